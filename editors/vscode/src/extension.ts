@@ -1,0 +1,55 @@
+import {
+  commands,
+  type ExtensionContext,
+  languages,
+  type TextDocument,
+  Uri,
+  workspace,
+} from "vscode";
+import { createSkill } from "./createSkill";
+import { pickTargets } from "./pickTargets";
+import { Preview } from "./preview";
+import { Server } from "./server";
+import { Status } from "./status";
+
+// Any Markdown file activates the extension, but only one of these is worth starting Python for.
+const SIGNS_OF_SKILLS = `{${[
+  "**/SKILL.md",
+  "**/skill-lsp.toml",
+  "**/.*/**/skills/**/*.md",
+  "**/.*/**/commands/**/*.md",
+].join(",")}}`;
+
+let running: Server | undefined;
+
+export async function activate(context: ExtensionContext): Promise<void> {
+  const server = new Server();
+  running = server;
+  const preview = new Preview(server, Uri.joinPath(context.extensionUri, "dist"));
+  const startFor = (document: TextDocument) => {
+    if (languages.match({ scheme: "file", pattern: SIGNS_OF_SKILLS }, document)) {
+      void server.start();
+    }
+  };
+
+  context.subscriptions.push(
+    server,
+    preview,
+    new Status(server),
+    commands.registerCommand("skill-lsp.showPreview", (uri) => preview.show(uri)),
+    commands.registerCommand("skill-lsp.pickTargets", () => pickTargets(server)),
+    commands.registerCommand("skill-lsp.createSkill", () => createSkill(server)),
+    commands.registerCommand("skill-lsp.restart", () => server.restart()),
+    commands.registerCommand("skill-lsp.showLog", () => server.log.show()),
+    workspace.onDidOpenTextDocument(startFor),
+  );
+
+  workspace.textDocuments.forEach(startFor);
+  if (!server.isWanted && (await workspace.findFiles(SIGNS_OF_SKILLS, undefined, 1)).length > 0) {
+    void server.start();
+  }
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}

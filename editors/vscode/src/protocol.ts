@@ -1,0 +1,74 @@
+/** The shapes of the server's commands, and of the messages between the preview and its page. */
+
+export interface Target {
+  target: string;
+  title: string;
+}
+
+export interface Targets {
+  available: Target[];
+  chosen: { target: string; why: string }[];
+}
+
+/** What the server picks for itself is left out. */
+export interface Query {
+  uri: string;
+  target?: string;
+  arguments?: string;
+}
+
+export interface Segment {
+  text: string;
+  kind: "text" | "argument" | "variable" | "shell" | "added";
+  source: string | null;
+}
+
+export interface Hook {
+  event: string;
+  matcher: string | null;
+  command: string | null;
+  registered: boolean;
+}
+
+export interface Turn {
+  skills: { name: string; via: string; fork: boolean }[];
+  user_message: string | null;
+  mode: string | null;
+  withheld_tools: string[];
+  hooks: Hook[];
+  dispatch: { tool: string; input: unknown } | null;
+  notes: string[];
+}
+
+export interface TargetRow extends Target {
+  chosen: boolean;
+  why: string | null;
+  status: "active" | "shadowed" | "rejected" | "disabled";
+  reason: string | null;
+  name: string | null;
+  command: string | null;
+  ignored: string[];
+}
+
+export interface Resolution {
+  name: string;
+  target: string;
+  arguments: string;
+  message: string | null;
+  turn: Turn;
+  segments: Segment[];
+  catalogLine: string | null;
+  targets: TargetRow[];
+}
+
+export type ToPage =
+  | { kind: "refresh"; uri: string }
+  | { kind: "resolved"; query: Query; resolution: Resolution }
+  | { kind: "notice"; text: string };
+
+export type FromPage = { kind: "ready" } | { kind: "resolve"; query: Query };
+
+/** What the page keeps while it is hidden, and across a reload of the window. */
+export interface PageState {
+  query: Query;
+}

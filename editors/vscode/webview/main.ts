@@ -1,0 +1,104 @@
+import type { FromPage, PageState, Query, Resolution, ToPage } from "../src/protocol";
+import { element, Section } from "./dom";
+import { promptSize, promptView } from "./prompt";
+import { loadCount, obstacleView, targetChoices, targetTable } from "./targets";
+import { turnView } from "./turn";
+
+const host = acquireVsCodeApi<PageState>();
+let query: Query = host.getState()?.query ?? { uri: "" };
+/** What the user tried on other skills, to offer again when they come back. */
+const earlierQueries = new Map<string, Query>();
+let rendered = "";
+
+const name = element("h1");
+const targets = element("div", { id: "agents", role: "radiogroup", ariaLabel: "Agent" });
+const command = element("span", { id: "command" });
+const input = element("input", {
+  id: "arguments",
+  ariaLabel: "Arguments",
+  placeholder: "no arguments",
+  autocomplete: "off",
+  spellcheck: false,
+});
+const useSamples = element("button", { type: "button" }, ["Use samples"]);
+const composer = element("label", { id: "composer" }, [command, input, useSamples]);
+const obstacle = element("div", { role: "status" });
+const prompt = new Section("prompt", "Prompt");
+const turn = new Section("turn", "Turn");
+const catalog = new Section("catalog", "Catalog entry");
+const table = new Section("targets", "Targets");
+const notice = element("p", { id: "notice", hidden: true });
+const main = element("main", { hidden: true }, [
+  name,
+  targets,
+  element("div", { id: "pinned" }, [composer]),
+  obstacle,
+  ...[prompt, turn, catalog, table].map((section) => section.node),
+]);
+
+function send(message: FromPage): void {
+  host.postMessage(message);
+}
+
+function ask(next: Query): void {
+  query = next;
+  earlierQueries.set(query.uri, query);
+  host.setState({ query });
+  send({ kind: "resolve", query });
+}
+
+function renderComposer({ message, arguments: typed }: Resolution): void {
+  composer.hidden = message === null;
+  command.textContent = message?.slice(0, message.length - typed.length).trim() ?? "";
+  // Assigning the same text would still end an input method's composition.
+  if (input.value !== typed) input.value = typed;
+}
+
+function render(resolution: Resolution): void {
+  const focused = document.activeElement?.id;
+  name.textContent = resolution.name;
+  targets.replaceChildren(...targetChoices(resolution));
+  renderComposer(resolution);
+  obstacle.replaceChildren(...obstacleView(resolution));
+  prompt.show(promptView(resolution.segments), promptSize(resolution.segments));
+  turn.show(turnView(resolution));
+  const line = resolution.catalogLine;
+  catalog.show(line ? [element("pre", {}, [line])] : [], "What the model chooses by");
+  table.show(targetTable(resolution), loadCount(resolution));
+  if (focused && document.hasFocus()) {
+    document.getElementById(focused)?.focus({ preventScroll: true });
+  }
+}
+
+function receive(message: ToPage): void {
+  if (message.kind === "refresh") {
+    const { uri } = message;
+    ask(uri === query.uri ? query : (earlierQueries.get(uri) ?? { uri }));
+    return;
+  }
+  main.hidden = message.kind === "notice";
+  notice.hidden = !main.hidden;
+  if (message.kind === "notice") {
+    notice.textContent = message.text;
+    return;
+  }
+  // An answer to an older query would undo typing, and redrawing the same one drops the selection.
+  const answer = JSON.stringify(message);
+  if (!isCurrent(message.query) || answer === rendered) return;
+  rendered = answer;
+  useSamples.hidden = query.arguments === undefined;
+  render(message.resolution);
+}
+
+function isCurrent({ uri, target, arguments: typed }: Query): boolean {
+  return uri === query.uri && target === query.target && typed === query.arguments;
+}
+
+input.addEventListener("input", () => ask({ ...query, arguments: input.value }));
+useSamples.addEventListener("click", () => ask({ ...query, arguments: undefined }));
+targets.addEventListener("change", (event) =>
+  ask({ ...query, target: (event.target as HTMLInputElement).value }),
+);
+window.addEventListener("message", (event) => receive(event.data));
+document.body.append(notice, main);
+send({ kind: "ready" });

@@ -1,0 +1,34 @@
+import type { Hook, Resolution } from "../src/protocol";
+import { type Child, code, codeList, element, muted, prose } from "./dom";
+
+/** Everything about the turn other than the prompt. A fact that does not apply is left out. */
+export function turnView({ turn, message }: Resolution): Child[] {
+  const [invoked, ...others] = turn.skills;
+  const { dispatch, mode, user_message: userMessage } = turn;
+  const facts: [string, Child[][]][] = [
+    ["Runs in", invoked?.fork ? [["A fork, apart from the conversation"]] : []],
+    ["Calls", dispatch ? [codeList([dispatch.tool, JSON.stringify(dispatch.input)])] : []],
+    ["Mode", mode ? [[code(mode)]] : []],
+    ["Withheld tools", turn.withheld_tools.length > 0 ? [codeList(turn.withheld_tools)] : []],
+    ["Hooks", turn.hooks.map(hookView)],
+    ["Also active", others.map(({ name, via }) => [code(name), muted([` by ${via}`])])],
+    ["User message", userMessage && userMessage !== message ? [[userMessage]] : []],
+    ["Notes", turn.notes.map(prose)],
+  ];
+  const rows = facts
+    .filter(([, lines]) => lines.length > 0)
+    .flatMap(([label, lines]) => [
+      element("dt", {}, [label]),
+      ...lines.map((line) => element("dd", {}, line)),
+    ]);
+  return rows.length > 0 ? [element("dl", {}, rows)] : [];
+}
+
+function hookView({ event, matcher, command, registered }: Hook): Child[] {
+  return [
+    event,
+    ...(matcher ? [muted([" on "]), code(matcher)] : []),
+    ...(command ? [muted([" runs "]), code(command)] : []),
+    ...(registered ? [] : [muted([" (not registered)"])]),
+  ];
+}
