@@ -4,6 +4,7 @@ import {
   languages,
   type TextDocument,
   Uri,
+  window,
   workspace,
 } from "vscode";
 import { createSkill } from "./createSkill";
@@ -37,8 +38,8 @@ export async function activate(context: ExtensionContext): Promise<void> {
     preview,
     new Status(server),
     commands.registerCommand("skill-lsp.showPreview", (uri) => preview.show(uri)),
-    commands.registerCommand("skill-lsp.pickTargets", () => pickTargets(server)),
-    commands.registerCommand("skill-lsp.createSkill", () => createSkill(server)),
+    commands.registerCommand("skill-lsp.pickTargets", () => pickTargets(server).catch(report)),
+    commands.registerCommand("skill-lsp.createSkill", () => createSkill(server).catch(report)),
     commands.registerCommand("skill-lsp.restart", () => server.restart()),
     commands.registerCommand("skill-lsp.showLog", () => server.log.show()),
     workspace.onDidOpenTextDocument(startFor),
@@ -48,6 +49,10 @@ export async function activate(context: ExtensionContext): Promise<void> {
   if (!server.isWanted && (await workspace.findFiles(SIGNS_OF_SKILLS, undefined, 1)).length > 0) {
     void server.start();
   }
+}
+
+function report(error: Error): void {
+  void window.showErrorMessage(error.message);
 }
 
 export async function deactivate(): Promise<void> {

@@ -2,10 +2,7 @@ import { ConfigurationTarget, window, workspace } from "vscode";
 import { configuredTargets, type Server } from "./server";
 
 export async function pickTargets(server: Server): Promise<void> {
-  const uri = window.activeTextEditor?.document.uri;
-  const { available, chosen } = await server.targets(
-    uri?.scheme === "file" ? uri.toString() : undefined,
-  );
+  const { available, chosen } = await server.targets(window.activeTextEditor?.document.uri);
   const configured = configuredTargets();
   const picked = await window.showQuickPick(
     available.map(({ target, title }) => ({

@@ -67,12 +67,12 @@ export class Preview implements Disposable, WebviewPanelSerializer<PageState | u
   }
 
   private async follow(editor: TextEditor | undefined): Promise<void> {
-    if (!this.panel || editor?.document.uri.scheme !== "file") return;
-    const uri = editor.document.uri.toString();
+    const uri = editor?.document.uri;
+    if (!this.panel || !uri?.path.endsWith(".md")) return;
     // The status item reports a server that is down.
-    const skill = await this.server.resolve({ uri }).catch(() => null);
-    if (!skill) return;
-    this.uri = uri;
+    const targets = await this.server.targets(uri).catch(() => null);
+    if (!targets?.chosen.length) return;
+    this.uri = uri.toString();
     this.refresh();
   }
 

@@ -1,4 +1,4 @@
-import { commands, Disposable, EventEmitter, languages, window, workspace } from "vscode";
+import { commands, Disposable, EventEmitter, languages, type Uri, window, workspace } from "vscode";
 import { ExecuteCommandRequest, LanguageClient } from "vscode-languageclient/node";
 import { findServer } from "./executable";
 import type { Query, Resolution, Targets } from "./protocol";
@@ -69,8 +69,10 @@ export class Server implements Disposable {
     return this.execute("skill-lsp.resolve", query);
   }
 
-  targets(uri?: string): Promise<Targets> {
-    return this.execute("skill-lsp.targets", { uri });
+  targets(uri?: Uri): Promise<Targets> {
+    return this.execute("skill-lsp.targets", {
+      uri: uri?.scheme === "file" ? uri.toString() : undefined,
+    });
   }
 
   newSkill(request: { folder: string; name: string; target: string }): Promise<{ uri: string }> {

@@ -27,10 +27,7 @@ export class Status implements Disposable {
     if (!this.server.isWanted) return;
     const request = ++this.latestRequest;
     const uri = window.activeTextEditor?.document.uri;
-    const answer =
-      uri?.scheme === "file"
-        ? await this.server.targets(uri.toString()).catch((error: Error) => error)
-        : { available: [], chosen: [] };
+    const answer = await this.server.targets(uri).catch((error: Error) => error);
     if (request !== this.latestRequest) return;
 
     const isSkill = !(answer instanceof Error) && answer.chosen.length > 0;

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import * as path from "node:path";
-import { after, before, test } from "node:test";
+import { after, before } from "node:test";
 import { Workbench } from "./workbench.mjs";
 
 const DEPLOY = ".claude/skills/deploy/SKILL.md";
@@ -38,31 +38,30 @@ Latest commit: !\`git log -1 --oneline\`
     "---\nname: triage\ndescription: Sorts bugs.\n---\nSort them.\n",
   "README.md": "# Shop\n",
 };
+const LANGUAGE = '.statusbar-item[id="status.editor.mode"]';
 const STATUS = '.statusbar-item[id="skill-lsp.skill-lsp.targets"]';
 
 const code = new Workbench();
-const step = (name, body) => test(name, code.step(body));
 const chooseAgent = (name) => code.preview.getByRole("radio", { name }).check();
 const typeArguments = (text) => code.preview.getByLabel("Arguments").fill(text);
 
 before(() => code.launch(FILES));
 after(() => code.close());
 
-// The steps share one window and build on each other, as an author's would.
-step("a fault gets a squiggle, and the status item names the targets", async () => {
+code.step("a fault gets a squiggle, and the status item names the targets", async () => {
   await code.open(DEPLOY);
   await code.see(".squiggly-error");
   await code.see(STATUS, "Claude Code");
 });
 
-step("the code lens opens the preview", async () => {
+code.step("the code lens opens the preview", async () => {
   await code.find(".codelens-decoration a", "Preview").click();
   await code.seeInPreview("h1", "deploy");
   await code.seeInPreview("#turn", /fork.*Edit.*Write.*PreToolUse.*make audit/s);
   assert.equal(await code.preview.locator("#targets tbody tr").count(), 12);
 });
 
-step("the preview follows typed arguments", async () => {
+code.step("the preview follows typed arguments", async () => {
   await typeArguments("");
   await code.seeInPreview('mark:empty[data-source="$region"]');
   await code.type("checkout eu-west-1");
@@ -72,7 +71,19 @@ step("the preview follows typed arguments", async () => {
   await code.seeInPreview("mark.shell", "git log");
 });
 
-step("the preview follows the theme", async () => {
+code.step("a skill is served as Markdown too", async () => {
+  await code.open(DEPLOY, "Ship a service");
+  await code.see(LANGUAGE, "Skill");
+  await code.run("Change Language Mode");
+  await code.find(".quick-input-box input").fill("Markdown");
+  await code.pick("(markdown)");
+  await code.see(LANGUAGE, "Markdown");
+  await code.type(" safely");
+  await code.seeInPreview("#catalog", "safely");
+  await code.see(".squiggly-error");
+});
+
+code.step("the preview follows the theme", async () => {
   await code.run("View: Toggle Primary Side Bar Visibility");
   const colours = new Set();
   for (const colorScheme of ["dark", "light"]) {
@@ -84,7 +95,7 @@ step("the preview follows the theme", async () => {
   assert.equal(colours.size, 2);
 });
 
-step("the preview shows the agent that is picked", async () => {
+code.step("the preview shows the agent that is picked", async () => {
   await chooseAgent("Codex");
   await code.seeInPreview("#command", "$deploy");
   await code.seeInPreview("#prompt pre", "Deploy $service to $region.");
@@ -93,7 +104,7 @@ step("the preview shows the agent that is picked", async () => {
   await code.screenshot("rejected");
 });
 
-step("a quick fix clears its problem, in the editor and in the preview", async () => {
+code.step("a quick fix clears its problem, in the editor and in the preview", async () => {
   await code.open(DEPLOY, "Use when:");
   await code.press("Control+.");
   await code.see(".action-widget .monaco-list-row.focused", /quote/i);
@@ -102,14 +113,14 @@ step("a quick fix clears its problem, in the editor and in the preview", async (
   await code.seeNo(".obstacle", /Not loaded/, code.preview);
 });
 
-step("the preview follows unsaved edits", async () => {
+code.step("the preview follows unsaved edits", async () => {
   await chooseAgent("Claude Code");
   await code.open(DEPLOY, "if it rises.");
   await code.type(" Tell the owners of $service.");
   await code.seeInPreview("#prompt pre", "Tell the owners of checkout.");
 });
 
-step("a hover shows the expansion", async () => {
+code.step("a hover shows the expansion", async () => {
   await code.open(DEPLOY, "Deploy $ser");
   await code.run("Show or Focus Hover");
   await code.see(".monaco-hover", /Deploy [^$\s]+ to [^$\s]+/);
@@ -117,23 +128,24 @@ step("a hover shows the expansion", async () => {
   await code.press("Escape");
 });
 
-step("the preview moves to the next skill, whose markup stays text", async () => {
+code.step("the preview moves to the next skill, whose markup stays text", async () => {
   await code.open(MARKUP);
   await code.seeInPreview("#prompt pre", HOSTILE);
   assert.equal(await code.preview.locator("main img, main script").count(), 0);
 });
 
-step("a completion is accepted", async () => {
+// VS Code's own skill support does not know this key, so the offer can only be the server's.
+code.step("a completion is accepted", async () => {
   await code.open(MARKUP, "Shows HTML.\n");
-  await code.type("disable-mod");
+  await code.type("disallo");
   await code.press("Control+Space");
-  await code.see(".suggest-widget .monaco-list-row.focused", "disable-model-invocation");
+  await code.see(".suggest-widget .monaco-list-row.focused", "disallowed-tools");
   await code.press("Enter");
-  await code.see(".view-line", "disable-model-invocation:");
+  await code.see(".view-line", "disallowed-tools:");
   await code.press("Escape");
 });
 
-step("a command file is served, and other Markdown is left alone", async () => {
+code.step("a command file is served, and other Markdown is left alone", async () => {
   await code.open(COMMAND);
   await code.seeInPreview("#command", "/greet");
   await code.see(STATUS, "Claude Code");
@@ -142,18 +154,12 @@ step("a command file is served, and other Markdown is left alone", async () => {
   await code.seeInPreview("#command", "/greet");
 });
 
-step("a skill is served as Markdown too, and the preview remembers its arguments", async () => {
-  await code.open(DEPLOY, "Ship a service");
-  await code.run("Change Language Mode");
-  await code.find(".quick-input-box input").fill("Markdown");
-  await code.pick("(markdown)");
-  await code.see('[id="status.editor.mode"]', "Markdown");
-  await code.type(" now");
-  await code.seeInPreview("#catalog", "now");
+code.step("the preview remembers each skill's arguments", async () => {
+  await code.open(DEPLOY);
   await code.seeInPreview("#prompt pre", "Deploy checkout to eu-west-1.");
 });
 
-step("the status item picks the targets, and they outlast a restart", async () => {
+code.step("the status item picks the targets, and they outlast a restart", async () => {
   await code.find(STATUS).click();
   await code.pick("Gemini");
   await code.find(".quick-input-action a", "OK").click();
@@ -167,7 +173,7 @@ step("the status item picks the targets, and they outlast a restart", async () =
   await code.seeInPreview("#agents .chosen", "Gemini");
 });
 
-step("New Skill writes a skill and opens it, but never over another", async () => {
+code.step("New Skill writes a skill and opens it, but never over another", async () => {
   const create = async (name) => {
     await code.run("Skill: New Skill");
     await code.pick("claude-code");
@@ -182,7 +188,7 @@ step("New Skill writes a skill and opens it, but never over another", async () =
   await code.see(".notification-toast", /exists/);
 });
 
-step("the preview comes back after a reload of the window", async () => {
+code.step("the preview comes back after a reload of the window", async () => {
   await typeArguments("v2.4");
   await code.seeInPreview("button", "Use samples");
   await Promise.all([code.page.waitForEvent("load"), code.run("Developer: Reload Window")]);

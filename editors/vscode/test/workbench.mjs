@@ -1,6 +1,7 @@
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import * as path from "node:path";
+import { test } from "node:test";
 import { chromium } from "playwright-core";
 import which from "which";
 import { startCodeServer, writeFiles } from "./codeServer.mjs";
@@ -11,6 +12,7 @@ const TIMEOUT_MS = 45_000;
 /** Real VS Code with the extension installed, showing a new project made of `files`. */
 export class Workbench {
   #cleanups = [];
+  #hasFailed = false;
 
   async launch(files, { searchPath = process.env.PATH, trusted = true } = {}) {
     const home = fs.realpathSync(fs.mkdtempSync(path.join(tmpdir(), "demo-")));
@@ -36,16 +38,18 @@ export class Workbench {
     for (const cleanup of this.#cleanups.reverse()) await cleanup();
   }
 
-  /** Wraps a test so that a failure leaves a picture of the window. */
-  step(body) {
-    return async (context) => {
+  /** Declares a test that builds on those before it. A failure leaves a picture of the window. */
+  step(name, body) {
+    test(name, async (context) => {
+      if (this.#hasFailed) return context.skip("An earlier step failed.");
       try {
         await body();
       } catch (error) {
-        await this.screenshot(`failed ${context.name}`.replace(/\W+/g, "-"));
+        this.#hasFailed = true;
+        await this.screenshot(`failed ${name}`.replace(/\W+/g, "-"));
         throw error;
       }
-    };
+    });
   }
 
   get preview() {
@@ -99,7 +103,10 @@ export class Workbench {
   }
 
   async screenshot(name) {
-    await this.page.screenshot({ path: path.join(SCREENSHOTS, `${name}.png`) });
+    await this.page.screenshot({
+      path: path.join(SCREENSHOTS, `${name}.png`),
+      animations: "disabled",
+    });
   }
 
   async #quickOpen(text) {

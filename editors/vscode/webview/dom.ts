@@ -15,10 +15,6 @@ export function code(text: string): HTMLElement {
   return element("code", {}, [text]);
 }
 
-export function codeList(items: string[]): Child[] {
-  return items.flatMap((item) => [code(item), " "]);
-}
-
 export function muted(children: Child[]): HTMLElement {
   return element("span", { className: "muted" }, children);
 }

@@ -1,5 +1,5 @@
 import type { FromPage, PageState, Query, Resolution, ToPage } from "../src/protocol";
-import { element, Section } from "./dom";
+import { element, muted, Section } from "./dom";
 import { promptSize, promptView } from "./prompt";
 import { loadCount, obstacleView, targetChoices, targetTable } from "./targets";
 import { turnView } from "./turn";
@@ -21,7 +21,8 @@ const input = element("input", {
   spellcheck: false,
 });
 const useSamples = element("button", { type: "button" }, ["Use samples"]);
-const composer = element("label", { id: "composer" }, [command, input, useSamples]);
+const samplesHint = muted(["Samples: type your own"]);
+const composer = element("label", { id: "composer" }, [command, input, samplesHint, useSamples]);
 const obstacle = element("div", { role: "status" });
 const prompt = new Section("prompt", "Prompt");
 const turn = new Section("turn", "Turn");
@@ -50,6 +51,8 @@ function ask(next: Query): void {
 function renderComposer({ message, arguments: typed }: Resolution): void {
   composer.hidden = message === null;
   command.textContent = message?.slice(0, message.length - typed.length).trim() ?? "";
+  useSamples.hidden = query.arguments === undefined;
+  samplesHint.hidden = !useSamples.hidden || typed === "";
   // Assigning the same text would still end an input method's composition.
   if (input.value !== typed) input.value = typed;
 }
@@ -80,13 +83,14 @@ function receive(message: ToPage): void {
   notice.hidden = !main.hidden;
   if (message.kind === "notice") {
     notice.textContent = message.text;
+    // The notice hides the choice of agent, so a choice that failed could not be taken back.
+    query = { ...query, target: undefined };
     return;
   }
   // An answer to an older query would undo typing, and redrawing the same one drops the selection.
   const answer = JSON.stringify(message);
   if (!isCurrent(message.query) || answer === rendered) return;
   rendered = answer;
-  useSamples.hidden = query.arguments === undefined;
   render(message.resolution);
 }
 

@@ -1,5 +1,5 @@
 import type { Resolution, TargetRow } from "../src/protocol";
-import { type Child, code, codeList, element, muted, prose } from "./dom";
+import { type Child, code, element, muted, prose } from "./dom";
 
 const OUTCOMES = {
   active: "Loads",
@@ -42,7 +42,9 @@ export function targetTable({ targets, target: current, name }: Resolution): Chi
   );
   const rows = chosenFirst(targets).map((row) =>
     element("tr", { className: row.target === current ? "current" : "" }, [
-      element("th", { scope: "row", className: row.chosen ? "chosen" : "" }, [row.title]),
+      element("th", { scope: "row", className: row.chosen ? "chosen" : "", title: row.why ?? "" }, [
+        row.title,
+      ]),
       element("td", {}, [
         element("span", { className: `status ${row.status}` }, [OUTCOMES[row.status]]),
       ]),
@@ -59,12 +61,11 @@ export function loadCount({ targets }: Resolution): string {
   return `Loads in ${loading.length} of ${targets.length}`;
 }
 
-function details({ reason, name, ignored, why }: TargetRow, usualName: string): Child[] {
+function details({ reason, name, ignored, status }: TargetRow, usualName: string): Child[] {
   const lines = [
     reason ? prose(reason) : [],
     name && name !== usualName ? ["Named ", code(name)] : [],
-    ignored.length > 0 ? [muted(["Ignores "]), ...codeList(ignored)] : [],
-    why ? [muted(["Checked: ", ...prose(why)])] : [],
+    ignored.length > 0 && status !== "rejected" ? [muted([`Ignores ${ignored.join(", ")}`])] : [],
   ];
   return lines.filter((line) => line.length > 0).map((line) => element("div", {}, line));
 }

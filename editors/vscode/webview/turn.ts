@@ -1,5 +1,5 @@
 import type { Hook, Resolution } from "../src/protocol";
-import { type Child, code, codeList, element, muted, prose } from "./dom";
+import { type Child, code, element, muted, prose } from "./dom";
 
 /** Everything about the turn other than the prompt. A fact that does not apply is left out. */
 export function turnView({ turn, message }: Resolution): Child[] {
@@ -22,6 +22,10 @@ export function turnView({ turn, message }: Resolution): Child[] {
       ...lines.map((line) => element("dd", {}, line)),
     ]);
   return rows.length > 0 ? [element("dl", {}, rows)] : [];
+}
+
+function codeList(items: string[]): Child[] {
+  return items.flatMap((item) => [code(item), " "]);
 }
 
 function hookView({ event, matcher, command, registered }: Hook): Child[] {
