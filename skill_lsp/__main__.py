@@ -1,0 +1,3 @@
+from skill_lsp.cli.main import run
+
+run()

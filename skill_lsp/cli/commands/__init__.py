@@ -1,0 +1,1 @@
+"""Each command has `configure`, which adds its options, and `run`, which gives its exit status."""

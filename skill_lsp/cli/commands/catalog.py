@@ -1,0 +1,52 @@
+"""Shows the listing of skills that the model is given, its budget, and what is cut or falls off."""
+
+import argparse
+from typing import Any
+
+from skill_lsp.cli.headless import Answer, add_project_options, answer_for_each_target
+from skill_lsp.cli.terminal import printable, quoted_block
+from skill_lsp.document.units import UNIT_NAMES
+from skill_lsp.document.wording import counted
+from skill_lsp.resolver.catalog import Catalog
+from skill_lsp.targets.model_listing import ModelListing
+
+configure = add_project_options
+
+
+def run(options: argparse.Namespace) -> int:
+    return answer_for_each_target(options, _answer)
+
+
+def _answer(catalog: Catalog) -> Answer:
+    listing = catalog.listing()
+    return Answer(lambda: _as_json(listing), lambda: _as_text(listing))
+
+
+def _as_json(listing: ModelListing) -> dict[str, Any]:
+    return {
+        "text": listing.text if listing.lines else "",
+        "budget": listing.budget,
+        "needed": listing.needed,
+        "unit": listing.unit,
+        "max_entries": listing.max_entries,
+        "skills": [
+            {"name": line.entry.name, "path": line.entry.path, "line": line.text}
+            for line in listing.lines
+            if line.text is not None
+        ],
+        "cut": [line.entry.name for line in listing.lines if line.is_cut],
+        "dropped": [line.entry.name for line in listing.lines if line.text is None],
+        "notes": [listing.note] if listing.note else [],
+    }
+
+
+def _as_text(listing: ModelListing) -> str:
+    facts = _as_json(listing)
+    size = f"{counted(len(listing.lines), 'skill')}, needing {listing.needed:,} {UNIT_NAMES[listing.unit]}."
+    budget = f" The budget is {listing.budget:,}." if listing.budget is not None else ""
+    most = f" At most {listing.max_entries} are listed." if listing.max_entries is not None else ""
+    lines = [quoted_block(listing.text), size + budget + most] if listing.lines else []
+    for key, label in (("cut", "Cut short"), ("dropped", "Left out")):
+        if facts[key]:
+            lines.append(printable(f"{label}: {', '.join(facts[key])}"))
+    return "\n".join(lines + facts["notes"]) or "The model is told of no skills."

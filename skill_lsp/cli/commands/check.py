@@ -1,0 +1,126 @@
+"""Checks skills against the agents that will load them."""
+
+import argparse
+import os
+from collections import Counter
+from functools import partial
+from importlib import import_module
+
+from skill_lsp.cli.options import add_target_option, bad_config, from_here, named_targets
+from skill_lsp.cli.outcome import Outcome
+from skill_lsp.cli.terminal import CannotRun
+from skill_lsp.document.disk import Disk
+from skill_lsp.document.paths import absolute, name_of
+from skill_lsp.lint.checker import Checker, baseline_path
+from skill_lsp.lint.examine import examine
+from skill_lsp.lint.finding import SEVERITIES, Finding
+from skill_lsp.lint.parallel import map_on_all_cores
+from skill_lsp.resolver.config import read_config
+from skill_lsp.resolver.places import Places, home_folder
+from skill_lsp.resolver.workspace import Workspace
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="*", metavar="PATH", help="files and folders (default: this folder)")
+    add_target_option(parser)
+    add("--format", choices=("text", "json", "github", "sarif"), default="text")
+    add("--fix", action="store_true", help="apply the fixes that keep what the author meant")
+    add("--unsafe-fixes", action="store_true", help="with --fix or --diff, take the other fixes too")
+    add("--diff", action="store_true", help="show the fixes, and change nothing")
+    add("--strict", action="store_true", help="fail on warnings too")
+    add("--quiet", "-q", action="store_true", help="leave out info")
+    add("--summary", action="store_true", help="in text, give a count for each rule in place of the findings")
+    add("--user", action="store_true", help="also read the skills and settings in the home folder")
+    add("--config", metavar="FILE", help="use this config file, and look for no other")
+    add("--baseline", metavar="FILE", help="the baseline to use or write, in place of the usual one")
+    add(
+        "--write-baseline",
+        action="store_true",
+        help="accept today's findings, so that only new ones are reported",
+    )
+    add("--no-baseline", action="store_true", help="report the accepted findings too")
+    add("--allow-empty", action="store_true", help="succeed even if there is no skill, as in a commit hook")
+
+
+def run(options: argparse.Namespace) -> int:
+    checker = _check(options)
+    fixed = 0
+    if options.fix or options.diff:
+        from skill_lsp.cli.apply_fixes import show_fixes, write_fixes
+
+        if options.diff:
+            return show_fixes(checker, unsafe=options.unsafe_fixes)
+        fixed, failed = write_fixes(checker, unsafe=options.unsafe_fixes)
+    else:
+        failed = False
+    findings, accepted = _new_findings(checker, options)
+    shown = [finding for finding in findings if finding.severity != "info"] if options.quiet else findings
+    skills = [real for real in checker.files if checker.is_skill(real)]
+    reasons = Counter((seat.target.id, seat.why) for real in skills for seat in checker.seats(real))
+    outcome = Outcome(len(skills), shown, reasons, accepted, fixed, options.summary)
+    print(import_module(f"skill_lsp.cli.formats.{options.format}").render(outcome))
+    failing = SEVERITIES[: 2 if options.strict else 1]
+    return 2 if failed else int(any(finding.severity in failing for finding in findings))
+
+
+def _check(options: argparse.Namespace) -> Checker:
+    paths = [absolute(path) for path in options.paths or ["."]]
+    for path in [*paths, *map(absolute, filter(None, [options.config]))]:
+        if not os.path.lexists(path or "/"):
+            raise CannotRun(f"`{from_here(path)}` does not exist.")
+    disk = Disk()
+    config = read_config(absolute(options.config), disk) if options.config else None
+    if options.config and config is None:
+        raise CannotRun(f"`{options.config}` has no `[tool.skill-lsp]`.")
+    user = (home_folder(), os.environ) if options.user else (None, None)
+    workspace = Workspace(Places(disk, [absolute(".")], *user, config=config), named_targets(options))
+    checker = Checker(workspace)
+    files = workspace.files_in(paths)
+    for error in checker.config_errors():
+        raise bad_config(error)
+    for file, report in zip(files, map_on_all_cores(partial(examine, workspace), files), strict=True):
+        checker.record(file, report)
+    is_empty = not any(map(checker.is_skill, checker.files))
+    if is_empty and not options.allow_empty and not any(map(workspace.is_excluded, paths)):
+        where = f"`{name_of(paths[0]) or '/'}`" if len(paths) == 1 else "these paths"
+        raise CannotRun(
+            f"Found no skill in {where}. A skill is a file named SKILL.md, in a folder of its own."
+        )
+    checker.settle()
+    return checker
+
+
+def _new_findings(checker: Checker, options: argparse.Namespace) -> tuple[list[Finding], int]:
+    """The findings that no baseline has, and how many others there were."""
+    chosen = options.baseline and absolute(options.baseline)
+    if chosen and not options.write_baseline and not os.path.exists(chosen):
+        raise CannotRun(f"`{options.baseline}` does not exist. Make it with --write-baseline.")
+    groups: dict[str, list[Finding]] = {}
+    for real, file in checker.files.items():
+        groups.setdefault(chosen or baseline_path(file.place), []).extend(checker.findings(real))
+    for finding in checker.surrounding_findings():
+        place = checker.workspace.places.at(os.path.dirname(finding.path))
+        groups.setdefault(chosen or baseline_path(place), []).append(finding)
+    new = []
+    for path, findings in groups.items():
+        if options.write_baseline or (not options.no_baseline and os.path.exists(path)):
+            findings = _apply_baseline(path, findings, checker, rewrite=options.write_baseline)
+        new += findings
+    new.sort(key=lambda finding: finding.path)
+    return new, sum(map(len, groups.values())) - len(new)
+
+
+def _apply_baseline(path: str, findings: list[Finding], checker: Checker, *, rewrite: bool) -> list[Finding]:
+    from skill_lsp.lint.baseline import Baseline, BaselineError
+
+    try:
+        baseline = Baseline(path)
+    except BaselineError as error:
+        raise CannotRun(str(error)) from None
+    if rewrite:
+        baseline.rewrite(
+            findings, {seat.candidate.path for file in checker.files.values() for seat in file.seats}
+        )
+        return []
+    return baseline.without_known(findings)

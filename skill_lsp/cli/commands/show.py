@@ -1,0 +1,114 @@
+"""Shows one skill across the targets: whether it loads, its name and command, and what is ignored."""
+
+import argparse
+import os
+from typing import Any
+
+from skill_lsp.cli.headless import add_project_options, entry_json, open_project, short_path
+from skill_lsp.cli.options import named_targets
+from skill_lsp.cli.terminal import Painter, as_json, complain, printable, table
+from skill_lsp.document.paths import absolute
+from skill_lsp.document.spelling import near_miss
+from skill_lsp.resolver.catalog import Catalog
+from skill_lsp.resolver.preview import Standing, preview, seats_for_all, standing
+from skill_lsp.resolver.project import Project
+from skill_lsp.resolver.workspace import Workspace
+from skill_lsp.targets.registry import TARGETS
+from skill_lsp.targets.roots import SKILL_FILE
+
+_DESCRIBING_FIELDS = ("license", "compatibility")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("skill", metavar="NAME|PATH", help="a skill's name or command, or its file or folder")
+    add_project_options(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    project, targets = open_project(options), named_targets(options)
+    path = _locate(project, options.skill, [target.id for target in targets])
+    workspace = Workspace(project.places, list(TARGETS.values()))
+    file = workspace.file_at(path) if path else None
+    if file is None:
+        if path:
+            complain(f"`{options.skill}` is not a skill, or the config excludes it.")
+        if options.format == "json":
+            print(as_json({"path": None, "targets": []}))
+        return 1
+    document = workspace.disk.read(file.path)
+    standings = []
+    for seat in seats_for_all(workspace, file, targets or list(project.config.settings.targets)):
+        catalog = project.catalog(seat.target.id) if options.skills_dir else Catalog.of_site(seat.site)
+        standings.append(
+            standing(
+                seat, document, next((e for e in catalog.entries if e.candidate.real == file.real), None)
+            )
+        )
+    entries = document.frontmatter.entries if document.frontmatter else {}
+    about = {
+        name: entries[name][1].text if name in entries else None
+        for name in ("description", *_DESCRIBING_FIELDS)
+    }
+    rows = [_row(one) for one in standings]
+    facts = {"path": file.path, **about, "targets": rows}
+    shown_path = short_path(file.path, project.places.environment(project.folder))
+    print(as_json(facts) if options.format == "json" else _as_text(shown_path, about, rows))
+    return 0
+
+
+def _locate(project: Project, wanted: str, targets: list[str]) -> str | None:
+    for path in (absolute(wanted), absolute(os.path.join(project.folder, wanted))):
+        if os.path.isfile(path := f"{path}/{SKILL_FILE}" if os.path.isdir(path) else path):
+            return path
+    names = []
+    for target in dict.fromkeys([*targets, *project.targets(), *TARGETS]):
+        for entry in sorted(project.catalog(target).entries, key=lambda entry: entry.status != "active"):
+            if wanted in (entry.name, entry.command, entry.candidate.default_name, *entry.aliases):
+                return entry.path
+            names.append(entry.name)
+    meant = near_miss(wanted, names)
+    complain(f"There is no skill or file called `{wanted}`." + (f" Did you mean `{meant}`?" if meant else ""))
+    return None
+
+
+def _row(one: Standing) -> dict[str, Any]:
+    return {
+        "target": one.seat.target.id,
+        **entry_json(one.entry),
+        "installed": one.entry.candidate.root.scope != "loose",
+        "ignored_fields": one.ignored_fields,
+        "hooks": [hook._asdict() for hook in preview(one.skill).turn.hooks],
+    }
+
+
+def _as_text(path: str, about: dict[str, str | None], rows: list[dict[str, Any]]) -> str:
+    paint = Painter()
+    lines = [paint(printable(path), "bold")]
+    lines += [
+        f"{paint(name + ':', 'dim')} {printable(' '.join(value.split()))}"
+        for name, value in about.items()
+        if value
+    ]
+    cells = [
+        (
+            row["target"],
+            row["status"] + "*" * (not row["installed"]),
+            row["name"],
+            row["command"] or "",
+            ", ".join(row["ignored_fields"]),
+            row["reason"] or "",
+        )
+        for row in rows
+    ]
+    lines += ["", table(("target", "status", "name", "command", "ignored fields", "reason"), cells)]
+    if not all(row["installed"] for row in rows):
+        lines.append(
+            paint("* if it were installed: the file is not in a folder that this agent reads", "dim")
+        )
+    hooks = [(row["target"], hook) for row in rows for hook in row["hooks"]]
+    if hooks:
+        cells_of_hooks = [
+            (target, hook["event"], hook["matcher"] or "", hook["command"]) for target, hook in hooks
+        ]
+        lines += ["", table(("hooks in", "at", "matching", "runs"), cells_of_hooks)]
+    return "\n".join(lines)

@@ -1,0 +1,22 @@
+"""Workflow commands, which GitHub Actions shows as annotations."""
+
+from skill_lsp.cli.formats.text import totals
+from skill_lsp.cli.outcome import Outcome
+from skill_lsp.cli.terminal import printable
+
+_COMMANDS = {"error": "error", "warning": "warning", "info": "notice"}
+_IN_PROPERTY = str.maketrans({"%": "%25", ":": "%3A", ",": "%2C"})
+
+
+def render(outcome: Outcome) -> str:
+    lines = []
+    for path, finding in outcome.with_paths():
+        place = (
+            f"file={printable(path).translate(_IN_PROPERTY)},line={finding.line},endLine={finding.end_line}"
+        )
+        if finding.line == finding.end_line:
+            # GitHub takes columns only within one line, and counts the last one in.
+            place += f",col={finding.column},endColumn={max(finding.column, finding.end_column - 1)}"
+        message = printable(finding.message).replace("%", "%25")
+        lines.append(f"::{_COMMANDS[finding.severity]} {place},title={finding.rule}::{message}")
+    return "\n".join([*lines, totals(outcome)])

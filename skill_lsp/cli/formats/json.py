@@ -1,0 +1,25 @@
+"""For programs. One finding to a line, which is both quick to write and easy to read."""
+
+from skill_lsp.cli.outcome import Outcome
+from skill_lsp.cli.terminal import as_json
+
+
+def render(outcome: Outcome) -> str:
+    findings = [
+        {
+            "path": path,
+            "line": finding.line,
+            "column": finding.column,
+            "end_line": finding.end_line,
+            "end_column": finding.end_column,
+            "rule": finding.rule,
+            "severity": finding.severity,
+            "message": finding.message,
+            "targets": finding.targets,
+            "fix": finding.fix and ("safe" if finding.fix.safe else "unsafe"),
+        }
+        for path, finding in outcome.with_paths()
+    ]
+    report = {"files": outcome.files, "files_fixed": outcome.files_fixed, "in_baseline": outcome.in_baseline}
+    # Inside a string the quotes would be escaped, so this can only be the start of a finding.
+    return as_json(report | {"findings": findings}, indent=None).replace('{"path":', '\n{"path":')

@@ -1,0 +1,76 @@
+"""For people: each finding with its line of source, then what was checked, for whom, and why."""
+
+from collections import Counter
+
+from skill_lsp.cli.outcome import Outcome
+from skill_lsp.cli.terminal import Painter, printable, table, width
+from skill_lsp.document.wording import counted
+from skill_lsp.lint.finding import SEVERITIES, Finding
+
+# With more findings than fit on a screen, a count for each rule follows them.
+_MANY_FINDINGS = 10
+_REASONS_SHOWN = 3
+
+
+def render(outcome: Outcome) -> str:
+    paint = Painter()
+    blocks = (
+        [] if outcome.wants_summary else [_finding(path, one, paint) for path, one in outcome.with_paths()]
+    )
+    if len(outcome.findings) > (0 if outcome.wants_summary else _MANY_FINDINGS):
+        blocks.append(_by_rule(outcome.findings))
+    closing = [paint(printable(line), "dim") for line in _targets(outcome)]
+    return "\n\n".join([*blocks, "\n".join([*closing, paint(totals(outcome), "bold"), *_fixable(outcome)])])
+
+
+def totals(outcome: Outcome) -> str:
+    counts = Counter(finding.severity for finding in outcome.findings)
+    found = [f"{counts[s]:,} info" if s == "info" else counted(counts[s], s) for s in SEVERITIES if counts[s]]
+    line = f"Checked {counted(outcome.files, 'skill')}: {', '.join(found) or 'no findings'}."
+    line += f" Fixed {counted(outcome.files_fixed, 'file')}." if outcome.files_fixed else ""
+    return line + (
+        f" The baseline accepts {counted(outcome.in_baseline, 'finding')}." if outcome.in_baseline else ""
+    )
+
+
+def _finding(path: str, finding: Finding, paint: Painter) -> str:
+    place = paint(f"{printable(path)}:{finding.line}:{finding.column}:", "bold")
+    label = paint(f"{finding.severity}[{finding.rule}]", finding.severity)
+    text, (start, end) = finding.snippet
+    lines = [f"{place} {label} {printable(finding.message)}"]
+    if text:
+        lead = width(printable(text[:start]))
+        marks = "^" * max(width(printable(text[:end])) - lead, 1)
+        lines.append(f"{paint(f'{finding.line:>5} |', 'dim')} {printable(text)}")
+        gutter = " " * len(f"{finding.line:>5}") + " |"
+        lines.append(f"{paint(gutter, 'dim')} {' ' * lead}{paint(marks, finding.severity)}")
+    return "\n".join(lines)
+
+
+def _by_rule(findings: list[Finding]) -> str:
+    counts = Counter((SEVERITIES.index(finding.severity), finding.rule) for finding in findings)
+    ordered = sorted(counts, key=lambda key: (key[0], -counts[key], key[1]))
+    return table(
+        ("count", "severity", "rule"), [(f"{counts[key]:>5,}", SEVERITIES[key[0]], key[1]) for key in ordered]
+    )
+
+
+def _targets(outcome: Outcome) -> list[str]:
+    by_target: dict[str, list[str]] = {}
+    for (target, why), count in outcome.reasons.most_common():
+        by_target.setdefault(target, []).append(why if count == outcome.files else f"{count:,} {why}")
+    agreeing: dict[str, list[str]] = {}
+    for target, reasons in by_target.items():
+        said = "; ".join(reasons[:_REASONS_SHOWN]) + "; and others" * (len(reasons) > _REASONS_SHOWN)
+        agreeing.setdefault(said, []).append(target)
+    return [f"Target{'s' * (len(group) > 1)} {', '.join(group)}: {said}." for said, group in agreeing.items()]
+
+
+def _fixable(outcome: Outcome) -> list[str]:
+    fixes = Counter(finding.fix.safe for finding in outcome.findings if finding.fix)
+    offers = [
+        f"{fixes[safe]:,} with {flags}"
+        for safe, flags in ((True, "--fix"), (False, "--fix --unsafe-fixes"))
+        if fixes[safe]
+    ]
+    return [f"Can be fixed: {', '.join(offers)}."] if offers else []

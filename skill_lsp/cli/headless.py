@@ -1,0 +1,89 @@
+"""What `list`, `show`, `run`, `catalog` and `search` share: a project, and an answer for each target."""
+
+import argparse
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from skill_lsp.cli.options import add_target_option, bad_config, named_targets
+from skill_lsp.cli.terminal import CannotRun, Painter, as_json, complain
+from skill_lsp.document.paths import is_within, shown
+from skill_lsp.document.wording import series
+from skill_lsp.resolver.catalog import Catalog
+from skill_lsp.resolver.config import ConfigError
+from skill_lsp.resolver.project import Project
+from skill_lsp.targets.entry import Entry
+from skill_lsp.targets.environment import Environment
+
+
+class Answer(NamedTuple):
+    as_json: Callable[[], dict[str, Any]]
+    as_text: Callable[[], str]
+    resolved: bool = True
+
+
+def add_project_options(parser: argparse.ArgumentParser) -> None:
+    add_target_option(parser)
+    parser.add_argument(
+        "--project", default=".", metavar="DIR", help="the folder that the agent is started in"
+    )
+    summary = "one more skills root, of the highest rank"
+    parser.add_argument("--skills-dir", action="append", default=[], metavar="DIR", help=summary)
+    parser.add_argument("--format", choices=("text", "json"), default="text")
+
+
+def open_project(options: argparse.Namespace) -> Project:
+    try:
+        return Project(options.project, skills_dirs=options.skills_dir)
+    except ConfigError as error:
+        raise bad_config(error) from None
+    except NotADirectoryError as error:
+        raise CannotRun(str(error)) from None
+
+
+def answer_for_each_target(
+    options: argparse.Namespace, ask: Callable[[Catalog], Answer], *, only_one: str = ""
+) -> int:
+    """`only_one` names an option that, like JSON, needs a single target."""
+    project = open_project(options)
+    targets = [target.id for target in named_targets(options)] or project.targets()
+    only_one = only_one or ("--format json" if options.format == "json" else "")
+    if only_one and len(targets) > 1:
+        raise CannotRun(
+            f"{only_one} needs one target, and here there are {series(targets)}. Name one with --target."
+        )
+    answers = {target: ask(project.catalog(target)) for target in targets}
+    if options.format == "json":
+        print(as_json({"target": targets[0], **answers[targets[0]].as_json()}))
+    else:
+        agreeing: dict[str, list[str]] = {}
+        for target, answer in answers.items():
+            agreeing.setdefault(answer.as_text(), []).append(target)
+        paint = Painter()
+        print("\n\n".join(f"{paint(', '.join(group), 'bold')}\n{text}" for text, group in agreeing.items()))
+    warn_of_malformed_configs(project, targets)
+    return 0 if any(answer.resolved for answer in answers.values()) else 1
+
+
+def warn_of_malformed_configs(project: Project, targets: list[str]) -> None:
+    consulted = {path for target in targets for path in project.catalog(target).env.consulted}
+    for path, reason in project.places.agent_configs.malformed.items():
+        if path in consulted:
+            complain(f"`{path}` cannot be parsed ({reason}), so its settings were not applied.")
+
+
+def entry_json(entry: Entry) -> dict[str, Any]:
+    return {
+        "name": entry.name,
+        "description": entry.description,
+        "path": entry.path,
+        "scope": entry.candidate.root.scope,
+        "command": entry.command,
+        "status": entry.status,
+        "reason": entry.reason or entry.condition,
+    }
+
+
+def short_path(path: str, env: Environment) -> str:
+    if is_within(path, env.project):
+        return shown(path, env.project)
+    return f"~/{shown(path, env.home)}" if env.home is not None and is_within(path, env.home) else path

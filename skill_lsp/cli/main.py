@@ -1,0 +1,76 @@
+"""The entry point. Only the module of the command that was asked for is imported."""
+
+import argparse
+import gc
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from skill_lsp import __version__
+from skill_lsp.cli.terminal import CannotRun, complain
+
+COMMANDS = {
+    "check": "find what will go wrong with skills",
+    "serve": "start the language server",
+    "list": "show what an agent would find, and what becomes of each file",
+    "show": "show one skill across the targets",
+    "run": "resolve one turn, without a model",
+    "catalog": "show the listing that the model is given",
+    "search": "find skills by name, description, tags and triggers",
+    "new": "make a skill",
+    "rule": "list the rules, or explain one",
+}
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def main(arguments: Sequence[str]) -> int:
+    """Exit status: 0 fine; 1 errors found, or the command did not resolve; 2 could not run."""
+    parser = argparse.ArgumentParser(
+        prog="skill-lsp", description="Shows what each AI agent does with a SKILL.md file."
+    )
+    parser.add_argument("--version", action="version", version=f"skill-lsp {__version__}")
+    if not arguments or arguments[0] not in COMMANDS:
+        choices = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+        for name, summary in COMMANDS.items():
+            choices.add_parser(name, help=summary)
+        parser.parse_args(arguments or ["--help"])
+        parser.error("the command comes first")
+    name = arguments[0]
+    command = import_module(f"skill_lsp.cli.commands.{name}")
+    parser = argparse.ArgumentParser(prog=f"skill-lsp {name}", description=command.__doc__)
+    command.configure(parser)
+    try:
+        status: int = command.run(parser.parse_intermixed_args(arguments[1:]))
+    except CannotRun as error:
+        complain(str(error))
+        return 2
+    return status
+
+
+def run() -> NoReturn:
+    # A command makes many small objects and ends at once, so collecting them is wasted time.
+    gc.disable()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace", newline="\n")
+    try:
+        status = main(sys.argv[1:])
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        status = _INTERRUPTED
+    except BrokenPipeError:
+        status = _PIPE_CLOSED
+    except OSError as error:
+        complain(
+            f"`{error.filename}`: {error.strerror}." if error.filename else f"{error.strerror or error}."
+        )
+        status = 2
+    except Exception:
+        # Status 1 would pass a bug in skill-lsp off as a finding.
+        sys.excepthook(*sys.exc_info())
+        status = 2
+    # Nor is there any gain in freeing them.
+    os._exit(status)

@@ -1,0 +1,30 @@
+"""Options that several commands share."""
+
+import argparse
+import os
+
+from skill_lsp.cli.terminal import CannotRun
+from skill_lsp.document.paths import absolute, shown
+from skill_lsp.resolver.config import ConfigError
+from skill_lsp.targets.base import Target
+from skill_lsp.targets.registry import TARGETS, targets_named
+
+
+def add_target_option(parser: argparse.ArgumentParser) -> None:
+    summary = f"{', '.join(TARGETS)} or all; may be repeated"
+    parser.add_argument("--target", "-t", action="append", default=[], metavar="T", help=summary)
+
+
+def named_targets(options: argparse.Namespace) -> list[Target]:
+    try:
+        return targets_named(options.target)
+    except ValueError as error:
+        raise CannotRun(str(error)) from None
+
+
+def from_here(path: str) -> str:
+    return shown(path, absolute(os.getcwd()))
+
+
+def bad_config(error: ConfigError) -> CannotRun:
+    return CannotRun(f"{from_here(error.path)}:{error.line}: {error}")

@@ -1,0 +1,78 @@
+"""Output in which a skill's text stays text, for a terminal and for a CI log."""
+
+import json
+import os
+import re
+import sys
+import unicodedata
+from collections.abc import Sequence
+
+_STYLES = {
+    "error": "1;31",
+    "warning": "1;33",
+    "info": "1;34",
+    "bold": "1",
+    "dim": "2",
+    "good": "32",
+    "value": "1;36",
+}
+
+
+class CannotRun(Exception):
+    """The command cannot do its work. The message is for the user."""
+
+
+def printable(text: str) -> str:
+    """One line, with nothing that a terminal or a CI runner would obey, or that a reader could not see."""
+    if not text.isprintable():
+        text = "".join(c if c.isprintable() else "    " if c == "\t" else ascii(c)[1:-1] for c in text)
+    if "##" in text:
+        # GitHub Actions and Azure Pipelines obey these anywhere in a line.
+        text = re.sub(r"##(?=(?:vso)?\[)", r"#\\#", text)
+    # And GitHub Actions obeys this at the start of one.
+    return text.replace("::", r"\::", 1) if text.lstrip().startswith("::") else text
+
+
+def as_json(value: object, *, indent: int | None = 2) -> str:
+    return json.dumps(value, indent=indent).replace("##[", r"#\u0023[").replace("##vso[", r"#\u0023vso[")
+
+
+def width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+
+
+def uses_colour() -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    return bool(os.environ.get("FORCE_COLOR")) or (sys.stdout.isatty() and os.environ.get("TERM") != "dumb")
+
+
+class Painter:
+    def __init__(self) -> None:
+        self._is_on = uses_colour()
+
+    def __call__(self, text: str, style: str) -> str:
+        return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if self._is_on and text else text
+
+
+def table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """Columns that are empty in every row are left out."""
+    kept = [index for index in range(len(headings)) if any(row[index] for row in rows)]
+    lines = [[printable(row[index]) for index in kept] for row in [headings, *rows]]
+    widths = [max(map(width, column)) for column in zip(*lines, strict=True)]
+    padded = [
+        "  ".join(cell + " " * (size - width(cell)) for cell, size in zip(line, widths, strict=True)).rstrip()
+        for line in lines
+    ]
+    return "\n".join([Painter()(padded[0], "dim"), *padded[1:]])
+
+
+def quoted_block(text: str) -> str:
+    """Several lines of a skill's text, each behind a bar."""
+    return "\n".join(f"  | {printable(line)}".rstrip() for line in re.split(r"\r?\n", text.rstrip("\r\n")))
+
+
+def complain(message: str) -> None:
+    print(f"skill-lsp: {printable(message)}", file=sys.stderr, flush=True)

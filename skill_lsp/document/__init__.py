@@ -1,0 +1,1 @@
+"""Text to located facts. Nothing here knows an agent."""

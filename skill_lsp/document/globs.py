@@ -1,0 +1,61 @@
+"""File globs: what is wrong with one, and what it matches. wcmatch passes most mistakes silently."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from skill_lsp.document.limits import MAX_GLOB_EXPANSIONS
+
+_MAX_LENGTH = 4096
+_MAX_BRACE_DEPTH = 32
+_PIECE = re.compile(
+    r"\\.?|\[[!^]?+\]?+(?:\\.|\[:\w+:\]|[^\]\\])*+\]|\{(?:-?\d+\.\.-?\d+|\w\.\.\w)\}|[\[{},]", re.S
+)
+
+
+def glob_flaw(pattern: str) -> str | None:
+    """What is wrong with the pattern, as the end of a sentence about it."""
+    if len(pattern) > _MAX_LENGTH:
+        return f"is longer than {_MAX_LENGTH:,} characters"
+    # For the pattern and each open brace: the choices in finished alternatives, and in the current one.
+    levels = [[0, 1]]
+    for match in _PIECE.finditer(pattern):
+        piece = match[0]
+        if piece == "\\":
+            return "ends in a backslash that escapes nothing"
+        if piece == "[":
+            return "has a `[` that is never closed"
+        if piece[0] == "[":
+            for low, high in re.findall(r"\\?(.)(?:-\\?(.))?", piece[1:-1].lstrip("!^"), re.S):
+                if high and low > high:
+                    return f"has the range `{low}-{high}` backwards"
+        elif piece == "{":
+            levels.append([0, 1])
+        elif piece[0] == "{":
+            levels[-1][1] *= _range_size(*piece[1:-1].split(".."))
+        elif piece == "," and len(levels) > 1:
+            levels[-1] = [sum(levels[-1]), 1]
+        elif piece == "}" and len(levels) > 1:
+            choices = sum(levels.pop())
+            levels[-1][1] *= choices
+        if sum(levels[-1]) > MAX_GLOB_EXPANSIONS or len(levels) > _MAX_BRACE_DEPTH:
+            return f"expands to more than {MAX_GLOB_EXPANSIONS:,} patterns"
+    return "has a `{` that is never closed" if len(levels) > 1 else None
+
+
+def _range_size(first: str, last: str) -> int:
+    is_numeric = all(re.fullmatch(r"-?\d+", end) for end in (first, last))
+    return abs(int(last) - int(first) if is_numeric else ord(last) - ord(first)) + 1
+
+
+def glob_matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
+    """A test of a relative path against any of the patterns. Those with a flaw match nothing."""
+    from wcmatch import glob
+
+    # Without NODOTDIR, or with EXTGLOB, some patterns take exponential time.
+    flags = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.NODOTDIR | glob.FORCEUNIX
+    compiled = [
+        glob.compile(pattern.removeprefix("./"), flags=flags, limit=0)
+        for pattern in patterns
+        if glob_flaw(pattern) is None
+    ]
+    return lambda path: any(matcher.match(path) for matcher in compiled)

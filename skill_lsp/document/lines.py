@@ -1,0 +1,58 @@
+"""Offsets to lines and columns, and back. Only LF, CRLF and CR end a line, as in editors."""
+
+import re
+from bisect import bisect_right
+
+from skill_lsp.document.edits import Span
+
+BOM = "\ufeff"
+LINE_END = re.compile(r"\r\n?|\n")
+
+
+class LineIndex:
+    """Lines and columns count from 0, in code points. A BOM has no column."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._starts = [int(text.startswith(BOM))]
+        # Most questions are about the frontmatter, so the text is indexed only as far as needed.
+        self._unread = LINE_END.finditer(text)
+
+    def position(self, offset: int) -> tuple[int, int]:
+        starts = self._starts
+        if starts[-1] <= offset:
+            for line_end in self._unread:
+                starts.append(line_end.end())
+                if starts[-1] > offset:
+                    break
+        line = max(bisect_right(starts, offset) - 1, 0)
+        return line, max(offset - starts[line], 0)
+
+    def line_span(self, line: int) -> Span:
+        """The line without its ending. Past the last line, the empty span at the end of the text."""
+        while len(self._starts) <= line:
+            line_end = next(self._unread, None)
+            if line_end is None:
+                return Span(len(self._text), len(self._text))
+            self._starts.append(line_end.end())
+        return rest_of_line(self._text, self._starts[line])
+
+    def offset(self, line: int, column: int) -> int:
+        start, end = self.line_span(line)
+        return min(start + column, end)
+
+
+def rest_of_line(text: str, offset: int) -> Span:
+    line_end = LINE_END.search(text, offset)
+    return Span(offset, line_end.start() if line_end else len(text))
+
+
+def line_around(text: str, offset: int) -> Span:
+    start = text.rfind("\n", 0, offset) + 1
+    return rest_of_line(text, max(start, text.rfind("\r", start, offset) + 1))
+
+
+def line_ending(text: str) -> str:
+    """The ending that new lines in this text should have."""
+    first = LINE_END.search(text)
+    return first[0] if first else "\n"

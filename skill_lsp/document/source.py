@@ -1,0 +1,84 @@
+"""One file's text, and what has been worked out about it so far."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, TypeVar
+
+from skill_lsp.document.dialects import LENIENT
+from skill_lsp.document.edits import Excerpt, Span
+from skill_lsp.document.fences import OWN_LINES, Fences, Split
+from skill_lsp.document.header import Header
+from skill_lsp.document.lines import LineIndex
+from skill_lsp.document.problem import Fault
+from skill_lsp.document.yaml_tree import Node, ParseError
+
+T = TypeVar("T")
+
+
+class Document:
+    """The text keeps its BOM and line ends, since agents treat those differently."""
+
+    def __init__(self, path: str, text: str, *, unreadable: Fault | None = None) -> None:
+        self.path = path
+        self.text = text
+        # Why there is no text.
+        self.unreadable = unreadable
+        # The first bytes that are not UTF-8. The text has U+FFFD in place of any such.
+        self.undecodable: Fault | None = None
+        # Kept only if they are not UTF-8.
+        self.data: bytes | None = None
+        self.trees: dict[tuple[str, str], Node | ParseError] = {}
+        self._derived: dict[Callable[[Document], Any], Any] = {}
+        self._splits: dict[Fences, Split | None] = {}
+
+    @classmethod
+    def from_bytes(cls, path: str, data: bytes) -> "Document":
+        try:
+            return cls(path, data.decode())
+        except UnicodeDecodeError as error:
+            document = cls(path, data.decode(errors="replace"))
+            offset = len(data[: error.start].decode())
+            cause = f"The file is not UTF-8 (byte 0x{data[error.start]:02X} here is not valid in it)"
+            remedy = 'Save it as UTF-8; in VS Code, that is "Save with Encoding".'
+            document.data = data
+            document.undecodable = Fault("not-utf8", Span(offset, offset + 1), cause, remedy)
+            return document
+
+    def split(self, fences: Fences) -> Split | None:
+        if fences not in self._splits:
+            self._splits[fences] = fences.split(self.text)
+        return self._splits[fences]
+
+    def derived(self, work_out: "Callable[[Document], T]") -> T:
+        """The result of a function of this document, worked out once however many ask."""
+        if work_out not in self._derived:
+            self._derived[work_out] = work_out(self)
+        result: T = self._derived[work_out]
+        return result
+
+    def excerpt(self, span: Span) -> Excerpt:
+        return Excerpt(span.of(self.text), span.start)
+
+    @cached_property
+    def lines(self) -> LineIndex:
+        return LineIndex(self.text)
+
+    @cached_property
+    def body(self) -> Span:
+        """What follows the frontmatter, as its author sees it."""
+        split = self.split(OWN_LINES)
+        return Span(split.body_start if split else 0, len(self.text))
+
+    @cached_property
+    def frontmatter(self) -> Header | None:
+        """The frontmatter as its author meant it, with YAML errors mended where they can be."""
+        split = self.split(OWN_LINES)
+        if split is None:
+            return None
+        excerpt = self.excerpt(split.header)
+        tree = LENIENT.parse(self, excerpt.text)
+        if isinstance(tree, Node):
+            return Header(excerpt, tree)
+        from skill_lsp.document.yaml_faults import diagnose
+
+        return diagnose(self, excerpt, LENIENT).header

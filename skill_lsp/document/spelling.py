@@ -1,0 +1,35 @@
+"""Finds the known word that an unknown one was probably meant to be."""
+
+from collections.abc import Iterable
+
+_NO_SEPARATORS = str.maketrans("", "", "-_ ")
+
+
+def near_miss(word: str, known: Iterable[str]) -> str | None:
+    """The known word that differs only in case and separators, or else by a slip of the fingers."""
+    bare = word.lower().translate(_NO_SEPARATORS)
+    best: tuple[int, str] | None = None
+    for candidate in known:
+        other = candidate.lower().translate(_NO_SEPARATORS)
+        # Short words are often one letter from an unrelated word.
+        allowed = 0 if len(other) < 4 else 1 if len(other) < 10 else 2
+        if abs(len(bare) - len(other)) > allowed or bare[:1] != other[:1]:
+            continue
+        slips = next((count for count in range(allowed + 1) if _within(bare, other, count)), None)
+        if slips is not None and (best is None or slips < best[0]):
+            best = slips, candidate
+    return best[1] if best else None
+
+
+def _within(left: str, right: str, slips: int) -> bool:
+    """Whether so many insertions, deletions, changes or swaps of neighbours turn one into the other."""
+    if left == right or not slips:
+        return left == right
+    same = next((i for i, (a, b) in enumerate(zip(left, right, strict=False)) if a != b), None)
+    if same is None:
+        return abs(len(left) - len(right)) <= slips
+    left, right = left[same:], right[same:]
+    rests = [(left[1:], right), (left, right[1:]), (left[1:], right[1:])]
+    if left[:2] == right[1::-1]:
+        rests.append((left[2:], right[2:]))
+    return any(_within(a, b, slips - 1) for a, b in rests)

@@ -1,0 +1,23 @@
+"""The three ways in which agents and editors count the length of text."""
+
+from typing import Literal
+
+Unit = Literal["code-points", "bytes", "utf-16"]
+
+UNIT_NAMES: dict[Unit, str] = {"code-points": "characters", "bytes": "bytes", "utf-16": "UTF-16 units"}
+_ENCODINGS = {"bytes": ("utf-8", 1), "utf-16": ("utf-16-le", 2)}
+
+
+def measure(text: str, unit: Unit) -> int:
+    if unit == "code-points" or text.isascii():
+        return len(text)
+    encoding, width = _ENCODINGS[unit]
+    return len(text.encode(encoding, "replace")) // width
+
+
+def cut(text: str, limit: int, unit: Unit) -> str:
+    """The longest start of `text` that is within the limit and splits no character."""
+    if unit == "code-points":
+        return text[:limit]
+    encoding, width = _ENCODINGS[unit]
+    return text[: len(text[:limit].encode(encoding, "replace")[: limit * width].decode(encoding, "ignore"))]

@@ -1,0 +1,1 @@
+"""Findings, fixes, suppression and the baseline."""

@@ -1,0 +1,76 @@
+"""A record of the findings that a project has accepted for now, which survives moved lines."""
+
+import hashlib
+import json
+import os
+from collections import Counter
+from collections.abc import Container, Iterable
+
+from skill_lsp.document.paths import joined, parent, shown
+from skill_lsp.lint.atomic import write_atomically
+from skill_lsp.lint.finding import Finding
+
+_VERSION = 1
+_KEYS = ("path", "rule", "severity", "fingerprint")
+_Key = tuple[str, str, str, str]
+
+
+class BaselineError(Exception):
+    pass
+
+
+class Baseline:
+    """A finding is known by its file, its rule, its severity and the text that it marks."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self._counts = self._read() if os.path.exists(path) else Counter[_Key]()
+
+    def without_known(self, findings: list[Finding]) -> list[Finding]:
+        seen: Counter[_Key] = Counter()
+        new = []
+        for finding in findings:
+            key = self._key(finding)
+            seen[key] += 1
+            if seen[key] > self._counts[key]:
+                new.append(finding)
+        return new
+
+    def rewrite(self, findings: Iterable[Finding], checked: Container[str]) -> None:
+        """Record these findings. What is recorded for files that were not checked stays."""
+        counts = Counter(map(self._key, findings))
+        renewed = {key[0] for key in counts}
+        for key, count in self._counts.items():
+            path = joined(parent(self.path), key[0])
+            if key[0] not in renewed and path not in checked and os.path.lexists(path):
+                counts[key] = count
+        # One finding to a line keeps diffs and merges small.
+        rows = [json.dumps(dict(zip(_KEYS, key, strict=True), count=counts[key])) for key in sorted(counts)]
+        body = ",".join(f"\n    {row}" for row in rows)
+        write_atomically(self.path, f'{{\n  "version": {_VERSION},\n  "findings": [{body}\n  ]\n}}\n')
+
+    def _key(self, finding: Finding) -> _Key:
+        return shown(finding.path, parent(self.path)), finding.rule, finding.severity, fingerprint(finding)
+
+    def _read(self) -> Counter[_Key]:
+        try:
+            with open(self.path, "rb") as file:
+                data = json.load(file)
+            if data["version"] != _VERSION:
+                raise BaselineError(
+                    f"`{self.path}` is a baseline of version {data['version']}. Upgrade skill-lsp."
+                )
+            counts: Counter[_Key] = Counter()
+            for row in data["findings"]:
+                counts[row["path"], row["rule"], row["severity"], row["fingerprint"]] += row["count"]
+        except (ValueError, LookupError, TypeError, RecursionError) as error:
+            reason = f"it has no {error}" if isinstance(error, KeyError) else error
+            raise BaselineError(
+                f"`{self.path}` is not a baseline ({reason}). Mend it, or delete it."
+            ) from None
+        return counts
+
+
+def fingerprint(finding: Finding) -> str:
+    marked = finding.snippet.marked.of(finding.snippet.text)
+    return hashlib.sha256(" ".join(marked.split()).encode(errors="replace")).hexdigest()[:16]

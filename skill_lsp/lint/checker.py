@@ -1,0 +1,187 @@
+"""Both phases of a check: each file by itself, then the rules across files.
+
+`check` makes one pass. The server keeps a checker, and examines a file again at each edit.
+"""
+
+import os
+from collections.abc import Iterable
+
+from skill_lsp.document.limits import MAX_FINDINGS_PER_FILE
+from skill_lsp.document.problem import FILE_START, Problem
+from skill_lsp.document.source import Document
+from skill_lsp.lint.active_rules import active_rules
+from skill_lsp.lint.examine import Report, examine
+from skill_lsp.lint.finding import SEVERITIES, Finding, Severity, Verdict, locate, merge
+from skill_lsp.lint.rules import RULE_IDS, explain_unknown_rule
+from skill_lsp.lint.suppression import unused
+from skill_lsp.resolver.catalog import Catalog
+from skill_lsp.resolver.config import ConfigError
+from skill_lsp.resolver.places import Place
+from skill_lsp.resolver.site import Site
+from skill_lsp.resolver.workspace import Seat, SkillFile, Workspace
+from skill_lsp.targets.entry import Entry
+from skill_lsp.targets.skill import Summary
+
+BASELINE_FILE = "skill-lsp-baseline.json"
+
+
+class _SiteState:
+    def __init__(self, file: SkillFile) -> None:
+        self.levels = file.place.config.settings.levels
+        self.summaries: dict[str, Summary | None] = {}
+        self.entries: dict[str, Entry] = {}
+        self.problems: dict[str, tuple[Problem, ...]] = {}
+
+
+class Checker:
+    """Files are known by their real paths."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.files: dict[str, SkillFile] = {}
+        self.reports: dict[str, Report] = {}
+        self._sites: dict[Site, _SiteState] = {}
+        self._unsettled: set[Site] = set()
+
+    def examine(self, file: SkillFile) -> None:
+        self.record(file, examine(self.workspace, file))
+
+    def record(self, file: SkillFile, report: Report) -> None:
+        """Take in the first phase's result for a file, which may have come from another process."""
+        if (earlier := self.reports.get(file.real)) and earlier.guesses != report.guesses:
+            for seat in self.seats(file.real):
+                self._note(file, seat.site, None)
+        self.files[file.real], self.reports[file.real] = file, report
+        for seat, summary in zip(self.seats(file.real), report.summaries, strict=True):
+            self._note(file, seat.site, summary)
+
+    def _note(self, file: SkillFile, site: Site, summary: Summary | None) -> None:
+        state = self._sites.get(site) or self._sites.setdefault(site, _SiteState(file))
+        # Whether a collision is harmless depends on the whole text, which the summary lacks.
+        if (
+            file.real not in state.summaries
+            or state.summaries[file.real] != summary
+            or file.real in state.problems
+        ):
+            self._unsettled.add(site)
+        state.summaries[file.real] = summary
+
+    def settle(self) -> set[str]:
+        """Run the second phase where it is due, and give the files whose findings it changed."""
+        changed = set()
+        while self._unsettled:
+            site = self._unsettled.pop()
+            state = self._sites[site]
+            for real, candidate in site.candidates.items():
+                if real not in state.summaries:
+                    state.summaries[real] = self._neighbour(site, real, candidate.path)
+            catalog = Catalog.of_site(site, state.summaries)
+            for check in active_rules(state.levels).of_catalog:
+                for entry, problem in check(catalog):
+                    entry.problems += (problem,)
+            state.entries = {entry.candidate.real: entry for entry in catalog.entries}
+            problems = {real: entry.problems for real, entry in state.entries.items() if entry.problems}
+            changed |= {
+                real
+                for real in {*problems, *state.problems}
+                if problems.get(real) != state.problems.get(real)
+            }
+            state.problems = problems
+        return changed & self.files.keys()
+
+    def _neighbour(self, site: Site, real: str, path: str) -> Summary | None:
+        """A file that is not being checked can still collide with one that is."""
+        candidate = site.candidates[real]
+        if candidate.root.scope == "loose" and (real in self.reports or self.workspace.is_excluded(path)):
+            return None
+        return site.summarise(candidate)
+
+    def seats(self, real: str) -> list[Seat]:
+        """The file's seats, with those that its fields gave away."""
+        return self.workspace.seats_with(self.files[real], self.reports[real].guesses)
+
+    def is_skill(self, real: str) -> bool:
+        return real in self.reports and any(self.reports[real].summaries)
+
+    def entry(self, seat: Seat) -> Entry | None:
+        """The file's entry in the seat's catalog, as last settled."""
+        state = self._sites.get(seat.site)
+        return state.entries.get(seat.candidate.real) if state else None
+
+    def entries_beside(self, seat: Seat) -> Iterable[Entry]:
+        state = self._sites.get(seat.site)
+        return state.entries.values() if state else ()
+
+    def findings(self, real: str) -> list[Finding]:
+        """All of a file's findings that no comment silences, in the order of the text."""
+        file, report = self.files[real], self.reports[real]
+        levels, findings = file.settings.levels, report.findings
+        across = [
+            Verdict(problem, seat.target, seat.candidate.path, seat.site.is_guessed)
+            for seat in self.seats(real)
+            for problem in self._sites[seat.site].problems.get(real, ())
+        ]
+        if across or report.suppressions:
+            document = self.workspace.disk.read(file.path)
+            findings = findings + merge(across, document, levels)
+            idle = [
+                Verdict(p, file.seats[0].target, file.path)
+                for p in unused(report.suppressions, findings, levels)
+            ]
+            findings = [
+                f for f in findings if not any(comment.silences(f) for comment in report.suppressions)
+            ]
+            findings += merge(idle, document, levels)
+        if len(findings) > MAX_FINDINGS_PER_FILE:
+            findings = self._most_severe(file, findings)
+        return sorted(findings, key=_in_order) if len(findings) > 1 else findings
+
+    def _most_severe(self, file: SkillFile, findings: list[Finding]) -> list[Finding]:
+        kept = sorted(findings, key=lambda f: (SEVERITIES.index(f.severity), f.span))[:MAX_FINDINGS_PER_FILE]
+        cause = f"The file has more than {MAX_FINDINGS_PER_FILE} findings, and only so many are shown"
+        notice = Verdict(
+            Problem("limit-exceeded", "harmless", FILE_START, cause), file.seats[0].target, file.path
+        )
+        return kept + merge([notice], self.workspace.disk.read(file.path), file.settings.levels)
+
+    def surrounding_findings(self) -> list[Finding]:
+        """Those on folders and agents' config files, which belong to no one skill."""
+        places = self.workspace.places
+        problems = {
+            path: Problem(
+                "unreadable-file",
+                "alters",
+                FILE_START,
+                f"The folder cannot be read ({reason}), so it was not checked.",
+            )
+            for path, reason in self.workspace.unlisted.items()
+        }
+        consulted = {path for site in self._sites for path in site.env.consulted}
+        for path in sorted(consulted & places.agent_configs.malformed.keys()):
+            reason = places.agent_configs.malformed[path]
+            cause = f"This file cannot be parsed ({reason}), so its settings were not applied."
+            problems[path] = Problem("malformed-agent-config", "alters", FILE_START, cause)
+        findings = []
+        for path, problem in problems.items():
+            level = places.at(os.path.dirname(path)).config.settings_for(path).levels.get(problem.rule)
+            severity: Severity = level if level in SEVERITIES else "warning"
+            if level != "off":
+                # A config file may hold credentials, so none of its text is shown.
+                findings.append(locate(problem, Document(path, ""), path, severity, problem.cause))
+        return findings
+
+    def config_errors(self) -> list[ConfigError]:
+        for config in self.workspace.places.configs:
+            if unknown := next((name for name in config.rule_names if name not in RULE_IDS), None):
+                config.fail(unknown, ". ".join(explain_unknown_rule(unknown)))
+        return [config.error for config in self.workspace.places.configs if config.error]
+
+
+def baseline_path(place: Place) -> str:
+    """Where the baseline for the files in a place is, if they have one."""
+    config = place.config
+    return config.baseline or f"{config.folder if config.document else place.project}/{BASELINE_FILE}"
+
+
+def _in_order(finding: Finding) -> tuple[object, ...]:
+    return finding.path, finding.span, SEVERITIES.index(finding.severity), finding.rule, finding.message

@@ -1,0 +1,124 @@
+"""The first phase of a check: one file by itself, giving a small result that can be pickled."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from skill_lsp.document.limits import MAX_FINDINGS_PER_FILE
+from skill_lsp.document.problem import Problem
+from skill_lsp.document.source import Document
+from skill_lsp.lint.active_rules import ActiveRules, active_rules
+from skill_lsp.lint.finding import Finding, Verdict, merge
+from skill_lsp.lint.rule import Subject
+from skill_lsp.lint.suppression import Suppression, find_suppressions
+from skill_lsp.resolver.load import is_meant_as_skill, load
+from skill_lsp.resolver.workspace import Seat, SkillFile, Workspace
+from skill_lsp.targets.registry import TARGETS, field_readers
+from skill_lsp.targets.roots import Candidate
+from skill_lsp.targets.skill import Skill, Summary
+
+
+class Report(NamedTuple):
+    # Before suppression, which has to wait for the findings across files.
+    findings: list[Finding]
+    suppressions: list[Suppression]
+    guesses: dict[str, str]
+    # One for each seat, guessed ones included. None where the file turned out to be no skill.
+    summaries: list[Summary | None]
+
+
+def examine(workspace: Workspace, file: SkillFile, document: Document | None = None) -> Report:
+    document = document or workspace.disk.read(file.path)
+    guesses = workspace.guesses(file, document)
+    rules = active_rules(file.settings.levels)
+    verdicts: list[Verdict] = []
+    summaries: list[Summary | None] = []
+    found: list[tuple[Seat, Skill]] = []
+    for seat in workspace.seats_with(file, guesses):
+        if not is_meant_as_skill(seat.candidate, document):
+            summaries.append(None)
+            continue
+        skill = seat.site.load(seat.candidate, document)
+        summaries.append(skill.summary())
+        problems = _capped(skill.problems)
+        if not skill.overlooked:
+            found.append((seat, skill))
+            problems += _own_problems(skill, rules, file)
+        verdicts += [_verdict(problem, seat) for problem in problems]
+    if found and not document.unreadable:
+        subject = Subject(file, document, [skill for _, skill in found])
+        for check in rules.of_file:
+            verdicts += [_verdict(problem, seat) for problem in _capped(check(subject)) for seat, _ in found]
+        verdicts += _borrowed_verdicts(found, rules)
+    findings = _findings(workspace, verdicts, document, file) if verdicts else []
+    return Report(findings, find_suppressions(document) if any(summaries) else [], guesses, summaries)
+
+
+def _verdict(problem: Problem, seat: Seat) -> Verdict:
+    return Verdict(problem, seat.target, seat.candidate.path, seat.site.is_guessed)
+
+
+def _capped(problems: Iterable[Problem]) -> list[Problem]:
+    """One past the limit, so that it is known to have been passed."""
+    return list(islice(problems, MAX_FINDINGS_PER_FILE + 1))
+
+
+def _own_problems(skill: Skill, rules: ActiveRules, file: SkillFile) -> list[Problem]:
+    if skill.header is None and skill.rejection:
+        return []
+    skill.is_asked_for = file.is_explicit and len(file.seats) < len(TARGETS)
+    if allowed := file.settings.allowed_fields:
+        skill.unknown = [unknown for unknown in skill.unknown if unknown.key.text not in allowed]
+    problems = _capped(_value_problems(skill, rules)) if skill.marked else []
+    for check in rules.of_skill:
+        problems += _capped(check(skill))
+    return problems
+
+
+def _value_problems(skill: Skill, rules: ActiveRules) -> Iterator[Problem]:
+    for marked in skill.marked:
+        for syntax in (marked.field.get("x-syntax"), marked.field.get("x-needs") and "needs"):
+            for check in rules.of_value.get(syntax, ()):
+                yield from (problem._replace(field=str(marked.path[0])) for problem in check(skill, marked))
+
+
+def _borrowed_verdicts(found: list[tuple[Seat, Skill]], rules: ActiveRules) -> Iterator[Verdict]:
+    """Under the specification, another agent's field must still suit one of the agents that define it."""
+    for seat, skill in found:
+        for unknown in skill.unknown if skill.target.is_specification else ():
+            name = unknown.key.text
+            readers = [] if unknown.within else field_readers().get(name, [])
+            if not readers or any(other.target in readers for _, other in found):
+                continue
+            complaints = []
+            for reader in readers:
+                other = load(reader, _as_loose(seat), skill.document, skill.env)
+                problems = [
+                    p for p in [*other.problems, *_capped(_value_problems(other, rules))] if p.field == name
+                ]
+                if not any(problem.effect != "harmless" for problem in problems):
+                    break
+                if reader.schema.properties[name].is_inert:
+                    problems = [problem._replace(effect="harmless") for problem in problems]
+                complaints += [Verdict(problem, reader, seat.candidate.path, True) for problem in problems]
+            else:
+                # Agents that define a field differently object differently, and one objection is enough.
+                causes = {v.problem.cause for v in complaints if v.target is readers[0]}
+                yield from (verdict for verdict in complaints if verdict.problem.cause in causes)
+
+
+def _as_loose(seat: Seat) -> Candidate:
+    return seat.candidate._replace(root=seat.candidate.root._replace(scope="loose"))
+
+
+def _findings(
+    workspace: Workspace, verdicts: list[Verdict], document: Document, file: SkillFile
+) -> list[Finding]:
+    by_path: dict[str | None, list[Verdict]] = {}
+    for verdict in verdicts:
+        by_path.setdefault(verdict.problem.path, []).append(verdict)
+    return [
+        finding
+        for path, group in by_path.items()
+        for finding in merge(group, workspace.disk.read(path) if path else document, file.settings.levels)
+    ]

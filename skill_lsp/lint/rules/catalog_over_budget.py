@@ -1,0 +1,48 @@
+"""The skills together do not fit in the listing that the model is given.
+
+The agent then shortens descriptions or leaves skills out, and the model cannot choose what it is not told
+of. There is one finding for the whole catalog, on the skill with the longest description. `skill-lsp
+catalog` shows what is cut. A library outside the agent's folders is not held to the budget, since few
+install all of one.
+"""
+
+from collections.abc import Iterator
+
+from skill_lsp.document.problem import Problem
+from skill_lsp.document.units import UNIT_NAMES
+from skill_lsp.document.wording import counted
+from skill_lsp.lint.rule import Example, sample
+from skill_lsp.resolver.catalog import Catalog
+from skill_lsp.targets.entry import Entry
+
+
+def _five_skills(description: str) -> dict[str, str]:
+    return {f"zone-{n}/SKILL.md": sample(name=f"zone-{n}", description=description) for n in range(5)}
+
+
+EXAMPLE = Example(
+    "infer",
+    _five_skills("Lists the tides of one zone. " * 30),
+    _five_skills("Lists the tides of one zone."),
+    told="Five skills, each with a description of 870 characters.",
+)
+
+
+def check_catalog(catalog: Catalog) -> Iterator[tuple[Entry, Problem]]:
+    if not catalog.entries or catalog.entries[0].candidate.root.scope == "loose":
+        return
+    listing = catalog.listing()
+    if not listing.overflows:
+        return
+    if listing.budget is not None and listing.needed > listing.budget:
+        detail = f"{listing.needed:,} {UNIT_NAMES[listing.unit]}, and the budget is {listing.budget:,}"
+    else:
+        detail = f"{len(listing.lines):,} skills, and it lists {listing.max_entries}"
+    left_out = sum(line.text is None for line in listing.lines)
+    cut = counted(sum(line.is_cut for line in listing.lines), "description")
+    outcome = f"leave out {counted(left_out, 'skill')}" if left_out else f"cut or drop {cut}"
+    own = [line.entry for line in listing.lines if line.entry.candidate.root.scope != "user"]
+    longest = max(own or [line.entry for line in listing.lines], key=lambda entry: len(entry.description))
+    cause = "The skills here do not all fit in the model's listing"
+    remedy = "Shorten descriptions, of which this skill's is the longest, or remove skills."
+    yield longest, Problem("catalog-over-budget", "alters", longest.name_span, cause, outcome, remedy, detail)

@@ -1,0 +1,27 @@
+"""A key is nearly the name of a field.
+
+Agents match keys exactly, and say nothing about one that they do not know. `allowed_tools`, `Name` and
+`disable-model-invokation` all do nothing. It is an error when the skill then lacks a field that it needs.
+"""
+
+from collections.abc import Iterator
+
+from skill_lsp.document.problem import Effect, Problem
+from skill_lsp.lint.rule import Example, sample
+from skill_lsp.lint.unknown_keys import meant_field
+from skill_lsp.targets.decode import misspelt
+from skill_lsp.targets.skill import Skill
+
+EXAMPLE = Example(
+    "claude-code", sample("disable-model-invokation: true"), sample("disable-model-invocation: true")
+)
+
+
+def check_skill(skill: Skill) -> Iterator[Problem]:
+    for unknown in skill.unknown:
+        if skill.header and (meant := meant_field(skill, unknown)):
+            effect: Effect = (
+                "harmless" if meant[1].is_inert and not skill.target.is_specification else "alters"
+            )
+            problem = Problem("", effect, skill.header.span(unknown.key), "", "ignore it")
+            yield misspelt(problem, unknown.key.text, meant[0])

@@ -1,0 +1,42 @@
+"""Sorts the keys that a target does not read: misspelt, another agent's, or nobody's."""
+
+from functools import lru_cache
+
+from skill_lsp.document.spelling import near_miss
+from skill_lsp.targets.base import Target
+from skill_lsp.targets.registry import field_readers
+from skill_lsp.targets.schema import Field
+from skill_lsp.targets.skill import Skill, UnknownKey
+
+# A short word that is one letter from another agent's field is more often a field of the author's own.
+_DISTINCTIVE_LENGTH = 9
+_TYPES_OF_KIND = {"list": "array", "map": "object"}
+
+
+def readers_of(unknown: UnknownKey) -> list[Target]:
+    """The targets that honour the key."""
+    return [] if unknown.within else field_readers().get(unknown.key.text, [])
+
+
+def meant_field(skill: Skill, unknown: UnknownKey) -> tuple[str, Field] | None:
+    """The field that the key is a slip for, if the value would suit it and it is not there already."""
+    assert skill.header is not None
+    name = unknown.key.text
+    if name in unknown.parent.properties or readers_of(unknown):
+        return None
+    meant = _nearest(name, unknown.parent, skill.target.is_specification and not unknown.within)
+    if meant is None or skill.header.find((*unknown.within, meant[0])):
+        return None
+    pair = skill.header.find((*unknown.within, name))
+    kind = _TYPES_OF_KIND.get(pair[1].kind) if pair else None
+    return meant if kind is None or not meant[1].types or kind in meant[1].types else None
+
+
+@lru_cache(maxsize=1024)
+def _nearest(name: str, parent: Field, with_other_agents: bool) -> tuple[str, Field] | None:
+    fields = {known: field for known, field in parent.properties.items() if field.is_honoured}
+    for known, (reader, *_) in field_readers().items() if with_other_agents else ():
+        if len(known) >= _DISTINCTIVE_LENGTH:
+            fields.setdefault(known, reader.schema.properties[known])
+    meant = near_miss(name, fields)
+    return (meant, fields[meant]) if meant else None

@@ -1,0 +1,78 @@
+"""The skills that one agent has in one place, arranged as the agent would arrange them."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from skill_lsp.resolver.load import load
+from skill_lsp.resolver.site import Site
+from skill_lsp.targets.base import Target
+from skill_lsp.targets.entry import Entry
+from skill_lsp.targets.environment import Environment
+from skill_lsp.targets.model_listing import ModelListing
+from skill_lsp.targets.skill import Skill, Summary
+from skill_lsp.targets.turn import Turn
+
+DEFAULT_TIMEOUT = 10.0
+
+
+class Catalog:
+    """Every candidate file with its status, highest rank first."""
+
+    def __init__(self, target: Target, env: Environment, entries: Sequence[Entry]) -> None:
+        self.target = target
+        self.env = env
+        self.entries = list(entries)
+
+    @classmethod
+    def of_site(cls, site: Site, summaries: Mapping[str, Summary | None] | None = None) -> "Catalog":
+        """`summaries` has, by real path, those that are already known."""
+        entries = []
+        for real, candidate in site.candidates.items():
+            summary = summaries[real] if summaries and real in summaries else site.summarise(candidate)
+            if summary is not None:
+                entries.append(Entry(candidate, summary))
+        site.target.arrange(entries, site.env)
+        return cls(site.target, site.env, entries)
+
+    @classmethod
+    def of_one(cls, skill: Skill) -> "Catalog":
+        """As if the agent had no other skill."""
+        entries = [Entry(skill.candidate, skill.summary())]
+        skill.target.arrange(entries, skill.env)
+        return cls(skill.target, skill.env, entries)
+
+    def load(self, entry: Entry) -> Skill:
+        return load(self.target, entry.candidate, self.env.disk.read(entry.path), self.env)
+
+    def listing(self) -> ModelListing:
+        """What the model is told of the skills."""
+        return self.target.listing(self.entries, self.env)
+
+    def search(self, query: str) -> list[Entry]:
+        """The skills that load, best match first."""
+        from skill_lsp.resolver.search import search
+
+        return search(self.entries, query)
+
+    def run(
+        self,
+        message: str,
+        *,
+        grants: Collection[str] = (),
+        execute: bool = False,
+        timeout: float = DEFAULT_TIMEOUT,
+    ) -> Turn:
+        """Resolve one turn. Inline shell runs only with `execute`, for `timeout` seconds a command."""
+        turn = Turn(self.target.id, message, self.env, self.load, grants)
+        self.target.respond(turn, self.entries)
+        for active in turn.skills:
+            if not any(segment.kind == "shell" for segment in active.segments):
+                continue
+            if execute:
+                from skill_lsp.resolver.shell import run_inline_shell
+
+                run_inline_shell(active, timeout)
+            else:
+                turn.notes.append(
+                    f"`{active.name}` has inline shell, shown here as written. The agent runs it."
+                )
+        return turn

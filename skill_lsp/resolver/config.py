@@ -1,0 +1,168 @@
+"""skill-lsp's own configuration: `skill-lsp.toml`, or `[tool.skill-lsp]` in pyproject.toml."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from skill_lsp.document.disk import Disk
+from skill_lsp.document.edits import Span
+from skill_lsp.document.lines import LineIndex
+from skill_lsp.document.paths import is_within, joined, parent
+from skill_lsp.document.problem import FILE_START
+from skill_lsp.document.source import Document
+from skill_lsp.document.spelling import near_miss
+from skill_lsp.document.wording import code, series
+from skill_lsp.resolver.ignore import path_matcher
+from skill_lsp.targets.base import Target
+from skill_lsp.targets.environment import parse_config, setting
+from skill_lsp.targets.registry import targets_named
+from skill_lsp.targets.schema import read_schema
+
+OWN_FILE, PYPROJECT = CONFIG_FILES = ("skill-lsp.toml", "pyproject.toml")
+_TYPE_WORDS = {"array": "a list", "string": "text in quotes", "object": "a table"}
+
+
+class ConfigError(Exception):
+    def __init__(self, document: Document, message: str, span: Span = FILE_START) -> None:
+        super().__init__(message)
+        self.path = document.path
+        self.span = span
+        self.line = document.lines.position(span.start)[0] + 1
+
+
+class Settings(NamedTuple):
+    """What the configuration says for one file."""
+
+    targets: tuple[Target, ...] = ()
+    allowed_fields: frozenset[str] = frozenset()
+    levels: Mapping[str, str] = {}
+
+    def changed_by(self, table: dict[str, Any]) -> "Settings":
+        return Settings(
+            tuple(targets_named(table["targets"])) if "targets" in table else self.targets,
+            self.allowed_fields | set(table.get("allowed-fields", ())),
+            {**self.levels, **table.get("rules", {})},
+        )
+
+
+class Config:
+    """With no document, the defaults. A bad file also gives the defaults, and its `error`."""
+
+    def __init__(self, document: Document | None = None, table: dict[str, Any] | None = None) -> None:
+        self.document = document
+        self.folder = parent(document.path) if document else ""
+        self.table = table or {}
+        self.error: ConfigError | None = None
+        self.settings = Settings().changed_by(self.table)
+        self.baseline = joined(self.folder, self.table["baseline"]) if "baseline" in self.table else None
+
+    def excludes(self, path: str) -> bool:
+        """A folder's path ends in `/`."""
+        return "exclude" in self.table and self._matches(self._excluded, path)
+
+    def settings_for(self, path: str) -> Settings:
+        settings = self.settings
+        for matcher, override in self._overrides:
+            if self._matches(matcher, path):
+                settings = settings.changed_by(override)
+        return settings
+
+    def fail(self, word: str, message: str) -> None:
+        """Record a fault at the place where `word` is written."""
+        assert self.document is not None
+        self.error = ConfigError(self.document, message, _find(self.document.text, word))
+
+    @property
+    def rule_names(self) -> list[str]:
+        return [
+            name
+            for table in [self.table, *self.table.get("overrides", ())]
+            for name in table.get("rules", ())
+        ]
+
+    @cached_property
+    def _excluded(self) -> Callable[[str], bool | None]:
+        return path_matcher(self.table["exclude"])
+
+    @cached_property
+    def _overrides(self) -> list[tuple[Callable[[str], bool | None], dict[str, Any]]]:
+        return [(path_matcher(override["paths"]), override) for override in self.table.get("overrides", ())]
+
+    def _matches(self, matcher: Callable[[str], bool | None], path: str) -> bool:
+        return is_within(path, self.folder) and bool(matcher(path[len(self.folder) + 1 :]))
+
+
+def read_config(path: str, disk: Disk) -> Config | None:
+    """None for a pyproject.toml that does not configure skill-lsp."""
+    document = disk.read(path)
+    is_shared = path.endswith("/" + PYPROJECT)
+    if is_shared and not re.search(
+        r"""(?m)^[\ufeff \t]*(?:\[+ *)?(?:tool\.)?["']?skill-lsp\b""", document.text
+    ):
+        return None
+    try:
+        table = _parse(document)
+        table = setting(table, "tool", "skill-lsp") if is_shared else table
+        if table is None:
+            return None
+        _validate(document, table)
+        return Config(document, table)
+    except ConfigError as error:
+        config = Config(document)
+        config.error = error
+        return config
+
+
+def _parse(document: Document) -> dict[str, Any]:
+    if fault := document.unreadable or document.undecodable:
+        raise ConfigError(document, f"{fault.cause}. {fault.remedy}", fault.span)
+    try:
+        return parse_config(document.text, "toml")
+    except (ValueError, RecursionError) as error:
+        place = re.search(r" \(at line (\d+), column \d+\)", str(error))
+        span = LineIndex(document.text).line_span(int(place[1]) - 1) if place else FILE_START
+        reason = str(error)[: place.start()] if place else error
+        raise ConfigError(document, f"This is not valid TOML: {reason}.", span) from None
+
+
+def _validate(document: Document, table: Any) -> None:
+    from jsonschema import Draft202012Validator
+    from referencing import Registry
+
+    for error in Draft202012Validator(read_schema("config.json"), registry=Registry()).iter_errors(table):
+        word, message = _reword(error)
+        raise ConfigError(document, message, _find(document.text, word))
+    for section in [table, *table.get("overrides", ())]:
+        for word in section.get("targets", ()):
+            try:
+                targets_named([word])
+            except ValueError as error:
+                raise ConfigError(document, str(error), _find(document.text, word)) from None
+
+
+def _reword(error: Any) -> tuple[str, str]:
+    """The word to point at, and the message."""
+    key = next((step for step in reversed(error.absolute_path) if isinstance(step, str)), "skill-lsp")
+    if error.validator == "additionalProperties":
+        known = list(error.schema["properties"])
+        unknown = next(name for name in error.instance if name not in known)
+        meant = near_miss(unknown, known)
+        hint = f"Did you mean `{meant}`?" if meant else f"The settings here are {series(map(code, known))}."
+        return unknown, f"{code(unknown)} is not a setting. {hint}"
+    if error.validator == "enum":
+        return key, f"{code(key)} must be {series(map(code, error.validator_value), 'or')}, in quotes."
+    if error.validator == "required":
+        return key, f"Each entry of `{key}` needs {series(map(code, error.validator_value))}."
+    subject = (
+        f"Each item of {code(key)}"
+        if isinstance(next(reversed(error.absolute_path), None), int)
+        else code(key)
+    )
+    return key, f"{subject} must be {_TYPE_WORDS[error.validator_value]}."
+
+
+def _find(text: str, word: str) -> Span:
+    section = max(text.find("tool.skill-lsp"), 0)
+    found = re.compile(rf"(?m)^[^#\n]*?(?<![\w-])({re.escape(word)})(?![\w-])").search(text, section)
+    return Span(*found.span(1)) if found else FILE_START

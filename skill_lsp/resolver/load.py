@@ -1,0 +1,190 @@
+"""Loads one file as one target would. Nothing else decides whether a skill loads."""
+
+import re
+
+from skill_lsp.document.dialects import YAML_1_2, duplicate_key
+from skill_lsp.document.edits import Excerpt
+from skill_lsp.document.fences import OWN_LINES, Split, explain_early_close, explain_no_header, opening_text
+from skill_lsp.document.header import Header
+from skill_lsp.document.problem import FILE_START, SKIPS, Effect, Fault, Problem
+from skill_lsp.document.source import Document
+from skill_lsp.document.tokens import any_of
+from skill_lsp.document.units import measure
+from skill_lsp.targets.base import Target
+from skill_lsp.targets.decode import Decoded
+from skill_lsp.targets.environment import Environment
+from skill_lsp.targets.roots import Candidate
+from skill_lsp.targets.skill import Skill
+
+_LOSES_FIELDS = "load this skill with none of its fields"
+
+
+def is_meant_as_skill(candidate: Candidate, document: Document) -> bool:
+    if not candidate.is_doubtful:
+        return True
+    header = document.frontmatter
+    return header is not None and {"name", "description"} <= header.entries.keys()
+
+
+def load(target: Target, candidate: Candidate, document: Document, env: Environment) -> Skill:
+    skill = Skill(target, candidate, target.reread(document), env)
+    if candidate.root.scope != "loose":
+        skill.overlooked = target.overlooks(candidate, env)
+    if _has_text(skill) and _read_frontmatter(skill):
+        target.identify(skill)
+    if skill.overlooked:
+        skill.problems = [skill.overlooked]
+    return skill
+
+
+def _has_text(skill: Skill) -> bool:
+    target, document = skill.target, skill.document
+    if document.unreadable:
+        skill.problems.append(_unusable(document.unreadable))
+        return False
+    limit = target.max_file_bytes
+    if (
+        limit is not None
+        and len(document.text) * 4 > limit
+        and (size := measure(document.text, "bytes")) > limit
+    ):
+        detail = f"{size:,} bytes, and the limit is {limit:,}"
+        skill.reject(
+            "file-too-large", FILE_START, "The file is too large", "Move detail to files beside it.", detail
+        )
+        return False
+    if fault := document.undecodable:
+        if target.needs_utf8:
+            skill.problems.append(fault.costing("rejects", SKIPS))
+            return False
+        if "\0" not in document.text:
+            skill.problems.append(fault.costing("alters", "garble this character"))
+    return True
+
+
+def _read_frontmatter(skill: Skill) -> bool:
+    """False if the target gives up on the file before it has any fields."""
+    target, document = skill.target, skill.document
+    split = document.split(target.fences)
+    if split is None:
+        return _do_without_header(skill)
+    skill.body = skill.body._replace(start=split.body_start)
+    early_close = explain_early_close(document.text, split) if target.fences is not OWN_LINES else None
+    excerpt = document.excerpt(split.header)
+    outcome = _attempt(target, document, excerpt)
+    if target.repair and (isinstance(outcome, list) or (target.repairs_fields and outcome.is_rejected)):
+        outcome = _repair(skill, excerpt, outcome)
+    if isinstance(outcome, list):
+        return _do_without_fields(skill, [early_close] if early_close else outcome)
+    _keep(skill, outcome)
+    if early_close:
+        _report_early_close(skill, early_close, split)
+    else:
+        _report_leniency(skill, excerpt, outcome.header)
+    return True
+
+
+def _attempt(target: Target, document: Document, source: Excerpt | Header) -> Decoded | list[Fault]:
+    header = source if isinstance(source, Header) else target.dialect.read(document, source)
+    if isinstance(header, list):
+        return header
+    if target.needs_map and (fault := _not_a_map(header)):
+        return [fault]
+    return Decoded(target, header)
+
+
+def _not_a_map(header: Header) -> Fault | None:
+    root = header.root
+    if root.kind == "map" or root.end == root.start:
+        return None
+    cause = f"The frontmatter is {'a list' if root.kind == 'list' else 'plain text'}, not keys with values"
+    return Fault(
+        "invalid-yaml",
+        header.span(root),
+        cause,
+        "Write each field as `key: value`, with a space after the colon.",
+    )
+
+
+def _repair(skill: Skill, excerpt: Excerpt, first: Decoded | list[Fault]) -> Decoded | list[Fault]:
+    """The second attempt if it gets further; otherwise the first, whose faults are the author's own."""
+    assert skill.target.repair is not None
+    source = skill.target.repair(skill.document, excerpt)
+    second = _attempt(skill.target, skill.document, source) if source is not None else first
+    if isinstance(second, list) or second is first or (second.is_rejected and skill.target.repairs_fields):
+        return first
+    faults = (
+        first if isinstance(first, list) else [_as_fault(p) for p in first.problems if p.effect == "rejects"]
+    )
+    skill.problems += [
+        fault.costing("harmless", "repair it, though other agents may not") for fault in faults
+    ]
+    return second
+
+
+def _as_fault(problem: Problem) -> Fault:
+    return Fault(problem.rule, problem.span, problem.cause, problem.remedy, problem.fix)
+
+
+def _do_without_header(skill: Skill) -> bool:
+    target, document = skill.target, skill.document
+    # In UTF-16 the dashes are there to see, so the encoding is the cause.
+    is_wide = document.undecodable is not None and "\0" in document.text
+    fault = (is_wide and document.undecodable) or explain_no_header(document.text, target.fences)
+    if target.needs_header:
+        skill.problems.append(fault.costing("rejects", SKIPS))
+        return False
+    if is_wide or re.search(
+        rf"(?m)(?:^|\r)\ufeff?(?:{any_of(target.schema.properties)}):", opening_text(document.text)
+    ):
+        skill.problems.append(fault.costing("loses", _LOSES_FIELDS))
+    elif not skill.candidate.is_flat and skill.candidate.root.walk.kind == "skill":
+        skill.problems.append(fault.costing("harmless", "load it with no description of its own"))
+    return True
+
+
+def _do_without_fields(skill: Skill, faults: list[Fault]) -> bool:
+    if skill.target.needs_valid_yaml or faults[0].rule == "limit-exceeded":
+        skill.problems += map(_unusable, faults)
+        return False
+    skill.problems += [fault.costing("loses", _LOSES_FIELDS) for fault in faults]
+    return True
+
+
+def _unusable(fault: Fault) -> Problem:
+    if fault.rule == "limit-exceeded":
+        return fault.costing("rejects")._replace(detail="skill-lsp's own limit, so it checks no further")
+    return fault.costing("rejects", SKIPS)
+
+
+def _keep(skill: Skill, decoded: Decoded) -> None:
+    skill.header, skill.fields = decoded.header, decoded.fields
+    skill.unknown, skill.marked = decoded.unknown, decoded.marked
+    skill.problems += decoded.problems
+
+
+def _report_early_close(skill: Skill, fault: Fault, split: Split) -> None:
+    """Fields that seem to be missing are only out of reach, so the dashes take the blame for those."""
+    missing = [p for p in skill.problems if p.rule == "missing-field"]
+    skill.problems = [p for p in skill.problems if p not in missing]
+    if any(problem.effect == "rejects" for problem in missing):
+        skill.problems.append(fault.costing("rejects", SKIPS))
+        return
+    lost = skill.document.text[split.body_start : skill.document.body.start]
+    effect: Effect = "loses" if re.search(r"(?m)^[\w-]+:", lost) else "alters"
+    skill.problems.append(fault.costing(effect, "take the rest of the frontmatter for the body"))
+
+
+def _report_leniency(skill: Skill, excerpt: Excerpt, header: Header) -> None:
+    """What this target lets pass, although it is not valid YAML."""
+    if not skill.target.needs_map and (fault := _not_a_map(header)):
+        skill.problems.append(fault.costing("loses", _LOSES_FIELDS))
+    for owner, first, key in header.duplicates():
+        name = first.text if owner is header.root else None
+        field = skill.target.schema.properties.get(name or "")
+        effect: Effect = "alters" if field and not field.is_inert else "harmless"
+        skill.problems.append(duplicate_key(header, key).costing(effect, "keep only the last"))
+    if header.excerpt is not excerpt and not skill.problems:
+        strict = YAML_1_2._replace(vets=()).read(skill.document, excerpt)
+        for fault in strict if isinstance(strict, list) else ():
+            skill.problems.append(fault.costing("harmless", "accept it, though other agents may not"))

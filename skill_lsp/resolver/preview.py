@@ -1,0 +1,93 @@
+"""One skill tried by itself: what each target makes of it, and the turn that calls it."""
+
+import re
+from typing import NamedTuple
+
+from skill_lsp.document.source import Document
+from skill_lsp.document.tokens import ARGUMENT_KINDS
+from skill_lsp.resolver.catalog import Catalog
+from skill_lsp.resolver.workspace import Seat, SkillFile, Workspace
+from skill_lsp.targets.base import Target
+from skill_lsp.targets.entry import Entry
+from skill_lsp.targets.expansion import position_of
+from skill_lsp.targets.registry import TARGETS
+from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.turn import Segment, Turn
+
+_ORDINALS = ("first", "second", "third", "fourth", "fifth")
+
+
+class Standing(NamedTuple):
+    """What one target makes of a file."""
+
+    seat: Seat
+    skill: Skill
+    entry: Entry
+
+    @property
+    def ignored_fields(self) -> list[str]:
+        return [unknown.key.text for unknown in self.skill.unknown if not unknown.within]
+
+
+class Preview(NamedTuple):
+    arguments: str
+    # What the user types, if the skill can be called by name.
+    message: str | None
+    turn: Turn
+    segments: list[Segment]
+    listing_line: str | None
+
+
+def standing(seat: Seat, document: Document, entry: Entry | None = None) -> Standing:
+    """Without its `entry` in the site's catalog, the skill stands as if it had no neighbours."""
+    skill = seat.site.load(seat.candidate, document)
+    return Standing(seat, skill, entry or Catalog.of_one(skill).entries[0])
+
+
+def seats_for_all(workspace: Workspace, file: SkillFile, targets: list[Target] | None = None) -> list[Seat]:
+    """A flat file has a seat only with the targets that have such files."""
+    return [seat for target in targets or TARGETS.values() if (seat := workspace.seat_for(file, target))]
+
+
+def preview(skill: Skill, arguments: str | None = None) -> Preview:
+    """Call the skill through the same code as `run`. With no `arguments`, samples are used."""
+    catalog = Catalog.of_one(skill)
+    entry = catalog.entries[0]
+    arguments = sample_arguments(skill) if arguments is None else arguments
+    command = entry.command or next(iter(entry.aliases), None)
+    message = command and f"{command} {arguments}".rstrip()
+    # The preview shows what happens once the command is there.
+    condition, entry.condition = entry.condition, None
+    turn = catalog.run(message or "")
+    if message is None:
+        turn.notes = [f"{entry.reason}."] if entry.reason else []
+        if entry.status != "rejected":
+            turn.activate(entry, "model")
+    turn.notes += [f"{condition}."] if condition else []
+    line = next((line.text for line in catalog.listing().lines), None)
+    return Preview(arguments, message, turn, turn.skills[0].segments if turn.skills else [], line)
+
+
+def argument_names(skill: Skill) -> list[str]:
+    """A name for each position: those that are declared, or else the words of the hint."""
+    if declared := skill.items("arguments"):
+        return [item.text for item in declared]
+    header = skill.document.frontmatter
+    pair = header and header.entries.get("argument-hint")
+    if not (header and pair):
+        return []
+    hint = pair[1].text or header.span(pair[1]).of(skill.document.text)
+    slots = re.findall(r"\[([^\[\]]+)\]|<([^<>]+)>|([^\s\[\]<>|]+)", hint)
+    words = (re.search(r"[\w./-]+(?: [\w./-]+)*", "".join(slot)) for slot in slots)
+    return [word[0].replace(" ", "-") for word in words if word]
+
+
+def sample_arguments(skill: Skill) -> str:
+    if skill.fields.get("command-dispatch"):
+        return "{}"
+    names = argument_names(skill)
+    used = [token for token in skill.tokens if token.kind in ARGUMENT_KINDS]
+    positions = [position_of(token) - skill.target.first_index for token in used if token.kind == "index"]
+    wanted = max((position + 1 for position in positions if position < len(_ORDINALS)), default=0)
+    samples = names + list(_ORDINALS[len(names) : wanted])
+    return " ".join(samples or _ORDINALS[:2] * bool(used))

@@ -1,0 +1,109 @@
+"""A project as an agent that is started in it sees it. The headless commands and the API begin here."""
+
+import os
+from collections.abc import Iterable
+from functools import cached_property
+
+from skill_lsp.document.disk import Disk
+from skill_lsp.document.paths import absolute, is_within
+from skill_lsp.resolver.catalog import Catalog
+from skill_lsp.resolver.load import is_meant_as_skill
+from skill_lsp.resolver.places import Places, home_folder
+from skill_lsp.resolver.site import Site
+from skill_lsp.resolver.workspace import SkillFile, Workspace
+from skill_lsp.targets.base import Target
+from skill_lsp.targets.registry import STANDARD, TARGETS, targets_named
+from skill_lsp.targets.roots import SKILL_FILE, Root, Walk
+
+PathLike = str | os.PathLike[str]
+
+
+class Project:
+    """A snapshot: make a new one to see changes on disk.
+
+    Raises NotADirectoryError for a missing folder, and ConfigError for a bad config file.
+    """
+
+    def __init__(
+        self, folder: PathLike = ".", *, skills_dirs: Iterable[PathLike] = (), user: bool = True
+    ) -> None:
+        self.folder = absolute(folder)
+        self._skills_dirs = [absolute(path) for path in skills_dirs]
+        for path in [self.folder, *self._skills_dirs]:
+            if not os.path.isdir(path + "/"):
+                raise NotADirectoryError(f"`{path}` is not a folder.")
+        home, variables = (home_folder(), os.environ) if user else (None, None)
+        self.places = Places(Disk(), [self.folder], home, variables, is_live=user)
+        self.config = self.places.at(self.folder).config
+        if self.config.error:
+            raise self.config.error
+        self._catalogs: dict[Target, Catalog] = {}
+
+    def targets(self) -> list[str]:
+        """The ids of the targets that the config names, or else of those that the skills here are for."""
+        chosen = self.config.settings.targets or self._targets_of(self._skills_dirs or self._own_folders)
+        if not chosen:
+            chosen = self._targets_of(self._own_folders + self._folders_of_user())
+        return [target.id for target in TARGETS.values() if target in chosen] or [STANDARD.id]
+
+    def catalog(self, target: str) -> Catalog:
+        """Raises ValueError if `target` is not the id of one target."""
+        chosen, *others = targets_named([target])
+        if others:
+            raise ValueError("A catalog belongs to one target.")
+        if chosen not in self._catalogs:
+            installed = self.places.project_site(chosen, self.folder)
+            extra = [Root(path, "extra", self._extra_walk(chosen, path)) for path in self._skills_dirs]
+            sites = [Site(chosen, installed.env, extra + installed.roots, self.places.discover)]
+            if self._own_folders == [self.folder] and not extra:
+                files = Workspace(self.places, [chosen]).files_in([self.folder])
+                loose = (seat.site for file in files for seat in file.seats if seat.site is not installed)
+                sites = [*dict.fromkeys(loose), *sites]
+            entries = {
+                entry.candidate.real: entry
+                for site in sites
+                for entry in Catalog.of_site(site).entries
+                if site is sites[-1] or self._is_own(entry.path)
+            }
+            self._catalogs[chosen] = Catalog(chosen, installed.env, list(entries.values()))
+        return self._catalogs[chosen]
+
+    def _is_own(self, path: str) -> bool:
+        return is_within(path, self.folder) and not self.config.excludes(path)
+
+    def _extra_walk(self, target: Target, folder: str) -> Walk:
+        """The agent's usual walk, unless the folder is itself one skill."""
+        is_one_skill = SKILL_FILE in self.places.disk.listing(folder).files
+        return Walk(min_depth=0, max_depth=0, exclusive=False) if is_one_skill else target.walk
+
+    @cached_property
+    def _own_folders(self) -> list[str]:
+        """The agents' roots in the project or, if it has none, the whole of it."""
+        roots = {
+            root.path
+            for target in TARGETS.values()
+            for root in self.places.project_site(target, self.folder).roots
+            if root.scope == "project" or (root.scope == "configured" and is_within(root.path, self.folder))
+        }
+        return sorted(filter(os.path.isdir, roots)) or [self.folder]
+
+    def _folders_of_user(self) -> list[str]:
+        sites = (self.places.project_site(target, self.folder) for target in TARGETS.values())
+        return sorted(
+            {
+                root.path
+                for site in sites
+                for root in site.roots
+                if root.scope == "user" and os.path.isdir(root.path)
+            }
+        )
+
+    def _targets_of(self, folders: list[str]) -> set[Target]:
+        workspace = Workspace(self.places)
+        return {target for file in workspace.files_in(folders) for target in _judges(workspace, file)}
+
+
+def _judges(workspace: Workspace, file: SkillFile) -> list[Target]:
+    document = workspace.disk.read(file.path)
+    seats = workspace.seats_with(file, workspace.guesses(file, document))
+    return [seat.target for seat in seats if is_meant_as_skill(seat.candidate, document)]

@@ -1,0 +1,83 @@
+"""Makes a new skill that its targets accept, in a folder that they read."""
+
+import os
+from collections.abc import Sequence
+
+from skill_lsp.document.paths import parent
+from skill_lsp.document.quoting import as_scalar
+from skill_lsp.document.source import Document
+from skill_lsp.document.wording import code, series
+from skill_lsp.resolver.catalog import Catalog
+from skill_lsp.resolver.load import load
+from skill_lsp.resolver.places import Places
+from skill_lsp.targets.base import Target
+from skill_lsp.targets.entry import Entry
+from skill_lsp.targets.registry import STANDARD
+from skill_lsp.targets.roots import SKILL_FILE, Candidate, Root
+
+
+class ScaffoldError(Exception):
+    pass
+
+
+def create_skill(
+    places: Places, project: str, name: str, targets: Sequence[Target], description: str | None = None
+) -> str:
+    """Write the skill and give its path. Never overwrites."""
+    root = _shared_root(places, project, targets)
+    path = f"{root.path}/{name}/{SKILL_FILE}"
+    text = _template(name, targets, description)
+    candidate = Candidate(path, path, root._replace(scope="loose"), (name, SKILL_FILE))
+    env = places.environment(project)
+    # The specification's rules for a name also keep it from leaving the root.
+    for target in [STANDARD, *targets]:
+        skill = load(target, candidate, Document(path, text), env)
+        if problem := skill.rejection:
+            raise ScaffoldError(f"{problem.cause}. {problem.remedy}")
+        others = Catalog.of_site(places.project_site(target, project)).entries if target in targets else []
+        if taken := next((other for other in others if other.name == name and other.path != path), None):
+            raise ScaffoldError(f"`{taken.path}` is already called {code(name)}. Choose another name.")
+        target.arrange(entries := [Entry(candidate, skill.summary())], env)
+        if clash := next((p for p in entries[0].problems if p.effect != "harmless"), None):
+            raise ScaffoldError(f"{clash.cause} in {target.title}. Choose another name.")
+    try:
+        os.makedirs(parent(path), exist_ok=True)
+        with open(path, "x", encoding="utf-8", newline="\n") as file:
+            file.write(text)
+    except FileExistsError as error:
+        raise ScaffoldError(f"`{error.filename}` already exists, and was left as it is.") from None
+    return path
+
+
+def homes_for_skill(places: Places, project: str, target: Target) -> list[Root]:
+    """Where the target would find a new skill: the project before the home folder, its own root first."""
+    roots = [root for root in places.project_site(target, project).roots if root.walk.kind == "skill"]
+    in_project = {f"{project}/{relative}": relative for relative in target.project_roots}
+    usable = [root for root in roots if root.path in in_project] or [
+        root for root in roots if root.scope == "user"
+    ]
+    return sorted(
+        usable, key=lambda root: [not t.owns(in_project.get(root.path, "")) for t in (target, STANDARD)]
+    )
+
+
+def _shared_root(places: Places, project: str, targets: Sequence[Target]) -> Root:
+    first, *others = (homes_for_skill(places, project, target) for target in targets)
+    for root in first:
+        if all(any(root.path == other.path for other in roots) for roots in others):
+            return root
+    raise ScaffoldError(
+        f"{series(target.title for target in targets)} read no folder in common. Name one target."
+    )
+
+
+def _template(name: str, targets: Sequence[Target], description: str | None) -> str:
+    words = name.replace("-", " ")
+    description = description or f"Helps with {words}. Use when the user asks about {words}."
+    fields = {"name": as_scalar(name), "description": as_scalar(description)}
+    switches = [target.schema.properties.get("user-invocable") for target in targets]
+    if any(switch and switch.get("default") is False for switch in switches):
+        fields["user-invocable"] = "true"
+    header = "".join(f"{key}: {value}\n" for key, value in fields.items())
+    steps = "1. Say what to do first.\n2. Say how to check the result."
+    return f"---\n{header}---\n\n# {words.capitalize()}\n\n{steps}\n"

@@ -1,0 +1,188 @@
+"""Which files are skills, and which targets judge each."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from skill_lsp.document.paths import is_within, lineage, name_of, parent
+from skill_lsp.document.source import Document
+from skill_lsp.resolver.config import Config, Settings
+from skill_lsp.resolver.ignore import GitIgnores
+from skill_lsp.resolver.places import AGENT_FOLDERS, Place, Places
+from skill_lsp.resolver.site import Site
+from skill_lsp.targets.base import Target
+from skill_lsp.targets.registry import STANDARD, TARGETS, guessed_targets
+from skill_lsp.targets.roots import SKILL_FILE, Candidate
+
+_NEVER_ENTERED = (".git", "node_modules")
+_LOOSE = "in no agent's folder"
+
+
+class Seat(NamedTuple):
+    """A file's part in one site."""
+
+    site: Site
+    candidate: Candidate
+    # Why the target was chosen.
+    why: str
+
+    @property
+    def target(self) -> Target:
+        return self.site.target
+
+
+class SkillFile(NamedTuple):
+    """One real file, however many links lead to it."""
+
+    path: str
+    real: str
+    seats: list[Seat]
+    place: Place
+    settings: Settings
+    # The user chose the targets.
+    is_explicit: bool
+
+
+class Workspace:
+    def __init__(
+        self, places: Places, targets: Sequence[Target] = (), why: str = "named by --target"
+    ) -> None:
+        self.places = places
+        self.disk = places.disk
+        self._targets = targets
+        self._why = why
+        # Folders that could not be listed, with the reason.
+        self.unlisted: dict[str, str] = {}
+
+    def files_in(self, paths: Iterable[str]) -> list[SkillFile]:
+        """The skills among these files and under these folders."""
+        files: dict[str, SkillFile] = {}
+        for named in paths:
+            for path in self.paths_in(named):
+                if file := self.file_at(path):
+                    files[file.real] = _merged(files[file.real], file) if file.real in files else file
+        return list(files.values())
+
+    def paths_in(self, path: str) -> Iterator[str]:
+        """The paths that may be skills. A companion file stands for its skill."""
+        if name_of(path) == SKILL_FILE or not os.path.isdir(path + "/"):
+            companions = (name for target in TARGETS.values() for name in target.companions)
+            companion = next((name for name in companions if path.endswith("/" + name)), None)
+            return iter([path.removesuffix(companion) + SKILL_FILE if companion else path])
+        ignores = GitIgnores()
+        project = self.places.at(path).project
+        for folder in reversed([above for above in lineage(path) if is_within(above, project)][1:]):
+            ignores = ignores.entering(folder, self.disk)
+        # A folder that is named is checked even if git ignores it.
+        return self._walk(path, GitIgnores() if ignores.ignores(path + "/") else ignores)
+
+    def is_excluded(self, path: str) -> bool:
+        return self.places.at(parent(path)).config.excludes(path + "/" * os.path.isdir(path))
+
+    def file_at(self, path: str) -> SkillFile | None:
+        """None if no skill could be at the path, or if the config excludes it."""
+        folder = parent(path)
+        place = self.places.at(folder)
+        if place.config.excludes(path):
+            return None
+        real, settings = self.disk.real(path), place.config.settings_for(path)
+        installed = {
+            cover.site.target: (cover, candidate)
+            for cover in place.covers
+            if (candidate := cover.site.candidates.get(real))
+        }
+        named = self._targets or settings.targets
+        if named:
+            why = self._why if self._targets else f"named in {_config_name(place.config)}"
+            seats = [
+                Seat(installed[target][0].site, installed[target][1], why)
+                if target in installed
+                else self._loose_seat(target, path, real, why)
+                for target in named
+            ]
+        else:
+            seats = [
+                Seat(cover.site, candidate, cover.why) for cover, candidate in installed.values() if cover.why
+            ]
+            seats = seats or [self._loose_seat(STANDARD, path, real, _LOOSE)]
+        taken = [seat for seat in seats if seat]
+        return SkillFile(path, real, taken, place, settings, bool(named)) if taken else None
+
+    def guesses(self, file: SkillFile, document: Document) -> dict[str, str]:
+        """The ids of the agents that a loose skill's fields give away, each with such a field."""
+        if file.is_explicit or any(seat.why != _LOOSE for seat in file.seats) or document.frontmatter is None:
+            return {}
+        return {target.id: field for target, field in guessed_targets(document.frontmatter).items()}
+
+    def seats_with(self, file: SkillFile, guesses: dict[str, str]) -> list[Seat]:
+        seats = (
+            self._loose_seat(
+                TARGETS[target], file.path, file.real, f"uses its field `{field}`", is_guessed=True
+            )
+            for target, field in guesses.items()
+        )
+        return [*file.seats, *filter(None, seats)]
+
+    def seat_for(self, file: SkillFile, target: Target) -> Seat | None:
+        """The file's seat with any target, chosen or not."""
+        trial = Workspace(self.places, [target], "").file_at(file.path)
+        return next((seat for seat in file.seats if seat.target is target), trial.seats[0] if trial else None)
+
+    def _loose_seat(
+        self, target: Target, path: str, real: str, why: str, *, is_guessed: bool = False
+    ) -> Seat | None:
+        folder, _, name = path.rpartition("/")
+        if name.lower() != "skill.md":
+            return None
+        site = self.places.loose_site(target, folder, is_guessed=is_guessed)
+        candidate = site.candidates.get(real)
+        return Seat(site, candidate, why) if candidate else None
+
+    def _walk(self, top: str, ignores: GitIgnores) -> Iterator[str]:
+        # Each folder comes with whether it is only on the way to a root, being ignored or behind a link.
+        pending = [(top, ignores, False)]
+        seen_roots = set()
+        while pending:
+            folder, ignores, only_roots = pending.pop()
+            place, listing = self.places.at(folder), self.disk.listing(folder)
+            if listing.error:
+                self.unlisted[folder] = listing.error
+            for _, root, _ in place.covers:
+                if root not in seen_roots:
+                    seen_roots.add(root)
+                    yield from (c.path for c in self.places.discover(root) if is_within(c.path, top))
+            if not only_roots:
+                ignores = ignores.entering(folder, self.disk)
+                for name in (*listing.files, *listing.dangling, *listing.folders):
+                    if len(name) == len(SKILL_FILE) and name.lower() == "skill.md":
+                        path = f"{folder}/{name}"
+                        if not any(c.root.walk.exclusive for c in place.covers) and not ignores.ignores(path):
+                            yield path
+            for name in reversed(listing.folders):
+                path = f"{folder}/{name}"
+                if name in _NEVER_ENTERED or place.config.excludes(path + "/"):
+                    continue
+                is_closed = only_roots or name in listing.links or ignores.ignores(path + "/")
+                if (
+                    not is_closed
+                    or (name in AGENT_FOLDERS and not only_roots)
+                    or self.places.leads_to_root(path)
+                ):
+                    pending.append((path, ignores, is_closed))
+
+
+def _merged(first: SkillFile, second: SkillFile) -> SkillFile:
+    """Two paths to one file. A target that has it installed does not also judge it as loose."""
+    seats = list({seat.site: seat for seat in [*first.seats, *second.seats]}.values())
+    kept: dict[object, Seat] = {}
+    installed = {seat.target for seat in seats if seat.candidate.root.scope != "loose"}
+    for seat in sorted(seats, key=lambda seat: seat.candidate.path != first.real):
+        if seat.candidate.root.scope != "loose":
+            kept[seat.site] = seat
+        elif seat.target not in installed:
+            kept.setdefault(seat.target, seat)
+    return (second if second.path == second.real else first)._replace(seats=list(kept.values()))
+
+
+def _config_name(config: Config) -> str:
+    return f"`{name_of(config.document.path)}`" if config.document else "the config"

@@ -1,0 +1,1 @@
+"""The language server: one module for each feature. Nothing else knows LSP."""

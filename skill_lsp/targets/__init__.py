@@ -1,0 +1,1 @@
+"""What an agent is: the `Target` type, the values it works on, and one module for each agent."""

@@ -1,0 +1,54 @@
+"""Cursor, from its documentation, which says little about loading. Nothing here is an error."""
+
+from skill_lsp.document import scalars
+from skill_lsp.document.dialects import LENIENT
+from skill_lsp.document.wording import code
+from skill_lsp.targets.base import Target
+from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.environment import Environment
+from skill_lsp.targets.precedence import all_stay, clashes
+from skill_lsp.targets.roots import ANY_DEPTH, Root, Walk
+from skill_lsp.targets.skill import Skill
+
+_BUNDLED = frozenset(
+    "automate babysit canvas create-hook create-rule create-skill create-subagent cursor-blame loop "
+    "migrate-to-skills review review-bugbot review-security sdk shell split-to-prs statusline "
+    "update-cli-config update-cursor-settings".split()
+)
+
+
+class Cursor(Target):
+    id = "cursor"
+    title = "Cursor"
+    release = "its documentation of 2026-08-14"
+    basis = "docs"
+    is_certain = False
+
+    walk = Walk(max_depth=ANY_DEPTH, hidden=True, skipped_folders=("node_modules",))
+    project_roots = dict.fromkeys(
+        (".cursor/skills", ".agents/skills", ".claude/skills", ".codex/skills"), walk
+    )
+    user_roots = project_roots
+    own_folders = (".cursor",)
+    manifests = (".cursor-plugin/plugin.json",)
+
+    needs_utf8 = False
+    dialect = LENIENT
+    coercions = (scalars.as_written,)
+
+    def plugin_roots(self, folder: str, env: Environment) -> list[Root]:
+        return [Root(f"{folder}/skills", "plugin", self.walk, plugin_folder=folder)]
+
+    def identify(self, skill: Skill) -> None:
+        super().identify(skill)
+        skill.require_name_of_folder("discouraged")
+        skill.name = skill.candidate.default_name
+
+    def arrange(self, entries: list[Entry], env: Environment) -> None:
+        for group in clashes(entries):
+            all_stay(group, env, "use either of them")
+        self.give_commands(entries)
+        for entry in active(entries):
+            if entry.name in _BUNDLED:
+                cause = f"{code('/' + entry.name)} is a built-in command"
+                entry.report("builtin-collision", "alters", cause, "use either of them", "Rename the skill.")

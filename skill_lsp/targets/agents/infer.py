@@ -1,0 +1,105 @@
+"""The Inference Gateway CLI, from its guide and its source. The model reads a skill's file itself."""
+
+import os
+import re
+
+from skill_lsp.document import scalars
+from skill_lsp.document.dialects import GO_YAML
+from skill_lsp.document.fences import Fences
+from skill_lsp.document.wording import code
+from skill_lsp.targets.base import Target
+from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.environment import Environment, setting, strings, tables
+from skill_lsp.targets.model_listing import ListingLine, ModelListing, fill
+from skill_lsp.targets.precedence import disable, first_wins, replace_builtin
+from skill_lsp.targets.roots import Root, Walk
+from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.turn import Segment, Turn, Via
+
+_LISTING_BYTES, _PREAMBLE_BYTES = 4000, 326
+_CALL = r"(?<!\S)/(?:[a-z0-9-]+:)?([a-z0-9-]+)|\buse\s+(?:the\s+)?([a-z0-9-]+)\s+skill\b"
+
+
+class Infer(Target):
+    id = "infer"
+    title = "infer"
+    release = "0.179.0"
+    basis = "source"
+
+    walk = Walk(hidden=True, folder_links=False)
+    project_roots = dict.fromkeys((".infer/skills", ".agents/skills"), walk)
+    user_roots = {".infer/skills": walk}
+    own_folders = (".infer",)
+
+    needs_utf8 = False
+    fences = Fences(r"[\ufeff \t\r\n]*+---", "---")
+    dialect = GO_YAML
+    coercions = (scalars.as_written, scalars.yaml_1_1_words)
+
+    builtins = frozenset(
+        "a2a clear compact context conversations copy cost diff effort exit explorer help init "
+        "init-github-action model new release-notes stats tasks theme tools traces voice agents env export "
+        "git mcp scm shells skills".split()
+    )
+
+    def roots(self, env: Environment) -> list[Root]:
+        plugins = env.config(self.user_path(env, ".infer/plugins.yaml"))
+        folder = env.path_from("".join(strings(plugins, "dir")) or "~/.infer/plugins")
+        enabled = [plugin for plugin in tables(plugins, "plugins") if plugin.get("enabled") is True]
+        names = [name for plugin in enabled for name in strings(plugin, "name")]
+        return super().roots(env) + [
+            Root(f"{folder}/{name}/skills", "plugin", self.walk, name, f"{folder}/{name}")
+            for name in (names if folder and plugins.get("enabled") is not False else [])
+        ]
+
+    def _setting(self, env: Environment, name: str) -> object:
+        """The variable overrides the project's file, which overrides the user's."""
+        if (value := env.variables.get(f"INFER_AGENT_SKILLS_{name.upper()}")) is not None:
+            return int(value) if re.fullmatch("[0-9]{1,9}", value) else re.split(r"[,\s]+", value)
+        in_project = f"{env.project}/config.yaml"
+        if not os.path.exists(in_project):
+            in_project = f"{env.project}/.infer/config.yaml"
+        paths = in_project, self.user_path(env, ".infer/config.yaml")
+        values = [setting(env.config(path), "agent", "skills", name) for path in paths]
+        return next((value for value in values if value is not None), None)
+
+    def identify(self, skill: Skill) -> None:
+        super().identify(skill)
+        skill.require_name_of_folder("rejects")
+
+    def arrange(self, entries: list[Entry], env: Environment) -> None:
+        disable(
+            entries, strings(self._setting(env, "disabled_skills")), "`disabled_skills` in infer's config"
+        )
+        first_wins(entries, env)
+        for entry in active(entries):
+            entry.command = f"/{entry.name}"
+            if entry.name in self.builtins:
+                replace_builtin(entry, entry.command)
+
+    def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
+        configured = self._setting(env, "max_chars")
+        budget = configured if isinstance(configured, int) else _LISTING_BYTES
+        lines = (
+            ListingLine(e, f"- {e.name} ({e.candidate.root.scope}): {e.description}\n  Path: {e.path}")
+            for e in active(entries)
+        )
+        listing = fill(lines, budget=budget if budget > 0 else None, unit="bytes", reserved=_PREAMBLE_BYTES)
+        return listing._replace(preamble="AVAILABLE SKILLS:\n")
+
+    def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
+        return [Segment(f"- {skill.name}: {skill.description}\n  Path: {skill.candidate.path}", "added")]
+
+    def respond(self, turn: Turn, entries: list[Entry]) -> None:
+        loaded = {entry.name: entry for entry in active(entries)}
+        calls: dict[str, Via] = {}
+        for command, mention in re.findall(_CALL, turn.message.lower()):
+            calls.setdefault(command or mention, "command" if command else "mention")
+        for name, via in calls.items():
+            if name in loaded:
+                turn.activate(loaded[name], via)
+                turn.notes.append(
+                    f"infer names the file of {code(name)}, and leaves the model to read the body."
+                )
+        if not turn.skills:
+            self.find_called(turn, entries)

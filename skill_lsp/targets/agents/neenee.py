@@ -1,0 +1,137 @@
+"""neenee, from its guide and its source. Skills are mentioned with `@`, and have no commands."""
+
+import os
+import re
+
+from skill_lsp.document import scalars
+from skill_lsp.document.dialects import Dialect, no_duplicates_of
+from skill_lsp.document.fences import Fences
+from skill_lsp.document.paths import joined, name_of
+from skill_lsp.document.wording import code
+from skill_lsp.targets.base import Target
+from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.environment import Environment, setting, strings
+from skill_lsp.targets.model_listing import ModelListing, fill, plain_line
+from skill_lsp.targets.precedence import clashes, disable, race, shadow
+from skill_lsp.targets.roots import Root, Walk
+from skill_lsp.targets.schema import read_schema
+from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.turn import Turn, slash_command
+
+_MENTION = r"@(?:skills?:)?([\w.-]+)|skill://([\w./-]+)"
+_XDG = {
+    "data": ("XDG_DATA_HOME", ".local/share"),
+    "config": ("XDG_CONFIG_HOME", ".config"),
+    "cache": ("XDG_CACHE_HOME", ".cache"),
+}
+
+
+class Neenee(Target):
+    id = "neenee"
+    title = "neenee"
+    release = "0.30.4"
+    basis = "source"
+
+    walk = Walk(min_depth=0, max_depth=7)
+    project_roots = dict.fromkeys((".neenee/skills", ".claude/skills", ".agents/skills"), walk)
+    user_roots = dict.fromkeys((".local/share/neenee/skills", ".claude/skills", ".agents/skills"), walk)
+    own_folders = (".neenee", ".local/share/neenee")
+
+    fences = Fences(r"\s*+---\s*", r"(?:(?<!\s)\s++)?---")
+    needs_header = False
+    dialect = Dialect(vets=(no_duplicates_of(*read_schema("neenee.json")["properties"]),))
+    typing = staticmethod(scalars.SERDE)
+    coercions = (scalars.as_written,)
+
+    sigil = "@"
+
+    def roots(self, env: Environment) -> list[Root]:
+        data, cache, skills = _folder(env, "data"), _folder(env, "cache"), _settings(env)
+        if data is None:
+            return self.roots_in_project(env)
+        configured = [env.path_from(path) for path in reversed(strings(skills, "paths"))]
+        return [
+            *self.roots_in_project(env),
+            *(Root(path, "configured", self.walk) for path in configured if path),
+            Root(f"{data}/skills", "user", self.walk),
+            *self.roots_of_user(env)[1:],
+            *([Root(f"{cache}/skills/remote", "user", self.walk)] if strings(skills, "urls") else []),
+        ]
+
+    def identify(self, skill: Skill) -> None:
+        super().identify(skill)
+        skill.description = skill.description or skill.fields.get("short-description", "")
+
+    def arrange(self, entries: list[Entry], env: Environment) -> None:
+        for winner, *others in clashes(entries):
+            # The walk of one root is unsorted.
+            if rivals := [other for other in others if other.candidate.root == winner.candidate.root]:
+                race([winner, *rivals], env)
+            shadow(winner, active(others), env)
+        disable(entries, strings(_settings(env), "disabled"), "`skills.disabled` in neenee's config")
+        for entry in active(entries):
+            if not re.fullmatch(r"[\w.-]+", entry.name):
+                cause = f"The name {code(entry.name)} has characters that end a mention"
+                remedy = "Use letters, digits and hyphens."
+                entry.report("invalid-name", "alters", cause, "not load this skill on `@name`", remedy)
+            elif _is_implicit(entry):
+                entry.command = f"@{entry.name}"
+
+    def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
+        note = "neenee's prompt has no listing. The model gets this one when it calls `list_skills`."
+        return fill(map(plain_line, active(entries)))._replace(note=note)
+
+    def respond(self, turn: Turn, entries: list[Entry]) -> None:
+        known = {key: entry for entry in reversed(entries) for key in (entry.name, entry.path)}
+        known |= {entry.name: entry for entry in active(entries)}
+        typed = slash_command(turn.message)
+        if typed and typed[0] == "/skill":
+            entry = known.get(typed[1])
+            if entry is None or entry.status not in ("active", "disabled"):
+                return turn.fail(f"No skill called {code(typed[1])} is loaded.")
+            turn.activate(entry, "command")
+            turn.user_message = ""
+            return turn.notes.append("`/skill` prints the body as the command's result.")
+        mentioned = [known.get(name or uri) for name, uri in re.findall(_MENTION, turn.message)]
+        for entry in dict.fromkeys(filter(None, mentioned)):
+            if entry.status != "active":
+                turn.notes.append(f"{code(entry.name)} is mentioned but not loaded. {entry.reason}.")
+            elif _is_implicit(entry):
+                turn.activate(entry, "mention")
+            else:
+                turn.notes.append(
+                    f"{code(entry.name)} sets `allow_implicit_invocation: false`, so no mention loads it."
+                )
+        if typed and not turn.skills and typed[0][1:] in known:
+            turn.fail(f"neenee has no command for a skill. Mention it as {code('@' + typed[0][1:])}.")
+        return None
+
+
+def _is_implicit(entry: Entry) -> bool:
+    return setting(entry.fields, "policy", "allow_implicit_invocation") is not False
+
+
+def _settings(env: Environment) -> object:
+    folder = _folder(env, "config")
+    return setting(env.config(folder and f"{folder}/config.toml"), "skills")
+
+
+def _folder(env: Environment, kind: str) -> str | None:
+    """neenee's data, config or cache folder."""
+    if env.home is None:
+        return None
+
+    def own(base: str) -> str:
+        base = joined(env.project, base)
+        return base if name_of(base) == "neenee" else f"{base}/neenee"
+
+    def absolute_in(variable: str) -> str | None:
+        value = env.variables.get(variable, "")
+        return value if os.path.isabs(value) else None
+
+    if chosen := env.variables.get(f"NEENEE_{kind.upper()}_DIR"):
+        return own(chosen)
+    if home := absolute_in("NEENEE_HOME"):
+        return f"{own(home)}/{kind}"
+    variable, default = _XDG[kind]
+    return own(absolute_in(variable) or f"{env.home}/{default}")

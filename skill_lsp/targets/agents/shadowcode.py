@@ -1,0 +1,308 @@
+"""ShadowCode, from its guide and its source. It refuses what it cannot honour, and has no precedence."""
+
+import os
+from collections.abc import Iterator
+
+from skill_lsp.document import scalars
+from skill_lsp.document.dialects import Dialect
+from skill_lsp.document.fences import Fences, explain_no_header
+from skill_lsp.document.header import Header
+from skill_lsp.document.paths import is_within, parent, shown
+from skill_lsp.document.problem import SKIPS, Effect, Fault, Problem
+from skill_lsp.document.tokens import Token, scan
+from skill_lsp.document.units import cut, measure
+from skill_lsp.document.wording import code, counted, series
+from skill_lsp.targets.base import Target
+from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.environment import Environment, strings
+from skill_lsp.targets.expansion import substitute, takes_arguments, trimmed
+from skill_lsp.targets.model_listing import ListingLine, ModelListing, fill
+from skill_lsp.targets.precedence import RENAME, clashes, disable, shadow, where
+from skill_lsp.targets.roots import Candidate, Root, Walk, never_found
+from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.turn import Segment, Turn, slash_command
+
+_MAX_FILES, _MAX_TOTAL_BYTES = 256, 2_000_000
+_MAX_ARGUMENT_BYTES, _MAX_EXPANDED_BYTES, _MAX_LOADED_BYTES = 32_000, 128_000, 32_000
+_LISTED_SKILLS, _LISTING_BYTES, _LISTED_DESCRIPTION_BYTES = 48, 6_000, 240
+_MAX_IMPORTS = 8
+_PROFILE = ".config/shadowcode/profile"
+
+_FOLDERS = Walk(hidden=True, folder_links=False)
+_SKILLS = _FOLDERS._replace(flat=(".md",))
+_COMMANDS = _FOLDERS._replace(max_depth=0, flat=(".md", ".yaml", ".yml"), kind="command", exclusive=False)
+_BORROWED = {".agents/skills": _SKILLS, ".claude/commands": _COMMANDS, ".claude/skills": _FOLDERS}
+_IN_A_PROFILE = {"commands": _COMMANDS, "skills": _SKILLS, **_BORROWED}
+
+
+def _json_only(header: Header) -> Iterator[Fault]:
+    """The frontmatter is read into JSON values."""
+    for node in header.root.walk():
+        if node.tag and node.tag != "!" and not node.tag.startswith(scalars.CORE_TAG):
+            cause = f"{code(node.tag)} is read as a YAML tag"
+            yield Fault("invalid-yaml", header.span(node), cause, "Quote the value.")
+        if any(key.kind != "scalar" for key, _ in node.pairs()):
+            cause = "This is read as a YAML map whose key is not text"
+            yield Fault("invalid-yaml", header.span(node), cause, "Quote the value.")
+
+
+class ShadowCode(Target):
+    id = "shadowcode"
+    title = "ShadowCode"
+    release = "commit f30b033"
+    basis = "source"
+
+    walk = _SKILLS
+    project_roots = {
+        ".shadow/commands": _COMMANDS,
+        ".shadow/skills": _SKILLS,
+        ".shadowcode/skills": _SKILLS,
+        **_BORROWED,
+    }
+    user_roots = {f"{_PROFILE}/{relative}": walk for relative, walk in _IN_A_PROFILE.items()}
+    own_folders = (".shadow", ".shadowcode", _PROFILE)
+    relocations = {".config": "XDG_CONFIG_HOME"}
+
+    max_file_bytes = 64_000
+    # Only the first later line that starts with the dashes can close, and it must be just the dashes.
+    fences = Fences(r"---\r?\n", r"\n---")
+    needs_header = False
+    dialect = Dialect(vets=(_json_only,))
+    typing = staticmethod(scalars.SERDE)
+
+    builtins = frozenset(
+        "help status model models router plan review test run git diff new clear sessions branch resume pin "
+        "cost context skills skill goals goal background memory checkpoints undo rollback settings health "
+        "expand quit exit understand doctor why shadowcode compact".split()
+    )
+    placeholders = dict.fromkeys(("$ARGUMENTS", "{{args}}"), "Everything typed after the command.")
+
+    def roots_of_user(self, env: Environment) -> list[Root]:
+        profile = self.user_path(env, _PROFILE)
+        if profile is None or os.path.islink(profile):
+            return []
+        imports = [f"{profile}/imports/{name}" for name in env.disk.listing(f"{profile}/imports").folders]
+        return [
+            Root(f"{source}/{relative}", "user", walk, plugin_folder=source)
+            for source in [profile, *reversed(imports[:_MAX_IMPORTS])]
+            for relative, walk in _IN_A_PROFILE.items()
+        ]
+
+    def overlooks(self, candidate: Candidate, env: Environment) -> Problem | None:
+        missed = super().overlooks(candidate, env)
+        if (
+            missed
+            or candidate.root.scope != "project"
+            or is_within(candidate.real, env.disk.real(env.project))
+        ):
+            return missed
+        return never_found("A link takes this file outside the project", "Copy it into the project instead.")
+
+    def in_rank_order(self, candidates: list[Candidate]) -> list[Candidate]:
+        return sorted(
+            candidates, key=lambda candidate: (len(candidate.parts) == 1, candidate.parts[0].lower())
+        )
+
+    def identify(self, skill: Skill) -> None:
+        super().identify(skill)
+        skill.description = skill.fields.get("description", "Project workflow")
+        skill.facts["bytes"] = measure(skill.document.text, "bytes")
+        self._require_exact_fences(skill)
+        if skill.rejection:
+            return
+        skill.require_valid_default_name()
+        skill.require_body()
+        if skill.fields.get("user-invocable") is False:
+            remedy = "Remove it; ShadowCode has no skills that only the model can use."
+            skill.reject("refused-field", skill.span("user-invocable"), "`user-invocable` is false", remedy)
+        if skill.header and skill.candidate.root.scope != "user" and not _is_claudes(skill.candidate):
+            for name in skill.header.entries:
+                if (field := self.schema.properties.get(name)) and field.get("x-refused"):
+                    remedy = "Remove it, or keep the skill in `.claude/skills`, where it is ignored."
+                    skill.reject("refused-field", skill.key_span(name), f"`{name}` is not supported", remedy)
+                    skill.unknown = [unknown for unknown in skill.unknown if unknown.key.text != name]
+        if skill.candidate.root.walk.kind == "skill" and not skill.fields.get("disable-model-invocation"):
+            skill.limit_body(_MAX_LOADED_BYTES, "bytes", "cut it here when the model loads the skill")
+
+    def _require_exact_fences(self, skill: Skill) -> None:
+        text, exact = skill.document.text, Fences(self.fences.opener, r"\n---(?:\r?\n|\Z)")
+        split = skill.document.split(self.fences)
+        if split is None and not text.startswith(("---\n", "---\r\n")):
+            return
+        if split is None or text[split.body_start : split.body_start + 1] not in ("", "\r", "\n"):
+            # The cause is in the first line of dashes, so later ones must not be taken for the closer.
+            head = text[: split.body_start + 1] if split else text
+            skill.problems = [explain_no_header(head, exact).costing("rejects", SKIPS)]
+        elif skill.header and skill.header.root.kind != "map" and not skill.rejection:
+            remedy = "Add `name` and `description`, or remove both `---` lines."
+            skill.reject("missing-frontmatter", skill.span(), "The frontmatter is empty", remedy)
+
+    def arrange(self, entries: list[Entry], env: Environment) -> None:
+        _limit_discovery(entries)
+        in_project = [entry for entry in entries if entry.candidate.root.scope != "user"]
+        for group in clashes(in_project, lambda entry: (entry.name, entry.candidate.root.walk.kind)):
+            if own := [entry for entry in group if not _is_claudes(entry.candidate)]:
+                first = own[0].candidate.root
+                outranked = [e for e in group if first.scope == "extra" and e.candidate.root != first]
+                shadow(own[0], outranked or [entry for entry in group if _is_claudes(entry.candidate)], env)
+        self._disable(entries, env)
+        _hide_profile_entries(entries, env)
+        self._give_commands(active(entries), env)
+
+    def _disable(self, entries: list[Entry], env: Environment) -> None:
+        rulebook = env.config(self.user_path(env, ".config/shadow-agent/rulebook.json"))
+        switched_off = strings(rulebook, "disabled") + strings(
+            rulebook, "projects", env.disk.real(env.project)
+        )
+        profile = self.user_path(env, _PROFILE) or ""
+
+        def key(entry: Entry) -> str:
+            is_profile = entry.candidate.root.scope == "user"
+            return (
+                f"profile:{shown(entry.path, profile)}"
+                if is_profile
+                else f"project:{shown(entry.path, env.project)}"
+            )
+
+        disable(entries, switched_off, "`rulebook.json`", key)
+
+    def _give_commands(self, entries: list[Entry], env: Environment) -> None:
+        claims = _claims(entries)
+        for entry in entries:
+            names = _names(entry)
+            commands = [f"/{name}" for name in names if len(claims[name]) == 1 and name not in self.builtins]
+            if _is_skill(entry):
+                commands += [f"/skill {name}" for name in names if sum(map(_is_skill, claims[name])) == 1]
+            entry.command, entry.aliases = next(iter(commands), None), tuple(commands[1:])
+            for name in names:
+                effect: Effect = "alters" if f"/skill {name}" in commands or name != entry.name else "loses"
+                if len(claims[name]) > 1:
+                    other = claims[name][claims[name][0] is entry]
+                    entry.reason = cause = f"{where(other, env)} also answers to {code(name)}"
+                    entry.report(
+                        "name-collision", effect, cause, f"refuse `/{name}` as ambiguous", RENAME, other
+                    )
+                elif name in self.builtins:
+                    entry.reason = cause = f"`/{name}` is a built-in command"
+                    outcome = (
+                        f"run this only as `{entry.command}`"
+                        if entry.command
+                        else "give this file no command"
+                    )
+                    entry.report("builtin-collision", effect, cause, outcome, "Rename it.")
+
+    def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
+        lines = []
+        for entry in sorted(active(entries), key=lambda entry: entry.name):
+            if _is_skill(entry) and entry.is_model_invocable:
+                description = cut(entry.description, _LISTED_DESCRIPTION_BYTES, "bytes")
+                lines.append(
+                    ListingLine(entry, f"- {entry.name}: {description}", description != entry.description)
+                )
+        return fill(lines, budget=_LISTING_BYTES, unit="bytes", max_entries=_LISTED_SKILLS)
+
+    def tokens(self, skill: Skill) -> list[Token]:
+        return list(
+            scan(skill.document.text, skill.body, r"\$(?P<all>ARGUMENTS)|\{\{(?P<all_braced>args)\}\}")
+        )
+
+    def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
+        text = skill.document.text
+        segments = [
+            segment._replace(text=segment.text.replace("\r\n", "\n")) if segment.kind == "text" else segment
+            for segment in substitute(text, trimmed(text, skill.body), skill.tokens, lambda _: arguments)
+        ]
+        if arguments and not takes_arguments(segments):
+            segments += [Segment("\n\nAdditional user request:\n", "added"), Segment(arguments, "argument")]
+        return segments
+
+    def respond(self, turn: Turn, entries: list[Entry]) -> None:
+        typed = slash_command(turn.message)
+        if typed is None:
+            return None
+        (command, arguments), choices = typed, active(entries)
+        if command == "/skill":
+            if not arguments:
+                return turn.fail("`/skill` needs a skill's name.")
+            command, arguments = slash_command(f"/{arguments}") or typed
+            choices = [entry for entry in choices if _is_skill(entry)]
+        elif command[1:] in self.builtins:
+            return turn.fail(
+                f"`{command}` is a built-in command. A skill of that name needs `/skill {command[1:]}`."
+            )
+        matches = _claims(choices).get(command[1:], [])
+        if not matches:
+            return turn.fail_unknown(command, entries)
+        if len(matches) > 1:
+            return turn.fail(
+                f"{code(command)} is ambiguous between {series(where(e, turn.env) for e in matches)}."
+            )
+        return _run(turn, matches[0], arguments)
+
+
+def _run(turn: Turn, entry: Entry, arguments: str) -> None:
+    size = measure(arguments, "bytes")
+    if size > _MAX_ARGUMENT_BYTES:
+        return turn.fail(f"The arguments are {size:,} bytes, over the limit of {_MAX_ARGUMENT_BYTES:,}.")
+    skill = turn.activate(entry, "command", arguments).skill
+    expanded = measure(skill.body_text.strip(), "bytes") + len(skill.tokens) * size
+    if expanded > _MAX_EXPANDED_BYTES:
+        turn.skills.clear()
+        return turn.fail(
+            f"The expanded text would be {expanded:,} bytes, over the limit of {_MAX_EXPANDED_BYTES:,}."
+        )
+    turn.mode, turn.user_message = entry.fields.get("mode") or None, arguments
+    return None
+
+
+def _is_claudes(candidate: Candidate) -> bool:
+    return parent(candidate.root.path).endswith("/.claude")
+
+
+def _is_skill(entry: Entry) -> bool:
+    return entry.candidate.root.walk.kind == "skill"
+
+
+def _names(entry: Entry) -> list[str]:
+    return list(dict.fromkeys(filter(None, [entry.name, entry.fields.get("alias")])))
+
+
+def _claims(entries: list[Entry]) -> dict[str, list[Entry]]:
+    claims: dict[str, list[Entry]] = {}
+    for entry in entries:
+        for name in _names(entry):
+            claims.setdefault(name, []).append(entry)
+    return claims
+
+
+def _limit_discovery(entries: list[Entry]) -> None:
+    """The project, and each source of the profile, has its own allowance."""
+    totals: dict[str | None, tuple[int, int]] = {}
+    all_dropped: dict[str | None, list[Entry]] = {}
+    for entry in entries:
+        source = entry.candidate.root.plugin_folder
+        files, size = totals.get(source, (0, 0))
+        totals[source] = files, size = files + 1, size + entry.facts.get("bytes", 0)
+        if (files > _MAX_FILES or size > _MAX_TOTAL_BYTES) and entry.status == "active":
+            all_dropped.setdefault(source, []).append(entry)
+    for dropped in all_dropped.values():
+        cause = (
+            f"There are more than {_MAX_FILES} skill and command files, or {_MAX_TOTAL_BYTES:,} bytes of them"
+        )
+        outcome = f"skip {counted(len(dropped), 'file')}, from this one on"
+        dropped[0].report("too-many-skills", "rejects", cause, outcome, "Remove some.")
+        for entry in dropped:
+            entry.set_aside("rejected", cause)
+
+
+def _hide_profile_entries(entries: list[Entry], env: Environment) -> None:
+    holders: dict[tuple[str, bool], Entry] = {}
+    for entry in active(entries):
+        keys = [(name, _is_skill(entry)) for name in _names(entry)]
+        source = entry.candidate.root.plugin_folder
+        rivals = [holders[key] for key in keys if key in holders]
+        if source and (winner := next((e for e in rivals if e.candidate.root.plugin_folder != source), None)):
+            shadow(winner, [entry], env)
+        else:
+            for key in keys:
+                holders.setdefault(key, entry)

@@ -1,0 +1,86 @@
+"""The Agent Skills specification. What only its reference validator refuses is harmless."""
+
+from collections.abc import Iterator
+
+from skill_lsp.document import scalars
+from skill_lsp.document.fences import Fences, explain_early_close, explain_no_header
+from skill_lsp.document.lines import BOM
+from skill_lsp.document.problem import Fault
+from skill_lsp.targets.base import Target
+from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.environment import Environment
+from skill_lsp.targets.precedence import all_stay, clashes, first_wins
+from skill_lsp.targets.roots import ANY_DEPTH, Walk
+from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.turn import Turn, slash_command
+
+_VALIDATOR_FENCES = Fences("---", "---")
+_VALIDATOR_NOTE = "the specification allows it, but its reference validator does not"
+
+
+class Standard(Target):
+    id = "standard"
+    title = "the Agent Skills specification"
+    release = "2026-08-09"
+    basis = "docs"
+    is_specification = True
+
+    # The specification has no roots and no walk. These are the convention, walked generously.
+    walk = Walk(max_depth=ANY_DEPTH, hidden=True, skipped_folders=("node_modules",))
+    project_roots = {".agents/skills": walk}
+    user_roots = project_roots
+    own_folders = (".agents",)
+
+    coercions = (scalars.as_written,)
+    sigil = None
+
+    def identify(self, skill: Skill) -> None:
+        super().identify(skill)
+        skill.require_name_of_folder("rejects")
+        if skill.header:
+            skill.problems += [
+                fault.costing("harmless")._replace(detail=_VALIDATOR_NOTE)
+                for fault in _validator_faults(skill)
+            ]
+
+    def arrange(self, entries: list[Entry], env: Environment) -> None:
+        for group in clashes(entries, lambda entry: (entry.name, entry.candidate.root.path)):
+            all_stay(group, env, "differ on which of them to use")
+        leaders = {
+            (entry.name, entry.candidate.root.path): entry for entry in entries if entry.status == "active"
+        }
+        first_wins(leaders.values(), env)
+
+    def respond(self, turn: Turn, entries: list[Entry]) -> None:
+        if typed := slash_command(turn.message):
+            entry = next((entry for entry in active(entries) if f"/{entry.name}" == typed[0]), None)
+            if entry is None:
+                return turn.fail_unknown(typed[0], entries)
+            turn.activate(entry, "command")
+            turn.user_message = typed[1]
+        return turn.notes.append(
+            "The specification defines no commands or placeholders. Name an agent as the target."
+        )
+
+
+def _validator_faults(skill: Skill) -> Iterator[Fault]:
+    text, header = skill.document.text, skill.header
+    assert header is not None
+    if text.startswith(BOM):
+        yield explain_no_header(text, _VALIDATOR_FENCES)
+    elif (split := _VALIDATOR_FENCES.split(text) if "---" in header.excerpt.text else None) and (
+        early := explain_early_close(text, split)
+    ):
+        yield early
+    for name, (_, value) in header.entries.items():
+        if name not in skill.fields or (value.kind == "scalar" and not (value.anchor or value.tag)):
+            continue
+        odd = next((node for node in value.walk() if node.style == "flow" or node.anchor or node.tag), None)
+        if odd and not any(problem.field == name for problem in skill.problems):
+            what = "brackets" if odd.style == "flow" else "an anchor" if odd.anchor else "a tag"
+            yield Fault(
+                "unportable-yaml",
+                header.span(odd),
+                f"`{name}` is written with {what}",
+                "Use plain block style.",
+            )

@@ -1,0 +1,198 @@
+"""Reads frontmatter into fields as the target's own deserialiser would, guided by its schema."""
+
+from typing import TYPE_CHECKING, Any
+
+from skill_lsp.document.edits import Fix
+from skill_lsp.document.header import Header, Pair
+from skill_lsp.document.lines import rest_of_line
+from skill_lsp.document.problem import FILE_START, Problem
+from skill_lsp.document.quoting import quoted
+from skill_lsp.document.scalars import Timestamp, plain_value
+from skill_lsp.document.spelling import near_miss
+from skill_lsp.document.wording import code, series
+from skill_lsp.document.yaml_tree import Node
+from skill_lsp.targets.constraints import constraint_problems, text_problems, violated
+from skill_lsp.targets.schema import Field
+from skill_lsp.targets.skill import KeyPath, Marked, UnknownKey
+
+if TYPE_CHECKING:
+    from skill_lsp.targets.base import Target
+
+_DROPPED: Any = object()
+_JSON_TYPES = {str: "string", bool: "boolean", int: "integer", float: "number", list: "array", dict: "object"}
+_TYPE_WORDS = {
+    "string": "text",
+    "boolean": "true or false",
+    "integer": "a whole number",
+    "number": "a number",
+    "array": "a list",
+    "object": "a map",
+}
+_FOUND_WORDS = {"boolean": "a boolean", "integer": "a number", "date": "a date", "null": "empty"}
+
+
+class Decoded:
+    """`schema` is for a companion file; the default is the frontmatter's."""
+
+    def __init__(self, target: "Target", header: Header, schema: Field | None = None) -> None:
+        self._target = target
+        self.header = header
+        self.problems: list[Problem] = []
+        self.unknown: list[UnknownKey] = []
+        self.marked: list[Marked] = []
+        self.fields = self._map(schema or target.schema, (header.root, header.root), ())
+
+    @property
+    def is_rejected(self) -> bool:
+        return any(problem.effect == "rejects" for problem in self.problems)
+
+    def _value(self, field: Field, pair: Pair, path: KeyPath) -> Any:
+        node, types = pair[1], field.types
+        if node.kind == "map" and "object" in types:
+            value: Any = self._map(field, pair, path)
+        elif node.kind == "list" and "array" in types:
+            items = (
+                self._value(field.items, (item, item), (*path, i)) for i, item in enumerate(node.children)
+            )
+            value = [item for item in items if item is not _DROPPED]
+        else:
+            value = self._typed(field, pair, path)
+        if value is _DROPPED:
+            return value
+        if isinstance(value, str) and (cleaning := field.get("x-clean")):
+            value = value.strip() if cleaning == "trim" else " ".join(value.split())
+        if isinstance(value, str) and field.limits_text:
+            for problem in text_problems(field, _label(path), value, self.header.value_span(pair)):
+                self._report(problem, path)
+        if field.constraints:
+            for problem in constraint_problems(field, _label(path), value, self.header.value_span(pair)):
+                self._report(problem, path)
+                if field.violation == "ignored":
+                    return _DROPPED
+        if field.is_marked:
+            self.marked.append(Marked(path, field, *pair, value))
+        return value
+
+    def _typed(self, field: Field, pair: Pair, path: KeyPath) -> Any:
+        node = pair[1]
+        original = value = plain_value(node, self._target.typing)
+        if value is None and (field.null_is_absent or (field.get("x-empty-is-absent") and not node.text)):
+            return _DROPPED
+        for coerce in self._target.coercions:
+            if not _fits(value, field):
+                value = coerce(value, node, field.types)
+        if not _fits(value, field):
+            self._report(self._wrong_type(field, pair, path, original), path)
+            return _DROPPED
+        if value is not original and isinstance(value, str):
+            span = self.header.span(node)
+            if value != (written := node.text if node.kind == "scalar" else self._written(node)):
+                cause = f"{code(written)} is read as {_found(original)}"
+                problem = violated(field, "wrong-type", span, cause, "Quote it.", "ignored")
+                outcome = f"turn it into {code(value)}"
+                self._report(problem._replace(outcome=outcome, fix=self._quoting(node, original)), path)
+        return value
+
+    def _map(self, field: Field, pair: Pair, path: KeyPath) -> dict[str, Any]:
+        entries = self.header.entries_of(pair[1]) if path else self.header.entries
+        properties, values = field.properties, {}
+        unknown = {}
+        for name, entry in entries.items():
+            inner = properties.get(name) or field.other_properties
+            if inner is None and not properties:
+                values[name] = plain_value(entry[1], self._target.typing)
+            elif inner is None or not inner.is_honoured:
+                unknown[name] = entry[0]
+            elif (value := self._value(inner, entry, (*path, name))) is not _DROPPED:
+                values[name] = value
+        for name in field.required:
+            if name not in values and not self._is_reported(entries.get(name)):
+                self._report(self._missing(field, pair, (*path, name), unknown), (*path, name))
+        self.unknown += [UnknownKey(key, path, field) for key in unknown.values()]
+        return values
+
+    def _is_reported(self, entry: Pair | None) -> bool:
+        return entry is not None and any(p.span == self.header.value_span(entry) for p in self.problems)
+
+    def _missing(self, parent: Field, pair: Pair, path: KeyPath, unknown: dict[str, Node]) -> Problem:
+        name = str(path[-1])
+        field = parent.properties[name]
+        how = field.get("x-missing")
+        if written := next((key for key in unknown if near_miss(key, [name])), None):
+            span = self.header.span(unknown.pop(written))
+            return misspelt(violated(field, "", span, "", "", how), written, name)
+        if entry := self.header.find(path):
+            span = self.header.span(entry[0])
+            return violated(field, "missing-field", span, f"{_label(path)} is empty", "Give it a value.", how)
+        span = FILE_START
+        if path[:-1]:
+            start = pair[0].start
+            span = self.header.excerpt.locate(
+                start, min(pair[0].end, rest_of_line(self.header.excerpt.text, start).end)
+            )
+        return violated(field, "missing-field", span, f"{_label(path)} is missing", "Add it.", how)
+
+    def _wrong_type(self, field: Field, pair: Pair, path: KeyPath, value: object) -> Problem:
+        node, span = pair[1], self.header.value_span(pair)
+        wanted = series([_TYPE_WORDS[name] for name in field.types if name in _TYPE_WORDS], "or")
+        cause = f"{_label(path)} is {_found(value)}, not {wanted}"
+        fix = self._quoting(node, value) if "string" in field.types else None
+        remedy = "Quote the value." if fix else f"Write it as {wanted}."
+        word = node.text.lower()
+        if "boolean" in field.types and word in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+            meant = str(word in ("true", "yes", "on", "1")).lower()
+            remedy, fix = (
+                f"Write `{meant}`, without quotes.",
+                Fix.replacing(span, meant, f"Change to `{meant}`", safe=True),
+            )
+        elif "array" in field.types and isinstance(value, str):
+            remedy = "Write it as a list, such as `[one, two]`."
+        elif value is None:
+            remedy = "Give it a value, or remove it."
+        return violated(field, "wrong-type", span, cause, remedy)._replace(fix=fix)
+
+    def _quoting(self, node: Node, value: object) -> Fix | None:
+        """Quotes around what was probably meant as text: a bare word, or brackets on one line."""
+        written = self._written(node)
+        if value is None or not (node.is_plain or node.style == "flow") or "\n" in written or node.is_alias:
+            return None
+        safe = (
+            not node.tag
+            and not node.anchor
+            and (node.is_plain or not any(mark in written for mark in ",:\"'"))
+        )
+        return Fix.replacing(self.header.span(node), quoted(written), "Quote the value", safe=safe)
+
+    def _written(self, node: Node) -> str:
+        return self.header.excerpt.text[node.start : node.end]
+
+    def _report(self, problem: Problem, path: KeyPath) -> None:
+        self.problems.append(problem._replace(field=str(path[0])))
+
+
+def misspelt(problem: Problem, written: str, meant: str) -> Problem:
+    """The problem, reworded for a key that is nearly a field's name."""
+    fix = Fix.replacing(problem.span, meant, f"Change to `{meant}`")
+    cause = f"{code(written)} is not a field"
+    return problem._replace(rule="misspelt-field", cause=cause, remedy=f"Did you mean `{meant}`?", fix=fix)
+
+
+def _json_type(value: object) -> str:
+    return "null" if value is None else "date" if isinstance(value, Timestamp) else _JSON_TYPES[type(value)]
+
+
+def _fits(value: object, field: Field) -> bool:
+    found = _json_type(value)
+    return not field.types or found in field.types or (found == "integer" and "number" in field.types)
+
+
+def _found(value: object) -> str:
+    found = _json_type(value)
+    return _FOUND_WORDS.get(found) or _TYPE_WORDS[found]
+
+
+def _label(path: KeyPath) -> str:
+    if len(path) == 1:
+        return f"`{path[0]}`"
+    dotted = code(".".join(step for step in path if isinstance(step, str)))
+    return f"An item of {dotted}" if isinstance(path[-1], int) else dotted

@@ -1,0 +1,54 @@
+"""A skill's standing among the others: whether it is active, and under which command."""
+
+from typing import Literal
+
+from skill_lsp.document.problem import Effect, Problem, Related
+from skill_lsp.targets.roots import Candidate
+from skill_lsp.targets.skill import Summary
+
+Status = Literal["active", "shadowed", "rejected", "disabled"]
+
+
+class Entry:
+    __slots__ = (
+        "aliases", "candidate", "command", "condition", "description", "facts", "fields", "name", "name_span",
+        "problems", "reason", "status",
+    )  # fmt: skip
+
+    def __init__(self, candidate: Candidate, summary: Summary) -> None:
+        self.candidate = candidate
+        self.name, self.description, self.fields, self.facts, self.name_span, self.reason = summary
+        self.status: Status = "active" if summary.rejection is None else "rejected"
+        # What the user types, as the agent's menu shows it.
+        self.command: str | None = None
+        # Other commands that call the skill, shown or not.
+        self.aliases: tuple[str, ...] = ()
+        # When those commands work, if they do not always.
+        self.condition: str | None = None
+        self.problems: tuple[Problem, ...] = ()
+
+    @property
+    def path(self) -> str:
+        return self.candidate.path
+
+    @property
+    def is_user_invocable(self) -> bool:
+        return self.fields.get("user-invocable", True) is True
+
+    @property
+    def is_model_invocable(self) -> bool:
+        return self.fields.get("disable-model-invocation") is not True
+
+    def set_aside(self, status: Status, reason: str) -> None:
+        self.status, self.reason, self.command, self.aliases = status, reason, None, ()
+
+    def report(
+        self, rule: str, effect: Effect, cause: str, outcome: str, remedy: str, other: "Entry | None" = None
+    ) -> None:
+        """Record a problem at the skill's name."""
+        related = Related(other.path, other.name_span, "The other skill") if other else None
+        self.problems += (Problem(rule, effect, self.name_span, cause, outcome, remedy, related=related),)
+
+
+def active(entries: list[Entry]) -> list[Entry]:
+    return [entry for entry in entries if entry.status == "active"]

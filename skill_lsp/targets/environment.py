@@ -1,0 +1,126 @@
+"""What surrounds an agent: the project, the home folder, variables and its own config files."""
+
+import json
+import os
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from skill_lsp.document.disk import Disk
+from skill_lsp.document.lines import BOM
+from skill_lsp.document.paths import joined, lineage
+
+_JSON_EXTRAS = r'("(?:[^"\\]|\\.)*+")|//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=(?:\s|//[^\n]*+|/\*.*?\*/)*+[\]}])'
+
+
+class Configs:
+    """Agents' config files and manifests, each parsed once."""
+
+    def __init__(self, disk: Disk) -> None:
+        self._disk = disk
+        self.parsed: dict[str, dict[str, Any]] = {}
+        # The files that exist but could not be parsed, with the reason.
+        self.malformed: dict[str, str] = {}
+
+    def read(self, path: str) -> dict[str, Any]:
+        if path not in self.parsed:
+            self.parsed[path] = {}
+            if os.path.exists(path):
+                document = self._disk.read(path)
+                try:
+                    if document.unreadable:
+                        raise ValueError(document.unreadable.cause)
+                    self.parsed[path] = parse_config(document.text, path.rpartition(".")[2])
+                except (ValueError, RecursionError) as error:
+                    self.malformed[path] = str(error)
+        return self.parsed[path]
+
+
+def parse_config(text: str, language: str) -> dict[str, Any]:
+    """TOML, YAML, or else JSON with comments. Raises ValueError."""
+    text = text.removeprefix(BOM)
+    if language == "toml":
+        import tomllib
+
+        value: object = tomllib.loads(text)
+    elif language in ("yaml", "yml"):
+        from skill_lsp.document.scalars import CORE, plain_value
+        from skill_lsp.document.yaml_tree import ParseError, parse
+
+        tree = parse(text)
+        if isinstance(tree, ParseError):
+            raise ValueError(f"invalid YAML on line {text.count(chr(10), 0, tree.offset) + 1}")
+        value = plain_value(tree, CORE) or {}
+    else:
+        bare = re.sub(
+            _JSON_EXTRAS, lambda match: match[1] or "\n" * match[0].count("\n"), text, flags=re.DOTALL
+        )
+        value = json.loads(bare) if bare.strip() else {}
+    if not isinstance(value, dict):
+        raise ValueError("it holds no keys and values")
+    return value
+
+
+class Environment:
+    """Without a home folder, nothing about the user is read, so that CI and a laptop agree."""
+
+    def __init__(
+        self,
+        disk: Disk,
+        configs: Configs,
+        project: str,
+        home: str | None = None,
+        variables: Mapping[str, str] | None = None,
+        *,
+        is_live: bool = False,
+    ) -> None:
+        self.disk = disk
+        self._configs = configs
+        self.project = project
+        self.home = home
+        self.variables = variables or {}
+        # Whether this machine's programs and variables decide what loads.
+        self.is_live = is_live
+        # The config files that have been asked for.
+        self.consulted: set[str] = set()
+
+    def ancestors(self) -> list[str]:
+        """The project and its parents up to the repository's root, if it is in a repository."""
+        folders = []
+        for folder in lineage(self.project):
+            folders.append(folder)
+            if os.path.lexists(f"{folder}/.git"):
+                return folders
+        return [self.project]
+
+    def config(self, path: str | None) -> dict[str, Any]:
+        """A config file's contents, or nothing if it is missing or malformed."""
+        if not path:
+            return {}
+        self.consulted.add(path)
+        return self._configs.read(path)
+
+    def path_from(self, setting: str, base: str | None = None) -> str | None:
+        """A path as a config file gives it: absolute, under `~`, or relative to `base` or the project."""
+        if setting == "~" or setting.startswith("~/"):
+            return None if self.home is None else joined(self.home, setting[2:])
+        return joined(base or self.project, setting) if setting.strip() and "\0" not in setting else None
+
+
+def setting(config: object, *keys: str) -> Any:
+    """The value at a path of keys, or None."""
+    for key in keys:
+        config = config.get(key) if isinstance(config, dict) else None
+    return config
+
+
+def strings(config: object, *keys: str) -> list[str]:
+    """The text items of a setting that is a list or one string. Anything else is left out."""
+    value = setting(config, *keys)
+    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
+
+
+def tables(config: object, *keys: str) -> list[dict[str, Any]]:
+    """The maps in a setting that is a list."""
+    value = setting(config, *keys)
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []

@@ -1,0 +1,63 @@
+"""The list of skills that an agent puts before its model."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from skill_lsp.document.units import Unit, measure
+from skill_lsp.targets.entry import Entry
+
+
+class ListingLine(NamedTuple):
+    entry: Entry
+    # None if the skill falls off the listing.
+    text: str | None
+    # Part or all of the description is left out.
+    is_cut: bool = False
+
+
+class ModelListing(NamedTuple):
+    lines: list[ListingLine]
+    preamble: str = ""
+    closing: str = ""
+    budget: int | None = None
+    unit: Unit = "code-points"
+    max_entries: int | None = None
+    # The size that the whole listing would need.
+    needed: int = 0
+    # Whether skills, or their descriptions, are left out for lack of room.
+    overflows: bool = False
+    note: str = ""
+
+    @property
+    def text(self) -> str:
+        return (
+            self.preamble
+            + "\n".join(line.text for line in self.lines if line.text is not None)
+            + self.closing
+        )
+
+
+def fill(
+    lines: Iterable[ListingLine],
+    *,
+    budget: int | None = None,
+    unit: Unit = "code-points",
+    max_entries: int | None = None,
+    reserved: int = 0,
+) -> ModelListing:
+    """A listing that stops at the first line for which there is no room."""
+    fitted = []
+    needed, is_full = reserved, False
+    for count, line in enumerate(lines, 1):
+        needed += measure(line.text or "", unit) + 1
+        is_full = (budget is not None and needed > budget) or (
+            max_entries is not None and count > max_entries
+        )
+        fitted.append(ListingLine(line.entry, None) if is_full else line)
+    return ModelListing(
+        fitted, budget=budget, unit=unit, max_entries=max_entries, needed=needed, overflows=is_full
+    )
+
+
+def plain_line(entry: Entry) -> ListingLine:
+    return ListingLine(entry, f"- {entry.name}: {entry.description}")

@@ -1,0 +1,111 @@
+"""The ways in which agents settle clashes between skills. Entries come highest rank first."""
+
+from collections.abc import Callable, Container, Hashable, Iterable
+from operator import attrgetter
+
+from skill_lsp.document.paths import is_within, parent, shown
+from skill_lsp.document.problem import Effect
+from skill_lsp.document.wording import code
+from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.environment import Environment
+
+Key = Callable[[Entry], Hashable]
+BY_NAME: Key = attrgetter("name")
+RENAME = "Rename or remove one of them."
+
+
+def clashes(entries: Iterable[Entry], key: Key = BY_NAME) -> list[list[Entry]]:
+    """The groups of two or more active entries that share a key."""
+    groups: dict[Hashable, list[Entry]] = {}
+    for entry in entries:
+        if entry.status == "active":
+            groups.setdefault(key(entry), []).append(entry)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def where(entry: Entry, env: Environment) -> str:
+    """A short path to the entry that reads the same on any machine."""
+    root = entry.candidate.root
+    if root.scope != "loose" and not is_within(entry.path, env.project) and env.home is not None:
+        return (
+            "`~/" + shown(entry.path, env.home) + "`"
+            if is_within(entry.path, env.home)
+            else f"`{entry.path}`"
+        )
+    return f"`{shown(entry.path, parent(root.path) if root.scope == 'loose' else env.project)}`"
+
+
+def report_clash(
+    entry: Entry, other: Entry, env: Environment, outcome: str, effect: Effect = "alters"
+) -> None:
+    """Tell `entry` what comes of sharing a name with `other`."""
+    shared = entry.name if entry.name == other.name else entry.candidate.default_name
+    entry.report(
+        "name-collision", effect, f"{where(other, env)} is also called {code(shared)}", outcome, RENAME, other
+    )
+
+
+def are_copies(first: Entry, second: Entry, env: Environment) -> bool:
+    return first.description == second.description and (
+        env.disk.read(first.path).text == env.disk.read(second.path).text
+    )
+
+
+def shadow(winner: Entry, losers: list[Entry], env: Environment) -> None:
+    for loser in losers:
+        loser.set_aside("shadowed", f"Hidden by {where(winner, env)}")
+        # The same text kept for two agents loses nothing.
+        effect: Effect = "harmless" if are_copies(winner, loser, env) else "alters"
+        report_clash(loser, winner, env, "load that one and not this one", effect)
+        if loser is losers[0]:
+            # Overriding a skill from another scope is what scopes are for.
+            overrides = winner.candidate.root.scope != loser.candidate.root.scope
+            report_clash(
+                winner, loser, env, "load this one and not that one", "harmless" if overrides else effect
+            )
+
+
+def first_wins(entries: Iterable[Entry], env: Environment, key: Key = BY_NAME) -> None:
+    for winner, *losers in clashes(entries, key):
+        shadow(winner, losers, env)
+
+
+def all_stay(group: list[Entry], env: Environment, outcome: str, effect: Effect = "alters") -> None:
+    """None of the group hides another; `outcome` says what happens instead."""
+    for entry in group:
+        report_clash(entry, group[entry is group[0]], env, outcome, effect)
+
+
+def race(group: list[Entry], env: Environment) -> None:
+    """The agent keeps one of the group, and not always the same. The first stands for it."""
+    first, *others = group
+    is_harmless = all(are_copies(first, other, env) for other in others)
+    all_stay(
+        group, env, "load only one of them, and not always the same", "harmless" if is_harmless else "alters"
+    )
+    for entry in group:
+        rival = where(group[entry is first], env)
+        entry.reason = f"Races with {rival}: only one of them loads, and which is undefined"
+        if entry is not first:
+            entry.set_aside("shadowed", entry.reason)
+
+
+def disable(entries: list[Entry], names: Container[Hashable], setting: str, key: Key = BY_NAME) -> None:
+    """`setting` says where the names are listed."""
+    if names:
+        for entry in active(entries):
+            if key(entry) in names:
+                entry.set_aside("disabled", f"Switched off by {setting}")
+
+
+def lose_to_builtin(entry: Entry, command: str, remedy: str = "Rename the skill.") -> None:
+    entry.reason = f"{code(command)} is a built-in command"
+    entry.report("builtin-collision", "loses", entry.reason, "give this skill no command", remedy)
+
+
+def replace_builtin(entry: Entry, command: str) -> None:
+    cause = f"{code(command)} is a built-in command"
+    outcome = "run this skill in its place"
+    entry.report(
+        "builtin-collision", "alters", cause, outcome, "Rename the skill, unless that is what you want."
+    )

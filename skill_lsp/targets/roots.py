@@ -1,0 +1,136 @@
+"""Where an agent looks for skills, and which of the files there it finds."""
+
+from typing import Literal, NamedTuple
+
+from skill_lsp.document.disk import Disk
+from skill_lsp.document.paths import name_of, parent
+from skill_lsp.document.problem import FILE_START, Problem
+from skill_lsp.document.wording import code, counted
+
+SKILL_FILE = "SKILL.md"
+ANY_DEPTH = 1000
+
+# extra: given with --skills-dir. loose: in no agent's root, and judged as if installed.
+Scope = Literal["project", "user", "plugin", "configured", "system", "extra", "loose"]
+
+
+class Walk(NamedTuple):
+    """Depth counts the folders between the root and the file."""
+
+    min_depth: int = 1
+    max_depth: int = 1
+    any_case: bool = False
+    hidden: bool = False
+    skipped_folders: tuple[str, ...] = ()
+    folder_links: bool = True
+    file_links: bool = True
+    inside_skills: bool = True
+    # Endings of files that are a skill or a command by themselves, and how deep those may lie.
+    flat: tuple[str, ...] = ()
+    flat_depth: int = 0
+    kind: Literal["skill", "command"] = "skill"
+    # Whether a skill file here that the walk misses is a mistake. If not, it belongs to no root.
+    exclusive: bool = True
+
+    def takes_flat(self, parts: tuple[str, ...]) -> bool:
+        name = parts[-1].lower() if self.any_case else parts[-1]
+        return name.endswith(self.flat) and len(parts) - 1 <= self.flat_depth
+
+
+class Root(NamedTuple):
+    path: str
+    scope: Scope
+    walk: Walk
+    # The plugin that the root belongs to: its name, and its folder.
+    plugin: str | None = None
+    plugin_folder: str | None = None
+
+
+class Candidate(NamedTuple):
+    """A file in a root that is, or was meant to be, a skill."""
+
+    path: str
+    real: str
+    root: Root
+    # The path below the root.
+    parts: tuple[str, ...]
+    # Its name and place leave it open whether it was meant to be a skill, so its text decides.
+    is_doubtful: bool = False
+
+    @property
+    def folder(self) -> str:
+        return parent(self.path)
+
+    @property
+    def is_flat(self) -> bool:
+        return self.parts[-1].lower() != "skill.md"
+
+    @property
+    def default_name(self) -> str:
+        """The folder's name, or a flat file's stem."""
+        name = self.parts[-1]
+        return (name.rpartition(".")[0] or name) if self.is_flat else name_of(self.folder)
+
+
+def never_found(cause: str, remedy: str) -> Problem:
+    return Problem("never-found", "rejects", FILE_START, cause, "never find this skill", remedy)
+
+
+def overlooked_by_walk(candidate: Candidate, disk: Disk) -> Problem | None:
+    """Why the root's walk does not reach the file."""
+    walk, (*folders, name) = candidate.root.walk, candidate.parts
+    listing = disk.listing(candidate.folder)
+    if name in listing.dangling:
+        return never_found(
+            f"{code(name)} is a link that leads nowhere", "Point it at the skill, or remove it."
+        )
+    is_flat = walk.takes_flat(candidate.parts)
+    if not is_flat and name != SKILL_FILE and not (walk.any_case and name.lower() == "skill.md"):
+        if not folders and candidate.is_flat:
+            remedy = f"Move it to {code(f'{candidate.default_name}/{SKILL_FILE}')}."
+            return never_found(f"{code(name)} is a flat file with no folder of its own", remedy)
+        return never_found(
+            f"The file is named {code(name)}, not `{SKILL_FILE}`", f"Rename it to `{SKILL_FILE}`."
+        )
+    if name in listing.links and not walk.file_links:
+        return never_found(
+            f"{code(name)} is a symbolic link", "Link the skill's folder instead, or copy the file."
+        )
+    if is_flat and name.startswith(".") and not walk.hidden:
+        return never_found(f"{code(name)} is a hidden file", "Remove the dot from its name.")
+    above, enclosing = candidate.root.path, None
+    for folder in folders:
+        listing = disk.listing(above)
+        if folder.startswith(".") and not walk.hidden:
+            return never_found(f"{code(folder)} is a hidden folder", "Remove the dot from its name.")
+        if folder in walk.skipped_folders:
+            return never_found(f"The skill is inside {code(folder)}", "Move it out.")
+        if folder in listing.links and not walk.folder_links:
+            return never_found(
+                f"The folder {code(folder)} is a symbolic link", "Copy the folder here instead."
+            )
+        if SKILL_FILE in listing.files and (above != candidate.root.path or not walk.min_depth):
+            enclosing = above
+        above = f"{above}/{folder}"
+    too_deep = len(folders) > walk.max_depth and not is_flat
+    if enclosing is not None and (too_deep or not walk.inside_skills):
+        return _inside_another(candidate, enclosing, disk)
+    if too_deep:
+        cause = f"The skill is {counted(len(folders), 'folder')} below the skills root"
+        return never_found(
+            cause, f"Move {code(folders[-1])} straight into {code(name_of(candidate.root.path))}."
+        )
+    if len(folders) < walk.min_depth and not is_flat:
+        return never_found(f"`{SKILL_FILE}` lies directly in the skills root", "Give it a folder of its own.")
+    return None
+
+
+def _inside_another(candidate: Candidate, enclosing: str, disk: Disk) -> Problem:
+    problem = never_found(
+        f"The skill is inside another, {code(name_of(enclosing))}", "Move it to the skills root."
+    )
+    way_in = parent(candidate.path[len(enclosing) + 1 :])
+    if way_in + "/" in disk.read(f"{enclosing}/{SKILL_FILE}").text:
+        # The outer skill sends the model to this file, so it need not load by itself.
+        return problem._replace(effect="harmless", outcome="read it only through that skill", remedy="")
+    return problem

@@ -1,0 +1,139 @@
+"""One turn: the user's message, and what the agent makes of it before any model is called."""
+
+import re
+from collections.abc import Callable, Collection
+from typing import Any, Literal, NamedTuple
+
+from skill_lsp.document.spelling import near_miss
+from skill_lsp.document.wording import code
+from skill_lsp.targets.entry import Entry
+from skill_lsp.targets.environment import Environment
+from skill_lsp.targets.skill import Skill
+
+# added: text that the agent puts around the body.
+SegmentKind = Literal["text", "argument", "variable", "shell", "added"]
+# Called by name, named in passing, matched by its keywords, or picked by the model.
+Via = Literal["command", "mention", "keywords", "model"]
+
+
+class Segment(NamedTuple):
+    """A stretch of a prompt."""
+
+    text: str
+    kind: SegmentKind = "text"
+    # The placeholder or inline shell as the skill has it.
+    source: str | None = None
+    # For inline shell: the command, with each argument in it kept apart.
+    command: tuple["Segment", ...] = ()
+
+
+class Hook(NamedTuple):
+    skill: str
+    event: str
+    matcher: str | None
+    command: str
+    registered: bool = True
+    fingerprint: str | None = None
+    name: str | None = None
+
+
+class Dispatch(NamedTuple):
+    tool: str
+    input: Any
+
+
+class ActiveSkill:
+    def __init__(self, skill: Skill, name: str, via: Via, segments: list[Segment]) -> None:
+        self.skill = skill
+        self.name = name
+        self.via = via
+        self.segments = segments
+        self.fork = False
+
+    @property
+    def prompt(self) -> str:
+        return "".join(segment.text for segment in self.segments)
+
+
+class Turn:
+    def __init__(
+        self,
+        target: str,
+        message: str,
+        env: Environment,
+        load: Callable[[Entry], Skill],
+        grants: Collection[str] = (),
+    ) -> None:
+        self.target = target
+        self.message = message
+        self.env = env
+        self.grants = grants
+        self._load = load
+        self.skills: list[ActiveSkill] = []
+        self.user_message = message
+        self.mode: str | None = None
+        self.withheld_tools: list[str] = []
+        self.hooks: list[Hook] = []
+        self.dispatch: Dispatch | None = None
+        self.notes: list[str] = []
+        # False if the message was a command that did not work.
+        self.resolved = True
+
+    def activate(self, entry: Entry, via: Via, arguments: str | None = None) -> ActiveSkill:
+        """Add a skill to the turn. With no `arguments`, not even empty ones, none are substituted."""
+        skill = self._load(entry)
+        active = ActiveSkill(skill, entry.name, via, skill.target.expand(skill, arguments))
+        self.skills.append(active)
+        return active
+
+    def withhold(self, tools: list[str]) -> None:
+        self.withheld_tools = list(dict.fromkeys([*self.withheld_tools, *tools]))
+
+    def fail(self, note: str) -> None:
+        self.resolved = False
+        self.notes.append(note)
+
+    def fail_unknown(self, command: str, entries: list[Entry]) -> None:
+        """Say why no skill answers to the command."""
+        for entry in entries:
+            if command[1:] in (entry.name, entry.candidate.default_name) and entry.command != command:
+                if entry.command:
+                    why = f"Its command is {code(entry.command)}"
+                else:
+                    why = entry.reason or entry.condition or "It is not user-invocable"
+                return self.fail(f"{code(command)} does not call the skill {code(entry.name)}. {why}.")
+        meant = near_miss(command, [entry.command for entry in entries if entry.command])
+        return self.fail(
+            f"No skill has the command {code(command)}." + (f" Did you mean {code(meant)}?" if meant else "")
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        import hashlib
+
+        skills = [
+            {
+                "name": active.name,
+                "path": active.skill.candidate.path,
+                "via": active.via,
+                "prompt": active.prompt,
+                "fork": active.fork,
+                "sha256": hashlib.sha256(active.skill.document.text.encode(errors="replace")).hexdigest(),
+            }
+            for active in self.skills
+        ]
+        return {
+            "target": self.target,
+            "skills": skills,
+            "user_message": self.user_message,
+            "mode": self.mode,
+            "withheld_tools": self.withheld_tools,
+            "hooks": [hook._asdict() for hook in self.hooks],
+            "dispatch": self.dispatch and self.dispatch._asdict(),
+            "notes": self.notes,
+        }
+
+
+def slash_command(message: str) -> tuple[str, str] | None:
+    """The command that opens the message, with its slash, and the arguments after it."""
+    match = re.match(r"/\S+", message)
+    return (match[0], message[match.end() :].strip()) if match else None
