@@ -2,10 +2,51 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from skill_lsp.document.edits import Span
 from skill_lsp.document.source import Document
+
+# A range in UTF-8 bytes, with the keys "start" and "end".
+Bytes = dict[str, int]
+
+_CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
+_STRIDE = 512
+
+
+class Parsed:
+    """pulldown-cmark's events for the body, and the way from their ranges to spans."""
+
+    def __init__(self, document: Document) -> None:
+        import pyromark
+
+        self._start = document.body.start
+        self._data = document.body.of(document.text).encode(errors="replace")
+        options = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
+        self.events: tuple[tuple[Any, Bytes], ...] = pyromark.events_with_range(  # type: ignore[assignment]
+            self._data.decode(), options=options
+        )
+        strides = range(0, len(self._data), _STRIDE)
+        self._before_stride = [0, *accumulate(self._characters(at, at + _STRIDE) for at in strides)]
+
+    def span(self, where: Bytes) -> Span:
+        return Span(self.offset(where["start"]), self.offset(where["end"]))
+
+    def offset(self, byte: int) -> int:
+        stride, rest = divmod(byte, _STRIDE)
+        return self._start + self._before_stride[stride] + self._characters(byte - rest, byte)
+
+    def _characters(self, start: int, end: int) -> int:
+        return len(self._data[start:end].translate(None, _CONTINUATION_BYTES))
+
+    def elements(self, *tags: str) -> Iterator[tuple[str, dict[str, Any], int]]:
+        """Each element with one of the tags: the tag, its attributes, and the index of its first event."""
+        for index, (event, _) in enumerate(self.events):
+            if type(event) is dict and type(start := event.get("Start")) is dict:
+                ((tag, attributes),) = start.items()
+                if tag in tags:
+                    yield tag, attributes, index
 
 
 class Code(NamedTuple):
@@ -23,29 +64,16 @@ class CodeRegions(NamedTuple):
         return self.regions[index] if index >= 0 and offset < self.regions[index].span.end else None
 
 
-def events(document: Document) -> tuple[tuple[Any, dict[str, int]], ...]:
-    """pulldown-cmark's events for the body, with ranges in UTF-8 bytes."""
-    import pyromark
-
-    body = document.body.of(document.text).encode(errors="replace").decode()
-    return pyromark.events_with_range(body, options=pyromark.Options.ENABLE_TABLES)  # type: ignore[return-value]
-
-
 def code_regions(document: Document) -> CodeRegions:
-    return CodeRegions(list(_code(document)))
+    return CodeRegions(list(_code(document.derived(Parsed))))
 
 
-def _code(document: Document) -> Iterator[Code]:
-    data = document.body.of(document.text).encode(errors="replace")
-    done_bytes, done = 0, document.body.start
-    for event, where in document.derived(events):
-        if not isinstance(event, dict):
+def _code(parsed: Parsed) -> Iterator[Code]:
+    for event, where in parsed.events:
+        if type(event) is not dict:
             continue
-        start = event.get("Start")
-        block = start.get("CodeBlock") if isinstance(start, dict) else None
-        if block is None and "Code" not in event:
-            continue
-        first = done + len(data[done_bytes : where["start"]].decode())
-        done_bytes, done = where["end"], first + len(data[where["start"] : where["end"]].decode())
-        language = block["Fenced"].partition(" ")[0].lower() if isinstance(block, dict) else ""
-        yield Code(Span(first, done), block is not None, language)
+        if "Code" in event:
+            yield Code(parsed.span(where), is_block=False)
+        elif type(start := event.get("Start")) is dict and (block := start.get("CodeBlock")):
+            language = block["Fenced"].partition(" ")[0].lower() if type(block) is dict else ""
+            yield Code(parsed.span(where), True, language)

@@ -1,0 +1,112 @@
+"""Links, images and reference definitions in the body, and the files that they name."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from skill_lsp.document.edits import Span
+from skill_lsp.document.markdown import Parsed
+from skill_lsp.document.source import Document
+
+# What follows `](` or `]:`. Group 1 is a destination in angle brackets, and group 2 a bare one.
+DESTINATION = r"\s{0,200}+(?:<([^<>\n]{0,2000}+)>|((?:\\.|[^\s()\\]|\([^\s()]{0,200}+\)){0,2000}+))"
+_DEFINITION = r"\[(?!\^)((?:[^\[\]\\]|\\.){1,999}+)\]:(?:[ \t]*+\r?\n[ \t>]*+)?"
+_LEAVES = ("Text", "Code", "Html", "InlineHtml")
+
+
+class Link(NamedTuple):
+    kind: Literal["link", "image", "definition"]
+    span: Span
+    # With backslash escapes and entities undone, but not percent signs.
+    destination: str
+    # Without angle brackets. None for a reference, whose destination is written in its definition.
+    destination_span: Span | None
+    # What joins a reference to its definition, in lower case.
+    label: str = ""
+
+
+class LocalPath(NamedTuple):
+    """`path` is empty for a place in the same file."""
+
+    path: str
+    anchor: str
+
+
+def find_links(document: Document) -> list[Link]:
+    """In the order of the text."""
+    return sorted([*_uses(document), *_definitions(document)], key=lambda link: link.span.start)
+
+
+def local_path(destination: str) -> LocalPath | None:
+    """The path and the anchor, decoded. None for a URL."""
+    if not destination or re.match(r"[A-Za-z][A-Za-z0-9+.-]*:|//", destination):
+        return None
+    path, _, anchor = destination.partition("#")
+    path = path.partition("?")[0]
+    if "%" in destination:
+        from urllib.parse import unquote
+
+        path, anchor = unquote(path), unquote(anchor)
+    return LocalPath(path, anchor)
+
+
+def unescaped(written: str) -> str:
+    """A destination as Markdown reads it."""
+    if "\\" in written:
+        written = re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", written)
+    if "&" in written and ";" in written:
+        import html
+
+        written = re.sub(r"&#?\w{1,32};", lambda entity: html.unescape(entity[0]), written)
+    return written
+
+
+def _uses(document: Document) -> Iterator[Link]:
+    parsed, text = document.derived(Parsed), document.text
+    for tag, link, index in parsed.elements("Link", "Image"):
+        span, how = parsed.span(parsed.events[index][1]), link["link_type"]
+        written, destination = None, link["dest_url"]
+        if how == "Inline":
+            written = _inline_destination(text, span, link["title"])
+        elif how in ("Autolink", "Email"):
+            written = Span(span.start + 1, span.end - 1)
+            destination = "mailto:" * (how == "Email") + destination
+        yield Link("link" if tag == "Link" else "image", span, destination, written, _label(link["id"]))
+
+
+def _inline_destination(text: str, span: Span, title: str) -> Span:
+    """The destination follows the last `](` that is not in the title."""
+    opening = span.end
+    for _ in range(title.count("](") + 1):
+        opening = max(text.rfind("](", span.start, opening), span.start)
+    return _destination_at(text, opening + 2, span.end - 1)
+
+
+def _destination_at(text: str, start: int, end: int) -> Span:
+    match = re.compile(DESTINATION).match(text, start, end)
+    return Span(*match.span(match.lastindex or 0)) if match else Span(start, start)
+
+
+def _definitions(document: Document) -> Iterator[Link]:
+    """The parser has no event for a definition, so it is one that no event of text covers."""
+    parsed, text = document.derived(Parsed), document.text
+    candidates = list(re.compile(_DEFINITION).finditer(text, document.body.start))
+    if not candidates:
+        return
+    leaves = [
+        parsed.span(where)
+        for event, where in parsed.events
+        if type(event) is dict and any(leaf in event for leaf in _LEAVES)
+    ]
+    for match in candidates:
+        before = bisect_right(leaves, match.end(1), key=lambda leaf: leaf.start)
+        if before and leaves[before - 1].end > match.start():
+            continue
+        written = _destination_at(text, match.end(), len(text))
+        span = Span(match.start(), written.end + text.startswith(">", written.end))
+        yield Link("definition", span, unescaped(written.of(text)), written, _label(match[1]))
+
+
+def _label(written: str) -> str:
+    return " ".join(written.split()).casefold()
