@@ -1,7 +1,6 @@
 """Links, images and reference definitions in the body, and the files that they name."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -11,8 +10,7 @@ from skill_lsp.document.source import Document
 
 # What follows `](` or `]:`. Group 1 is a destination in angle brackets, and group 2 a bare one.
 DESTINATION = r"\s{0,200}+(?:<([^<>\n]{0,2000}+)>|((?:\\.|[^\s()\\]|\([^\s()]{0,200}+\)){0,2000}+))"
-_DEFINITION = r"\[(?!\^)((?:[^\[\]\\]|\\.){1,999}+)\]:(?:[ \t]*+\r?\n[ \t>]*+)?"
-_LEAVES = ("Text", "Code", "Html", "InlineHtml")
+_DEFINITION = r"\[(?:[^\]\\]|\\.)*+\]:(?:[ \t]*+\r?\n[ \t>]*+)?"
 
 
 class Link(NamedTuple):
@@ -89,23 +87,12 @@ def _destination_at(text: str, start: int, end: int) -> Span:
 
 
 def _definitions(document: Document) -> Iterator[Link]:
-    """The parser has no event for a definition, so it is one that no event of text covers."""
     parsed, text = document.derived(Parsed), document.text
-    candidates = list(re.compile(_DEFINITION).finditer(text, document.body.start))
-    if not candidates:
-        return
-    leaves = [
-        parsed.span(where)
-        for event, where in parsed.events
-        if type(event) is dict and any(leaf in event for leaf in _LEAVES)
-    ]
-    for match in candidates:
-        before = bisect_right(leaves, match.end(1), key=lambda leaf: leaf.start)
-        if before and leaves[before - 1].end > match.start():
-            continue
-        written = _destination_at(text, match.end(), len(text))
-        span = Span(match.start(), written.end + text.startswith(">", written.end))
-        yield Link("definition", span, unescaped(written.of(text)), written, _label(match[1]))
+    for label, definition in parsed.definitions().items():
+        span = parsed.span(definition["span"])
+        opening = re.compile(_DEFINITION).match(text, *span)
+        written = _destination_at(text, opening.end() if opening else span.end, span.end)
+        yield Link("definition", span, definition["dest"], written, _label(label))
 
 
 def _label(written: str) -> str:

@@ -2,21 +2,22 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from skill_lsp.document.edits import Span
 from skill_lsp.document.source import Document
 
-# A range in UTF-8 bytes, with the keys "start" and "end".
-Bytes = dict[str, int]
+if TYPE_CHECKING:
+    from pyromark.event import LinkDef, Range
 
 _CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 _STRIDE = 512
 
 
 class Parsed:
-    """pulldown-cmark's events for the body, and the way from their ranges to spans."""
+    """pulldown-cmark's events for the body, and the way from their ranges, in UTF-8 bytes, to spans."""
 
     def __init__(self, document: Document) -> None:
         import pyromark
@@ -24,13 +25,18 @@ class Parsed:
         self._start = document.body.start
         self._data = document.body.of(document.text).encode(errors="replace")
         options = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
-        self.events: tuple[tuple[Any, Bytes], ...] = pyromark.events_with_range(  # type: ignore[assignment]
-            self._data.decode(), options=options
-        )
+        self._parser = pyromark.Markdown(options=options)
         strides = range(0, len(self._data), _STRIDE)
         self._before_stride = [0, *accumulate(self._characters(at, at + _STRIDE) for at in strides)]
 
-    def span(self, where: Bytes) -> Span:
+    @cached_property
+    def events(self) -> list[tuple[Any, "Range"]]:
+        return list(self._parser.events_with_range(self._data.decode()))
+
+    def definitions(self) -> "dict[str, LinkDef]":
+        return self._parser.reference_definitions(self._data.decode())
+
+    def span(self, where: "Range") -> Span:
         return Span(self.offset(where["start"]), self.offset(where["end"]))
 
     def offset(self, byte: int) -> int:
