@@ -131,6 +131,10 @@ class Disk:
             finally:
                 os.close(descriptor)
         except (OSError, ValueError) as error:
+            if os.path.islink(path) and not os.path.exists(path):
+                return _unreadable(
+                    path, "This is a link that leads nowhere", "Point it at the skill, or remove it."
+                )
             reason = error.strerror if isinstance(error, OSError) else error
             return _unreadable(path, f"The file cannot be read ({reason})", "Check its path and permissions.")
 

@@ -7,6 +7,7 @@ from skill_lsp.document import limits, yaml_tree
 from skill_lsp.document.edits import Edit, Excerpt, Fix, Span
 from skill_lsp.document.header import Header
 from skill_lsp.document.lines import line_around
+from skill_lsp.document.lists import split_items
 from skill_lsp.document.problem import Fault
 from skill_lsp.document.quoting import quoted
 from skill_lsp.document.wording import code
@@ -188,24 +189,18 @@ def _bad_value(text: str, line: Span, at: int, error: ParseError) -> _Cause | No
     whole = value.span
     if comment := re.search(r"[ \t]+#[ \t][^\n]*$", value.text):
         whole = Span(start, start + comment.start())
-    # In brackets, the author may have meant a list or a map.
-    is_text = first not in "[{" or re.match(r"\[[^\]]*\]\s*[^\s,\]]|\{\{|\{[^}]*\}\s*[^\s,}]", value.text)
-    safe = bool(is_text) and first not in "|>"
-    fix = Fix.replacing(whole, quoted(whole.of(text)), "Quote the value", safe=safe)
     if first in "|>":
-        if not re.match(r"[|>][-+\d]*[ \t]*(?:#.*)?\r?\n", value.text):
-            cause = f"Text on the same line as `{first}` is invalid YAML"
-            return _Cause(Span(start, start + 1), cause, "Move it to an indented line below.", fix)
-        return None
+        return _bad_block_opener(value)
+    # A line that starts like a comment or a list's item may have been meant as one.
+    is_one_text = not re.search(r"\n\s*(?:#|- )", value.text)
+    fix = Fix.replacing(whole, quoted(whole.of(text)), "Quote the value", safe=is_one_text)
     if first in "[{":
-        cause = f"A value that starts with `{first}` is read as a YAML {'list' if first == '[' else 'map'}"
-        remedy = (
-            _QUOTE if is_text else "Close it and quote any item with punctuation, or quote the whole value."
-        )
-        return _Cause(whole, f"{cause}, and this one is invalid", remedy, fix)
-    if first in "*&!@`%," or re.match(r"[-?:](?:\s|$)", value.text):
+        return _bad_brackets(_Value(whole, whole.of(text)), fix)
+    if first in "*&!@`%,]}" or re.match(r"[-?:](?:\s|$)", value.text):
         cause = f"An unquoted value that starts with {code(first)} is invalid YAML"
-        return _Cause(whole, cause, _QUOTE, fix)
+        return _Cause(
+            whole, cause, _QUOTE, fix._replace(safe=fix.safe and not re.match(r"&\w|- ", value.text))
+        )
     if colon := re.search(r":(?:\s|$)", whole.of(text)):
         span = Span(start + colon.start(), start + colon.start() + 1)
         what = "`: ` in" if colon[0] in (": ", ":\t") else "A `:` that ends a line of"
@@ -218,6 +213,29 @@ def _bad_value(text: str, line: Span, at: int, error: ParseError) -> _Cause | No
     return None
 
 
+def _bad_block_opener(value: _Value) -> _Cause | None:
+    opener = re.match(r"[|>][-+\d]*[ \t]*", value.text)
+    if opener is None or value.text[opener.end() : opener.end() + 1] in ("", "#", "\r", "\n"):
+        return None
+    meant = value.text[opener.end() :] if opener[0].endswith(" ") else value.text
+    fix = Fix.replacing(value.span, quoted(meant), "Write it as a quoted value")
+    cause = f"Text on the same line as `{value.text[0]}` is invalid YAML"
+    span = Span(value.span.start, value.span.start + 1)
+    return _Cause(span, cause, "Move it to an indented line below, or quote the value.", fix)
+
+
+def _bad_brackets(value: _Value, quoting: Fix) -> _Cause:
+    kind = "list" if value.text[0] == "[" else "map"
+    cause = f"A value that starts with `{value.text[0]}` is read as a YAML {kind}, and this one is invalid"
+    if re.match(r"\[[^\]]*\]\s*[^\s,\]]|\{\{|\{[^}]*\}\s*[^\s,}]", value.text):
+        return _Cause(value.span, cause, _QUOTE, quoting)
+    if re.fullmatch(r"\[[^\n\"']*\]", value.text):
+        items = ", ".join(quoted(item) for _, item in split_items(value.text[1:-1], "commas"))
+        fix = Fix.replacing(value.span, f"[{items}]", "Quote each item")
+        return _Cause(value.span, cause, "Quote each item, or the whole value.", fix)
+    return _Cause(value.span, cause, "Close it, or quote the whole value.", quoting._replace(safe=False))
+
+
 def _bad_quotes(value: _Value) -> _Cause:
     quote, span = value.text[0], value.span
     closing = re.match(r'"(?:[^"\\]|\\.)*"' if quote == '"' else r"'(?:[^']|'')*+'", value.text, re.DOTALL)
@@ -228,7 +246,7 @@ def _bad_quotes(value: _Value) -> _Cause:
         inner = value.text[1:-1]
         escaped = re.sub(r'\\.|"', lambda m: m[0] if m[0] != '"' else '\\"', inner)
         if quote == "'":
-            escaped = re.sub("''?", "''", inner)
+            escaped = re.sub(r"\\'|''?", "''", inner)
         # `"a" or "b"` may be two quotations, or a list, as well as one text with quotes inside.
         safe = quote == "'" and not re.search(r"\W'|'\W", inner)
         safe = safe or bool(re.match(r'"[^"]*[\s(]"\w', value.text))
@@ -247,6 +265,11 @@ def _bad_layout(text: str, line: Span, error: ParseError) -> _Cause:
     written = line.of(text)
     span = Span(line.end - len(written.lstrip()), line.end) if written.strip() else line
     above = line_around(text, max(line.start - 1, 0))
+    first = line_around(text, len(text) - len(text.lstrip()))
+    if first == above and not re.match(r"#|[^\s{-][^:]*:(?:\s|$)", first.of(text)):
+        # The first line sets what the rest must be, so the error shows only on the next.
+        cause = "A first line that is not an unindented `key: value` is invalid YAML"
+        return _Cause(first, cause, "Mend it, or remove it.")
     if _LEAD.match(written) or not line.start:
         if "block" in error.context and line.start:
             cause = "This line is not lined up with the entries beside it, which is invalid YAML"
@@ -263,7 +286,9 @@ def _bad_layout(text: str, line: Span, error: ParseError) -> _Cause:
     fix = None
     if lines:
         starts = [line.start + match.start() for match in re.finditer(r"(?m)^(?=.)", lines[0])]
-        safe = value is not None and " " in value.text and value.text[0] not in "\"'[{"
+        safe = (
+            value is not None and " " in value.text and value.text[0] not in "\"'[{" and written[0].isalnum()
+        )
         fix = Fix("Indent the line", tuple(Edit(Span(start, start), " " * depth) for start in starts), safe)
     cause = "A value that goes on over several lines without enough indentation is invalid YAML"
     return _Cause(span, cause, "Indent this line.", fix)

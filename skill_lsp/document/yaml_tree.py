@@ -68,7 +68,9 @@ def parse(text: str) -> Node | ParseError:
     except yaml.MarkedYAMLError as error:
         offset = error.problem_mark.index if error.problem_mark else 0
         context_offset = error.context_mark.index if error.context_mark else offset
-        return ParseError(min(offset, len(text)), error.problem or "", error.context or "", context_offset)
+        # libyaml reads ahead, and so may reach its own limit before we reach ours.
+        problem = TOO_DEEP if "nesting depth" in (error.problem or "") else error.problem or ""
+        return ParseError(min(offset, len(text)), problem, error.context or "", context_offset)
     except yaml.reader.ReaderError as error:
         # Unlike the marks, this position counts bytes.
         return ParseError(len(text.encode()[: error.position].decode(errors="ignore")), error.reason)

@@ -54,7 +54,7 @@ def run_inline_shell(active: ActiveSkill, timeout: float) -> None:
             )
         except (_Refused, OSError, ValueError) as reason:
             output = f"[not run: {reason}]"
-        active.segments[index] = segment._replace(text=output)
+        active.segments[index] = segment._replace(text=output or skill.target.empty_shell_output)
 
 
 def _script(parts: Sequence[Segment], is_posix: bool) -> tuple[str, dict[str, str]]:

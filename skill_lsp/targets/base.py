@@ -21,7 +21,7 @@ from skill_lsp.targets.precedence import first_wins, lose_to_builtin
 from skill_lsp.targets.roots import Candidate, Root, Walk, overlooked_by_walk
 from skill_lsp.targets.schema import Field, root_field
 from skill_lsp.targets.skill import Skill
-from skill_lsp.targets.turn import Segment, Turn, slash_command
+from skill_lsp.targets.turn import ActiveSkill, Segment, Turn, slash_command
 
 # A second try at frontmatter that failed: rewritten text, fields found some other way, or nothing.
 Repair = Callable[[Document, Excerpt], Excerpt | Header | None]
@@ -72,6 +72,8 @@ class Target:
     sigil: str | None = "/"
     # Each form of placeholder, as completion offers it, with its help.
     placeholders: Mapping[str, str] = {}
+    # What keeps a placeholder as text when it is put before it, if anything does.
+    escape: str | None = None
     # The number of the first argument.
     first_index = 0
     # The names that `${...}` takes, with their help.
@@ -80,6 +82,8 @@ class Target:
     folder_variables: tuple[str, ...] = ()
     # The program for inline shell where the skill names none, if the agent has inline shell.
     default_shell: str | None = None
+    # What stands in for inline shell that prints nothing.
+    empty_shell_output = ""
     # Text that the agent refuses to install: each pattern, with what it describes.
     refused_content: Mapping[str, str] = {}
 
@@ -157,6 +161,14 @@ class Target:
         """The placeholders and inline shell in the body, in order."""
         return []
 
+    def body_folders(self, skill: Skill) -> dict[str, str]:
+        """The variables in the body that stand for a folder which is known before any turn."""
+        return dict.fromkeys(self.folder_variables, skill.candidate.folder)
+
+    def hook_folders(self, skill: Skill) -> dict[str, str]:
+        """The same for a hook's command. The key "" is the folder that it runs in."""
+        return {}
+
     def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
         """The text that the model gets for the skill."""
         text = skill.document.text
@@ -168,6 +180,9 @@ class Target:
             entry, arguments = called
             turn.activate(entry, "command", arguments)
             turn.user_message = arguments
+
+    def equip(self, turn: Turn, entry: Entry, active: ActiveSkill) -> None:
+        """Add to the turn what a skill brings however it was activated, such as hooks."""
 
     def find_called(self, turn: Turn, entries: list[Entry]) -> tuple[Entry, str] | None:
         """The entry whose command opens the message, and its arguments. An unknown command fails the turn."""

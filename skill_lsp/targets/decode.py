@@ -1,5 +1,6 @@
 """Reads frontmatter into fields as the target's own deserialiser would, guided by its schema."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from skill_lsp.document.edits import Fix
@@ -27,6 +28,11 @@ _TYPE_WORDS = {
     "number": "a number",
     "array": "a list",
     "object": "a map",
+}
+_CLEANINGS: dict[str, Callable[[str], str]] = {
+    "trim": str.strip,
+    "collapse": lambda text: " ".join(text.split()),
+    "lower": lambda text: text.strip().lower(),
 }
 _FOUND_WORDS = {"boolean": "a boolean", "integer": "a number", "date": "a date", "null": "empty"}
 
@@ -60,7 +66,7 @@ class Decoded:
         if value is _DROPPED:
             return value
         if isinstance(value, str) and (cleaning := field.get("x-clean")):
-            value = value.strip() if cleaning == "trim" else " ".join(value.split())
+            value = _CLEANINGS[cleaning](value)
         if isinstance(value, str) and field.limits_text:
             for problem in text_problems(field, _label(path), value, self.header.value_span(pair)):
                 self._report(problem, path)
@@ -78,7 +84,7 @@ class Decoded:
         original = value = plain_value(node, self._target.typing)
         if value is None and (field.null_is_absent or (field.get("x-empty-is-absent") and not node.text)):
             return _DROPPED
-        for coerce in self._target.coercions:
+        for coerce in () if field.get("x-exact-types") else self._target.coercions:
             if not _fits(value, field):
                 value = coerce(value, node, field.types)
         if not _fits(value, field):
@@ -90,7 +96,9 @@ class Decoded:
                 cause = f"{code(written)} is read as {_found(original)}"
                 problem = violated(field, "wrong-type", span, cause, "Quote it.", "ignored")
                 outcome = f"turn it into {code(value)}"
-                self._report(problem._replace(outcome=outcome, fix=self._quoting(node, original)), path)
+                self._report(
+                    problem._replace(outcome=outcome, fix=self._quoting(field, node, original)), path
+                )
         return value
 
     def _map(self, field: Field, pair: Pair, path: KeyPath) -> dict[str, Any]:
@@ -136,8 +144,8 @@ class Decoded:
         node, span = pair[1], self.header.value_span(pair)
         wanted = series([_TYPE_WORDS[name] for name in field.types if name in _TYPE_WORDS], "or")
         cause = f"{_label(path)} is {_found(value)}, not {wanted}"
-        fix = self._quoting(node, value) if "string" in field.types else None
-        remedy = "Quote the value." if fix else f"Write it as {wanted}."
+        fix = self._quoting(field, node, value) if "string" in field.types else None
+        remedy = "Quote the value." if fix else field.get("x-remedy", f"Write it as {wanted}.")
         word = node.text.lower()
         if "boolean" in field.types and word in ("true", "yes", "on", "1", "false", "no", "off", "0"):
             meant = str(word in ("true", "yes", "on", "1")).lower()
@@ -151,16 +159,13 @@ class Decoded:
             remedy = "Give it a value, or remove it."
         return violated(field, "wrong-type", span, cause, remedy)._replace(fix=fix)
 
-    def _quoting(self, node: Node, value: object) -> Fix | None:
-        """Quotes around what was probably meant as text: a bare word, or brackets on one line."""
+    def _quoting(self, field: Field, node: Node, value: object) -> Fix | None:
+        """Quotes around what was meant as text: a bare word or, in prose, brackets on one line."""
         written = self._written(node)
-        if value is None or not (node.is_plain or node.style == "flow") or "\n" in written or node.is_alias:
+        is_text = node.is_plain or (node.style == "flow" and field.get("x-prose"))
+        if value is None or not is_text or "\n" in written or node.is_alias:
             return None
-        safe = (
-            not node.tag
-            and not node.anchor
-            and (node.is_plain or not any(mark in written for mark in ",:\"'"))
-        )
+        safe = not (node.tag or node.anchor) and (node.is_plain or not any(q in written for q in "\"'"))
         return Fix.replacing(self.header.span(node), quoted(written), "Quote the value", safe=safe)
 
     def _written(self, node: Node) -> str:

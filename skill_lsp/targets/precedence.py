@@ -76,13 +76,16 @@ def all_stay(group: list[Entry], env: Environment, outcome: str, effect: Effect 
         report_clash(entry, group[entry is group[0]], env, outcome, effect)
 
 
+def either_serves(group: list[Entry], env: Environment, outcome: str) -> None:
+    """The agent may use any of the group, which does no harm if they are copies."""
+    is_harmless = all(are_copies(group[0], other, env) for other in group[1:])
+    all_stay(group, env, outcome, "harmless" if is_harmless else "alters")
+
+
 def race(group: list[Entry], env: Environment) -> None:
     """The agent keeps one of the group, and not always the same. The first stands for it."""
-    first, *others = group
-    is_harmless = all(are_copies(first, other, env) for other in others)
-    all_stay(
-        group, env, "load only one of them, and not always the same", "harmless" if is_harmless else "alters"
-    )
+    first = group[0]
+    either_serves(group, env, "load only one of them, and not always the same")
     for entry in group:
         rival = where(group[entry is first], env)
         entry.reason = f"Races with {rival}: only one of them loads, and which is undefined"

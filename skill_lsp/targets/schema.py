@@ -17,7 +17,7 @@ _FOLDER = os.path.join(
 # Keywords that the agent's typing or units have a part in, and so the decoder applies itself.
 _DECODED = {"type", "properties", "additionalProperties", "items", "required", "minLength", "maxLength"}
 _ANNOTATIONS = {"$schema", "$id", "$defs", "$comment", "title", "description", "examples", "default"}
-_INHERITED = ("x-violation", "x-unit", "x-null-is-absent", "x-inert")
+_INHERITED = ("x-violation", "x-unit", "x-null-is-absent", "x-inert", "x-outcome", "x-exact-types")
 
 
 @cache

@@ -84,6 +84,7 @@ class Turn:
         skill = self._load(entry)
         active = ActiveSkill(skill, entry.name, via, skill.target.expand(skill, arguments))
         self.skills.append(active)
+        skill.target.equip(self, entry, active)
         return active
 
     def withhold(self, tools: list[str]) -> None:

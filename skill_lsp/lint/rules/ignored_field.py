@@ -12,6 +12,7 @@ from skill_lsp.document.wording import series
 from skill_lsp.lint.rule import Example, sample
 from skill_lsp.lint.unknown_keys import readers_of
 from skill_lsp.targets.base import Target
+from skill_lsp.targets.registry import STANDARD
 from skill_lsp.targets.skill import Skill
 
 EXAMPLE = Example("codex", sample("disable-model-invocation: true"), sample())
@@ -32,6 +33,9 @@ def check_skill(skill: Skill) -> Iterator[Problem]:
     for key, readers in foreign:
         span, own = skill.header.span(key), skill.target.schema.properties.get(key.text)
         effect = "harmless" if all(r.schema.properties[key.text].is_inert for r in readers) else "alters"
+        if STANDARD in readers and STANDARD.schema.properties[key.text].is_inert:
+            # The specification has these for people, and asks no agent to act on them.
+            continue
         detail = own.get("x-unimplemented", "") if own else ""
         cause = f"`{key.text}` works only in {_titles(readers)}"
         remedy = "Remove it, or list it in `allowed-fields`."

@@ -10,6 +10,7 @@ from skill_lsp.document.problem import Effect, Problem
 from skill_lsp.lint.rule import Example, sample
 from skill_lsp.lint.unknown_keys import meant_field
 from skill_lsp.targets.decode import misspelt
+from skill_lsp.targets.registry import STANDARD
 from skill_lsp.targets.skill import Skill
 
 EXAMPLE = Example(
@@ -20,8 +21,7 @@ EXAMPLE = Example(
 def check_skill(skill: Skill) -> Iterator[Problem]:
     for unknown in skill.unknown:
         if skill.header and (meant := meant_field(skill, unknown)):
-            effect: Effect = (
-                "harmless" if meant[1].is_inert and not skill.target.is_specification else "alters"
-            )
+            is_trivial = meant[1].is_inert and meant[0] not in STANDARD.schema.properties
+            effect: Effect = "harmless" if is_trivial else "alters"
             problem = Problem("", effect, skill.header.span(unknown.key), "", "ignore it")
             yield misspelt(problem, unknown.key.text, meant[0])

@@ -17,7 +17,7 @@ from skill_lsp.targets.model_listing import ModelListing
 from skill_lsp.targets.precedence import all_stay, clashes, lose_to_builtin, shadow, where
 from skill_lsp.targets.roots import SKILL_FILE, Candidate, Walk, overlooked_by_walk
 from skill_lsp.targets.skill import Skill
-from skill_lsp.targets.turn import Segment, Turn
+from skill_lsp.targets.turn import ActiveSkill, Segment, Turn
 
 _COMMAND_LENGTH = 32
 
@@ -50,6 +50,7 @@ class Cmagent(Target):
         "SKILL_ROOT": "The skill's folder.",
         "CLAUDE_PLUGIN_ROOT": "The package's folder, or the skill's if it is in no package.",
     }
+    escape = "\\"
     folder_variables = ("SKILL_ROOT",)
     default_shell = "cmd" if os.name == "nt" else "sh"
 
@@ -124,15 +125,22 @@ class Cmagent(Target):
             scan(text, skill.body, r"!(?<!\S!)`(?P<shell>[^`\n]+)`"),
         )
 
-    def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
+    def body_folders(self, skill: Skill) -> dict[str, str]:
         folder = skill.candidate.folder
-        variables = {
-            "SKILL_ROOT": folder,
-            "CLAUDE_PLUGIN_ROOT": parent(parent(folder)) if _package(skill.candidate) else folder,
-        }
+        package = parent(parent(folder)) if _package(skill.candidate) else folder
+        return {"SKILL_ROOT": folder, "CLAUDE_PLUGIN_ROOT": package}
+
+    hook_folders = body_folders
+
+    def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
         names = [item.text for item in skill.items("arguments")]
-        values = positional_values(arguments, _shell_words(arguments or ""), names, variables)
+        values = positional_values(arguments, _shell_words(arguments or ""), names, self.body_folders(skill))
         return substitute(skill.document.text, trimmed(skill.document.text, skill.body), skill.tokens, values)
+
+    def equip(self, turn: Turn, entry: Entry, active: ActiveSkill) -> None:
+        from skill_lsp.targets.agents.cmagent_turn import bring_along
+
+        bring_along(turn, entry, active)
 
     def respond(self, turn: Turn, entries: list[Entry]) -> None:
         from skill_lsp.targets.agents.cmagent_turn import resolve

@@ -32,13 +32,12 @@ def resolve(turn: Turn, called: tuple[Entry, str] | None, entries: list[Entry]) 
         invoked.fork = entry.fields.get("context") == "fork"
         has_placeholder = any(token.kind in ARGUMENT_KINDS for token in invoked.skill.tokens)
         turn.user_message = message if message and not has_placeholder else f"Run the {entry.name} skill."
-        _bring_along(turn, entry, invoked)
         entries = [other for other in entries if other is not entry]
     deadline = time.monotonic() + _SECONDS_FOR_ALL_PATTERNS
     scored = [(_score(entry, message, turn, deadline), entry) for entry in entries]
     for score, entry in sorted(scored, key=lambda pair: -pair[0]):
         if score and _paths_allow(entry, message, turn):
-            _bring_along(turn, entry, turn.activate(entry, "keywords"))
+            turn.activate(entry, "keywords")
             if entry.fields.get("context") == "fork":
                 turn.notes.append(
                     f"{code(entry.name)} forks only when called by name, so it runs in this conversation."
@@ -123,7 +122,7 @@ def _mentioned_paths(message: str, project: str, most_spaces: int) -> Iterator[s
             yield re.sub(r"(?::\d+){1,2}$", "", path).removeprefix(project + "/").removeprefix("./")
 
 
-def _bring_along(turn: Turn, entry: Entry, active: ActiveSkill) -> None:
+def bring_along(turn: Turn, entry: Entry, active: ActiveSkill) -> None:
     """The tools that an active skill gives up, and its hooks."""
     turn.withhold([item.text for item in active.skill.items("disallowed-tools")])
     hooks = [hook for hook in tables(entry.fields, "hooks") if hook.get("command")]

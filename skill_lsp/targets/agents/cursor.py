@@ -6,7 +6,7 @@ from skill_lsp.document.wording import code
 from skill_lsp.targets.base import Target
 from skill_lsp.targets.entry import Entry, active
 from skill_lsp.targets.environment import Environment
-from skill_lsp.targets.precedence import all_stay, clashes
+from skill_lsp.targets.precedence import clashes, either_serves
 from skill_lsp.targets.roots import ANY_DEPTH, Root, Walk
 from skill_lsp.targets.skill import Skill
 
@@ -46,7 +46,7 @@ class Cursor(Target):
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         for group in clashes(entries):
-            all_stay(group, env, "use either of them")
+            either_serves(group, env, "use either of them")
         self.give_commands(entries)
         for entry in active(entries):
             if entry.name in _BUNDLED:

@@ -1,0 +1,89 @@
+import json
+
+import pytest
+
+from skill_lsp.lint.rule import sample
+
+PATH = "tide-table/SKILL.md"
+BASELINE = "skill-lsp-baseline.json"
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("fields", "body", "left"),
+    [
+        ("one: 1  # skill-lsp: ignore[unknown-field]\ntwo: 2", "Go.", ["two"]),
+        ("# skill-lsp: ignore[unknown-field] our own key\none: 1\ntwo: 2", "Go.", ["two"]),
+        ("# skill-lsp: ignore\none: 1\ntwo: 2", "Go.", ["two"]),
+        ("# skill-lsp: ignore[wrong-type]\nmetadata:\n  a: b\n  c: [d]\ntwo: 2", "Go.", ["two"]),
+        ("one: 1\ntwo: 2", "<!-- skill-lsp: ignore-file[unknown-field] -->\nGo.", []),
+        ("one: 1", "```\n<!-- skill-lsp: ignore-file -->\n```", ["one"]),
+        ("", "<!-- skill-lsp: ignore -->\n\n[a](gone.md)\n\n[b](lost.md) <!-- skill-lsp: ignore -->", []),
+    ],
+)
+def test_comments_silence_what_they_cover(box, newline, fields, body, left):
+    box.write({PATH: sample(fields, body).replace("\n", newline)})
+    assert [marked for _, _, marked in box.spots()] == left
+
+
+def test_a_comment_silences_a_finding_across_files(box):
+    quiet = sample(name="tide-table  # skill-lsp: ignore[name-collision]")
+    box.write({".infer/skills/tide-table/SKILL.md": quiet, ".agents/skills/tide-table/SKILL.md": sample()})
+    assert [finding["path"] for finding in box.check()] == [".agents/skills/tide-table/SKILL.md"]
+
+
+def test_a_misspelt_rule_silences_nothing_and_is_reported(box):
+    unused, unknown = box.write({PATH: sample("# skill-lsp: ignore[unknown-feild]\none: 1")}).check()
+    assert (unused["rule"], unknown["rule"]) == ("unused-suppression", "unknown-field")
+    assert "Did you mean `unknown-field`?" in unused["message"]
+
+
+def test_a_comment_for_a_rule_that_is_off_is_not_unused(box):
+    box.write(
+        {
+            PATH: sample("one: 1 # skill-lsp: ignore[unknown-field]"),
+            "skill-lsp.toml": 'rules.unknown-field = "off"',
+        }
+    )
+    assert box.check() == []
+
+
+def test_the_baseline_survives_moved_lines_and_shows_new_findings(box):
+    box.write({PATH: sample("one: 1", name="Bad")})
+    assert box.cli("check", "--write-baseline").status == 0
+    box.write({PATH: sample("one: 1\ntwo: 2", name="Bad").replace("---\n", "---\nlicense: MIT\n", 1)})
+    assert box.spots() == [("unknown-field", "info", "two")]
+    assert box.cli("check", "--no-baseline").status == 1
+
+
+def test_the_baseline_applies_from_any_folder(box, monkeypatch):
+    box.write({PATH: sample(name="Bad")}).cli("check", "--write-baseline")
+    monkeypatch.chdir("tide-table")
+    assert box.cli("check").status == 0
+
+
+def test_writing_for_some_files_keeps_the_others(box):
+    box.write({"a/SKILL.md": sample(name="A"), "b/SKILL.md": sample(name="B")}).cli(
+        "check", "--write-baseline"
+    )
+    box.write({"a/SKILL.md": sample(name="a")}).cli("check", "a", "--write-baseline")
+    assert [row["path"] for row in json.loads(box.read(BASELINE))["findings"]] == ["b/SKILL.md"]
+
+
+def test_a_baseline_of_version_1_opens(box):
+    row = {
+        "path": PATH,
+        "rule": "invalid-name",
+        "severity": "error",
+        "fingerprint": "6fe7d7112caaba1b",
+        "count": 1,
+    }
+    box.write({PATH: sample(name="Bad"), "kept.json": json.dumps({"version": 1, "findings": [row]})})
+    assert box.check("--baseline", "kept.json") == []
+
+
+@pytest.mark.parametrize(("text", "message"), [("<<<<<<<", "not a baseline"), ('{"version": 9}', "Upgrade")])
+def test_a_bad_baseline_is_named_and_never_overwritten(box, text, message):
+    result = box.write({PATH: sample(), BASELINE: text}).cli("check", "--write-baseline")
+    assert (result.status, box.read(BASELINE)) == (2, text)
+    assert message in result.err

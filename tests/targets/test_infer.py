@@ -1,0 +1,70 @@
+import pytest
+
+from skill_lsp.lint.rule import sample
+
+PATH = ".infer/skills/tide-table/SKILL.md"
+
+
+@pytest.mark.parametrize(
+    ("name", "folder", "loads"),
+    [
+        ("-a--b", "-a--b", True),
+        ("a", "b", False),
+        ("a_b", "a_b", False),
+        ("claude-api", "claude-api", False),
+        ("inferno", "inferno", False),
+    ],
+)
+def test_name_rules(box, name, folder, loads):
+    box.write({f".infer/skills/{folder}/SKILL.md": sample(name=name)})
+    assert (box.listed("infer")[0]["status"] == "active") is loads
+
+
+def test_unknown_keys_and_leading_blanks_are_tolerated(box):
+    box.write({PATH: "\ufeff\n\n" + sample("disabled: true\nallowed-tools: Read")})
+    assert box.listed("infer")[0]["status"] == "active"
+    assert box.cli("check").status == 0
+
+
+def test_the_first_root_wins_unless_its_skill_is_rejected(box):
+    roots = [".agents/skills", "~/.infer/skills", "~/.infer/plugins/sea/skills"]
+    box.write({PATH: "broken", **{f"{root}/tide-table/SKILL.md": sample() for root in roots}})
+    box.write({"~/.infer/plugins.yaml": "plugins:\n  - name: sea\n    enabled: true\n"})
+    assert [skill["status"] for skill in box.listed("infer")] == [
+        "rejected",
+        "active",
+        "shadowed",
+        "shadowed",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("message", "joins"),
+    [
+        ("/tide-table", True),
+        ("now /Tide-Table, please", True),
+        ("/sea:tide-table", True),
+        ("Use the tide-table skill.", True),
+        ("use tide-table skill", True),
+        ("a/tide-table", False),
+        ("the tide-table", False),
+    ],
+)
+def test_activation_names_the_file_and_never_gives_the_body(box, message, joins):
+    prompts = [skill["prompt"] for skill in box.write({PATH: sample()}).run("infer", message)["skills"]]
+    assert [PATH in prompt and "next high" not in prompt for prompt in prompts] == [True] * joins
+
+
+def test_the_budget_and_the_disabled_list_come_from_config_and_variables(box, monkeypatch):
+    box.write({PATH: sample(), ".infer/config.yaml": "agent:\n  skills:\n    max_chars: 340\n"})
+    assert box.cli("catalog", "--format", "json").json["dropped"] == ["tide-table"]
+    monkeypatch.setenv("INFER_AGENT_SKILLS_MAX_CHARS", "0")
+    assert box.cli("catalog", "--format", "json").json["dropped"] == []
+    monkeypatch.setenv("INFER_AGENT_SKILLS_DISABLED_SKILLS", "other,tide-table")
+    assert box.listed("infer")[0]["status"] == "disabled"
+
+
+def test_a_skill_beats_a_built_in(box):
+    box.write({".infer/skills/diff/SKILL.md": sample(name="diff")})
+    assert box.spots() == [("builtin-collision", "warning", "diff")]
+    assert box.run("infer", "/diff")["skills"][0]["name"] == "diff"

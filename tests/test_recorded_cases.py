@@ -1,0 +1,25 @@
+"""Replays what the real agents were seen to do. docs/targets.md says how to record the cases again."""
+
+from pathlib import Path
+
+import case_files
+import compare
+import pytest
+
+CASES = [
+    pytest.param(case, agent, id=f"{path.stem}-{case['name']}-{agent}")
+    for path in sorted(Path(__file__).with_name("cases").glob("*.jsonl"))
+    for case in case_files.load(path)
+    for agent in case_files.agents_of(case)
+]
+
+
+@pytest.mark.parametrize(("case", "agent"), CASES)
+def test_agrees_with_the_record(box, monkeypatch, case, agent):
+    def run(arguments, folder, variables):
+        with monkeypatch.context() as patch:
+            patch.chdir(folder)
+            patch.setenv("HOME", variables["HOME"])
+            return box.cli(*arguments).out
+
+    assert compare.differences(case, agent, run) == []
