@@ -1,5 +1,7 @@
 """Where JavaScript, in which several agents are written, treats text otherwise than Python."""
 
+from skill_lsp.document.edits import Span
+
 SPACES = "\t\n\v\f\r \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(
     map(chr, range(0x2000, 0x200B))
 )
@@ -9,3 +11,23 @@ SPACE = f"[{SPACES}]"
 
 def trim(text: str) -> str:
     return text.strip(SPACES)
+
+
+def trimmed_span(text: str, span: Span) -> Span:
+    start = span.end - len(span.of(text).lstrip(SPACES))
+    return Span(start, start + len(trim(span.of(text))))
+
+
+_BEFORE_LETTERS = {
+    ord(character): rank for rank, character in enumerate(" _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$0123456789")
+}
+
+
+def locale_order(text: str) -> tuple[str, str]:
+    """A sort key like `localeCompare`: punctuation, digits, then letters. Case and accents break ties."""
+    letters = text.lower()
+    if not letters.isascii():
+        import unicodedata
+
+        letters = "".join(c for c in unicodedata.normalize("NFD", letters) if not unicodedata.combining(c))
+    return letters.translate(_BEFORE_LETTERS), text.swapcase()

@@ -1,0 +1,89 @@
+"""OpenCode's settings, as far as they bear on skills."""
+
+from collections.abc import Callable
+from fnmatch import fnmatchcase
+from functools import reduce
+from typing import Any
+
+from skill_lsp.targets.environment import Environment, parse_config, setting, strings
+
+_COMMANDS = ("command", "commands")
+_FILES = ("opencode.json", "opencode.jsonc")
+
+
+def is_set(env: Environment, *variables: str) -> bool:
+    return any(env.variables.get(name, "").lower() in ("1", "true", "yes", "on", "y") for name in variables)
+
+
+class Settings:
+    """`user_folder` is OpenCode's own in `~/.config`."""
+
+    def __init__(self, env: Environment, user_folder: str | None) -> None:
+        self._env = env
+        projects = [] if is_set(env, "OPENCODE_DISABLE_PROJECT_CONFIG") else env.ancestors()
+        self.project_folders = [f"{folder}/.opencode" for folder in projects]
+        later = [env.home and f"{env.home}/.opencode", self._path_in("OPENCODE_CONFIG_DIR")]
+        further = [*self.project_folders, *filter(None, later)]
+        # The folders that may hold skills and commands, in the order in which OpenCode reads them.
+        self.folders = list(dict.fromkeys([user_folder, *further] if user_folder else further))
+        paths = [
+            *(f"{user_folder}/{name}" for name in ("config.json", *_FILES) if user_folder),
+            self._path_in("OPENCODE_CONFIG"),
+            *(f"{folder}/{name}" for folder in [*reversed(projects), *further] for name in _FILES),
+        ]
+        layers = [*map(env.config, paths), self._json_in("OPENCODE_CONFIG_CONTENT")]
+        layers.append({"permission": self._json_in("OPENCODE_PERMISSION")})
+        self._values: dict[str, Any] = reduce(_merged, map(_in_long_form, layers))
+
+    def skill_paths(self) -> list[str]:
+        return list(filter(None, map(self._env.path_from, strings(self._values, "skills", "paths"))))
+
+    def commands(self) -> set[str]:
+        """The names of the user's own commands."""
+        tables = (self._values.get(key) for key in _COMMANDS)
+        names = {name for table in tables if isinstance(table, dict) for name in table}
+        listings = (self._env.disk.listing(f"{folder}/{key}") for folder in self.folders for key in _COMMANDS)
+        return names | {name[:-3] for listing in listings for name in listing.files if name.endswith(".md")}
+
+    def denial(self) -> Callable[[str], bool]:
+        """A test of whether the permissions keep a skill from the model. The last rule that fits decides."""
+        tools = setting(self._values, "tools")
+        switches = tools.items() if isinstance(tools, dict) else ()
+        permissions = {tool: "allow" if is_on else "deny" for tool, is_on in switches}
+        rules = [
+            rule
+            for tool, actions in _merged(permissions, self._values["permission"]).items()
+            if _fits("skill", tool)
+            for rule in (actions.items() if isinstance(actions, dict) else [("*", actions)])
+        ][::-1]
+        return lambda name: next((action for pattern, action in rules if _fits(name, pattern)), "") == "deny"
+
+    def _path_in(self, variable: str) -> str | None:
+        return self._env.path_from(self._env.variables.get(variable, ""))
+
+    def _json_in(self, variable: str) -> dict[str, Any]:
+        try:
+            return parse_config(text, "json") if (text := self._env.variables.get(variable)) else {}
+        except (ValueError, RecursionError):
+            return {}
+
+
+def _in_long_form(config: dict[str, Any]) -> dict[str, Any]:
+    if isinstance(config.get("skills"), list):
+        config = config | {
+            "skills": {"paths": [path for path in strings(config, "skills") if "://" not in path]}
+        }
+    if isinstance(config.get("permission"), str):
+        config = config | {"permission": {"*": config["permission"]}}
+    return config
+
+
+def _merged(earlier: Any, later: Any) -> Any:
+    if not (isinstance(earlier, dict) and isinstance(later, dict)):
+        return later
+    return earlier | {key: _merged(earlier.get(key), value) for key, value in later.items()}
+
+
+def _fits(text: str, pattern: str) -> bool:
+    """Only `*` and `?` are special."""
+    return fnmatchcase(text, pattern.replace("[", "[[]"))
