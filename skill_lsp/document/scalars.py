@@ -54,8 +54,25 @@ def _number(text: str) -> float:
 
 
 CORE = typing_by(f"{DECIMAL}|0o[0-7]+|0x[0-9a-fA-F]+|{NOT_FINITE}")
-# Rust's serde_yaml and its forks, for which digits with a leading zero are text.
-SERDE = typing_by(f"(?![-+]?0[0-9]+$)(?:{DECIMAL}|[-+]?0(?:b[01]+|o[0-7]+|x[0-9a-fA-F]+)|{NOT_FINITE})")
+_SERDE_NUMBER = f"(?![-+]?0[0-9]+$)(?:{DECIMAL}|[-+]?0(?:b[01]+|o[0-7]+|x[0-9a-fA-F]+)|{NOT_FINITE})"
+TYPE_TAGS = {CORE_TAG + name: name for name in ("null", "bool", "int", "float")}
+
+
+def _as_serde_types(node: Node) -> object:
+    """Digits with a leading zero are text, and so is a number that overflows, such as the hash `12e4567`."""
+    text, tag = node.text, node.tag or "!"
+    if tag not in TYPE_TAGS and (node.style or not tag.startswith("!")):
+        return text
+    if text in _WORDS:
+        return _WORDS[text]
+    if text[0] not in _NUMBER_STARTS or not re.fullmatch(_SERDE_NUMBER, text):
+        return text
+    number = _number(text)
+    return text if abs(number) == float("inf") and not re.fullmatch(NOT_FINITE, text) else number
+
+
+# Rust's serde_yaml and its forks.
+SERDE: Typing = _as_serde_types
 
 
 def as_written(value: object, node: Node, wanted: tuple[str, ...]) -> object:
