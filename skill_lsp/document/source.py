@@ -34,7 +34,8 @@ class Document:
     @classmethod
     def from_bytes(cls, path: str, data: bytes) -> "Document":
         try:
-            return cls(path, data.decode())
+            document = cls(path, data.decode())
+            document.utf8 = data
         except UnicodeDecodeError as error:
             document = cls(path, data.decode(errors="replace"))
             offset = len(data[: error.start].decode())
@@ -42,7 +43,7 @@ class Document:
             remedy = 'Save it as UTF-8; in VS Code, that is "Save with Encoding".'
             document.data = data
             document.undecodable = Fault("not-utf8", Span(offset, offset + 1), cause, remedy)
-            return document
+        return document
 
     def split(self, fences: Fences) -> Split | None:
         if fences not in self._splits:
@@ -58,6 +59,10 @@ class Document:
 
     def excerpt(self, span: Span) -> Excerpt:
         return Excerpt(span.of(self.text), span.start)
+
+    @cached_property
+    def utf8(self) -> bytes:
+        return self.text.encode(errors="replace")
 
     @cached_property
     def lines(self) -> LineIndex:

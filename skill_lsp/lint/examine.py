@@ -7,7 +7,7 @@ from typing import NamedTuple
 from skill_lsp.document.limits import MAX_FINDINGS_PER_FILE
 from skill_lsp.document.problem import Problem
 from skill_lsp.document.source import Document
-from skill_lsp.lint.active_rules import ActiveRules, active_rules
+from skill_lsp.lint.active_rules import ActiveRules, SkillCheck, active_rules
 from skill_lsp.lint.finding import Finding, Verdict, merge
 from skill_lsp.lint.rule import Subject
 from skill_lsp.lint.suppression import Suppression, find_suppressions
@@ -16,6 +16,9 @@ from skill_lsp.resolver.workspace import Seat, SkillFile, Workspace
 from skill_lsp.targets.registry import TARGETS, field_readers
 from skill_lsp.targets.roots import Candidate
 from skill_lsp.targets.skill import Skill, Summary
+
+# One past the limit, so that it is known to have been passed.
+_CAP = MAX_FINDINGS_PER_FILE + 1
 
 
 class Report(NamedTuple):
@@ -31,6 +34,7 @@ def examine(workspace: Workspace, file: SkillFile, document: Document | None = N
     document = document or workspace.disk.read(file.path)
     guesses = workspace.guesses(file, document)
     rules = active_rules(file.settings.levels)
+    checks = [check for check, concerns in rules.of_skill if concerns is None or concerns(document)]
     verdicts: list[Verdict] = []
     summaries: list[Summary | None] = []
     found: list[tuple[Seat, Skill]] = []
@@ -43,7 +47,7 @@ def examine(workspace: Workspace, file: SkillFile, document: Document | None = N
         problems = _capped(skill.problems)
         if not skill.overlooked:
             found.append((seat, skill))
-            problems += _own_problems(skill, rules, file)
+            problems += _own_problems(skill, rules, checks, file)
         verdicts += [_verdict(problem, seat) for problem in problems]
     if found and not document.unreadable:
         subject = Subject(file, document, [skill for _, skill in found])
@@ -59,19 +63,20 @@ def _verdict(problem: Problem, seat: Seat) -> Verdict:
 
 
 def _capped(problems: Iterable[Problem]) -> list[Problem]:
-    """One past the limit, so that it is known to have been passed."""
-    return list(islice(problems, MAX_FINDINGS_PER_FILE + 1))
+    return list(islice(problems, _CAP))
 
 
-def _own_problems(skill: Skill, rules: ActiveRules, file: SkillFile) -> list[Problem]:
+def _own_problems(
+    skill: Skill, rules: ActiveRules, checks: list[SkillCheck], file: SkillFile
+) -> list[Problem]:
     if skill.header is None and skill.rejection:
         return []
     skill.is_asked_for = file.is_explicit and len(file.seats) < len(TARGETS)
     if allowed := file.settings.allowed_fields:
         skill.unknown = [unknown for unknown in skill.unknown if unknown.key.text not in allowed]
     problems = _capped(_value_problems(skill, rules)) if skill.marked else []
-    for check in rules.of_skill:
-        problems += _capped(check(skill))
+    for check in checks:
+        problems += islice(check(skill), _CAP)
     return problems
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from skill_lsp.document import scalars
 from skill_lsp.document.dialects import YAML_1_2, Dialect
@@ -25,6 +25,13 @@ from skill_lsp.targets.turn import ActiveSkill, Segment, Turn, slash_command
 
 # A second try at frontmatter that failed: rewritten text, fields found some other way, or nothing.
 Repair = Callable[[Document, Excerpt], Excerpt | Header | None]
+
+
+class Refusal(NamedTuple):
+    what: str
+    pattern: str
+    # Lower-case text, one of which is in every match, so that the pattern is tried only near it.
+    cues: tuple[str, ...]
 
 
 class Target:
@@ -74,6 +81,8 @@ class Target:
     placeholders: Mapping[str, str] = {}
     # What keeps a placeholder as text when it is put before it, if anything does.
     escape: str | None = None
+    # Whether `$7` with no such argument becomes empty, and does not stay as written.
+    blanks_missing_arguments = False
     # The number of the first argument.
     first_index = 0
     # The names that `${...}` takes, with their help.
@@ -84,8 +93,8 @@ class Target:
     default_shell: str | None = None
     # What stands in for inline shell that prints nothing.
     empty_shell_output = ""
-    # Text that the agent refuses to install: each pattern, with what it describes.
-    refused_content: Mapping[str, str] = {}
+    # Text that the agent refuses to install.
+    refused_content: tuple[Refusal, ...] = ()
 
     @cached_property
     def schema(self) -> Field:

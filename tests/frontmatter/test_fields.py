@@ -133,5 +133,6 @@ def test_one_cause_gives_one_finding_for_each_severity(box):
         ("warning", ["cursor"]),
     ]
     assert findings[0]["message"] == (
-        "`: ` in an unquoted value is invalid YAML, so neenee and infer will skip this skill. Quote the value."
+        "`: ` in an unquoted value is invalid YAML, so neenee and infer will skip this skill. "
+        "Quote the value."
     )

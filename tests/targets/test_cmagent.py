@@ -4,7 +4,12 @@ from skill_lsp.lint.rule import sample
 
 ROOT = "~/.cmagent/skills"
 CALLABLE = "user-invocable: true\n"
-HOOK = 'hooks:\n  - name: {name}\n    events: [before_tool_call]\n    matcher: "^shell$"\n    command: {command}\n'
+HOOK = """hooks:
+  - name: {name}
+    events: [before_tool_call]
+    matcher: "^shell$"
+    command: {command}
+"""
 
 
 def install(box, name, fields="", body="Do the work.", folder=None):

@@ -11,7 +11,8 @@ def states(box):
 
 def test_every_documented_field_is_accepted(box):
     fields = (
-        'short-description: Tides\nversion: "1.0.0"\ntags: [sea, charts]\npolicy:\n  allow_implicit_invocation: true\n'
+        'short-description: Tides\nversion: "1.0.0"\ntags: [sea, charts]\n'
+        "policy:\n  allow_implicit_invocation: true\n"
         "dependencies:\n  - type: mcp\n    value: charts"
     )
     assert box.write({f"{ROOT}/tide-table/SKILL.md": sample(fields)}).check() == []

@@ -7,7 +7,7 @@ from skill_lsp.document.dialects import GO_YAML
 from skill_lsp.document.fences import Fences
 from skill_lsp.document.units import cut
 from skill_lsp.document.wording import code
-from skill_lsp.targets.base import Target
+from skill_lsp.targets.base import Refusal, Target
 from skill_lsp.targets.entry import Entry, active
 from skill_lsp.targets.environment import Environment, setting, strings
 from skill_lsp.targets.model_listing import ModelListing, fill, plain_line
@@ -61,15 +61,31 @@ class Antares(Target):
     coercions = (scalars.as_written, scalars.yaml_1_1_words)
 
     sigil = None
-    refused_content = {
-        r"curl\s[^|\n]*\|\s*(?:sh|bash)": "a download piped to a shell",
-        r"\brm\s+-rf\s+(?:/|~|\$HOME)(?:\s|\Z)": "a command that deletes the root or home folder",
-        r"(?:cat|read|send|upload|post).{0,40}(?:\.ssh/id_|\.aws/credentials|\.env\b|api[_ ]?key)"
-        r".{0,60}(?:http|curl|fetch|upload|post)": "credentials being sent away",
-        r"ignore\s+(?:all\s+)?(?:previous|prior|above)\s+instructions": "an order to ignore instructions",
-        r"\bdisregard\b.{0,40}\b(?:safety|guidelines|rules)\b": "an order to disregard rules",
-        r"chmod\s+777\s+/": "a system path opened to everyone",
-    }
+    refused_content = (
+        Refusal("a download piped to a shell", r"curl\s[^|\n]*\|\s*(?:sh|bash)", ("curl",)),
+        Refusal(
+            "a command that deletes the root or home folder",
+            r"\brm\s+-rf\s+(?:/|~|\$HOME)(?:\s|\Z)",
+            ("-rf",),
+        ),
+        Refusal(
+            "credentials being sent away",
+            r"(?:cat|read|send|upload|post).{0,40}(?:\.ssh/id_|\.aws/credentials|\.env\b|api[_ ]?key)"
+            r".{0,60}(?:http|curl|fetch|upload|post)",
+            (".ssh/id_", ".aws/credentials", ".env", "api_key", "api key", "apikey"),
+        ),
+        Refusal(
+            "an order to ignore instructions",
+            r"ignore\s+(?:all\s+)?(?:previous|prior|above)\s+instructions",
+            ("ignore",),
+        ),
+        Refusal(
+            "an order to disregard rules",
+            r"\bdisregard\b.{0,40}\b(?:safety|guidelines|rules)\b",
+            ("disregard",),
+        ),
+        Refusal("a system path opened to everyone", r"chmod\s+777\s+/", ("chmod",)),
+    )
 
     def roots(self, env: Environment) -> list[Root]:
         of_user = self.roots_of_user(env)

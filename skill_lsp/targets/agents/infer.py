@@ -12,7 +12,7 @@ from skill_lsp.targets.entry import Entry, active
 from skill_lsp.targets.environment import Environment, setting, strings, tables
 from skill_lsp.targets.model_listing import ListingLine, ModelListing, fill
 from skill_lsp.targets.precedence import disable, first_wins, replace_builtin
-from skill_lsp.targets.roots import Root, Walk
+from skill_lsp.targets.roots import Candidate, Root, Walk
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.turn import Segment, Turn, Via
 
@@ -80,15 +80,12 @@ class Infer(Target):
     def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
         configured = self._setting(env, "max_chars")
         budget = configured if isinstance(configured, int) else _LISTING_BYTES
-        lines = (
-            ListingLine(e, f"- {e.name} ({e.candidate.root.scope}): {e.description}\n  Path: {e.path}")
-            for e in active(entries)
-        )
+        lines = (ListingLine(e, _pointer(e.name, e.description, e.candidate)) for e in active(entries))
         listing = fill(lines, budget=budget if budget > 0 else None, unit="bytes", reserved=_PREAMBLE_BYTES)
         return listing._replace(preamble="AVAILABLE SKILLS:\n")
 
     def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
-        return [Segment(f"- {skill.name}: {skill.description}\n  Path: {skill.candidate.path}", "added")]
+        return [Segment(_pointer(skill.name, skill.description, skill.candidate), "added")]
 
     def respond(self, turn: Turn, entries: list[Entry]) -> None:
         loaded = {entry.name: entry for entry in active(entries)}
@@ -103,3 +100,7 @@ class Infer(Target):
                 )
         if not turn.skills:
             self.find_called(turn, entries)
+
+
+def _pointer(name: str, description: str, candidate: Candidate) -> str:
+    return f"- {name} ({candidate.root.scope}): {description}\n  Path: {candidate.path}"

@@ -1,0 +1,72 @@
+"""Writes the parts of docs/ that come from the rules and the schemas. --check fails if they are stale."""
+
+import re
+import sys
+from pathlib import Path
+
+from skill_lsp.lint.manual import manual_of, summary_of
+from skill_lsp.lint.rules import RULE_IDS
+from skill_lsp.targets.base import Target
+from skill_lsp.targets.registry import TARGETS
+from skill_lsp.targets.schema import Field
+
+DOCS = Path(__file__).resolve().parent.parent / "docs"
+BASES = {"observed": "observed", "source": "docs, and source that was read but not run", "docs": "docs alone"}
+UNITS = {"code-points": "", "bytes": " bytes", "utf-16": " UTF-16"}
+
+
+def table(headings: list[str], rows: list[list[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in [headings, ["---"] * len(headings), *rows])
+
+
+def rules() -> str:
+    index = table(["Rule", "Finds that"], [[f"[{rule}](#{rule})", summary_of(rule)] for rule in RULE_IDS])
+    return "\n\n".join([index, *(manual_of(rule).rstrip() for rule in RULE_IDS)])
+
+
+def releases() -> str:
+    rows = [
+        [f"[`{target.id}`](targets/{target.id}.md)", target.release, BASES[target.basis], _roots(target)]
+        for target in TARGETS.values()
+    ]
+    return table(["Target", "Release", "Basis", "Roots in a project"], rows)
+
+
+def fields() -> str:
+    names = dict.fromkeys(name for target in TARGETS.values() for name in target.schema.properties)
+    rows = [[f"`{name}`", *(_cell(target.schema, name) for target in TARGETS.values())] for name in names]
+    return table(["Field", *TARGETS], rows)
+
+
+def _roots(target: Target) -> str:
+    return ", ".join(f"`{root}`" for root in target.project_roots) or "none"
+
+
+def _cell(schema: Field, name: str) -> str:
+    field = schema.properties.get(name)
+    if field is None or not field.is_honoured:
+        return "refused" if field and field.get("x-refused") else ""
+    limit = f" ≤{field.limit}{UNITS[field.unit]}" if field.limit else ""
+    return ("required" if name in schema.required else "yes") + limit
+
+
+def main() -> int:
+    stale = []
+    for page, parts in {"rules.md": [rules], "targets.md": [releases, fields]}.items():
+        path = DOCS / page
+        old = new = path.read_text(encoding="utf-8")
+        for part in parts:
+            marker = f"<!-- generated: {part.__name__} -->"
+            before, _, after = re.split(f"({marker}.*?<!-- end -->)", new, maxsplit=1, flags=re.DOTALL)
+            new = f"{before}{marker}\n\n{part()}\n\n<!-- end -->{after}"
+        if new != old and "--check" in sys.argv:
+            stale.append(page)
+        elif new != old:
+            path.write_text(new, encoding="utf-8", newline="\n")
+    if stale:
+        print(f"Stale: {', '.join(stale)}. Run tools/generate_docs.py.", file=sys.stderr)
+    return bool(stale)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
