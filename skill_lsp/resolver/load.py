@@ -65,14 +65,15 @@ def _has_text(skill: Skill) -> bool:
 def _read_frontmatter(skill: Skill) -> bool:
     """False if the target gives up on the file before it has any fields."""
     target, document = skill.target, skill.document
-    split = document.split(target.fences)
+    fences = target.fences_for(skill)
+    split = document.split(fences)
     if split is None:
         return _do_without_header(skill)
     skill.body = skill.body._replace(start=split.body_start)
-    early_close = explain_early_close(document.text, split) if target.fences is not OWN_LINES else None
+    early_close = explain_early_close(document.text, split) if fences is not OWN_LINES else None
     excerpt = document.excerpt(split.header)
     outcome = _attempt(target, document, excerpt)
-    if target.repair and (isinstance(outcome, list) or (target.repairs_fields and outcome.is_rejected)):
+    if target.repair and _faults_to_repair(target, outcome):
         outcome = _repair(skill, excerpt, outcome)
     if isinstance(outcome, list):
         return _do_without_fields(skill, [early_close] if early_close else outcome)
@@ -108,30 +109,32 @@ def _not_a_map(header: Header) -> Fault | None:
 
 def _repair(skill: Skill, excerpt: Excerpt, first: Decoded | list[Fault]) -> Decoded | list[Fault]:
     """The second attempt if it gets further; otherwise the first, whose faults are the author's own."""
-    assert skill.target.repair is not None
-    source = skill.target.repair(skill.document, excerpt)
-    second = _attempt(skill.target, skill.document, source) if source is not None else first
-    if isinstance(second, list) or second is first or (second.is_rejected and skill.target.repairs_fields):
+    target = skill.target
+    source = target.repair(skill.document, excerpt) if target.repair else None
+    second = first if source is None else _attempt(target, skill.document, source)
+    if _faults_to_repair(target, second):
         return first
-    faults = (
-        first if isinstance(first, list) else [_as_fault(p) for p in first.problems if p.effect == "rejects"]
-    )
-    skill.problems += [
-        fault.costing("harmless", "repair it, though other agents may not") for fault in faults
-    ]
+    outcome = "repair it, though other agents may not"
+    skill.problems += [fault.costing("harmless", outcome) for fault in _faults_to_repair(target, first)]
     return second
 
 
-def _as_fault(problem: Problem) -> Fault:
-    return Fault(problem.rule, problem.span, problem.cause, problem.remedy, problem.fix)
+def _faults_to_repair(target: Target, attempt: Decoded | list[Fault]) -> list[Fault]:
+    if isinstance(attempt, list):
+        return attempt
+    return [
+        Fault(problem.rule, problem.span, problem.cause, problem.remedy, problem.fix)
+        for problem in attempt.problems
+        if problem.effect == "rejects" and problem.rule in target.repaired_rules
+    ]
 
 
 def _do_without_header(skill: Skill) -> bool:
     target, document = skill.target, skill.document
     # In UTF-16 the dashes are there to see, so the encoding is the cause.
     is_wide = document.undecodable is not None and "\0" in document.text
-    fault = (is_wide and document.undecodable) or explain_no_header(document.text, target.fences)
-    if target.needs_header:
+    fault = (is_wide and document.undecodable) or explain_no_header(document.text, target.fences_for(skill))
+    if target.requires_header(skill):
         skill.problems.append(fault.costing("rejects", SKIPS))
         return False
     if is_wide or re.search(

@@ -57,7 +57,9 @@ class Places:
         *,
         is_live: bool = False,
         config: Config | None = None,
+        searched: Disk | None = None,
     ) -> None:
+        """`config` replaces all config files. `searched` is what discovery sees, if not the whole disk."""
         self.disk = disk
         self.agent_configs = Configs(disk)
         self.configs = [config] if config else []
@@ -68,7 +70,7 @@ class Places:
         self._places: dict[str, Place] = {}
         self._covers: dict[str, dict[Target, Cover]] = {}
         self._sites: dict[tuple[object, ...], Site] = {}
-        self.discover = cache(lambda root: list(candidates_in(root, disk)))
+        self.discover = cache(lambda root: list(candidates_in(root, searched or disk)))
         self._outside = Place(projects[0] if projects else home or "", config or Config())
         for project in projects or [self._outside.project]:
             self._register_project(project)

@@ -65,8 +65,8 @@ class Target:
     needs_header = True
     dialect: Dialect = YAML_1_2
     repair: Repair | None = None
-    # Whether a field that would reject the skill also sets off the repair.
-    repairs_fields = False
+    # The rules whose problems in a field set off the repair, as invalid YAML does.
+    repaired_rules: tuple[str, ...] = ()
     # If not, frontmatter that cannot be read counts as no fields.
     needs_valid_yaml = True
     needs_map = True
@@ -143,6 +143,12 @@ class Target:
     def reread(self, document: Document) -> Document:
         """The file as this agent decodes it, if that is not as UTF-8."""
         return document
+
+    def fences_for(self, skill: Skill) -> Fences:
+        return self.fences
+
+    def requires_header(self, skill: Skill) -> bool:
+        return self.needs_header
 
     def identify(self, skill: Skill) -> None:
         """Settle the name and description, and add any problem that the schema cannot state."""

@@ -48,10 +48,6 @@ class Decoded:
         self.marked: list[Marked] = []
         self.fields = self._map(schema or target.schema, (header.root, header.root), ())
 
-    @property
-    def is_rejected(self) -> bool:
-        return any(problem.effect == "rejects" for problem in self.problems)
-
     def _value(self, field: Field, pair: Pair, path: KeyPath) -> Any:
         node, types = pair[1], field.types
         if node.kind == "map" and "object" in types:
