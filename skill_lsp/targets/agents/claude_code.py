@@ -1,5 +1,38 @@
+"""Claude Code, as its pinned release is seen to behave. Almost nothing in frontmatter stops a skill."""
+
+from typing import Any
+
+from skill_lsp.document import bun_yaml
+from skill_lsp.document.edits import Excerpt
+from skill_lsp.document.fences import Fences
+from skill_lsp.document.header import Header
+from skill_lsp.document.javascript import SPACE, locale_order, trim
+from skill_lsp.document.problem import FILE_START, Problem
+from skill_lsp.document.source import Document
+from skill_lsp.document.tokens import Token
+from skill_lsp.document.units import measure
+from skill_lsp.document.wording import code
+from skill_lsp.targets.agents import claude_code_names as names
+from skill_lsp.targets.agents import claude_code_roots as places
+from skill_lsp.targets.agents.claude_code_text import coerce, first_line, shown
+from skill_lsp.targets.agents.claude_code_tokens import find_tokens
 from skill_lsp.targets.base import Target
-from skill_lsp.targets.roots import Walk
+from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.environment import Environment
+from skill_lsp.targets.model_listing import ModelListing
+from skill_lsp.targets.precedence import disable
+from skill_lsp.targets.roots import Candidate, Root, never_found
+from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.turn import ActiveSkill, Segment, Turn, slash_command
+
+_MAX_HEADER_UNITS = 65_536
+_DEFAULT_EFFORT = "medium"
+
+
+def _repair(document: Document, excerpt: Excerpt) -> Header | None:
+    from skill_lsp.targets.agents.claude_code_repair import repair
+
+    return repair(document, excerpt)
 
 
 class ClaudeCode(Target):
@@ -8,5 +41,174 @@ class ClaudeCode(Target):
     release = "2.1.358"
     basis = "observed"
 
-    project_roots = {".claude/skills": Walk()}
+    walk = places.SKILLS
+    project_roots = user_roots = {".claude/skills": walk, ".claude/commands": places.COMMANDS}
+    searches_parents = True
     own_folders = (".claude",)
+    relocations = {".claude": "CLAUDE_CONFIG_DIR"}
+    manifests = (places.MANIFEST,)
+
+    max_file_bytes = 1_000_000
+    needs_utf8 = False
+    fences = Fences(rf"\ufeff?---{SPACE}*\n", rf"---{SPACE}*")
+    needs_header = False
+    dialect = bun_yaml.BUN_YAML
+    repair = staticmethod(_repair)
+    needs_valid_yaml = False
+    typing = staticmethod(bun_yaml.typed)
+    coercions = (coerce,)
+
+    builtins = names.BUILT_IN
+    placeholders = {
+        "$ARGUMENTS": "Everything typed after the command.",
+        "$ARGUMENTS[0]": "One argument, counted from 0.",
+        "$0": "One of the first ten arguments, counted from 0.",
+    }
+    escape = "\\"
+    variables = {
+        "CLAUDE_SKILL_DIR": "The skill's folder.",
+        "CLAUDE_PROJECT_DIR": "The folder in which Claude Code was started.",
+        "CLAUDE_SESSION_ID": "The session's identifier.",
+        "CLAUDE_EFFORT": "How hard the model is set to think.",
+        "CLAUDE_PLUGIN_ROOT": "In a plugin: the plugin's folder.",
+        "CLAUDE_PLUGIN_DATA": "In a plugin: a folder for its data, which outlasts updates.",
+    }
+    folder_variables = ("CLAUDE_SKILL_DIR",)
+    default_shell = "bash"
+    empty_shell_output = "(Bash completed with no output)"
+
+    def roots(self, env: Environment) -> list[Root]:
+        """The user's outrank the project's, and any skill outranks any command file."""
+        managed = [
+            Root(f"{places.MANAGED_FOLDER}/{relative}", "system", walk)
+            for relative, walk in self.user_roots.items()
+            if env.home is not None and not env.variables.get("CLAUDE_CODE_DISABLE_POLICY_SKILLS")
+        ]
+        roots = [*managed, *self.roots_of_user(env), *self.roots_in_project(env)]
+        skills = [root for root in roots if root.walk.kind == "skill"]
+        commands = [root for root in roots if root.walk.kind == "command"]
+        return [*skills, *commands, *places.enabled_plugins(env, self.user_path(env, ".claude"), skills)]
+
+    def plugin_roots(self, folder: str, env: Environment) -> list[Root]:
+        return places.roots_of_plugin(folder, env)
+
+    def overlooks(self, candidate: Candidate, env: Environment) -> Problem | None:
+        if candidate.root.walk.kind == "command" and candidate.is_flat:
+            beside = env.disk.listing(candidate.folder).files
+            if skill_file := next((name for name in beside if name.lower() == "skill.md"), None):
+                cause = f"{code(skill_file)} beside it makes the whole folder one command"
+                return never_found(cause, "Move it out of the folder.")
+        return super().overlooks(candidate, env)
+
+    def in_rank_order(self, candidates: list[Candidate]) -> list[Candidate]:
+        return sorted(candidates, key=lambda candidate: locale_order(names.path_name(candidate)))
+
+    def identify(self, skill: Skill) -> None:
+        names.settle_name(skill)
+        written = trim(skill.fields.get("description", ""))
+        skill.facts["is_described"] = bool(written or skill.fields.get("when_to_use"))
+        skill.description = shown(
+            written or first_line(skill.document.text, skill.body.start) or _last_resort(skill.candidate)
+        )
+        if skill.header and "user-invocable" in skill.header.entries and "user-invocable" not in skill.fields:
+            skill.fields["user-invocable"] = False
+            skill.problems = [
+                problem._replace(effect="loses") if problem.field == "user-invocable" else problem
+                for problem in skill.problems
+            ]
+        if (
+            "paths" in skill.fields
+            and skill.candidate.root.walk.kind == "skill"
+            and not skill.candidate.root.plugin
+        ):
+            globs = {item.text.removesuffix("/**") for item in skill.items("paths")}
+            skill.facts["waits_for_paths"] = bool(globs - {"", "**"})
+        self._limit_header(skill)
+
+    def _limit_header(self, skill: Skill) -> None:
+        split = skill.document.split(self.fences)
+        size = measure(split.header.of(skill.document.text), "utf-16") if split else 0
+        if size > _MAX_HEADER_UNITS:
+            detail = f"{size:,} UTF-16 units, and the limit is {_MAX_HEADER_UNITS:,}"
+            remedy = "Move detail to the body."
+            skill.reject("file-too-large", FILE_START, "The frontmatter is too large", remedy, detail)
+
+    def arrange(self, entries: list[Entry], env: Environment) -> None:
+        for entry in active(entries):
+            if entry.facts.get("waits_for_paths"):
+                entry.condition = "It appears only once the model touches a file that matches its `paths`"
+        names.give_names(entries, env)
+        # A skill that is switched off still holds its names.
+        overrides = self._settings(env).get("skillOverrides", {})
+        switched_off = {name for name, state in overrides.items() if state == "off"}
+        outside_plugins = [entry for entry in entries if not entry.candidate.root.plugin]
+        disable(outside_plugins, switched_off, "`skillOverrides` in the settings", names.own_name)
+
+    def _settings(self, env: Environment) -> dict[str, Any]:
+        return places.read_settings(env, self.user_path(env, ".claude"))
+
+    def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
+        from skill_lsp.targets.agents.claude_code_listing import model_listing
+
+        return model_listing(entries, env, self._settings(env))
+
+    def body_folders(self, skill: Skill) -> dict[str, str]:
+        folders = {} if skill.candidate.is_flat else super().body_folders(skill)
+        plugin_folder = skill.candidate.root.plugin_folder
+        return folders | {"CLAUDE_PLUGIN_ROOT": plugin_folder} if plugin_folder else folders
+
+    def hook_folders(self, skill: Skill) -> dict[str, str]:
+        root = skill.candidate.root
+        # Outside a plugin, this variable is a hook's only way to its skill's folder.
+        folders = {"CLAUDE_PLUGIN_ROOT": root.plugin_folder or skill.candidate.folder}
+        in_project = dict.fromkeys(("", "CLAUDE_PROJECT_DIR"), skill.env.project)
+        return folders | in_project if root.scope == "project" else folders
+
+    def _variable_values(self, skill: Skill) -> dict[str, str | None]:
+        """The variables that this skill gets. None is a value that only a session has."""
+        effort = str(skill.fields.get("effort", _DEFAULT_EFFORT))
+        values: dict[str, str | None] = {
+            "CLAUDE_PROJECT_DIR": skill.env.project,
+            "CLAUDE_SESSION_ID": None,
+            "CLAUDE_EFFORT": "medium" if effort == "med" else effort if effort.isalpha() else "high",
+            **self.body_folders(skill),
+        }
+        if skill.candidate.root.plugin:
+            values["CLAUDE_PLUGIN_DATA"] = None
+        return values
+
+    def tokens(self, skill: Skill) -> list[Token]:
+        return find_tokens(skill, self._variable_values(skill))
+
+    def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
+        from skill_lsp.targets.agents.claude_code_turn import prompt
+
+        return prompt(skill, arguments or "", self._variable_values(skill))
+
+    def respond(self, turn: Turn, entries: list[Entry]) -> None:
+        if called := _called_though_hidden(turn.message, entries) or self.find_called(turn, entries):
+            entry, turn.user_message = called
+            turn.activate(entry, "command", turn.user_message)
+
+    def equip(self, turn: Turn, entry: Entry, active: ActiveSkill) -> None:
+        from skill_lsp.targets.agents.claude_code_turn import bring_along
+
+        bring_along(turn, active, self._settings(turn.env))
+
+
+def _called_though_hidden(message: str, entries: list[Entry]) -> tuple[Entry, str] | None:
+    """A skill whose folder's name is taken still answers to a `name` of its own."""
+    typed = slash_command(message)
+    named = [
+        entry for entry in entries if typed and typed[0][1:] in (entry.name, entry.facts.get("path_name"))
+    ]
+    if typed and named and all(entry.status == "shadowed" for entry in named) and named[0].is_user_invocable:
+        return named[0], typed[1]
+    return None
+
+
+def _last_resort(candidate: Candidate) -> str:
+    is_command = candidate.root.walk.kind == "command"
+    if candidate.root.plugin:
+        return "Plugin command" if is_command else "Plugin skill"
+    return "Custom command" if is_command else "Skill"

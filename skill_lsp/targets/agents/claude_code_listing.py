@@ -1,0 +1,71 @@
+"""The list of skills that Claude Code gives its model."""
+
+from collections.abc import Mapping
+
+from skill_lsp.document.units import cut, measure
+from skill_lsp.targets.agents.claude_code_names import BUILT_IN, own_name
+from skill_lsp.targets.agents.claude_code_text import shown, to_string
+from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.environment import Environment, setting
+from skill_lsp.targets.model_listing import ListingLine, ModelListing
+
+_PREAMBLE = "The following skills are available for use with the Skill tool:\n\n"
+_CONTEXT_UNITS, _SHARE_OF_CONTEXT = 800_000, 0.01
+_TEXT_LIMIT = 1536
+_NOTE = (
+    "The budget depends on the model: 8,000 with a context of 200,000 tokens, and 30,000 with a million. "
+    "The bundled skills, which are not counted here, take about 6,400 of it."
+)
+
+
+def model_listing(entries: list[Entry], env: Environment, settings: Mapping[str, object]) -> ModelListing:
+    """Every name stays. In order, each skill then gets its description if there is room for all of it."""
+    overrides = setting(settings, "skillOverrides") or {}
+    limit = int(_positive(settings.get("skillListingMaxDescChars")) or _TEXT_LIMIT)
+    full = []
+    for entry in active(entries):
+        override = None if entry.candidate.root.plugin else overrides.get(own_name(entry))
+        if entry.is_model_invocable and entry.condition is None and override != "user-invocable-only":
+            if override == "name-only":
+                full.append(ListingLine(entry, f"- {own_name(entry)}"))
+            elif entry.facts["is_described"] or not entry.candidate.root.plugin:
+                full.append(_line(entry, limit))
+    budget = _budget(env, settings)
+    sizes = [measure(line.text or "", "utf-16") for line in full]
+    needed = sum(sizes) + max(len(full) - 1, 0)
+    lines = _first_fit(full, sizes, budget) if needed > budget else full
+    return ModelListing(
+        lines, _PREAMBLE, budget=budget, unit="utf-16", needed=needed, overflows=needed > budget, note=_NOTE
+    )
+
+
+def _line(entry: Entry, limit: int) -> ListingLine:
+    text, own = entry.description, own_name(entry)
+    if when := entry.fields.get("when_to_use"):
+        text += f" - {shown(to_string(when))}"
+    text = text.replace("<", "&lt;").replace(">", "&gt;")
+    is_cut = measure(text, "utf-16") > limit
+    label = own if entry.name == own or entry.name in BUILT_IN else f"{own} ({entry.name})"
+    return ListingLine(
+        entry, f"- {label}: {cut(text, limit - 1, 'utf-16') + '…' if is_cut else text}", is_cut
+    )
+
+
+def _first_fit(full: list[ListingLine], sizes: list[int], budget: int) -> list[ListingLine]:
+    lines = [ListingLine(line.entry, f"- {own_name(line.entry)}", True) for line in full]
+    bare_sizes = [measure(line.text or "", "utf-16") for line in lines]
+    room = budget - sum(bare_sizes) - len(lines) + 1
+    for index, (size, bare_size) in enumerate(zip(sizes, bare_sizes, strict=True)):
+        if size - bare_size <= max(room, 0):
+            lines[index], room = full[index], room - (size - bare_size)
+    return lines
+
+
+def _budget(env: Environment, settings: Mapping[str, object]) -> int:
+    fixed = env.variables.get("SLASH_COMMAND_TOOL_CHAR_BUDGET", "")
+    share = _positive(settings.get("skillListingBudgetFraction")) or _SHARE_OF_CONTEXT
+    return (fixed.isdecimal() and int(fixed[:12])) or int(_CONTEXT_UNITS * min(share, 1))
+
+
+def _positive(value: object) -> float | None:
+    return value if isinstance(value, int | float) and 0 < value < 2**31 else None

@@ -1,0 +1,116 @@
+"""Claude Code's settings, and the roots that its plugins add."""
+
+import json
+import os
+from collections.abc import Iterator
+from typing import Any
+
+from skill_lsp.document.lines import BOM
+from skill_lsp.document.paths import is_within, name_of, parent
+from skill_lsp.targets.environment import Environment, setting, strings, tables
+from skill_lsp.targets.roots import ANY_DEPTH, SKILL_FILE, Root, Walk
+
+MANIFEST = ".claude-plugin/plugin.json"
+MANAGED_FOLDER = "/etc/claude-code"
+SKILLS = Walk(hidden=True)
+COMMANDS = Walk(
+    min_depth=0,
+    max_depth=ANY_DEPTH,
+    hidden=True,
+    skipped_folders=("node_modules",),
+    flat=(".md",),
+    flat_depth=ANY_DEPTH,
+    kind="command",
+    exclusive=False,
+)
+_ONE_SKILL = SKILLS._replace(min_depth=0, max_depth=0, exclusive=False)
+_OVERRIDES = ("on", "name-only", "user-invocable-only", "off")
+
+
+def read_settings(env: Environment, user_folder: str | None) -> dict[str, Any]:
+    """All the settings files merged. Maps are merged one level down."""
+    paths = [f"{env.project}/.claude/settings.json", f"{env.project}/.claude/settings.local.json"]
+    if user_folder is not None:
+        paths = [f"{user_folder}/settings.json", *paths, f"{MANAGED_FOLDER}/managed-settings.json"]
+    merged: dict[str, Any] = {}
+    for path in paths:
+        for key, value in _valid_settings(env, path).items():
+            is_map = isinstance(value, dict) and isinstance(merged.get(key), dict)
+            merged[key] = merged[key] | value if is_map else value
+    return merged
+
+
+def _valid_settings(env: Environment, path: str) -> dict[str, Any]:
+    """A comment, a trailing comma or one bad override makes the whole file count for nothing."""
+    settings = env.config(path)
+    overrides = settings.get("skillOverrides", {})
+    if (
+        not settings
+        or not isinstance(overrides, dict)
+        or any(v not in _OVERRIDES for v in overrides.values())
+    ):
+        return {}
+    try:
+        json.loads(env.disk.read(path).text.removeprefix(BOM))
+    except ValueError:
+        return {}
+    return settings
+
+
+def enabled_plugins(env: Environment, user_folder: str | None, skill_roots: list[Root]) -> Iterator[Root]:
+    """The roots of the plugins that lie among the skills, and of those that the settings switch on."""
+    settings = read_settings(env, user_folder)
+    for root in skill_roots:
+        for name in env.disk.listing(root.path).folders:
+            folder = f"{root.path}/{name}"
+            if env.disk.listing(folder).has(parent(MANIFEST)):
+                plugin = setting(env.config(f"{folder}/{MANIFEST}"), "name")
+                if plugin and setting(settings, "enabledPlugins", f"{plugin}@skills-dir") is not False:
+                    # The folder's own SKILL.md loads as an ordinary skill.
+                    yield from (found for found in roots_of_plugin(folder, env) if found.path != folder)
+    switches = settings.get("enabledPlugins")
+    for key, is_on in switches.items() if user_folder and isinstance(switches, dict) else ():
+        if is_on and (installed := _installed_folder(key, env, f"{user_folder}/plugins", settings)):
+            yield from roots_of_plugin(installed, env, key.partition("@")[0])
+
+
+def _installed_folder(key: str, env: Environment, store: str, settings: dict[str, Any]) -> str | None:
+    """Where `plugin@marketplace` is: in the store, or in place if its marketplace is a local folder."""
+    for install in tables(env.config(f"{store}/installed_plugins.json"), "plugins", key):
+        if all(is_within(env.project, project) for project in strings(install, "projectPath")):
+            return next((env.path_from(path) for path in strings(install, "installPath")), None)
+    name, _, marketplace = key.partition("@")
+    for path in strings(settings, "extraKnownMarketplaces", marketplace, "source", "path"):
+        folder = env.path_from(path)
+        for plugin in tables(env.config(folder and f"{folder}/.claude-plugin/marketplace.json"), "plugins"):
+            if plugin.get("name") == name:
+                return next((env.path_from(source, folder) for source in strings(plugin, "source")), None)
+    return None
+
+
+def roots_of_plugin(folder: str, env: Environment, default_name: str | None = None) -> list[Root]:
+    """The manifest's `skills` add to the usual folder, and its `commands` replace the usual one."""
+    manifest = env.config(f"{folder}/{MANIFEST}")
+    name = next(iter(strings(manifest, "name")), "") or default_name or name_of(folder)
+
+    def declared(key: str) -> list[str]:
+        paths = (env.path_from(path, folder) for path in strings(manifest, key))
+        return [path for path in paths if path and is_within(path, folder)]
+
+    has_skills = "skills" in manifest or os.path.isdir(f"{folder}/skills")
+    walks: dict[str, Walk] = {}
+    for path in [f"{folder}/skills", *declared("skills")] if has_skills else [f"{folder}/skills", folder]:
+        if SKILL_FILE in env.disk.listing(path).files:
+            walks[path] = _ONE_SKILL
+        elif path != folder or has_skills:
+            walks[path] = SKILLS._replace(exclusive=path != folder)
+    commands: dict[str, Walk] = {}
+    for path in declared("commands") if "commands" in manifest else [f"{folder}/commands"]:
+        if not path.endswith(".md"):
+            commands[path] = COMMANDS
+        else:
+            files = commands[parent(path)].flat if parent(path) in commands else ()
+            commands[parent(path)] = COMMANDS._replace(
+                max_depth=0, flat=(*files, name_of(path)), flat_depth=0
+            )
+    return [Root(path, "plugin", walk, name, folder) for path, walk in (*commands.items(), *walks.items())]

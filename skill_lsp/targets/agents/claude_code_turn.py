@@ -1,0 +1,116 @@
+"""A turn in Claude Code: the prompt for the skill that is called, and what the skill brings."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from skill_lsp.document.edits import Span
+from skill_lsp.document.tokens import ARGUMENT_KINDS, Token, any_of
+from skill_lsp.document.wording import code
+from skill_lsp.targets.agents.claude_code_tokens import argument_names
+from skill_lsp.targets.environment import setting, tables
+from skill_lsp.targets.expansion import positional_values, substitute, takes_arguments
+from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.turn import ActiveSkill, Hook, Segment, Turn
+
+_PIECE = r"""(?s)(?P<gap>[ \t\r\n]+)|"(?P<double>(?:\\.|[^"\\])*+)"|'(?P<single>[^']*+)'|\\(?P<escaped>.)|."""
+# A bad hook on these events may have been a guard, so the skill then gets no hooks at all.
+_GUARD_EVENTS = ("PreToolUse", "PermissionRequest")
+_SHELL_IS_OFF = "[shell command execution disabled by policy]"
+
+
+def prompt(skill: Skill, arguments: str, variables: Mapping[str, str | None]) -> list[Segment]:
+    known = {name: value for name, value in variables.items() if value is not None}
+    value_of = positional_values(arguments, split_arguments(arguments), argument_names(skill), known)
+
+    def inserted(value: str) -> str:
+        """An argument cannot hold inline shell, but it can hold variables."""
+        value = re.sub(r"(?<!\S)!", r"\\!", value.replace("`!", "` !").replace("!`", "! `"))
+        return re.sub(rf"\$\{{({any_of(known)})\}}", lambda match: known[match[1]], value)
+
+    def safe_value_of(token: Token) -> str | None:
+        value = value_of(token)
+        return inserted(value) if value and token.kind in ARGUMENT_KINDS else value
+
+    segments = list(
+        _with_safe_seams(substitute(skill.document.text, skill.body, skill.tokens, safe_value_of))
+    )
+    if not skill.candidate.is_flat:
+        segments.insert(0, Segment(f"Base directory for this skill: {skill.candidate.folder}\n\n", "added"))
+    if arguments and not takes_arguments(segments):
+        segments += [Segment("\n\nARGUMENTS: ", "added"), Segment(inserted(arguments), "argument")]
+    return segments
+
+
+def split_arguments(arguments: str) -> list[str]:
+    """Much as a shell would, but kinder to apostrophes, Windows paths and JSON."""
+    words: list[list[str]] = []
+    is_between_words, keeps_quotes = True, False
+    for piece in re.finditer(_PIECE, arguments):
+        text, kind = piece[0], piece.lastgroup
+        if kind == "gap":
+            is_between_words, keeps_quotes = True, False
+        if kind == "gap" or text == "\\\n":
+            continue
+        if is_between_words:
+            words.append([])
+        if is_between_words and text in ('"', "'"):
+            words[-1].append(arguments[piece.start() :])
+            break
+        is_between_words, keeps_quotes = False, keeps_quotes or text in ("[", "{")
+        is_literal = re.match(r"(?a)\\\w", text) if kind == "escaped" else keeps_quotes
+        words[-1].append(piece[kind] if kind and not is_literal else text)
+    return ["".join(word) for word in words]
+
+
+def _with_safe_seams(segments: list[Segment]) -> Iterator[Segment]:
+    """A space breaks any mark of inline shell that forms only where an argument meets the text."""
+    before, follows_argument = "\n", False
+    for segment in segments:
+        if segment.kind != "shell" and (follows_argument or segment.kind == "argument"):
+            for mark in re.finditer(r"\s!(?=`)|```(?=!)", before + segment.text[:3]):
+                if mark.start() < len(before) <= mark.end():
+                    at = mark.end() - len(before)
+                    segment = segment._replace(text=f"{segment.text[:at]} {segment.text[at:]}")
+        before, follows_argument = (before + segment.text)[-3:], segment.kind == "argument"
+        yield segment
+
+
+def bring_along(turn: Turn, called: ActiveSkill, settings: Mapping[str, object]) -> None:
+    skill = called.skill
+    called.fork = skill.fields.get("context") == "fork"
+    turn.withhold(
+        [item.text for name in ("disallowed-tools", "disallowedTools") for item in skill.items(name)]
+    )
+    turn.hooks += _hooks(turn, called)
+    if settings.get("disableSkillShellExecution") is True:
+        called.segments = [
+            Segment(_SHELL_IS_OFF, "added") if s.kind == "shell" else s for s in called.segments
+        ]
+    if any(token.key == "CLAUDE_SESSION_ID" for token in skill.tokens):
+        turn.notes.append(
+            "`${CLAUDE_SESSION_ID}` is shown as written, since only a session has a value for it."
+        )
+
+
+def _hooks(turn: Turn, called: ActiveSkill) -> Iterator[Hook]:
+    skill = called.skill
+    faults = [problem.span for problem in skill.problems if problem.field == "hooks"]
+
+    def is_faulty(*path: str | int) -> bool:
+        whole = Span(skill.key_span("hooks", *path).start, skill.span("hooks", *path).end)
+        return any(whole.start <= fault.start < whole.end for fault in faults)
+
+    guard = next((event for event in _GUARD_EVENTS if is_faulty(event)), None)
+    if guard:
+        turn.notes.append(
+            f"A `{guard}` hook of {code(called.name)} is invalid, so none of its hooks register."
+        )
+    for event in skill.fields.get("hooks", {}):
+        for group_number, group in enumerate(tables(skill.fields, "hooks", event)):
+            for number, handler in enumerate(tables(group, "hooks")):
+                place = (event, group_number)
+                is_dropped = guard or is_faulty(*place, "matcher") or is_faulty(*place, "hooks", number)
+                action = next(
+                    (handler[key] for key in ("command", "url", "tool", "prompt") if key in handler), ""
+                )
+                yield Hook(called.name, event, setting(group, "matcher"), action, registered=not is_dropped)
