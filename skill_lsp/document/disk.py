@@ -103,6 +103,19 @@ class Disk:
                     names.append(name)
         return Listing(tuple(sorted(folders)), tuple(sorted(files)), tuple(links), tuple(dangling), error)
 
+    def names(self, folder: str) -> frozenset[str]:
+        """Everything in the folder, as it is now. `listing` keeps only what can be a skill."""
+        try:
+            return frozenset(os.listdir(folder + "/"))
+        except (OSError, ValueError):
+            return frozenset()
+
+    def exists(self, path: str) -> bool:
+        return os.path.exists(path)
+
+    def is_executable(self, path: str) -> bool:
+        return os.access(path, os.X_OK)
+
     def real(self, path: str) -> str:
         """The path with every link followed."""
         folder, slash, name = path.rpartition("/")

@@ -33,6 +33,15 @@ def regex_flaw(pattern: str) -> str | None:
     return None
 
 
+def javascript_regex_flaw(pattern: str) -> str | None:
+    """JavaScript takes any escaped letter, and `[^]`, and has no flags inside a pattern."""
+    plain = re.sub(r"\\[^dDsSwW]|\[\^?\]", "\0", pattern, flags=re.DOTALL)
+    if re.search(r"\(\?(?:[a-z]+\)|P)", plain):
+        return "is not a valid regular expression (JavaScript has no such group)"
+    # Which character an escape stood for is not known here, so neither is the order of a range.
+    return regex_flaw(re.sub("\0-.|.-\0|\0", "x", plain))
+
+
 def _is_huge(pattern: str) -> bool:
     if len(pattern) > _MAX_LENGTH:
         return True

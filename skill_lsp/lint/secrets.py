@@ -4,10 +4,33 @@ import re
 from typing import NamedTuple
 
 from skill_lsp.document.edits import Span
+from skill_lsp.document.search import places
 from skill_lsp.document.source import Document
 
 # So much of a secret is its public prefix, which says what kind it is.
 _SHOWN = 4
+_LEAST_VARIETY = 8
+_STAND_IN = r"example|xxxx|your|placeholder|redacted|changeme|replace|dummy"
+# For each prefix: what it opens, and the pattern of the rest. A group marks a secret that comes later.
+_FORMS = {
+    **dict.fromkeys(("ghp_", "gho_", "ghs_", "ghu_"), ("a GitHub token", r"[A-Za-z0-9]{36,}")),
+    "github_pat_": ("a GitHub token", r"\w{50,}"),
+    "glpat-": ("a GitLab token", r"[\w-]{20,}"),
+    "AKIA": ("an AWS access key", r"[A-Z0-9]{16}\b"),
+    **dict.fromkeys(
+        ("aws_secret_access_key", "AWS_SECRET_ACCESS_KEY"),
+        ("an AWS secret key", r"""["']? ?[=:] ?["']?([A-Za-z0-9/+]{40})(?![\w/+])"""),
+    ),
+    "AIza": ("a Google API key", r"[\w-]{35}(?![\w-])"),
+    "sk-": ("an API key", r"(?:ant|proj|svcacct|admin|or)-(?=[\w-]{0,80}\d)[\w-]{32,}|[A-Za-z0-9]{32,}"),
+    **dict.fromkeys(("sk_live_", "rk_live_"), ("a Stripe key", r"[A-Za-z0-9]{20,}")),
+    "xox": ("a Slack token", r"[abprs]-\d{8,20}-[A-Za-z0-9-]{16,}"),
+    "hooks.slack.com/": ("a Slack webhook", r"services/T\w{6,12}/B\w{6,12}/([A-Za-z0-9]{24,})"),
+    "npm_": ("an npm token", r"[A-Za-z0-9]{36}\b"),
+    "hf_": ("a Hugging Face token", r"[A-Za-z0-9]{34}\b"),
+    "pypi-AgE": ("a PyPI token", r"[\w-]{50,}"),
+    "PRIVATE KEY-----": ("a private key", r"(?:\s|\\n){1,40}+((?:[A-Za-z0-9+/=]{16,}+(?:\s|\\n)*+)++)"),
+}
 
 
 class Secret(NamedTuple):
@@ -16,9 +39,21 @@ class Secret(NamedTuple):
 
 
 def find_secrets(document: Document) -> list[Secret]:
-    return [
-        Secret(Span(*m.span()), "GitHub token") for m in re.finditer(r"ghp_[A-Za-z0-9]{36}", document.text)
-    ]
+    text, secrets = document.text, []
+    done = 0
+    for prefix, start in sorted(places(document, _FORMS), key=lambda place: place[1]):
+        kind, rest = _FORMS[prefix]
+        if start < done or (start and text[start - 1].isalnum()):
+            continue
+        match = re.compile(rest).match(text, start + len(prefix))
+        done = match.end() if match else done
+        if match and not _is_stand_in(match[match.lastindex or 0]):
+            secrets.append(Secret(Span(match.start(1) if match.lastindex else start, done), kind))
+    return secrets
+
+
+def _is_stand_in(secret: str) -> bool:
+    return len(set(secret)) < _LEAST_VARIETY or re.search(_STAND_IN, secret.lower()) is not None
 
 
 def masked_excerpt(document: Document, span: Span) -> str:

@@ -9,6 +9,7 @@ from skill_lsp.document.fences import OWN_LINES
 from skill_lsp.document.lines import BOM, line_around, line_ending
 from skill_lsp.document.markdown import code_regions
 from skill_lsp.document.problem import Problem
+from skill_lsp.document.search import present
 from skill_lsp.document.source import Document
 from skill_lsp.lint.active_rules import is_on
 from skill_lsp.lint.finding import Finding
@@ -34,7 +35,7 @@ class Suppression(NamedTuple):
 
 def find_suppressions(document: Document) -> list[Suppression]:
     text = document.text
-    if _MARKER not in text:
+    if not present(document, (_MARKER,)):
         return []
     suppressions = []
     regions = document.derived(code_regions)

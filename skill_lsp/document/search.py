@@ -1,0 +1,51 @@
+"""Finds literals in a file, so that patterns and parsers run only where there is something to see.
+
+StringZilla's search is some fifteen times quicker than `in`, which is what lets every rule ask for its own.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from stringzilla import Str
+
+from skill_lsp.document.edits import Span
+from skill_lsp.document.lines import line_around
+from skill_lsp.document.source import Document
+
+_REACH = 200
+
+
+def searchable(document: Document) -> Str:
+    return Str(document.utf8)
+
+
+def present(document: Document, literals: Iterable[str]) -> list[str]:
+    return list(filter(document.derived(searchable).contains, literals))
+
+
+def places(document: Document, literals: Iterable[str], start: int = 0) -> Iterator[tuple[str, int]]:
+    """Each literal with each offset that it is at, one literal after another."""
+    for literal in present(document, literals):
+        offset = document.text.find(literal, start)
+        while offset >= 0:
+            yield literal, offset
+            offset = document.text.find(literal, offset + len(literal))
+
+
+def lines_with(text: str, literals: Iterable[str]) -> list[Span]:
+    """In order, and each once. Ask `present` first."""
+    lines = set()
+    for literal in literals:
+        offset = text.find(literal)
+        while offset >= 0:
+            lines.add(line := line_around(text, offset))
+            offset = text.find(literal, max(line.end, offset + 1))
+    return sorted(lines)
+
+
+def text_before(text: str, offset: int) -> str:
+    """The line up to the offset. Only its last part, so that a giant line costs no more than another."""
+    return text[max(offset - _REACH, 0) : offset].rpartition("\n")[2]
+
+
+def text_after(text: str, offset: int) -> str:
+    return text[offset : offset + _REACH].partition("\n")[0]

@@ -1,0 +1,57 @@
+"""The names that a skill declares for its arguments, and the slips made in using them."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from skill_lsp.document.edits import Span
+from skill_lsp.document.spelling import near_miss
+from skill_lsp.lint.intent import SHELL_LANGUAGES, assigned_names, code_at, is_illustration
+from skill_lsp.lint.positions import MAX_PLACEHOLDERS
+from skill_lsp.targets.skill import Skill
+
+ALL_ARGUMENTS = "ARGUMENTS"
+_MAX_NAMES = 50
+_REFERENCE = (
+    r"\$(?<!\\\$)(?:\{(?P<braced>[\w-]++)\}|(?P<bare>[A-Za-z_]\w*+))|\{\{ ?(?P<template>[\w-]++) ?\}\}"
+)
+
+
+class Slip(NamedTuple):
+    span: Span
+    meant: str
+
+
+def name_flaw(name: str) -> str | None:
+    """The end of a sentence about the name."""
+    if name.isdigit():
+        return "is a number"
+    if name == ALL_ARGUMENTS:
+        return "is the placeholder for all of the arguments"
+    mark = re.search(r"[^\w.-]", name)
+    return mark and ("has a space in it" if mark[0].isspace() else f"has `{mark[0]}` in it")
+
+
+def find_slips(skill: Skill) -> Iterator[Slip]:
+    """What is nearly the placeholder of a declared name, or nearly `$ARGUMENTS`."""
+    document = skill.document
+    names = [item.text for item in skill.items("arguments")[:_MAX_NAMES] if not name_flaw(item.text)]
+    working = {token.span.start for token in skill.tokens}
+    used = {token.key for token in skill.tokens}
+    for match in islice(re.compile(_REFERENCE).finditer(document.text, skill.body.start), MAX_PLACEHOLDERS):
+        span, written = Span(*match.span()), match[match.lastindex or 0]
+        meant = None if span.start in working else near_miss(written, [*names, ALL_ARGUMENTS])
+        if meant is None or (match["bare"] and written in names):
+            continue
+        # `$PATH` beside a working `$path` is the environment's.
+        if meant in used and written.isupper() and not meant.isupper():
+            continue
+        if written in document.derived(assigned_names) or is_illustration(document, span):
+            continue
+        region = code_at(document, span.start)
+        is_variable = (
+            region and not written.isupper() and (not region.is_block or region.language in SHELL_LANGUAGES)
+        )
+        if meant != ALL_ARGUMENTS or not is_variable:
+            yield Slip(span, meant)

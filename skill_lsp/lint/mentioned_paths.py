@@ -1,0 +1,85 @@
+"""The files that a skill's body names, by a link or after a variable for a folder."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from skill_lsp.document.edits import Span
+from skill_lsp.document.links import DESTINATION, LocalPath, find_links, local_path, unescaped
+from skill_lsp.document.search import places
+from skill_lsp.document.source import Document
+from skill_lsp.targets.skill import Skill
+
+MAX_PATHS = 2_000
+# A pattern, a blank to fill in or an obvious stand-in names no one file.
+_STAND_IN = r"[*{}<>$|\[\]…]|\.\.\.|\bpath/to\b|\b(?:your|my)[-_]|(?i:xxx)|YYYY|NNN"
+
+
+class Mention(NamedTuple):
+    """`span` and `written` take in the variable, and `relative` follows it and its slash."""
+
+    span: Span
+    written: str
+    folder: str
+    relative: str
+
+
+def variable_paths(skill: Skill) -> Iterator[Mention]:
+    text = skill.document.text
+    variables = [token for token in skill.tokens if token.kind == "variable"]
+    folders = skill.target.body_folders(skill) if variables else {}
+    for token in variables[:MAX_PATHS]:
+        is_quoted = text[token.span.start - 1] == '"'
+        name = r"""[^\s"'`;&|(),:#=]"""
+        pattern = rf'"?[/\\]({name}{{1,500}}+)'
+        if is_quoted:
+            pattern = rf'/((?:{name}| ){{1,500}}\.\w{{1,5}})(?=")|{pattern}'
+        match = re.compile(pattern).match(text, token.span.end)
+        if token.key in folders and match and match.lastindex:
+            relative = re.sub(r"(?:[.!?\\]|\*\*|[^\x00-\x7f\w].*)$", "", match[match.lastindex])
+            span = Span(token.span.start, match.start(match.lastindex) + len(relative))
+            if relative and not re.search(_STAND_IN, relative):
+                yield Mention(span, span.of(text), folders[token.key], relative)
+
+
+def links_where(
+    document: Document, is_faulty: Callable[[LocalPath], object]
+) -> Iterator[tuple[Span, LocalPath]]:
+    """The local links that pass a test. Markdown is parsed only if something shaped like a link does."""
+    if any(map(is_faulty, document.derived(_apparent_links))):
+        yield from (link for link in document.derived(_local_links) if is_faulty(link[1]))
+
+
+def _apparent_links(document: Document) -> list[LocalPath]:
+    text, written = document.text, set()
+    for opening, offset in islice(places(document, ("](", "]:"), document.body.start), MAX_PATHS):
+        if text.startswith("http", offset + 2):
+            continue
+        if opening == "]:" and not re.search(
+            r"(?:\A|\n)[\s>*-]*\[[^\]]*\Z", text[max(offset - 200, 0) : offset]
+        ):
+            continue
+        if match := re.compile(DESTINATION).match(text, offset + 2):
+            written.add(match[1] or match[2] or "")
+    return [path for destination in written if (path := _named_by(unescaped(destination)))]
+
+
+def _local_links(document: Document) -> list[tuple[Span, LocalPath]]:
+    return [
+        (link.destination_span, path)
+        for link in document.derived(find_links)[:MAX_PATHS]
+        if link.destination_span and (path := _named_by(link.destination))
+    ]
+
+
+def _named_by(destination: str) -> LocalPath | None:
+    """None for what only looks like a path, such as `url`, `www.example.com` or a web site's `/about`."""
+    local = local_path(
+        re.sub(r"(?<=\w):\d+(?:[-:]\d+)?$", "", destination) if ":" in destination else destination
+    )
+    if local is None or not local.path:
+        return local
+    is_path = re.search(r"[/\\]|\.[A-Za-z]\w{0,7}$", local.path)
+    is_elsewhere = re.match(r"[/~@]|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai)(?:/|$)", local.path)
+    return local if is_path and not is_elsewhere and not re.search(_STAND_IN, local.path) else None

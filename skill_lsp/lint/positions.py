@@ -1,0 +1,111 @@
+"""Tells a `$1` that is meant as an argument from a price, an awk field or a script's own parameter."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from skill_lsp.document.search import text_after, text_before
+from skill_lsp.document.source import Document
+from skill_lsp.document.tokens import Token
+from skill_lsp.lint.intent import SHELL_LANGUAGES, code_at
+from skill_lsp.targets.expansion import position_of
+from skill_lsp.targets.skill import Skill
+
+# Many times the findings that a file may have.
+MAX_PLACEHOLDERS = 2_000
+_SCRIPT_REACH = 1_500
+_PERIOD = r"(?:mo|month|yr|year|week|day|hr|hour|min|user|seat|unit|person|[kmgt](?:b|wh?))\b"
+_AFTER_A_PRICE = (
+    rf"(?i)[.,]\d|[kmb]\b|\+(?!\S)|[-–~](?:\d|\$\d\d)|–\$|(?:/| an? | per ){_PERIOD}| each[.,;)]"
+    r"| (?:[mb]illion|usd|dollars?|fee|off|surcharge|deposit)\b"
+)
+_BEFORE_A_PRICE = (
+    r"(?i)(?:\bcosts?|\bpriced at|\b(?:fee|price|charge) is|\bfee of|\bworth) (?:about |only |just )?[~*]*$"
+)
+_MONEY = r"(?i)\b(?:cost|pric|fees?\b|pa(?:y|id)|charg|budget|spen[dt]|cheap|dollar|fare|free\b|tip\b|refund)"
+_OWN_PARAMETER = (
+    r"""\b[gm]?awk\b[^'|]*'[^']*$|\{[^{}]*\bprintf?\b[^{}]*$|\bs([/|#]).*\(.*\1[^/|#]*$|\bperl\b[^'|]*'[^']*$"""
+    r"""|\.(?:replace|replaceAll|[qQ]uery\w*|[eE]xec\w*)\(.*$|\blocal \w+="?$|\$\((?:dir|base)name "?$"""
+    r"""|[uU]sage: $|sh -c '[^']*$"""
+)
+_IN_A_SCRIPT = r"#!/|\$[#@]|\bshift\b|(?:\(\)|\bfunction [\w-]+) ?\{(?!.*[\s;]\}(?:\s|$))|awk\b[^'|]*'[^']*\Z"
+
+
+class Positions(NamedTuple):
+    meant: list[Token]
+    accidental: list[Token]
+
+
+def has_numbered_placeholder(document: Document) -> bool:
+    return document.derived(_has_number)
+
+
+def _has_number(document: Document) -> bool:
+    first = document.text.find("$", document.body.start)
+    return first >= 0 and re.compile(r"\$(?:[0-9]|ARGUMENTS\[)").search(document.text, first) is not None
+
+
+def declared_count(skill: Skill) -> int | None:
+    """How many arguments `arguments` or `argument-hint` tells of, if either is there."""
+    pair = skill.header and skill.header.entries.get("argument-hint")
+    names = len(skill.items("arguments"))
+    if not skill.header or not pair:
+        return names or None
+    hint = skill.header.value_span(pair).of(skill.document.text).strip("\"'")
+    if "..." in hint or "…" in hint:
+        return MAX_PLACEHOLDERS
+    parts = re.findall(r"\[[^\]\[]*\]|<[^<>]*>|[^\s\[\]<>|]+", hint)
+    return max(names, len(parts), len(pair[1].children) if pair[1].kind == "list" else 0)
+
+
+def sort_positions(skill: Skill, tokens: Sequence[Token] | None = None) -> Positions:
+    """Sort the skill's numbered placeholders, or those given."""
+    numbered = [token for token in (skill.tokens if tokens is None else tokens) if token.kind == "index"]
+    positions = Positions([], [])
+    if numbered:
+        reader = _Reader(skill, {position_of(token) for token in numbered})
+        for token in numbered[:MAX_PLACEHOLDERS]:
+            (positions.meant if reader.is_meant(token) else positions.accidental).append(token)
+    return positions
+
+
+class _Reader:
+    def __init__(self, skill: Skill, numbers: set[int]) -> None:
+        self._document, self._text = skill.document, skill.document.text
+        self._numbers = numbers
+        self._first = skill.target.first_index
+        self._declared = declared_count(skill) or 0
+        self._has_prices = re.search(r"\$\d[\d.,]\d|\$\d\d", self._text) is not None
+        self._meant: set[int] = set()
+
+    def is_meant(self, token: Token) -> bool:
+        if token.key_span.start - token.span.start > 1:
+            # Nobody writes `$ARGUMENTS[1]` by accident.
+            return True
+        number = position_of(token)
+        before, after = text_before(self._text, token.span.start), text_after(self._text, token.span.end)
+        if len(token.key) > 1 or re.match(_AFTER_A_PRICE, after) or re.search(_BEFORE_A_PRICE, before[-30:]):
+            return False
+        is_expected = number in self._meant or 0 <= number - self._first < self._declared
+        if not is_expected and not self._numbers.issuperset(range(1, number)):
+            return False
+        if re.search(_OWN_PARAMETER, before):
+            return False
+        region = code_at(self._document, token.span.start)
+        if region and region.is_block:
+            above = self._text[max(region.span.start, token.span.start - _SCRIPT_REACH) : token.span.start]
+            is_meant = not re.search(_IN_A_SCRIPT, above, re.DOTALL) and (
+                is_expected or (region.language in SHELL_LANGUAGES and self._suits_command(before))
+            )
+        else:
+            is_money = not region and (self._has_prices or re.search(_MONEY, before[-40:] + after[:20]))
+            is_meant = is_expected or not is_money
+        if is_meant:
+            self._meant.add(number)
+        return is_meant
+
+    def _suits_command(self, before: str) -> bool:
+        """A script's `"$1"` or a query's `= $1` gives itself away where arguments start at an unused `$0`."""
+        if self._has_prices:
+            return False
+        return self._first in self._numbers or not before.rstrip().endswith(('"', "=", "(", ","))

@@ -1,0 +1,56 @@
+"""A hook's matcher matches no tool, or is ignored.
+
+A matcher is a list of exact names, such as `Edit|Write`, or else a JavaScript regular expression. It is
+compared with the tool's name alone, so the `Bash(git *)` of a tool rule never matches. Some events take no
+matcher, and run the hook every time.
+"""
+
+import re
+from collections.abc import Iterator
+
+from skill_lsp.document.problem import Problem
+from skill_lsp.document.wording import code
+from skill_lsp.lint.known_names import slip_in
+from skill_lsp.lint.rule import Example, sample
+from skill_lsp.targets.skill import Item, Marked, Skill
+
+SYNTAX = "matcher"
+_HOOK = "hooks:\n  PostToolUse:\n    - matcher: {}\n      hooks:\n        - type: command\n          command: date"
+EXAMPLE = Example("claude-code", sample(_HOOK.format("(Edit|Write")), sample(_HOOK.format("Edit|Write")))
+_RULE = "dead-matcher"
+_NEVER = "never run this hook"
+
+
+def check_value(skill: Skill, marked: Marked) -> Iterator[Problem]:
+    assert skill.header is not None
+    matcher, field, event = marked.value, marked.field, marked.path[1]
+    if not isinstance(matcher, str) or matcher in ("", "*", ".*"):
+        return
+    span, is_for_tools = skill.header.span(marked.node), event in field.get("x-tool-events", ())
+    if event in field.get("x-ignored-events", ()):
+        yield Problem(
+            _RULE, "alters", span, f"`{event}` takes no matcher", "run this hook every time", "Remove it."
+        )
+    elif re.fullmatch(r"[\w,| -]+", matcher):
+        for name in re.finditer(r"[\w-]+", matcher) if is_for_tools else ():
+            item = Item(name[0], skill.header.span_within(marked.node, name[0], name.start()))
+            yield from slip_in(item, field, _RULE, "a tool", "match nothing with it")
+    elif flaw := _flaw(matcher):
+        yield Problem(
+            _RULE, "alters", span, f"{code(matcher)} {flaw}", _NEVER, "Mend it; `.*` matches anything."
+        )
+    elif is_for_tools and _is_tool_rule(matcher, field.get("x-known", ())):
+        cause = f"{code(matcher)} is a tool rule, and a matcher sees only the tool's name"
+        yield Problem(_RULE, "alters", span, cause, _NEVER, "Keep the name here, and put the rule in `if`.")
+
+
+def _flaw(matcher: str) -> str | None:
+    from skill_lsp.document.regexes import javascript_regex_flaw
+
+    return javascript_regex_flaw(matcher)
+
+
+def _is_tool_rule(matcher: str, tools: list[str]) -> bool:
+    """`Bash(Output)?` and `Task(Get|List)` are honest patterns."""
+    rule = re.fullmatch(r"(\w+)\(([^A-Z?|][^|]*)\)", matcher)
+    return rule is not None and rule[1] in tools and rule[2] != ".*"

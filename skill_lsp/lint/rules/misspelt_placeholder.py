@@ -1,0 +1,38 @@
+"""Something is nearly a placeholder, and reaches the model as it is written.
+
+That is a slip in a declared name or in `$ARGUMENTS`, or braces around either. A shell variable that the skill
+sets itself is left alone.
+"""
+
+from collections.abc import Iterator
+
+from skill_lsp.document.edits import Fix
+from skill_lsp.document.problem import Problem
+from skill_lsp.document.search import present
+from skill_lsp.document.source import Document
+from skill_lsp.document.wording import code
+from skill_lsp.lint.argument_names import ALL_ARGUMENTS, find_slips
+from skill_lsp.lint.rule import Example, sample
+from skill_lsp.targets.skill import Skill
+
+EXAMPLE = Example(
+    "claude-code",
+    sample("arguments: [harbour]", "List the tides at $harbuor."),
+    sample("arguments: [harbour]", "List the tides at $harbour."),
+)
+_CUES = ("\narguments:", "$AR", "$AG", "{ARG", "{ ARG", "$arg", "$Arg", "{argum")
+
+
+def concerns(document: Document) -> bool:
+    return bool(present(document, _CUES))
+
+
+def check_skill(skill: Skill) -> Iterator[Problem]:
+    if f"${ALL_ARGUMENTS}" not in skill.target.placeholders:
+        return
+    for span, name in find_slips(skill):
+        meant = f"${name}"
+        cause = f"{code(span.of(skill.document.text))} is not a placeholder"
+        fix = Fix.replacing(span, meant, f"Change to {code(meant)}")
+        remedy = f"Did you mean {code(meant)}?"
+        yield Problem("misspelt-placeholder", "alters", span, cause, "leave it as it is", remedy, fix=fix)
