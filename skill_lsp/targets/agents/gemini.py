@@ -13,11 +13,12 @@ from skill_lsp.document.problem import Problem
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token, any_of, scan
 from skill_lsp.document.wording import code
-from skill_lsp.targets.agents.gemini_scan import ScannedHeader, scan_lines
+from skill_lsp.targets.agents.gemini_scan import scan_lines
 from skill_lsp.targets.base import Target
 from skill_lsp.targets.entry import Entry, active
 from skill_lsp.targets.environment import Environment, setting, strings
 from skill_lsp.targets.expansion import substitute
+from skill_lsp.targets.misreading import report_misreading
 from skill_lsp.targets.model_listing import ModelListing, fill
 from skill_lsp.targets.precedence import RENAME, clashes, disable, first_wins, where
 from skill_lsp.targets.roots import Candidate, Root, Walk
@@ -56,7 +57,7 @@ class Gemini(Target):
     dialect = js_yaml.JS_YAML_4
     typing = staticmethod(js_yaml.TYPING_4)
     repair = staticmethod(scan_lines)
-    repairs_fields = True
+    repaired_rules = ("wrong-type", "missing-field", "misspelt-field")
 
     # Their aliases are not here, since a skill takes those over.
     builtins = frozenset(
@@ -103,8 +104,7 @@ class Gemini(Target):
             return super().identify(skill)
         written, description = (js_yaml.text_of(skill.header, key) for key in ("name", "description"))
         name = written.translate(_NAME_MARKS)
-        if isinstance(skill.header, ScannedHeader):
-            _report_misreading(skill)
+        report_misreading(skill)
         if name != written:
             cause = f"`name` contains {code(next(c for c in written if ord(c) in _NAME_MARKS))}"
             outcome, remedy = f"call the skill {code(name)}", "Use hyphens instead."
@@ -187,7 +187,7 @@ class Gemini(Target):
             f"<available_resources>\n    {folder_picture(skill.candidate.folder)}\n  </available_resources>"
         )
         return [
-            Segment(f'<activated_skill name="{skill.name}">\n  <instructions>\n    ', "added"),
+            _opening(skill.name),
             *substitute(text, trimmed_span(text, skill.body), skill.tokens, lambda token: values[token.key]),
             Segment(f"\n  </instructions>\n\n  {resources}\n</activated_skill>", "added"),
         ]
@@ -195,26 +195,14 @@ class Gemini(Target):
     def respond(self, turn: Turn, entries: list[Entry]) -> None:
         if called := self.find_called(turn, entries):
             entry, arguments = called
+            # The tool looks the name up in any case, and takes the skill that was loaded first.
             found = next(e for e in reversed(active(entries)) if _lookup_name(e) == _lookup_name(entry))
-            turn.activate(found, "command", arguments)
+            turn.activate(found, "command", arguments).segments[0] = _opening(entry.name)
             turn.user_message = " ".join(arguments.split()) or f"Use the skill {entry.name}"
 
 
-def _report_misreading(skill: Skill) -> None:
-    """The line scan is harmless only where it finds what the author meant."""
-    meant = skill.document.frontmatter
-    for key, found in skill.fields.items():
-        pair = meant.entries.get(key) if meant else None
-        if pair and pair[1].kind == "scalar" and found.split() != pair[1].text.split():
-            outcome = f"read the frontmatter line by line, and take {code(found)} for the {key}"
-        elif any(p.rule == "duplicate-key" and p.span == skill.key_span(key) for p in skill.problems):
-            outcome = "keep only the last"
-        else:
-            continue
-        skill.problems = [
-            problem._replace(effect="alters", outcome=outcome) if problem.effect == "harmless" else problem
-            for problem in skill.problems
-        ]
+def _opening(name: str) -> Segment:
+    return Segment(f'<activated_skill name="{name}">\n  <instructions>\n    ', "added")
 
 
 def _variables(skill: Skill) -> dict[str, str]:

@@ -11,10 +11,6 @@ from skill_lsp.document.yaml_tree import Node
 _FIELD = r"(?ai)([ \t]*)(name|description)[ \t]*:"
 
 
-class ScannedHeader(Header):
-    __slots__ = ()
-
-
 def scan_lines(document: Document, excerpt: Excerpt) -> Header:
     """The last line for each field wins, however it is indented or capitalised."""
     text = excerpt.text
@@ -41,7 +37,7 @@ def scan_lines(document: Document, excerpt: Excerpt) -> Header:
         ]
     root = Node("map", 0, len(text))
     root.children = [node for pair in found.values() for node in pair]
-    return ScannedHeader(excerpt, root)
+    return Header(excerpt, root)
 
 
 def _continues(line: str, depth: int) -> bool:

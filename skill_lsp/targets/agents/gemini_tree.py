@@ -64,6 +64,7 @@ def _contents(folder: str) -> tuple[list[str], list[str]]:
 
 def _drawn(rows: Rows, indent: str) -> Iterator[str]:
     for number, (label, below) in enumerate(rows, 1):
-        is_last = number == len(rows)
+        # The last file that fits closes the branch too, although the dots follow it.
+        is_last = number == len(rows) or (rows[number:] == [(_MORE, [])] and "/" not in label)
         yield indent + ("└───" if is_last else "├───") + label
         yield from _drawn(below, indent + ("    " if is_last else "│   "))

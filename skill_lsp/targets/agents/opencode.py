@@ -15,6 +15,7 @@ from skill_lsp.targets.agents.opencode_config import Settings, is_set
 from skill_lsp.targets.base import Target
 from skill_lsp.targets.entry import Entry, active
 from skill_lsp.targets.environment import Environment
+from skill_lsp.targets.misreading import report_misreading
 from skill_lsp.targets.model_listing import ModelListing, fill
 from skill_lsp.targets.precedence import RENAME, clashes, race
 from skill_lsp.targets.roots import ANY_DEPTH, Root, Scope, Walk
@@ -120,6 +121,7 @@ class OpenCode(Target):
                 else problem
                 for problem in skill.problems
             ]
+        report_misreading(skill)
         if not _can_be_typed(skill.name):
             cause = "`name` contains white space" if skill.name else "`name` is empty"
             outcome, remedy = "give this skill no command", self.schema.properties["name"].get("x-remedy")

@@ -1,0 +1,27 @@
+"""An agent's way round bad YAML is harmless only where it finds what the author meant."""
+
+from skill_lsp.document.wording import code
+from skill_lsp.targets.skill import Skill
+
+_YAML_RULES = ("invalid-yaml", "duplicate-key")
+
+
+def report_misreading(skill: Skill) -> None:
+    """Raise the YAML faults that were let pass, if the name or the description suffered from them."""
+    passed = [p for p in skill.problems if p.effect == "harmless" and p.rule in _YAML_RULES]
+    # An agent that accepts JSON's surrogate escapes reads them as meant, which mending does not.
+    passed = [problem for problem in passed if problem.span.of(skill.document.text) != "\\u"]
+    if not passed or (meant := skill.document.frontmatter) is None:
+        return
+    for key in ("name", "description"):
+        found, pair = skill.fields.get(key), meant.entries.get(key)
+        if found is None or pair is None or pair[1].kind != "scalar":
+            continue
+        is_repeated = any(p.rule == "duplicate-key" and p.span == skill.key_span(key) for p in passed)
+        if is_repeated or found.split() != pair[1].text.split():
+            outcome = f"take {code(found)} for the {key}"
+            skill.problems = [
+                problem._replace(effect="alters", outcome=outcome) if problem in passed else problem
+                for problem in skill.problems
+            ]
+            return
