@@ -1,6 +1,5 @@
 """Bun's `YAML.parse`, which follows YAML 1.2 more closely than libyaml does."""
 
-import json
 import re
 from collections.abc import Iterator
 
@@ -11,12 +10,17 @@ from skill_lsp.document.header import Header
 from skill_lsp.document.lines import line_around
 from skill_lsp.document.problem import Fault
 from skill_lsp.document.quoting import quoted
+from skill_lsp.document.source import Document
 from skill_lsp.document.wording import code
-from skill_lsp.document.yaml_tree import Node
+from skill_lsp.document.yaml_tree import UNDEFINED_ALIAS, Node, ParseError
 
 _ORDINARY = "[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"
-# A line up to its value.
-_LEAD = r"(?m)^ *+(?:- ++)*+(?:[\w-]++:[ \t]++)?"
+_PLAIN_LINE = r"(?:[^ \t\r\n:]|:(?=\S)|[ \t]++(?!#))++"
+_STARTS_WITH_COMMA = (
+    rf"(?m)^( *+)(?:- ++)*+(?:[\w-]++:\s++|(?<=- ))((?=,){_PLAIN_LINE}(?:[\r\n]++\1 ++(?!#){_PLAIN_LINE})*+)"
+)
+# A tab may start a blank line only where a plain or a block scalar could still go on.
+_TAB_AFTER_CLOSED_VALUE = r"""(?m)(?:["'\]}:]|(?<!\S)#[^#\n]*+) *+(?:\r?\n)++(?=\t)"""
 # An anchor and a tag, with the comments and white space around them.
 _PROPERTIES = r"(?:[&!]\S*+\s*+|#.*+\s*+)*+"
 _numbers = scalars.typing_by(f"{scalars.DECIMAL}|[-+]?0(?:o[0-7]+|x[0-9a-fA-F]+)|{scalars.NOT_FINITE}")
@@ -28,33 +32,26 @@ def typed(node: Node) -> object:
 
 
 def _adapt(text: str) -> Iterator[Edit]:
-    # A tab may separate, though it may not indent: it is fine anywhere but before a key or a dash.
-    for match in re.finditer(r"(?m)^(?:\t[ \t]*+(?=#|\r?$)| [ -]*+\t[ \t]*+(?!- |[^\s#].*:(?:\s|$)))", text):
-        yield Edit(Span(*match.span()), match[0].replace("\t", "" if match[0][0] == "\t" else " "))
-    for match in re.finditer(r"(?i)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", text):
-        yield Edit(Span(*match.span()), json.loads(f'"{match[0].lower()}"'))
-    for match in re.finditer(_LEAD + r"(?:(,(?:[^\s:]|:(?=\S)|[ \t]++(?![#\r\n]))*+)|([\[{].*))", text):
-        if match[1]:
-            yield Edit(Span(*match.span(1)), quoted(match[1]))
-            continue
-        for piece in re.compile(r"""[\[{,]\s*(?:"[^"]*"|'[^']*'|(:[^\s,\[\]{}]+))|(:)(?=[,\]}])""").finditer(
-            text, *match.span(2)
-        ):
-            if piece.lastindex:
-                yield Edit(Span(*piece.span(piece.lastindex)), quoted(piece[1]) if piece[1] else ": ")
+    """Bun allows the tabs, anchors and punctuation that js-yaml does, but not half a surrogate pair."""
+    from skill_lsp.document.js_yaml_rewrites import edits_for
+
+    refused_tabs = {match.end() for match in re.finditer(_TAB_AFTER_CLOSED_VALUE, text)}
+    for edit in edits_for(text, 4):
+        if "\ufffd" not in edit.text and edit.span.start not in refused_tabs:
+            yield edit
+    for match in re.finditer(_STARTS_WITH_COMMA, text):
+        yield Edit(Span(*match.span(2)), quoted(match[2].rstrip(" \t")))
 
 
 def _vet(header: Header) -> Iterator[Fault]:
     text = header.excerpt.text
     for parent in _block_collections(header.root):
-        first = parent.children[0].start if parent.kind == "map" else parent.start
-        indent = first - line_around(text, first).start
         for node in parent.children:
-            if node.tag and (tag := re.compile(r"![^\s\w!<-]\S*").match(text, node.start)):
+            if node.tag and (tag := re.compile(r"!(?!![\w-])[^\s\w<-]\S*").match(text, node.start)):
                 cause = f"{code(tag[0])} is read as a YAML tag, and is an invalid one"
                 yield Fault("invalid-yaml", header.excerpt.locate(*tag.span()), cause, "Quote the value.")
             elif node.style and not node.is_alias:
-                yield from _misplaced(header, node, indent)
+                yield from _misplaced(header, node, _indent_of(parent, text))
 
 
 def _block_collections(root: Node) -> Iterator[Node]:
@@ -64,6 +61,15 @@ def _block_collections(root: Node) -> Iterator[Node]:
         if node.children and not node.style and not node.is_alias:
             yield node
             pending += node.children
+
+
+def _indent_of(collection: Node, text: str) -> int:
+    """The column of a block map's keys, or of a block list's dashes."""
+    first = collection.children[0].start
+    lead = text[line_around(text, first).start : first]
+    if collection.kind == "map":
+        return len(lead.removesuffix("? "))
+    return lead.rfind("-") if "-" in lead else max(len(lead) - 2, 0)
 
 
 def _misplaced(header: Header, node: Node, indent: int) -> Iterator[Fault]:
@@ -95,3 +101,13 @@ def _misplaced(header: Header, node: Node, indent: int) -> Iterator[Fault]:
 
 
 BUN_YAML = Dialect(ordinary=_ORDINARY, adapt=_adapt, vets=(_vet,), merges=True)
+
+
+def circular_alias(document: Document, text: str) -> Span | None:
+    """An alias inside the value that it names. Bun reads it, and our parser takes it for undefined."""
+    error = BUN_YAML.parse(document, text)
+    if not isinstance(error, ParseError) or error.problem != UNDEFINED_ALIAS:
+        return None
+    alias = re.compile(r"\*([\w-]+)").match(text, error.offset)
+    is_open = alias and re.search(rf"[-:\[,]\s+&{alias[1]}\s", text[: error.offset])
+    return Span(*alias.span()) if alias and is_open else None

@@ -7,6 +7,7 @@ from skill_lsp.document.edits import Excerpt
 from skill_lsp.document.fences import Fences
 from skill_lsp.document.header import Header
 from skill_lsp.document.javascript import SPACE, locale_order, trim
+from skill_lsp.document.lists import split_items
 from skill_lsp.document.problem import FILE_START, Problem
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
@@ -116,22 +117,8 @@ class ClaudeCode(Target):
                 problem._replace(effect="loses") if problem.field == "user-invocable" else problem
                 for problem in skill.problems
             ]
-        if (
-            "paths" in skill.fields
-            and skill.candidate.root.walk.kind == "skill"
-            and not skill.candidate.root.plugin
-        ):
-            globs = {item.text.removesuffix("/**") for item in skill.items("paths")}
-            skill.facts["waits_for_paths"] = bool(globs - {"", "**"})
-        self._limit_header(skill)
-
-    def _limit_header(self, skill: Skill) -> None:
-        split = skill.document.split(self.fences)
-        size = measure(split.header.of(skill.document.text), "utf-16") if split else 0
-        if size > _MAX_HEADER_UNITS:
-            detail = f"{size:,} UTF-16 units, and the limit is {_MAX_HEADER_UNITS:,}"
-            remedy = "Move detail to the body."
-            skill.reject("file-too-large", FILE_START, "The frontmatter is too large", remedy, detail)
+        skill.facts["waits_for_paths"] = _waits_for_paths(skill)
+        _limit_header(skill)
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         for entry in active(entries):
@@ -205,6 +192,33 @@ def _called_though_hidden(message: str, entries: list[Entry]) -> tuple[Entry, st
     if typed and named and all(entry.status == "shadowed" for entry in named) and named[0].is_user_invocable:
         return named[0], typed[1]
     return None
+
+
+def _limit_header(skill: Skill) -> None:
+    """The size counts with aliases expanded, so an alias inside its own anchor is always too much."""
+    split = skill.document.split(skill.target.fences)
+    if split is None:
+        return
+    text = split.header.of(skill.document.text)
+    if (size := measure(text, "utf-16")) > _MAX_HEADER_UNITS:
+        detail = f"{size:,} UTF-16 units, and the limit is {_MAX_HEADER_UNITS:,}"
+        remedy = "Move detail to the body."
+        skill.reject("file-too-large", FILE_START, "The frontmatter is too large", remedy, detail)
+    elif "&" in text and (alias := bun_yaml.circular_alias(skill.document, text)):
+        span = alias.moved(split.header.start)
+        skill.problems = [problem for problem in skill.problems if problem.rule != "invalid-yaml"]
+        skill.reject("invalid-yaml", span, f"{code(alias.of(text))} is inside its own anchor", "Remove it.")
+
+
+def _waits_for_paths(skill: Skill) -> bool:
+    """A command file or a plugin's skill never waits, nor does one whose globs match everything."""
+    root = skill.candidate.root
+    if skill.header is None or "paths" not in skill.fields or root.plugin or root.walk.kind == "command":
+        return False
+    values = [node for node in skill.header.entries["paths"][1].walk() if node.kind == "scalar"]
+    texts = [node.text for node in values if isinstance(bun_yaml.typed(node), str)]
+    globs = {glob.removesuffix("/**") for text in texts for _, glob in split_items(text, "commas")}
+    return bool(globs - {"", "**"})
 
 
 def _last_resort(candidate: Candidate) -> str:

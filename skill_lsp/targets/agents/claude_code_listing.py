@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from skill_lsp.document.javascript import locale_order
 from skill_lsp.document.units import cut, measure
 from skill_lsp.targets.agents.claude_code_names import BUILT_IN, own_name
 from skill_lsp.targets.agents.claude_code_text import shown, to_string
@@ -23,7 +24,7 @@ def model_listing(entries: list[Entry], env: Environment, settings: Mapping[str,
     overrides = setting(settings, "skillOverrides") or {}
     limit = int(_positive(settings.get("skillListingMaxDescChars")) or _TEXT_LIMIT)
     full = []
-    for entry in active(entries):
+    for entry in sorted(active(entries), key=_place):
         override = None if entry.candidate.root.plugin else overrides.get(own_name(entry))
         if entry.is_model_invocable and entry.condition is None and override != "user-invocable-only":
             if override == "name-only":
@@ -37,6 +38,14 @@ def model_listing(entries: list[Entry], env: Environment, settings: Mapping[str,
     return ModelListing(
         lines, _PREAMBLE, budget=budget, unit="utf-16", needed=needed, overflows=needed > budget, note=_NOTE
     )
+
+
+def _place(entry: Entry) -> tuple[object, ...]:
+    """Skills keep their order. Command files follow, by name whatever their scope, and then plugins."""
+    root = entry.candidate.root
+    if root.plugin:
+        return (2,)
+    return (1, locale_order(own_name(entry))) if root.walk.kind == "command" else (0,)
 
 
 def _line(entry: Entry, limit: int) -> ListingLine:

@@ -22,17 +22,18 @@ _ALWAYS_BUILT_IN = frozenset(
     "context dataviz debug deep-research doctor effort fast fewer-permission-prompts focus goal heapdump "
     "init insights keybindings-help list-agents loop mcp model output-style plugin-authoring recap "
     "reload-plugins reload-skills rename run run-skill-generator security-review simplify team-onboarding "
-    "update-config usage verify workflow-launch-exec".split()
+    "update-config usage verify workflow-launch-exec claude-api workflow-authoring".split()
 )
-_RESERVED = ("claude-api", "workflow-authoring", "anthropic-skills")
+# Bundled skills that only the user's own skills can replace.
+_PINNED = ("claude-api", "workflow-authoring")
 # The rest exist only in the terminal, or only for some accounts.
 BUILT_IN = _ALWAYS_BUILT_IN | frozenset(
-    "add-dir advisor artifacts autofix-pr background branch btw bug cd chrome claude-api copy desktop diff "
+    "add-dir advisor artifacts autofix-pr background branch btw bug cd chrome copy desktop diff "
     "exit export feedback fork help hooks ide import install-github-app install-slack-app keybindings login "
     "logout memory mobile passes permissions plan plugin powerup privacy-settings radio release-notes "
     "remote-control remote-env restart resume rewind sandbox schedule scroll-speed setup-bedrock "
     "setup-vertex skill-doctor skills status statusline stickers stop subtask tasks teleport terminal-setup "
-    "theme tui ultrareview upgrade usage-credits voice web-setup workflow-authoring workflows".split()
+    "theme tui ultrareview upgrade usage-credits voice web-setup workflows".split()
 )
 
 
@@ -55,14 +56,14 @@ def settle_name(skill: Skill) -> None:
             skill.name = f"{plugin}:{declared}"
         return
     what = "file" if candidate.is_flat else "folder"
-    if _is_reserved(own) or (own.lower() == "synced" and candidate.root.walk.kind == "skill"):
+    if _is_reserved(own, candidate) or (own.lower() == "synced" and candidate.root.walk.kind == "skill"):
         skill.reject(
             "invalid-name", skill.span("name"), f"The name {code(own)} is reserved", f"Rename the {what}."
         )
     elif character := refused_character(own):
         cause = f"The {what}'s name contains {_character(character)}"
         skill.reject("invalid-name", FILE_START, cause, f"Rename the {what}.")
-    elif declared and declared != own and _is_reserved(declared):
+    elif declared and declared != own and _is_reserved(declared, candidate):
         skill.reject(
             "invalid-name", skill.span("name"), f"The name {code(declared)} is reserved", "Change it."
         )
@@ -92,9 +93,10 @@ def _declared_name(skill: Skill) -> str | None:
     return name
 
 
-def _is_reserved(name: str) -> bool:
+def _is_reserved(name: str, candidate: Candidate) -> bool:
     folded = name if name.isascii() else re.sub("[\u2010-\u2015]", "-", unicodedata.normalize("NFKC", name))
-    return folded.lower() in _RESERVED or folded.lower().startswith("anthropic-skills:")
+    is_pinned = folded.lower() in _PINNED and candidate.root.scope == "project"
+    return is_pinned or folded.lower().partition(":")[0] == "anthropic-skills"
 
 
 def _character(character: str) -> str:

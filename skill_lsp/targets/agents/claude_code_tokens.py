@@ -10,6 +10,11 @@ from skill_lsp.targets.skill import Skill
 # Capitals before `$1` make it a price, as in US$1, unless they are an option, as in -D$1.
 _CURRENCY = r"(?a)(?<!\w)[A-Z]{1,2}\Z"
 _OPTION = r"""(?<![^\s"'`])(?:--?|/)[A-Z]{1,2}\Z"""
+# The fields of an awk program that does nothing but print them are left alone.
+_AWK_PRINT = (
+    r"""(?a)awk(?:(?<=\bawk)|(?<=\b[gmn]awk))(?: +-F *(?:'[^'$\n]*'|"[^"$\n]*"|[^\s'"$]{1,200}))?"""
+    r" +'\{ *print *(?P<fields>\$\d+(?:[ ,]*\$\d+)*) *\}'"
+)
 
 
 def argument_names(skill: Skill) -> list[str]:
@@ -28,22 +33,28 @@ def find_tokens(skill: Skill, variables: Iterable[str]) -> list[Token]:
 
 def _placeholders(skill: Skill, variables: Iterable[str]) -> Iterator[Token]:
     text, names = skill.document.text, any_of(argument_names(skill))
-    escapes = rf"(?a)\\(?<!\\\\)(?P<escape>\$)(?=\d|ARGUMENTS|(?:{names})(?![\[\w]))"
     placeholders = (
         rf"(?a)\$(?:(?P<named>{names})(?![\[\w])|ARGUMENTS\[(?P<index_long>\d+)\]|(?P<all>ARGUMENTS)"
         rf"|(?P<index>\d)(?!\w|\.\d|,\d{{3}}(?!\d))|\{{(?P<variable>{any_of(variables)})\}})"
     )
-    # One pattern with two different first characters would be searched for far more slowly.
-    escaped = {token.key_span.start: token for token in scan(text, skill.body, escapes)}
-    yield from escaped.values()
+    backslashes = rf"(?a)\\(?<!\\\\)(?:\\\\)*+(?P<escape>\$)(?=\d|ARGUMENTS|(?:{names})(?![\[\w]))"
+    # Any odd number of backslashes keeps the placeholder as text, but only a lone one is removed.
+    escapes = list(scan(text, skill.body, backslashes))
+    yield from (token for token in escapes if token.key_span.start == token.span.start + 1)
+    literal = {token.key_span.start for token in escapes}
+    for program in re.compile(_AWK_PRINT).finditer(text, *skill.body) if "awk" in text else ():
+        literal.update(range(*program.span("fields")))
     for token in scan(text, skill.body, placeholders):
-        start = token.span.start
-        before = text[max(start - 5, skill.body.start) : start]
-        is_digit = token.kind == "index" and token.span.end == start + 2
-        if start not in escaped and not (
-            is_digit and re.search(_CURRENCY, before) and not re.search(_OPTION, before)
-        ):
+        if token.span.start not in literal and not _is_price(text, token, skill.body):
             yield token
+
+
+def _is_price(text: str, token: Token, body: Span) -> bool:
+    start = token.span.start
+    if token.kind != "index" or token.span.end != start + 2:
+        return False
+    before = text[max(start - 5, body.start) : start]
+    return bool(re.search(_CURRENCY, before) and not re.search(_OPTION, before))
 
 
 def _inline_shell(text: str, body: Span) -> Iterator[Token]:
