@@ -77,7 +77,9 @@ def explain_no_header(text: str, fences: Fences) -> Fault:
 
 def opening_text(text: str) -> str:
     """The part in which misplaced frontmatter may be. What follows a code fence may be an example."""
-    return text[:_LATE_FENCE_REACH].partition("```")[0]
+    # One on the first line wraps the whole skill, as when it is pasted from a chat.
+    end = text.find("```", 4, _LATE_FENCE_REACH)
+    return text[: end if end >= 0 else _LATE_FENCE_REACH]
 
 
 def _explain_no_closer(text: str) -> Fault:

@@ -64,10 +64,12 @@ def diagnose(document: "Document", excerpt: Excerpt, dialect: "Dialect") -> Diag
             return Diagnosis([Fault("limit-exceeded", span, _LIMITS[tree.problem], "Simplify it.")], None)
         found = _explain(excerpt.text, tree)
         span = excerpt.locate(*found.span)
-        if all(fault.span != span for fault in faults):
+        # A fault in text that only a mend wrote is none of the author's.
+        is_own = not faults or span.of(document.text) == found.span.of(excerpt.text)
+        if is_own and all(fault.span != span for fault in faults):
             fix = _in_file(found.fix, excerpt, document.text)
             faults.append(Fault("invalid-yaml", span, found.cause, found.remedy, fix))
-        if found.fix is None:
+        if found.fix is None or not is_own:
             break
         excerpt = excerpt.edited(found.fix.edits)
     # A fix must leave a file that parses.
@@ -187,7 +189,7 @@ def _bad_value(text: str, line: Span, at: int, error: ParseError) -> _Cause | No
     if first in "\"'":
         return _bad_quotes(value)
     whole = value.span
-    if comment := re.search(r"[ \t]+#[ \t][^\n]*$", value.text):
+    if comment := re.search(r"(?<![ \t])[ \t]++#[ \t][^\n]*+$", value.text):
         whole = Span(start, start + comment.start())
     if first in "|>":
         return _bad_block_opener(value)

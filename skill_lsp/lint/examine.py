@@ -34,7 +34,7 @@ def examine(workspace: Workspace, file: SkillFile, document: Document | None = N
     document = document or workspace.disk.read(file.path)
     guesses = workspace.guesses(file, document)
     rules = active_rules(file.settings.levels)
-    checks = [check for check, concerns in rules.of_skill if concerns is None or concerns(document)]
+    checks = rules.for_file(document)
     verdicts: list[Verdict] = []
     summaries: list[Summary | None] = []
     found: list[tuple[Seat, Skill]] = []
@@ -47,12 +47,14 @@ def examine(workspace: Workspace, file: SkillFile, document: Document | None = N
         problems = _capped(skill.problems)
         if not skill.overlooked:
             found.append((seat, skill))
-            problems += _own_problems(skill, rules, checks, file)
+            problems += _own_problems(skill, rules, checks.of_skill, file)
         verdicts += [_verdict(problem, seat) for problem in problems]
     if found and not document.unreadable:
         subject = Subject(file, document, [skill for _, skill in found])
-        for check in rules.of_file:
-            verdicts += [_verdict(problem, seat) for problem in _capped(check(subject)) for seat, _ in found]
+        for check in checks.of_file:
+            verdicts += [
+                _verdict(problem, seat) for problem in islice(check(subject), _CAP) for seat, _ in found
+            ]
         verdicts += _borrowed_verdicts(found, rules)
     findings = _findings(workspace, verdicts, document, file) if verdicts else []
     return Report(findings, find_suppressions(document) if any(summaries) else [], guesses, summaries)

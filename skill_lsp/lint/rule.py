@@ -4,9 +4,11 @@ A rule that reports what loading or arranging met has only that text and an `EXA
 also have one or more of these, each of which yields problems:
 
     check_value(skill, marked)   a kept value whose schema has the module's `SYNTAX`
-    check_skill(skill)           once for each target, unless `concerns(document)` is there and false
+    check_skill(skill)           once for each target
     check_file(subject)          once for the file, whatever its targets
     check_catalog(catalog)       across files; yields each problem with its entry
+
+With `CUES`, a tuple of literals, `check_skill` and `check_file` run only for a file that holds one.
 """
 
 from collections.abc import Mapping

@@ -16,6 +16,9 @@ from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.roots import Candidate
 from skill_lsp.targets.skill import Skill
 
+# The fields, or why the frontmatter cannot be read.
+Attempt = Decoded | list[Fault]
+
 _LOSES_FIELDS = "load this skill with none of its fields"
 
 
@@ -65,19 +68,23 @@ def _has_text(skill: Skill) -> bool:
 def _read_frontmatter(skill: Skill) -> bool:
     """False if the target gives up on the file before it has any fields."""
     target, document = skill.target, skill.document
-    fences = target.fences_for(skill)
-    split = document.split(fences)
+    split = document.split(target.fences)
     if split is None:
         return _do_without_header(skill)
     skill.body = skill.body._replace(start=split.body_start)
-    early_close = explain_early_close(document.text, split) if fences is not OWN_LINES else None
+    early_close = explain_early_close(document.text, split) if target.fences is not OWN_LINES else None
+    is_unclosed = split.header.end == len(document.text)
+    unclosed = explain_no_header(document.text, target.fences) if is_unclosed else None
     excerpt = document.excerpt(split.header)
     outcome = _attempt(target, document, excerpt)
     if target.repair and _faults_to_repair(target, outcome):
         outcome = _repair(skill, excerpt, outcome)
     if isinstance(outcome, list):
-        return _do_without_fields(skill, [early_close] if early_close else outcome)
+        bad_fence = early_close or unclosed
+        return _do_without_fields(skill, [bad_fence] if bad_fence else outcome)
     _keep(skill, outcome)
+    if unclosed:
+        skill.problems.append(unclosed.costing("alters", "take it all for frontmatter, and find no body"))
     if early_close:
         _report_early_close(skill, early_close, split)
     else:
@@ -85,7 +92,7 @@ def _read_frontmatter(skill: Skill) -> bool:
     return True
 
 
-def _attempt(target: Target, document: Document, source: Excerpt | Header) -> Decoded | list[Fault]:
+def _attempt(target: Target, document: Document, source: Excerpt | Header) -> Attempt:
     header = source if isinstance(source, Header) else target.dialect.read(document, source)
     if isinstance(header, list):
         return header
@@ -107,19 +114,34 @@ def _not_a_map(header: Header) -> Fault | None:
     )
 
 
-def _repair(skill: Skill, excerpt: Excerpt, first: Decoded | list[Fault]) -> Decoded | list[Fault]:
-    """The second attempt if it gets further; otherwise the first, whose faults are the author's own."""
+def _repair(skill: Skill, excerpt: Excerpt, first: Attempt) -> Attempt:
+    """The second attempt if it succeeds, with a note of each fault that it got past."""
     target = skill.target
     source = target.repair(skill.document, excerpt) if target.repair else None
     second = first if source is None else _attempt(target, skill.document, source)
     if _faults_to_repair(target, second):
-        return first
+        return _uncured(first, second, excerpt)
     outcome = "repair it, though other agents may not"
     skill.problems += [fault.costing("harmless", outcome) for fault in _faults_to_repair(target, first)]
     return second
 
 
-def _faults_to_repair(target: Target, attempt: Decoded | list[Fault]) -> list[Fault]:
+def _uncured(first: Attempt, second: Attempt, excerpt: Excerpt) -> Attempt:
+    """What to report when the repair fails too: not the faults that it would have got past."""
+    if isinstance(second, list):
+        left = {fault.span for fault in second}
+        return (
+            ([fault for fault in first if fault.span in left] or first) if isinstance(first, list) else first
+        )
+    lost = {problem.field for problem in second.problems}
+    if isinstance(first, list):
+        # A field that is written but not found is hidden by the YAML fault.
+        return first if all(str(field) in excerpt.text for field in lost) else second
+    first.problems = [p for p in first.problems if p.effect != "rejects" or p.field in lost]
+    return first
+
+
+def _faults_to_repair(target: Target, attempt: Attempt) -> list[Fault]:
     if isinstance(attempt, list):
         return attempt
     return [
@@ -133,7 +155,7 @@ def _do_without_header(skill: Skill) -> bool:
     target, document = skill.target, skill.document
     # In UTF-16 the dashes are there to see, so the encoding is the cause.
     is_wide = document.undecodable is not None and "\0" in document.text
-    fault = (is_wide and document.undecodable) or explain_no_header(document.text, target.fences_for(skill))
+    fault = (is_wide and document.undecodable) or explain_no_header(document.text, target.fences)
     if target.requires_header(skill):
         skill.problems.append(fault.costing("rejects", SKIPS))
         return False

@@ -26,7 +26,7 @@ def create_skill(
     """Write the skill and give its path. Never overwrites."""
     root = _shared_root(places, project, targets)
     path = f"{root.path}/{name}/{SKILL_FILE}"
-    text = _template(name, targets, description)
+    text = skill_template(name, targets, description)
     candidate = Candidate(path, path, root._replace(scope="loose"), (name, SKILL_FILE))
     env = places.environment(project)
     # The specification's rules for a name also keep it from leaving the root.
@@ -71,7 +71,7 @@ def _shared_root(places: Places, project: str, targets: Sequence[Target]) -> Roo
     )
 
 
-def _template(name: str, targets: Sequence[Target], description: str | None) -> str:
+def skill_template(name: str, targets: Sequence[Target], description: str | None = None) -> str:
     words = name.replace("-", " ")
     description = description or f"Helps with {words}. Use when the user asks about {words}."
     fields = {"name": as_scalar(name), "description": as_scalar(description)}

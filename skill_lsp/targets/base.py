@@ -1,6 +1,6 @@
 """The model of an agent's loader. An agent is data, plus a method only where it really differs."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -8,6 +8,7 @@ from skill_lsp.document import scalars
 from skill_lsp.document.dialects import YAML_1_2, Dialect
 from skill_lsp.document.edits import Excerpt
 from skill_lsp.document.fences import OWN_LINES, Fences
+from skill_lsp.document.globs import glob_matcher
 from skill_lsp.document.header import Header
 from skill_lsp.document.paths import is_within, joined
 from skill_lsp.document.problem import Problem
@@ -144,9 +145,6 @@ class Target:
         """The file as this agent decodes it, if that is not as UTF-8."""
         return document
 
-    def fences_for(self, skill: Skill) -> Fences:
-        return self.fences
-
     def requires_header(self, skill: Skill) -> bool:
         return self.needs_header
 
@@ -168,6 +166,10 @@ class Target:
                 lose_to_builtin(entry, self.sigil + entry.name)
             else:
                 entry.command = self.sigil + entry.name
+
+    def paths_matcher(self, patterns: Sequence[str]) -> Callable[[str], bool]:
+        """A test of a path, relative to the project, against the globs in `paths`."""
+        return glob_matcher(patterns)
 
     def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
         return fill(plain_line(entry) for entry in active(entries) if entry.is_model_invocable)

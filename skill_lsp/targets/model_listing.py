@@ -26,6 +26,9 @@ class ModelListing(NamedTuple):
     needed: int = 0
     # Whether skills, or their descriptions, are left out for lack of room.
     overflows: bool = False
+    # Skills that fall off are still named.
+    names_dropped: bool = False
+    has_descriptions: bool = True
     note: str = ""
 
     @property

@@ -40,9 +40,12 @@ def check_catalog(catalog: Catalog) -> Iterator[tuple[Entry, Problem]]:
         detail = f"{len(listing.lines):,} skills, and it lists {listing.max_entries}"
     left_out = sum(line.text is None for line in listing.lines)
     cut = counted(sum(line.is_cut for line in listing.lines), "description")
-    outcome = f"leave out {counted(left_out, 'skill')}" if left_out else f"cut or drop {cut}"
+    losing = "give only the names of" if listing.names_dropped else "leave out"
+    outcome = f"{losing} {counted(left_out, 'skill')}" if left_out else f"cut or drop {cut}"
     own = [line.entry for line in listing.lines if line.entry.candidate.root.scope != "user"]
     longest = max(own or [line.entry for line in listing.lines], key=lambda entry: len(entry.description))
     cause = "The skills here do not all fit in the model's listing"
     remedy = "Shorten descriptions, of which this skill's is the longest, or remove skills."
+    if not listing.has_descriptions:
+        remedy = "Remove skills, or shorten their names and folders."
     yield longest, Problem("catalog-over-budget", "alters", longest.name_span, cause, outcome, remedy, detail)
