@@ -26,6 +26,6 @@ jobs:
       - uses: ./
         with:
           paths: |
-            examples/release-notes
+            examples/draft-changelog
             examples/migrate-component
           strict: "true"
