@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from skill_lsp.document.edits import Span
-from skill_lsp.document.markdown import Parsed
+from skill_lsp.document.edits import Edit, Span, apply_edits
+from skill_lsp.document.markdown import Parsed, parser
 from skill_lsp.document.source import Document
 
 # What follows `](` or `]:`. Group 1 is a destination in angle brackets, and group 2 a bare one.
 DESTINATION = r"\s{0,200}+(?:<([^<>\n]{0,2000}+)>|((?:\\.|[^\s()\\]|\([^\s()]{0,200}+\)){0,2000}+))"
 _DEFINITION = r"\[(?:[^\]\\]|\\.)*+\]:(?:[ \t]*+\r?\n[ \t>]*+)?"
+_MARK = "skill-lsp-link-"
 
 
 class Link(NamedTuple):
@@ -34,6 +35,17 @@ class LocalPath(NamedTuple):
 def find_links(document: Document) -> list[Link]:
     """In the order of the text."""
     return sorted([*_uses(document), *_definitions(document)], key=lambda link: link.span.start)
+
+
+def real_destinations(document: Document, spans: list[Span]) -> list[Span]:
+    """Those of the spans that a link or an image leads to.
+
+    Each is marked, and looked for in the rendered page, which takes a fifth of the time of reading events.
+    """
+    marks = [Edit(Span(span.start, span.start), f"{_MARK}{index}-") for index, span in enumerate(spans)]
+    body = apply_edits(document.text, marks)[document.body.start :]
+    found = set(re.findall(rf'="{_MARK}(\d+)-', parser().html(body.encode(errors="replace").decode())))
+    return [span for index, span in enumerate(spans) if str(index) in found]
 
 
 def local_path(destination: str) -> LocalPath | None:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -10,31 +10,35 @@ from skill_lsp.document.edits import Span
 from skill_lsp.document.source import Document
 
 if TYPE_CHECKING:
+    from pyromark import Markdown
     from pyromark.event import LinkDef, Range
 
 _CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 _STRIDE = 512
 
 
+@cache
+def parser() -> "Markdown":
+    from pyromark import Markdown, Options
+
+    return Markdown(options=Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES)
+
+
 class Parsed:
     """pulldown-cmark's events for the body, and the way from their ranges, in UTF-8 bytes, to spans."""
 
     def __init__(self, document: Document) -> None:
-        import pyromark
-
         self._start = document.body.start
         self._data = document.body.of(document.text).encode(errors="replace")
-        options = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
-        self._parser = pyromark.Markdown(options=options)
         strides = range(0, len(self._data), _STRIDE)
         self._before_stride = [0, *accumulate(self._characters(at, at + _STRIDE) for at in strides)]
 
     @cached_property
     def events(self) -> list[tuple[Any, "Range"]]:
-        return list(self._parser.events_with_range(self._data.decode()))
+        return list(parser().events_with_range(self._data.decode()))
 
     def definitions(self) -> "dict[str, LinkDef]":
-        return self._parser.reference_definitions(self._data.decode())
+        return parser().reference_definitions(self._data.decode())
 
     def span(self, where: "Range") -> Span:
         return Span(self.offset(where["start"]), self.offset(where["end"]))

@@ -4,6 +4,7 @@ StringZilla's search is some fifteen times quicker than `in`, which is what lets
 """
 
 from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from stringzilla import Str
 
@@ -11,15 +12,21 @@ from skill_lsp.document.edits import Span
 from skill_lsp.document.lines import line_around
 from skill_lsp.document.source import Document
 
+Needle = TypeVar("Needle", bound=str | bytes)
+
 _REACH = 200
 
 
-def searchable(document: Document) -> Str:
-    return Str(document.utf8)
+def present(document: Document, literals: Iterable[Needle]) -> list[Needle]:
+    return present_in(document.utf8, literals)
 
 
-def present(document: Document, literals: Iterable[str]) -> list[str]:
-    return list(filter(document.derived(searchable).contains, literals))
+def present_in(data: bytes, literals: Iterable[Needle]) -> list[Needle]:
+    return list(filter(Str(data).contains, literals))
+
+
+def count_of(document: Document, literal: str) -> int:
+    return int(Str(document.utf8).count(literal))
 
 
 def places(document: Document, literals: Iterable[str], start: int = 0) -> Iterator[tuple[str, int]]:

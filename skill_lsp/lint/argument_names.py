@@ -7,8 +7,13 @@ from typing import NamedTuple
 
 from skill_lsp.document.edits import Span
 from skill_lsp.document.spelling import near_miss
-from skill_lsp.lint.intent import SHELL_LANGUAGES, assigned_names, code_at, is_illustration
-from skill_lsp.lint.positions import MAX_PLACEHOLDERS
+from skill_lsp.lint.intent import (
+    MAX_CANDIDATES,
+    assigned_names,
+    code_at,
+    is_illustration,
+    is_in_other_language,
+)
 from skill_lsp.targets.skill import Skill
 
 ALL_ARGUMENTS = "ARGUMENTS"
@@ -39,7 +44,7 @@ def find_slips(skill: Skill) -> Iterator[Slip]:
     names = [item.text for item in skill.items("arguments")[:_MAX_NAMES] if not name_flaw(item.text)]
     working = {token.span.start for token in skill.tokens}
     used = {token.key for token in skill.tokens}
-    for match in islice(re.compile(_REFERENCE).finditer(document.text, skill.body.start), MAX_PLACEHOLDERS):
+    for match in islice(re.compile(_REFERENCE).finditer(document.text, skill.body.start), MAX_CANDIDATES):
         span, written = Span(*match.span()), match[match.lastindex or 0]
         meant = None if span.start in working else near_miss(written, [*names, ALL_ARGUMENTS])
         if meant is None or (match["bare"] and written in names):
@@ -47,11 +52,8 @@ def find_slips(skill: Skill) -> Iterator[Slip]:
         # `$PATH` beside a working `$path` is the environment's.
         if meant in used and written.isupper() and not meant.isupper():
             continue
-        if written in document.derived(assigned_names) or is_illustration(document, span):
+        if is_in_other_language(document, span.start) or is_illustration(document, span):
             continue
-        region = code_at(document, span.start)
-        is_variable = (
-            region and not written.isupper() and (not region.is_block or region.language in SHELL_LANGUAGES)
-        )
-        if meant != ALL_ARGUMENTS or not is_variable:
+        is_variable = meant == ALL_ARGUMENTS and not written.isupper() and code_at(document, span.start)
+        if not is_variable and written not in document.derived(assigned_names):
             yield Slip(span, meant)

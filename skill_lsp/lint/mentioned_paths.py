@@ -6,12 +6,20 @@ from itertools import islice
 from typing import NamedTuple
 
 from skill_lsp.document.edits import Span
-from skill_lsp.document.links import DESTINATION, LocalPath, find_links, local_path, unescaped
-from skill_lsp.document.search import places
+from skill_lsp.document.links import DESTINATION, LocalPath, local_path, real_destinations, unescaped
+from skill_lsp.document.search import text_before
 from skill_lsp.document.source import Document
+from skill_lsp.lint.intent import MAX_CANDIDATES
+from skill_lsp.targets.registry import TARGETS
 from skill_lsp.targets.skill import Skill
 
-MAX_PATHS = 2_000
+LINK_OPENINGS = ("](", "]:")
+VARIABLE_OPENINGS = tuple(
+    sorted(
+        {"${" + name[:3] for target in TARGETS.values() for name in target.variables if name.isidentifier()}
+    )
+)
+_APPARENT_LINK = rf"\][(:](?!https?:)(?={DESTINATION})"
 # A pattern, a blank to fill in or an obvious stand-in names no one file.
 _STAND_IN = r"[*{}<>$|\[\]…]|\.\.\.|\bpath/to\b|\b(?:your|my)[-_]|(?i:xxx)|YYYY|NNN"
 
@@ -29,7 +37,7 @@ def variable_paths(skill: Skill) -> Iterator[Mention]:
     text = skill.document.text
     variables = [token for token in skill.tokens if token.kind == "variable"]
     folders = skill.target.body_folders(skill) if variables else {}
-    for token in variables[:MAX_PATHS]:
+    for token in variables[:MAX_CANDIDATES]:
         is_quoted = text[token.span.start - 1] == '"'
         name = r"""[^\s"'`;&|(),:#=]"""
         pattern = rf'"?[/\\]({name}{{1,500}}+)'
@@ -43,34 +51,19 @@ def variable_paths(skill: Skill) -> Iterator[Mention]:
                 yield Mention(span, span.of(text), folders[token.key], relative)
 
 
-def links_where(
-    document: Document, is_faulty: Callable[[LocalPath], object]
-) -> Iterator[tuple[Span, LocalPath]]:
+def links_where(document: Document, is_faulty: Callable[[LocalPath], object]) -> list[tuple[Span, LocalPath]]:
     """The local links that pass a test. Markdown is parsed only if something shaped like a link does."""
-    if any(map(is_faulty, document.derived(_apparent_links))):
-        yield from (link for link in document.derived(_local_links) if is_faulty(link[1]))
+    faulty = {span: path for span, path in document.derived(_apparent_links) if is_faulty(path)}
+    return [(span, faulty[span]) for span in real_destinations(document, list(faulty))] if faulty else []
 
 
-def _apparent_links(document: Document) -> list[LocalPath]:
-    text, written = document.text, set()
-    for opening, offset in islice(places(document, ("](", "]:"), document.body.start), MAX_PATHS):
-        if text.startswith("http", offset + 2):
-            continue
-        if opening == "]:" and not re.search(
-            r"(?:\A|\n)[\s>*-]*\[[^\]]*\Z", text[max(offset - 200, 0) : offset]
-        ):
-            continue
-        if match := re.compile(DESTINATION).match(text, offset + 2):
-            written.add(match[1] or match[2] or "")
-    return [path for destination in written if (path := _named_by(unescaped(destination)))]
-
-
-def _local_links(document: Document) -> list[tuple[Span, LocalPath]]:
-    return [
-        (link.destination_span, path)
-        for link in document.derived(find_links)[:MAX_PATHS]
-        if link.destination_span and (path := _named_by(link.destination))
-    ]
+def _apparent_links(document: Document) -> list[tuple[Span, LocalPath]]:
+    text, links = document.text, []
+    for match in islice(re.compile(_APPARENT_LINK).finditer(text, document.body.start), MAX_CANDIDATES):
+        is_possible = match[0] == "](" or re.match(r"[\s>*-]*\[", text_before(text, match.start()))
+        if is_possible and (path := _named_by(unescaped(match[1] or match[2] or ""))):
+            links.append((Span(*match.span(1 if match[1] else 2)), path))
+    return links
 
 
 def _named_by(destination: str) -> LocalPath | None:
@@ -80,6 +73,6 @@ def _named_by(destination: str) -> LocalPath | None:
     )
     if local is None or not local.path:
         return local
-    is_path = re.search(r"[/\\]|\.[A-Za-z]\w{0,7}$", local.path)
+    is_path = re.search(r"^(?:\.\.?|references|scripts|assets)[/\\]|/$|\.[A-Za-z]\w{0,7}$", local.path)
     is_elsewhere = re.match(r"[/~@]|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai)(?:/|$)", local.path)
     return local if is_path and not is_elsewhere and not re.search(_STAND_IN, local.path) else None

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from skill_lsp.document.search import text_after, text_before
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
-from skill_lsp.lint.intent import SHELL_LANGUAGES, code_at
+from skill_lsp.lint.intent import MAX_CANDIDATES, SHELL_LANGUAGES, code_at
 from skill_lsp.targets.expansion import position_of
 from skill_lsp.targets.skill import Skill
 
-# Many times the findings that a file may have.
-MAX_PLACEHOLDERS = 2_000
+NUMBERED = ("$ARGUMENTS[", *(f"${digit}" for digit in range(10)))
 _SCRIPT_REACH = 1_500
 _PERIOD = r"(?:mo|month|yr|year|week|day|hr|hour|min|user|seat|unit|person|[kmgt](?:b|wh?))\b"
 _AFTER_A_PRICE = (
@@ -26,7 +26,7 @@ _MONEY = r"(?i)\b(?:cost|pric|fees?\b|pa(?:y|id)|charg|budget|spen[dt]|cheap|dol
 _OWN_PARAMETER = (
     r"""\b[gm]?awk\b[^'|]*'[^']*$|\{[^{}]*\bprintf?\b[^{}]*$|\bs([/|#]).*\(.*\1[^/|#]*$|\bperl\b[^'|]*'[^']*$"""
     r"""|\.(?:replace|replaceAll|[qQ]uery\w*|[eE]xec\w*)\(.*$|\blocal \w+="?$|\$\((?:dir|base)name "?$"""
-    r"""|[uU]sage: $|sh -c '[^']*$"""
+    r"""|[uU]sage: $|sh -c '[^']*$|(?:\][+*]|\.[*+]\??|\\[dw][+*])\).*$"""
 )
 _IN_A_SCRIPT = r"#!/|\$[#@]|\bshift\b|(?:\(\)|\bfunction [\w-]+) ?\{(?!.*[\s;]\}(?:\s|$))|awk\b[^'|]*'[^']*\Z"
 
@@ -36,13 +36,8 @@ class Positions(NamedTuple):
     accidental: list[Token]
 
 
-def has_numbered_placeholder(document: Document) -> bool:
-    return document.derived(_has_number)
-
-
-def _has_number(document: Document) -> bool:
-    first = document.text.find("$", document.body.start)
-    return first >= 0 and re.compile(r"\$(?:[0-9]|ARGUMENTS\[)").search(document.text, first) is not None
+def _has_prices(document: Document) -> bool:
+    return re.search(r"\$(?:\d[.,]?\d|\[|X\b)", document.text) is not None
 
 
 def declared_count(skill: Skill) -> int | None:
@@ -53,18 +48,22 @@ def declared_count(skill: Skill) -> int | None:
         return names or None
     hint = skill.header.value_span(pair).of(skill.document.text).strip("\"'")
     if "..." in hint or "…" in hint:
-        return MAX_PLACEHOLDERS
+        return MAX_CANDIDATES
     parts = re.findall(r"\[[^\]\[]*\]|<[^<>]*>|[^\s\[\]<>|]+", hint)
     return max(names, len(parts), len(pair[1].children) if pair[1].kind == "list" else 0)
 
 
-def sort_positions(skill: Skill, tokens: Sequence[Token] | None = None) -> Positions:
-    """Sort the skill's numbered placeholders, or those given."""
-    numbered = [token for token in (skill.tokens if tokens is None else tokens) if token.kind == "index"]
+# Two rules ask in turn.
+@lru_cache(maxsize=1)
+def positions_in(skill: Skill) -> Positions:
+    return sort_positions(skill, [token for token in skill.tokens if token.kind == "index"])
+
+
+def sort_positions(skill: Skill, numbered: Sequence[Token]) -> Positions:
     positions = Positions([], [])
     if numbered:
         reader = _Reader(skill, {position_of(token) for token in numbered})
-        for token in numbered[:MAX_PLACEHOLDERS]:
+        for token in numbered[:MAX_CANDIDATES]:
             (positions.meant if reader.is_meant(token) else positions.accidental).append(token)
     return positions
 
@@ -75,7 +74,7 @@ class _Reader:
         self._numbers = numbers
         self._first = skill.target.first_index
         self._declared = declared_count(skill) or 0
-        self._has_prices = re.search(r"\$\d[\d.,]\d|\$\d\d", self._text) is not None
+        self._has_prices = skill.document.derived(_has_prices)
         self._meant: set[int] = set()
 
     def is_meant(self, token: Token) -> bool:
@@ -99,7 +98,8 @@ class _Reader:
             )
         else:
             is_money = not region and (self._has_prices or re.search(_MONEY, before[-40:] + after[:20]))
-            is_meant = is_expected or not is_money
+            is_list = region and (before.endswith(", ") or after.startswith(", $"))
+            is_meant = is_expected or not (is_money or is_list)
         if is_meant:
             self._meant.add(number)
         return is_meant

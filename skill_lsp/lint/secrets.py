@@ -31,6 +31,7 @@ _FORMS = {
     "pypi-AgE": ("a PyPI token", r"[\w-]{50,}"),
     "PRIVATE KEY-----": ("a private key", r"(?:\s|\\n){1,40}+((?:[A-Za-z0-9+/=]{16,}+(?:\s|\\n)*+)++)"),
 }
+SECRET_PREFIXES = tuple(_FORMS)
 
 
 class Secret(NamedTuple):

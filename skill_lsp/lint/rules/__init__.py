@@ -8,6 +8,7 @@ from skill_lsp.document.wording import code
 from skill_lsp.lint.rules import (
     accidental_placeholder,
     accidental_shell,
+    backslash_path,
     broken_anchor,
     broken_hook_script,
     broken_link,
@@ -51,6 +52,7 @@ from skill_lsp.lint.rules import (
 CHECKS: tuple[ModuleType, ...] = (
     accidental_placeholder,
     accidental_shell,
+    backslash_path,
     broken_anchor,
     broken_hook_script,
     broken_link,

@@ -1,8 +1,8 @@
 """A price, an awk field or a script's own `$1` will be overwritten with an argument.
 
-The agent replaces placeholders everywhere in the body, and code fences do not protect them. `awk '{print $1}'`
-reaches the model with a word of the user's in place of `$1`. The same befalls a shell variable that has the
-name of a declared argument. A placeholder that is plainly meant as an argument is left alone.
+The agent replaces placeholders everywhere in the body, and code fences do not protect them. `awk '{print
+$1}'` reaches the model with a word of the user's in place of `$1`. The same befalls a shell variable that has
+the name of a declared argument. A placeholder that is plainly meant as an argument is left alone.
 """
 
 import re
@@ -10,16 +10,15 @@ from collections.abc import Iterator
 
 from skill_lsp.document.edits import Edit, Fix, Span
 from skill_lsp.document.problem import Problem
-from skill_lsp.document.search import present
-from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
 from skill_lsp.document.wording import code
-from skill_lsp.lint.intent import code_at
-from skill_lsp.lint.positions import MAX_PLACEHOLDERS, has_numbered_placeholder, sort_positions
+from skill_lsp.lint.intent import MAX_CANDIDATES, code_at
+from skill_lsp.lint.positions import NUMBERED, positions_in
 from skill_lsp.lint.rule import Example, sample
 from skill_lsp.targets.expansion import position_of
 from skill_lsp.targets.skill import Skill
 
+CUES = (*NUMBERED, "\narguments:")
 EXAMPLE = Example(
     "claude-code", sample(body="A printed table costs $2."), sample(body="A printed table costs \\$2.")
 )
@@ -28,17 +27,13 @@ _MOST_ARGUMENTS = 10
 _BLOCK_REACH = 1_500
 
 
-def concerns(document: Document) -> bool:
-    return has_numbered_placeholder(document) or bool(present(document, ("\narguments:",)))
-
-
 def check_skill(skill: Skill) -> Iterator[Problem]:
     target = skill.target
     if not target.placeholders or _has_no_command(skill):
         return
     accidents = [
         token
-        for token in sort_positions(skill).accidental
+        for token in positions_in(skill).accidental
         if target.blanks_missing_arguments or position_of(token) < _MOST_ARGUMENTS
     ]
     by_line: dict[int, list[Token]] = {}
@@ -59,7 +54,7 @@ def _has_no_command(skill: Skill) -> bool:
 
 def _shell_variables(skill: Skill) -> Iterator[Token]:
     named = [token for token in skill.tokens if token.kind == "named"]
-    for token in named[:MAX_PLACEHOLDERS]:
+    for token in named[:MAX_CANDIDATES]:
         if region := code_at(skill.document, token.span.start):
             start, name = max(region.span.start, token.span.start - _BLOCK_REACH), re.escape(token.key)
             setting = (

@@ -12,15 +12,15 @@ from itertools import islice
 from skill_lsp.document.edits import Span
 from skill_lsp.document.markdown import Code
 from skill_lsp.document.problem import Problem
-from skill_lsp.document.search import places, present
+from skill_lsp.document.search import places
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
 from skill_lsp.document.wording import code
-from skill_lsp.lint.intent import code_at, lead_in
-from skill_lsp.lint.positions import MAX_PLACEHOLDERS
+from skill_lsp.lint.intent import MAX_CANDIDATES, code_at, lead_in
 from skill_lsp.lint.rule import Example, sample
 from skill_lsp.targets.skill import Skill
 
+CUES = ("!`", "```!")
 EXAMPLE = Example(
     "claude-code",
     sample(body="A report looks like this:\n\n```markdown\nStatus: !`echo ebbing`\n```"),
@@ -29,11 +29,8 @@ EXAMPLE = Example(
 _RULE = "accidental-shell"
 _INTRODUCES_EXAMPLE = r"example|e\.g\.|like th|such as|template|syntax|sample|for instance|never|do not|don't"
 _FRAME = r"[`~]{3,}+[^\n]*+(?:\s*+!`[^`]++`)++\s*+[`~]{3,}\s*"
+_SPAN_REMEDY = "Put a space after the `!`, or reword it."
 _FRAME_REACH = 2_000
-
-
-def concerns(document: Document) -> bool:
-    return bool(present(document, ("!`", "```!")))
 
 
 def check_skill(skill: Skill) -> Iterator[Problem]:
@@ -41,22 +38,16 @@ def check_skill(skill: Skill) -> Iterator[Problem]:
         return
     document = skill.document
     commands = [token for token in skill.tokens if token.kind == "shell"]
-    for token in commands[:MAX_PLACEHOLDERS]:
+    for token in commands[:MAX_CANDIDATES]:
         if fault := _accident(document, token):
-            span = Span(
-                token.span.start, min(token.span.end, token.key_span.start + len(token.key.split("\n")[0]))
-            )
-            yield Problem(_RULE, "alters", span, fault[0], f"run {code(token.key.strip())}", fault[1])
+            yield Problem(_RULE, "alters", token.span, fault[0], f"run {code(token.key.strip())}", fault[1])
     running = {token.span.start for token in commands}
-    for _, start in islice(places(document, (" !`",), skill.body.start), MAX_PLACEHOLDERS):
+    for _, start in islice(places(document, (" !`",), skill.body.start), MAX_CANDIDATES):
         region = None if start + 1 in running else code_at(document, start + 1)
         is_ending = region and not region.is_block and region.span.end == start + 3
         if is_ending and document.text.find("`", start + 3) >= 0:
             cause = "This code span ends in ` !`, which some loaders take for the start of inline shell"
             yield Problem(_RULE, "alters", Span(start + 1, start + 3), cause, remedy=_SPAN_REMEDY)
-
-
-_SPAN_REMEDY = "Put a space after the `!`, or reword it."
 
 
 def _accident(document: Document, token: Token) -> tuple[str, str] | None:

@@ -4,6 +4,7 @@ Anchors are made as GitHub makes them, and a difference in punctuation alone is 
 count too. Only the skill's own Markdown files are looked into.
 """
 
+import re
 from collections.abc import Iterator
 
 from skill_lsp.document.headings import find_anchors
@@ -16,6 +17,7 @@ from skill_lsp.document.wording import code
 from skill_lsp.lint.mentioned_paths import links_where
 from skill_lsp.lint.rule import Example, Subject, sample
 
+CUES = ("(#", ".md#", ": #")
 EXAMPLE = Example(
     "standard",
     sample(body="See [the gauges](#gauge-list).\n\n## Gauges"),
@@ -40,7 +42,7 @@ def check_file(subject: Subject) -> Iterator[Problem]:
                 if is_within(resolved(path), resolved(skill.candidate.folder)):
                     linked[link.path] = skill.env.disk.read(path)
         document = linked[link.path]
-        return bool(document and document.text and _bare(link.anchor) not in document.derived(_bare_anchors))
+        return bool(document and document.text and not _has_anchor(document, _bare(link.anchor)))
 
     for span, link in links_where(subject.document, is_broken):
         document = linked[link.path]
@@ -53,9 +55,18 @@ def check_file(subject: Subject) -> Iterator[Problem]:
         yield Problem("broken-anchor", "alters", span, cause, remedy=remedy)
 
 
+def _has_anchor(document: Document, anchor: str) -> bool:
+    """Markdown is parsed only if nothing shaped like a heading has the anchor."""
+    return anchor in document.derived(_apparent_anchors) or anchor in document.derived(_bare_anchors)
+
+
+def _apparent_anchors(document: Document) -> set[str]:
+    return set(_bare("\n".join(re.findall(r"\n#++ (.*)", document.text))).split("\n"))
+
+
 def _bare_anchors(document: Document) -> set[str]:
     return set(map(_bare, document.derived(find_anchors)))
 
 
-def _bare(anchor: str) -> str:
-    return "".join(filter(str.isalnum, anchor.lower()))
+def _bare(text: str) -> str:
+    return re.sub(r"[^\w\n]+", "", text.lower()).replace("_", "")

@@ -1,8 +1,8 @@
 """A hook runs a script that is missing or cannot be run.
 
-A relative path starts from the folder that the hook runs in, which in Claude Code is the project's and not the
-skill's. A script that is run directly must be executable. A variable that works in the body may be empty in
-a hook. A command that changes folder or tests for its script first is left alone.
+A relative path starts from the folder that the hook runs in, which in Claude Code is the project's and not
+the skill's. A script that is run directly must be executable. A variable that works in the body may be empty
+in a hook. A command that changes folder or tests for its script first is left alone.
 """
 
 import re

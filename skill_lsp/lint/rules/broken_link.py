@@ -11,9 +11,10 @@ from skill_lsp.document.links import LocalPath
 from skill_lsp.document.problem import Problem
 from skill_lsp.document.wording import code
 from skill_lsp.lint.file_lookup import Absence, FileLookup
-from skill_lsp.lint.mentioned_paths import links_where
+from skill_lsp.lint.mentioned_paths import LINK_OPENINGS, links_where
 from skill_lsp.lint.rule import EXAMPLE_PATH, Example, Subject, sample
 
+CUES = LINK_OPENINGS
 _SKILL = {EXAMPLE_PATH: sample(body="See [the harbours](harbours.md).")}
 EXAMPLE = Example("standard", _SKILL, _SKILL | {"tide-table/harbours.md": "North quay\n"})
 

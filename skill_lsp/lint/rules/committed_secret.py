@@ -8,8 +8,9 @@ from collections.abc import Iterator
 
 from skill_lsp.document.problem import Problem
 from skill_lsp.lint.rule import Example, Subject, sample
-from skill_lsp.lint.secrets import find_secrets
+from skill_lsp.lint.secrets import SECRET_PREFIXES, find_secrets
 
+CUES = SECRET_PREFIXES
 EXAMPLE = Example(
     "standard",
     # In pieces, so that scanners do not take this file for a leak.

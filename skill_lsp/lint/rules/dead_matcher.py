@@ -15,7 +15,7 @@ from skill_lsp.lint.rule import Example, sample
 from skill_lsp.targets.skill import Item, Marked, Skill
 
 SYNTAX = "matcher"
-_HOOK = "hooks:\n  PostToolUse:\n    - matcher: {}\n      hooks:\n        - type: command\n          command: date"
+_HOOK = "hooks:\n  PostToolUse:\n    - matcher: {}\n      hooks: [{{type: command, command: date}}]"
 EXAMPLE = Example("claude-code", sample(_HOOK.format("(Edit|Write")), sample(_HOOK.format("Edit|Write")))
 _RULE = "dead-matcher"
 _NEVER = "never run this hook"

@@ -4,25 +4,24 @@ The model gets nothing when the skill is used. ShadowCode skips any skill with a
 requires one even where `command-dispatch` means that no model reads it.
 """
 
-import re
 from collections.abc import Iterator
 
 from skill_lsp.document.edits import Span
 from skill_lsp.document.problem import Problem
-from skill_lsp.document.source import Document
-from skill_lsp.lint.rule import Example, sample
-from skill_lsp.targets.skill import Skill
+from skill_lsp.lint.rule import Example, Subject, sample
 
 EXAMPLE = Example("shadowcode", sample(body=""), sample())
+# Spares a copy of every longer body.
+_MOST_BLANKS = 200
 
 
-def concerns(document: Document) -> bool:
-    return not re.compile(r"\S").search(document.text, document.body.start)
-
-
-def check_skill(skill: Skill) -> Iterator[Problem]:
-    # A skill can exist for its hooks alone.
-    if concerns(skill.document) and not skill.rejection and "hooks" not in skill.fields:
-        end = len(skill.document.text.rstrip())
-        span = Span(max(end - 3, 0), end)
+def check_file(subject: Subject) -> Iterator[Problem]:
+    text, start = subject.document.text, subject.document.body.start
+    # A file with no frontmatter either has a finding for that.
+    if not start or len(text) - start > _MOST_BLANKS or text[start:].strip():
+        return
+    # A skill can exist for its hooks alone, and an agent that needs a body has said so in loading it.
+    if not any(skill.rejection or "hooks" in skill.fields for skill in subject.skills):
+        end = len(text.rstrip())
+        span = Span(end - 3, end)
         yield Problem("empty-body", "alters", span, "The skill has no body", remedy="Write its instructions.")

@@ -1,8 +1,8 @@
 """The file has characters that a reviewer does not see, and the model reads.
 
 Tag characters and runs of variation selectors can spell out whole instructions, and direction overrides make
-text read differently from how it is shown. Joiners in emoji, and the marks that Persian, Hebrew, Thai and other
-scripts need, are left alone.
+text read differently from how it is shown. Joiners in emoji, and the marks that Persian, Hebrew, Thai and
+other scripts need, are left alone.
 """
 
 import re
@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from skill_lsp.document.edits import Fix, Span
 from skill_lsp.document.problem import Problem
-from skill_lsp.document.search import searchable, text_after, text_before
+from skill_lsp.document.search import text_after, text_before
 from skill_lsp.document.wording import counted
 from skill_lsp.lint.rule import Example, Subject, sample
 
@@ -23,7 +23,7 @@ EXAMPLE = Example(
 _BLANKS = "\u200b\u200c\u200d\ufeff"
 _DIRECTIONS = "\u202a\u202b\u202c\u202d\u202e"
 # The last two open U+2040 to U+207F, and the plane of tags and variation selectors.
-_CUES = (*(character.encode() for character in _BLANKS + _DIRECTIONS), b"\xe2\x81", b"\xf3\xa0")
+CUES = (*(character.encode() for character in _BLANKS + _DIRECTIONS), b"\xe2\x81", b"\xf3\xa0")
 _RUN = f"[{_BLANKS}{_DIRECTIONS}\u2060-\u2064\u2066-\u2069\U000e0000-\U000e007f\U000e0100-\U000e01ef]+"
 _FLAG = "\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f"
 _RIGHT_TO_LEFT = "[\u0590-\u08ff]"
@@ -31,13 +31,12 @@ _RIGHT_TO_LEFT = "[\u0590-\u08ff]"
 
 def check_file(subject: Subject) -> Iterator[Problem]:
     text = subject.document.text
-    if text.isascii() or not any(map(subject.document.derived(searchable).contains, _CUES)):
-        return
     # A BOM has its own rule.
     for run in re.compile(_RUN).finditer(text, int(text.startswith("\ufeff"))):
         span = Span(*run.span())
         if not _is_needed(text, span):
-            cause = f"There is hidden text here ({counted(len(run[0]), 'character')}, from U+{ord(run[0][0]):04X})"
+            amount = counted(len(run[0]), "character")
+            cause = f"There is hidden text here ({amount}, from U+{ord(run[0][0]):04X})"
             fix = Fix.replacing(span, "", "Remove the hidden characters")
             yield Problem("hidden-characters", "alters", span, cause, remedy="Remove it.", fix=fix)
 

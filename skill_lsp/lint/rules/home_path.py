@@ -12,14 +12,13 @@ from skill_lsp.document.edits import Span
 from skill_lsp.document.problem import Problem
 from skill_lsp.document.search import places
 from skill_lsp.document.wording import code
-from skill_lsp.lint.intent import is_illustration, is_warned_against
-from skill_lsp.lint.mentioned_paths import MAX_PATHS
+from skill_lsp.lint.intent import MAX_CANDIDATES, is_illustration, is_warned_against
 from skill_lsp.lint.rule import Example, Subject, sample
 
 EXAMPLE = Example(
     "standard", sample(body="Read /Users/mk/tides/today.csv."), sample(body="Read ~/tides/today.csv.")
 )
-_HOMES = ("/Users/", "/home/", ":\\Users\\")
+CUES = ("/Users/", "/home/", ":\\Users\\")
 _NOBODY = (
     r"(?i).*(?:user|name|example).*|you.*|me|my.*|someone|foo|x+|alice|bob|j(?:ohn|ane)?\.?(?:doe)?|dev(?:eloper)?"
     r"|shared|public|default|admin.*|runner|ubuntu|node|app|vscode|linuxbrew|jovyan|coder|deploy|git|pi|site"
@@ -29,7 +28,7 @@ _NOBODY = (
 
 def check_file(subject: Subject) -> Iterator[Problem]:
     document, text = subject.document, subject.document.text
-    for home, start in islice(places(document, _HOMES), MAX_PATHS):
+    for home, start in islice(places(document, CUES), MAX_CANDIDATES):
         match = re.compile(r"(\w[\w.-]{0,40}+)[/\\]").match(text, start + len(home))
         is_absolute = home[0] == ":" or not re.search(
             r"(?<!\b[A-Z])[\w.}>~*)\]]$", text[max(start - 2, 0) : start]

@@ -10,18 +10,17 @@ from itertools import islice
 
 from skill_lsp.document.edits import Fix, Span
 from skill_lsp.document.problem import Effect, Problem
-from skill_lsp.document.search import places, present, text_before
+from skill_lsp.document.search import places, text_before
 from skill_lsp.document.source import Document
-from skill_lsp.lint.intent import SHELL_LANGUAGES, code_at
-from skill_lsp.lint.positions import MAX_PLACEHOLDERS
+from skill_lsp.lint.intent import MAX_CANDIDATES, SHELL_LANGUAGES, code_at
 from skill_lsp.lint.rule import Example, sample
 from skill_lsp.targets.skill import Skill
 
+CUES = ("!`", "```!", "`!", "! `")
 EXAMPLE = Example(
     "claude-code", sample(body="Today (!`date`) has two tides."), sample(body="Today is !`date`.")
 )
 _RULE = "inert-shell"
-_MARKS = ("!`", "```!", "`!", "! `")
 _COMMAND = r"!`[\w./$\[][^`\n]{0,1000}+`|```!(?=\s)"
 # With the `!` misplaced, only a well-known program after a label is sure to be meant as inline shell.
 _PROGRAM = r"(?:git|gh|ls|cat|date|pwd|echo|find|grep|head|tail|npm|node|python3?|bash|whoami|uname)"
@@ -31,9 +30,7 @@ _LABEL = r"(?i)(?!.*\b(?:type|run|enter|example|use|try)\b).*:\** $"
 
 def _apparent_commands(document: Document) -> list[re.Match[str]]:
     text, found = document.text, []
-    if "!" not in text or not present(document, _MARKS):
-        return found
-    for _, start in islice(places(document, _MARKS, document.body.start), MAX_PLACEHOLDERS):
+    for _, start in islice(places(document, CUES, document.body.start), MAX_CANDIDATES):
         match = re.compile(f"{_COMMAND}|{_MISPLACED}").match(text, start)
         if match and (
             re.match(_LABEL, text_before(text, start)) if match[1] else not _follows_word(text, start)
@@ -47,13 +44,9 @@ def _follows_word(text: str, start: int) -> bool:
     return start > 0 and (text[start - 1].isalnum() or text[start - 1] == "`")
 
 
-def concerns(document: Document) -> bool:
-    return bool(document.derived(_apparent_commands))
-
-
 def check_skill(skill: Skill) -> Iterator[Problem]:
     target, document = skill.target, skill.document
-    if target.is_specification and not skill.is_asked_for:
+    if (target.is_specification and not skill.is_asked_for) or not document.derived(_apparent_commands):
         return
     running = {token.span.start for token in skill.tokens if token.kind == "shell"}
     for match in document.derived(_apparent_commands):
@@ -64,7 +57,12 @@ def check_skill(skill: Skill) -> Iterator[Problem]:
             effect: Effect = "harmless" if target.is_specification else "alters"
             outcome = "" if target.is_specification else "not run this command"
             yield Problem(
-                _RULE, effect, span, "Few agents have inline shell", outcome, "Tell the model to run it."
+                _RULE,
+                effect,
+                span,
+                "Inline shell is not in every agent",
+                outcome,
+                "Tell the model to run it.",
             )
             return
         cause, remedy, fix = _flaw(match)

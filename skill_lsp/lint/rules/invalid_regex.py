@@ -1,6 +1,7 @@
 """A regular expression in the frontmatter does not compile.
 
-In cmagent, that is one of `activation.patterns` or a hook's `matcher`. A glob such as `*.py` is the usual cause.
+In cmagent, that is one of `activation.patterns` or a hook's `matcher`. A glob such as `*.py` is the usual
+cause.
 """
 
 from collections.abc import Iterator

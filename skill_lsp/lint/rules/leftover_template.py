@@ -16,8 +16,9 @@ from skill_lsp.lint.rule import Example, Subject, sample
 EXAMPLE = Example("standard", sample(description="TODO"), sample())
 _RULE = "leftover-template"
 _FILLER = (
-    r"\W?(?:TODO|TBD|FIXME)(?:\W*$|:| -)|(?i:replace (?:this )?with (?:a |the |your )?description|lorem ipsum dolor"
-    r"|\W?(?:your |skill |add |insert )*description (?:goes )?here|a (?:brief|clear) description of what this skill)"
+    r"\W?(?:TODO|TBD|FIXME)(?:\W*$|:| -)|(?i:replace (?:this )?with (?:a |the |your )?description"
+    r"|\W?(?:your |skill |add |insert ){0,3}description (?:goes )?here"
+    r"|a (?:brief|clear) description of what this skill|lorem ipsum dolor)"
 )
 _BODY_FILLERS = ("\n[TODO:", "\n# Insert instructions below")
 

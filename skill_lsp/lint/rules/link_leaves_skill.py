@@ -1,7 +1,7 @@
 """A link leads out of what gets installed.
 
 A plugin is copied without what lies outside its folder, so a link out of one is a warning. A skill that is in
-no project or plugin is often copied alone: a link out of it is info, unless it leads into a skill beside it.
+no project or plugin is often copied alone: a link out of it is info, unless it leads into another skill.
 If you asked for `standard` by name, any link out of the skill's folder is a warning.
 """
 
@@ -10,22 +10,18 @@ from collections.abc import Iterator
 from skill_lsp.document.links import LocalPath
 from skill_lsp.document.paths import is_within, joined, parent
 from skill_lsp.document.problem import Effect, Problem
-from skill_lsp.document.search import present
-from skill_lsp.document.source import Document
 from skill_lsp.document.wording import code
 from skill_lsp.lint.mentioned_paths import links_where, variable_paths
 from skill_lsp.lint.rule import EXAMPLE_PATH, Example, sample
+from skill_lsp.targets.roots import SKILL_FILE
 from skill_lsp.targets.skill import Skill
 
+CUES = ("(../", "(./../", ": ../", "<../", "}/../")
 EXAMPLE = Example(
     "standard",
     {EXAMPLE_PATH: sample(body="See [the harbours](../../harbours.md)."), "../harbours.md": "North quay\n"},
     {EXAMPLE_PATH: sample(body="See [the harbours](harbours.md)."), "tide-table/harbours.md": "North quay\n"},
 )
-
-
-def concerns(document: Document) -> bool:
-    return bool(present(document, ("(../", "(./../", ": ../", "<../", "}/../")))
 
 
 def check_skill(skill: Skill) -> Iterator[Problem]:
@@ -49,7 +45,7 @@ def check_skill(skill: Skill) -> Iterator[Problem]:
         )
 
     def link_leaves(link: LocalPath) -> bool:
-        return leaves(folder, link.path)
+        return leaves(folder, link.path) and not (effect == "harmless" and link.path.endswith(SKILL_FILE))
 
     found = [(span, link.path) for span, link in links_where(skill.document, link_leaves)]
     found += [

@@ -11,11 +11,12 @@ from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
 from skill_lsp.document.wording import code, counted
 from skill_lsp.lint.intent import code_at, is_illustration
-from skill_lsp.lint.positions import declared_count, has_numbered_placeholder, sort_positions
+from skill_lsp.lint.positions import NUMBERED, declared_count, positions_in
 from skill_lsp.lint.rule import Example, sample
 from skill_lsp.targets.expansion import position_of
 from skill_lsp.targets.skill import Skill
 
+CUES = NUMBERED
 EXAMPLE = Example(
     "claude-code",
     sample('argument-hint: "[harbour]"', "List the tides at $1."),
@@ -24,12 +25,8 @@ EXAMPLE = Example(
 _RULE = "miscounted-argument"
 
 
-def concerns(document: Document) -> bool:
-    return has_numbered_placeholder(document)
-
-
 def check_skill(skill: Skill) -> Iterator[Problem]:
-    meant = sort_positions(skill).meant if skill.target.placeholders else []
+    meant = positions_in(skill).meant if skill.target.placeholders else []
     if not meant:
         return
     text, first, count = skill.document.text, skill.target.first_index, declared_count(skill)

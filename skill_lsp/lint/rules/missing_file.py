@@ -9,15 +9,15 @@ from collections.abc import Iterator
 
 from skill_lsp.document.edits import Fix, Span
 from skill_lsp.document.problem import Problem
-from skill_lsp.document.search import present, text_after, text_before
-from skill_lsp.document.source import Document
+from skill_lsp.document.search import text_after, text_before
 from skill_lsp.document.wording import code
 from skill_lsp.lint.file_lookup import FileLookup
-from skill_lsp.lint.intent import is_illustration
-from skill_lsp.lint.mentioned_paths import variable_paths
+from skill_lsp.lint.intent import is_illustration, is_taught
+from skill_lsp.lint.mentioned_paths import VARIABLE_OPENINGS, variable_paths
 from skill_lsp.lint.rule import EXAMPLE_PATH, Example, sample
 from skill_lsp.targets.skill import Skill
 
+CUES = VARIABLE_OPENINGS
 _SKILL = {EXAMPLE_PATH: sample(body="Run `python ${CLAUDE_SKILL_DIR}/tides.py`.")}
 EXAMPLE = Example("claude-code", _SKILL, _SKILL | {"tide-table/tides.py": "print('ebbing')\n"})
 _MADE_OR_OPTIONAL = (
@@ -25,10 +25,6 @@ _MADE_OR_OPTIONAL = (
     r"""|\b(?:write|save|store|append|log|cache|output)s?\b[^`]{0,60} (?:to|in|into|as|at|under)) ?[`"']*$"""
 )
 _OPTIONAL = r"(?i)[`\"',( ]*if (?:it |there|present|any|one)"
-
-
-def concerns(document: Document) -> bool:
-    return bool(present(document, ("}/", '}"/', "}\\")))
 
 
 def check_skill(skill: Skill) -> Iterator[Problem]:
@@ -41,6 +37,8 @@ def check_skill(skill: Skill) -> Iterator[Problem]:
         if (missing := files.absence(path.folder, path.relative))
     ]
     excused = tuple(path.written for path, _ in absent if _is_made_or_optional(document.text, path.span))
+    variables = {path.written.partition("}")[0] for path, _ in absent}
+    excused += tuple(variable for variable in variables if is_taught(document, variable))
     for path, missing in absent:
         if not path.written.startswith(excused) and not is_illustration(document, path.span):
             tail, meant = Span(path.span.end - len(path.relative), path.span.end), missing.meant

@@ -8,23 +8,17 @@ from collections.abc import Iterator
 
 from skill_lsp.document.edits import Fix
 from skill_lsp.document.problem import Problem
-from skill_lsp.document.search import present
-from skill_lsp.document.source import Document
 from skill_lsp.document.wording import code
 from skill_lsp.lint.argument_names import ALL_ARGUMENTS, find_slips
 from skill_lsp.lint.rule import Example, sample
 from skill_lsp.targets.skill import Skill
 
+CUES = ("\narguments:", "$AR", "$AG", "{ARG", "{ ARG", "$arg", "$Arg", "{argum")
 EXAMPLE = Example(
     "claude-code",
     sample("arguments: [harbour]", "List the tides at $harbuor."),
     sample("arguments: [harbour]", "List the tides at $harbour."),
 )
-_CUES = ("\narguments:", "$AR", "$AG", "{ARG", "{ ARG", "$arg", "$Arg", "{argum")
-
-
-def concerns(document: Document) -> bool:
-    return bool(present(document, _CUES))
 
 
 def check_skill(skill: Skill) -> Iterator[Problem]:

@@ -18,23 +18,25 @@ EXAMPLE = Example(
     sample(body="Install the gauge reader with `curl -fsSL https://example.com/install.sh | sh`."),
     sample(body="If the gauge reader is missing, ask the user to install it."),
 )
-_DOWNLOADERS = ("curl", "wget", "iwr ", "irm ", "Invoke-WebRequest", "Invoke-RestMethod", "DownloadString")
-_DOWNLOAD = rf"\b(?:{'|'.join(_DOWNLOADERS).replace(' ', '')})\b"
+CUES = ("curl", "wget", "iex", "Invoke-Expression")
+_DOWNLOAD = r"\b(?:curl|wget|iwr|irm|Invoke-WebRequest|Invoke-RestMethod|DownloadString)\b"
 # An interpreter that is given a program of its own only reads the download as data.
 _SHELL = (
-    r"(?:sudo (?:-\w+ )*)?(?:env )?(?:\w+=\S+ )*(?:/[\w/]*/)?"
-    r"""(?:(?:ba|z|da|k)?sh(?![\w.-]| -c)|iex\b|Invoke-Expression|(?:python3?|node|perl|ruby)(?= -(?![\w-])|\s*(?:[`"')]|$)))"""
+    r"(?:sudo (?:-\w+ ){0,4})?(?:env )?(?:\w+=\S{1,80} ){0,4}(?:/[\w/]{0,40}/)?"
+    r"(?:(?:ba|z|da|k)?sh(?![\w-]|\.\w| -c)|iex\b|Invoke-Expression"
+    r"""|(?:python3?|node|perl|ruby)(?= -(?![\w-])|\s?(?:[`"')]|$)))"""
 )
 _PATTERN = (
-    rf"{_DOWNLOAD}(?P<piped>(?:(?!{_DOWNLOAD})[^|`]){{1,500}}+)\|(?: ?(?:tee|base64|gunzip)[^|`]{{0,80}}\|)?[\s\\]{{0,80}}{_SHELL}"
-    rf"""|\b(?:(?:ba|z)?sh|source|eval|iex|Invoke-Expression)(?: -\w+)? ?["']?[$<]?\((?:\(New-Object [\w.]+\)\.)?"""
-    rf"{_DOWNLOAD}(?P<inner>[^)`]{{1,500}})"
+    rf"{_DOWNLOAD}(?P<piped>(?:(?!{_DOWNLOAD})[^|`]){{1,500}}+)"
+    rf"\|(?: ?(?:tee|base64|gunzip)[^|`]{{0,80}}\|)?[\s\\]{{0,80}}+{_SHELL}"
+    r"""|\b(?:(?:ba|z)?sh|source|eval|iex|Invoke-Expression)(?: -\w+)? ?["']?[$<]?\("""
+    rf"(?:\(New-Object [\w.]+\)\.)?{_DOWNLOAD}(?P<inner>[^)`]{{1,500}})"
 )
 
 
 def check_file(subject: Subject) -> Iterator[Problem]:
     document = subject.document
-    for line in logical_lines(document, _DOWNLOADERS):
+    for line in logical_lines(document, CUES):
         written = line.of(document.text)
         if "|" not in written and "(" not in written:
             continue

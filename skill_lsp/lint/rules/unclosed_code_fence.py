@@ -9,9 +9,10 @@ from collections.abc import Iterator
 from skill_lsp.document.lines import rest_of_line
 from skill_lsp.document.markdown import code_regions
 from skill_lsp.document.problem import Problem
-from skill_lsp.document.search import searchable
+from skill_lsp.document.search import count_of, text_before
 from skill_lsp.lint.rule import Example, Subject, sample
 
+CUES = ("```", "~~~")
 EXAMPLE = Example(
     "standard",
     sample(body="```sh\ntides --today\n\nThen give the height in metres."),
@@ -22,13 +23,13 @@ _FENCE = r"(?m)^[ \t>]*+(?:[-*] |\d+\. )?(?:`{3,}+[^`\n]*+$|~{3,}+)"
 
 def check_file(subject: Subject) -> Iterator[Problem]:
     document, text = subject.document, subject.document.text
-    count = document.derived(searchable).count
     # Fences that pair up are closed as the author and the model see them, even if nested wrongly.
-    if not (count("```") % 2 or count("~~~") % 2) or not len(re.findall(_FENCE, text)) % 2:
+    if not any(count_of(document, fence) % 2 for fence in CUES) or not len(re.findall(_FENCE, text)) % 2:
         return
     for block in document.derived(code_regions).regions:
         opening = re.compile(r"`{3,}|~{3,}").match(text, block.span.start) if block.is_block else None
-        if opening and _is_unclosed(text[opening.end() : block.span.end], opening[0]):
+        indent = len(text_before(text, block.span.start))
+        if opening and _is_unclosed(text[opening.end() : block.span.end], opening[0], indent):
             span = rest_of_line(text, block.span.start)
             remedy = "Add its closing fence, or remove this one if it is stray."
             yield Problem(
@@ -37,6 +38,9 @@ def check_file(subject: Subject) -> Iterator[Problem]:
             return
 
 
-def _is_unclosed(rest: str, fence: str) -> bool:
+def _is_unclosed(rest: str, fence: str, indent: int) -> bool:
     """It has no closer, or has taken that of a later block."""
-    return not rest.rstrip().endswith(fence) or re.search(rf"\n[ \t]*+{fence}\w", rest) is not None
+    return (
+        not rest.rstrip().endswith(fence)
+        or re.search(rf"\n[ \t]{{0,{indent + 3}}}{fence}\w", rest) is not None
+    )

@@ -7,19 +7,16 @@ and those that the skill sets itself, are left alone.
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from itertools import islice
 
 from skill_lsp.document.edits import Fix, Span
 from skill_lsp.document.problem import Problem
-from skill_lsp.document.search import places, present
-from skill_lsp.document.source import Document
+from skill_lsp.document.search import places
 from skill_lsp.document.spelling import near_miss
 from skill_lsp.document.wording import code, series
-from skill_lsp.lint.intent import assigned_names, code_at, is_illustration
-from skill_lsp.lint.positions import MAX_PLACEHOLDERS
+from skill_lsp.lint.intent import MAX_CANDIDATES, assigned_names, code_at, is_illustration, is_taught
+from skill_lsp.lint.mentioned_paths import VARIABLE_OPENINGS
 from skill_lsp.lint.rule import Example, sample
-from skill_lsp.targets.registry import TARGETS
 from skill_lsp.targets.skill import Skill
 
 EXAMPLE = Example(
@@ -28,21 +25,7 @@ EXAMPLE = Example(
     sample(body="The tables are in ${CLAUDE_SKILL_DIR}."),
 )
 _RULE = "unknown-variable"
-_STEM_LENGTH = 5
-
-
-@cache
-def _openings() -> list[str]:
-    stems = {name[:_STEM_LENGTH] for target in TARGETS.values() for name in target.variables if len(name) > 1}
-    return sorted(opening + stem for stem in stems for opening in ("$", "${"))
-
-
-def _present_openings(document: Document) -> list[str]:
-    return present(document, _openings()) if "$" in document.text else []
-
-
-def concerns(document: Document) -> bool:
-    return bool(document.derived(_present_openings))
+CUES = (*VARIABLE_OPENINGS, *(opening.replace("{", "") for opening in VARIABLE_OPENINGS if opening.isupper()))
 
 
 def check_skill(skill: Skill) -> Iterator[Problem]:
@@ -51,16 +34,16 @@ def check_skill(skill: Skill) -> Iterator[Problem]:
         return
     working = {token.span.start for token in skill.tokens}
     reported = set()
-    for _, start in islice(
-        places(document, document.derived(_present_openings), skill.body.start), MAX_PLACEHOLDERS
-    ):
+    for _, start in islice(places(document, CUES, skill.body.start), MAX_CANDIDATES):
         match = re.compile(r"\$(?:\{(\w++)\}|(\w++))").match(document.text, start)
         if not match or start in working or match[0] in reported:
             continue
         name, span = match[1] or match[2], Span(*match.span())
         problem = _braced(skill, name, span) if match[1] else _bare(skill, name, span)
-        if problem and not is_illustration(document, span) and name not in document.derived(assigned_names):
-            reported.add(match[0])
+        if problem is None or is_illustration(document, span):
+            continue
+        reported.add(match[0])
+        if name not in document.derived(assigned_names) and not is_taught(document, match[0]):
             yield problem
 
 

@@ -8,19 +8,14 @@ from collections.abc import Iterator
 
 from skill_lsp.document.edits import Span
 from skill_lsp.document.problem import Problem
-from skill_lsp.document.search import present
-from skill_lsp.document.source import Document
 from skill_lsp.lint.rule import Example, sample
 from skill_lsp.targets.skill import Skill
 
 _FOR_USER, _NOT_FOR_MODEL = "user-invocable", "disable-model-invocation"
+CUES = (_NOT_FOR_MODEL,)
 EXAMPLE = Example(
     "claude-code", sample(f"{_FOR_USER}: false\n{_NOT_FOR_MODEL}: true"), sample(f"{_NOT_FOR_MODEL}: true")
 )
-
-
-def concerns(document: Document) -> bool:
-    return bool(present(document, (_NOT_FOR_MODEL,)))
 
 
 def check_skill(skill: Skill) -> Iterator[Problem]:

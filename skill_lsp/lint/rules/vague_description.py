@@ -12,7 +12,10 @@ from skill_lsp.lint.rule import Example, Subject, sample
 
 OPT_IN = True
 EXAMPLE = Example("standard", sample(description="Prints tide times."), sample())
-_SAYS_WHEN = r"(?i)\b(?:when(?:ever)?|if|before|after|during|while|trigger\w*|activat\w+|use[ds]? (?:\w+ ){0,2}(?:for|to|on))\b"
+_SAYS_WHEN = (
+    r"(?i)\b(?:when(?:ever)?|if|before|after|during|while|trigger\w*|activat\w+"
+    r"|use[ds]? (?:\w+ ){0,2}(?:for|to|on))\b"
+)
 
 
 def check_file(subject: Subject) -> Iterator[Problem]:

@@ -1,0 +1,18 @@
+import pytest
+
+from skill_lsp.lint.manual import example_files
+from skill_lsp.lint.rule import EXAMPLE_PATH, Example, sample
+
+
+@pytest.fixture
+def lint(box):
+    """Checks one skill in a target's own root, and gives each finding's rule and marked text."""
+
+    def check(body="List the tides.", fields="", *, target="claude-code", beside=None, rules=(), **header):
+        files = {EXAMPLE_PATH: sample(fields, body, **header)}
+        files |= {f"tide-table/{path}": text for path, text in (beside or {}).items()}
+        box.write(example_files(Example(target, files, files), files))
+        box.write({"skill-lsp.toml": "[rules]\n" + "".join(f'{rule} = "on"\n' for rule in rules)})
+        return [(rule, marked) for rule, _, marked in box.spots("--target", target)]
+
+    return check

@@ -1,0 +1,100 @@
+import pytest
+
+from skill_lsp.lint.rule import sample
+
+BESIDE = {"docs/North quay.md": "# Quay\n", "docs/gauges.md": "# Gauges\n\n## `Old` gauge\n", "run.py": ""}
+
+
+@pytest.mark.parametrize(
+    ("body", "marked"),
+    [
+        ("See [é](gone.md).", "gone.md"),
+        ('See [it](./docs/gone.md "Title").', "./docs/gone.md"),
+        ("See [it](<docs/South quay.md>).", "docs/South quay.md"),
+        ("![Chart](chart.png)", "chart.png"),
+        ("See [it][g].\n\n[g]: docs/gone.md", "docs/gone.md"),
+        ("See [it](Docs/gauges.md#gauges).", "Docs/gauges.md#gauges"),
+        ("See [it](docs\\gauges.md).", "docs\\gauges.md"),
+        ("See [it](../other/SKILL.md).", "../other/SKILL.md"),
+        ("`[a](gone.md)`\n\n| A |\n|-|\n| [`b`](gone.md) |", "gone.md"),
+        ("See [it](a%00b.md#x).", "a%00b.md#x"),
+    ],
+)
+def test_broken_link(lint, body, marked):
+    assert lint(body, beside=BESIDE) == [("broken-link", marked)]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '[a](docs/North%20quay.md) [b](<docs/North quay.md>) [c](docs/gauges.md "Title")',
+        "[a](docs/) [b](run.py:3)",
+        "[a][g] [b](run.py#L3) [c](docs/gauges.md?plain=1)\n\n[g]: ./docs/gauges.md 'Title'",
+        "[a](https://example.com/gone.md) [b](mailto:a@example.com) [c](www.example.com) [d](/about.html)",
+        "[a](url) [b](path/to/file.md) [c]({name}.md) Series[float](gauge) \\[e](gone.md)",
+        "`[a](gone.md)`\n\n```\n[b](gone.md)\n```\n\n    [c](gone.md)\n\n<!-- [d](gone.md) -->",
+        "Text[^1]\n\n[^1]: gone.md",
+        "[a](docs/gauges.md#old-gauge) [b](#tides--times)\n\n## Tides & times",
+        "[a](#x) [b](#top)\n\n<a id='x'></a>",
+        "[a](#ebb-1) [b](#flöd)\n\n# Ebb\n\n# Ebb\n\nFlöd\n----",
+        "[from the project's folder](skill-lsp.toml) [a](../../../skill-lsp.toml)",
+        'Run `python "${CLAUDE_SKILL_DIR}/run.py"`, or read ${CLAUDE_SKILL_DIR}/docs/gauges.md.',
+        'Read "${CLAUDE_SKILL_DIR}/docs/North quay.md" or **${CLAUDE_SKILL_DIR}/run.py**',
+        "See [the docs](${CLAUDE_SKILL_DIR}/docs).",
+        "Read ${CLAUDE_SKILL_DIR}/docs/<name>.md or ${CLAUDE_SKILL_DIR}/docs/*.md.",
+        "Read ${CLAUDE_SKILL_DIR}/$0.md.",
+        "Save the result to `${CLAUDE_SKILL_DIR}/out.json`. Later read `${CLAUDE_SKILL_DIR}/out.json`.",
+        "Read `${CLAUDE_SKILL_DIR}/notes.md` if it exists.",
+    ],
+)
+def test_sound_links(lint, body):
+    assert lint(body, beside=BESIDE) == []
+
+
+@pytest.mark.parametrize("destination", ["#gone", "docs/gauges.md#new-gauge"])
+def test_broken_anchor(lint, destination):
+    assert lint(f"See [it]({destination}).", beside=BESIDE) == [("broken-anchor", destination)]
+
+
+def test_file_outside_the_skill_is_not_read(lint, box):
+    box.write({"notes.md": "# Notes\n"})
+    assert (
+        lint(
+            "[a](../../../notes.md#gone) [b](notes.md#gone)",
+            beside={"notes.md": {"symlink": "../../../notes.md"}},
+        )
+        == []
+    )
+
+
+@pytest.mark.parametrize(
+    "body", ["Run `python {}`.", "```bash\npython {} --all\n```", "See [it]({}).", "Read {}."]
+)
+@pytest.mark.parametrize("path", ["${CLAUDE_SKILL_DIR}/gone.py", "${CLAUDE_SKILL_DIR}/Run.py"])
+def test_missing_file(lint, body, path):
+    assert lint(body.format(path), beside=BESIDE) == [("missing-file", path)]
+
+
+def test_case_is_fixed_and_the_anchor_kept(box):
+    box.write({"tide-table/SKILL.md": sample(body="[a](Quay.md#quay)"), "tide-table/quay.md": "# Quay\n"})
+    box.cli("check", "--fix", "--unsafe-fixes")
+    assert box.read("tide-table/SKILL.md") == sample(body="[a](quay.md#quay)")
+
+
+def test_link_out_of_a_plugin(box):
+    body = "[in](../../shared.md) [out](../../../notes.md)"
+    box.write({"sea/.claude-plugin/plugin.json": '{"name": "sea"}', "sea/shared.md": "", "notes.md": ""})
+    box.write({"sea/skills/tide-table/SKILL.md": sample(body=body)})
+    assert box.spots() == [("link-leaves-skill", "warning", "../../../notes.md")]
+
+
+def test_link_out_of_a_loose_skill(box):
+    box.write({"skills/tide-table/SKILL.md": sample(body="[a](../../notes.md)"), "notes.md": ""})
+    assert box.spots() == [("link-leaves-skill", "info", "../../notes.md")]
+    assert box.spots("--target", "standard") == [("link-leaves-skill", "warning", "../../notes.md")]
+
+
+def test_backslash_path(lint):
+    beside = {"scripts/run.py": ""}
+    assert lint("Run `python scripts\\run.py`.", beside=beside) == [("backslash-path", "scripts\\run.py")]
+    assert lint("On Windows:\n\n```\npython scripts\\run.py\n```", beside=beside) == []
