@@ -56,7 +56,7 @@ class Codex(Target):
     fences = Fences(rf"{BLANK}*+---{BLANK}*+\n", rf"\n{BLANK}*+---{BLANK}*+(?:\n|\Z)")
     dialect = dialect_for("codex.json")
     repair = staticmethod(quote_prose)
-    repairs_fields = True
+    repaired_rules = ("wrong-type",)
     typing = staticmethod(scalars.SERDE)
     coercions = (scalars.as_written,)
 
@@ -166,9 +166,9 @@ class Codex(Target):
             elif turn.message.startswith(f"${name}"):
                 turn.fail_unknown(f"${name}", entries)
         called += [entry for entry in loaded if entry.name in named and entry not in called]
-        opening = re.match(rf"\[?\$({_NAME})", turn.message)
-        for entry in called:
-            turn.activate(entry, "command" if opening and opening[1] == entry.name else "mention")
+        opening = re.findall(rf"\A\[?\$({_NAME})", turn.message)
+        for entry in sorted(called, key=lambda entry: entry.name not in opening):
+            turn.activate(entry, "command" if entry.name in opening else "mention")
         if not called and (slash := re.match(f"/({_NAME})", turn.message)):
             turn.fail(f"Codex calls a skill with `$`, as in `${slash[1]}`, and not with `/`.")
 

@@ -1,6 +1,6 @@
 """Codex's `agents/openai.yaml`, which lies in a skill's folder. One bad type discards the whole file."""
 
-from skill_lsp.document.edits import Excerpt
+from skill_lsp.document.edits import Excerpt, Fix, Span
 from skill_lsp.document.header import Header
 from skill_lsp.document.lines import BOM
 from skill_lsp.document.problem import Fault, Problem
@@ -39,9 +39,17 @@ def _header(document: Document) -> Header | list[Fault]:
         return [fault]
     start = int(document.text.startswith(BOM))
     header = _DIALECT.read(document, Excerpt(document.text[start:], start))
-    if isinstance(header, Header) and header.root.kind != "map" and header.root.end > header.root.start:
+    if isinstance(header, list):
+        return header
+    root = header.root
+    if root.kind != "map" and root.end > root.start:
         cause, remedy = "The file holds no keys with values", "Write each field as `key: value`."
-        return [Fault("invalid-yaml", header.span(header.root), cause, remedy)]
+        return [Fault("invalid-yaml", header.span(root), cause, remedy)]
+    # The parser gives a BOM a column, so a key just after it is out of line with the other keys.
+    if start and root.start == 0 and not root.style and len(header.entries) > 1:
+        fix = Fix.replacing(Span(0, 1), "", "Remove the byte order mark", safe=True)
+        cause = "A byte order mark (BOM) comes before the first key"
+        return [Fault("byte-order-mark", Span(0, 2), cause, "Save the file as UTF-8 without a BOM.", fix)]
     return header
 
 

@@ -36,7 +36,14 @@ def model_listing(entries: list[Entry], bundled: Sequence[str], config: dict[str
     preamble = "\n".join(["### Skill roots", *table, "### Available skills", *first_lines, ""])
     note = "" if has_descriptions else _NAMES_ONLY
     return ModelListing(
-        lines, preamble, budget=budget, unit="bytes", needed=needed, overflows=needed > budget, note=note
+        lines,
+        preamble,
+        budget=budget,
+        unit="bytes",
+        needed=needed,
+        overflows=needed > budget,
+        note=note,
+        has_descriptions=has_descriptions,
     )
 
 

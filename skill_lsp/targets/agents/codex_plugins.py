@@ -23,6 +23,8 @@ def roots_of_plugin(folder: str, walk: Walk, env: Environment) -> list[Root]:
     elif path := _manifest_in(folder, env):
         manifest = env.config(path)
         paths = [path for path in strings(manifest, "skills") if path.startswith("./")] or ["skills"]
+        # On installing a plugin, Codex turns its command files into skills here.
+        paths.append(".codex-plugin/migrated-command-skills")
     else:
         return []
     name = "".join(strings(manifest, "name")).strip() or name_of(folder)

@@ -46,7 +46,6 @@ _STEM = "[A-Za-z0-9][A-Za-z0-9._: -]{0,63}"
 
 _SKILLS = Walk(min_depth=0, max_depth=ANY_DEPTH, inside_skills=False)
 _COMMANDS = Walk(max_depth=0, min_depth=0, any_case=True, flat=(".md",), kind="command", exclusive=False)
-_COMMAND_FENCES = Fences(rf"---{BLANK}*+\n", rf"\r?\n---{BLANK}*+(?:\n|\Z)")
 
 
 class Copilot(Target):
@@ -68,20 +67,20 @@ class Copilot(Target):
 
     max_file_bytes = 1024 * 1024
     needs_utf8 = False
-    fences = _COMMAND_FENCES._replace(opener=r"\ufeff?" + _COMMAND_FENCES.opener)
+    fences = Fences(rf"\ufeff?---{BLANK}*+\n", rf"\r?\n---{BLANK}*+(?:\n|\Z)")
     dialect = SERDE_VALUE
     needs_map = False
     typing = staticmethod(scalars.SERDE)
 
     builtins = frozenset(
-        "add-dir after agent agents allow-all app ask autopilot blame branch btw bug caffeinate cd changelog "
-        "chronicle clear collect-debug-logs compact computer config context continue copy cwd delegate "
-        "diagnose diff env every exit experimental export feedback fleet footer fork goal help ide init "
-        "instructions keep-alive limits list-dirs login logout loop lsp mcp memory model move new "
-        "permissions plan plugin pr quit refine release-notes remote rename research reset "
-        "reset-allowed-tools restart resume review rewind rubber-duck sandbox search security-review session "
-        "settings share skill skills statusline subagents subconscious tasks terminal-setup theme update "
-        "upgrade usage user version vim voice worktree yolo".split()
+        "add-dir after agent agents allow-all app ask autopilot blame branch btw bug caffeinate cd "
+        "changelog chronicle clear collect-debug-logs compact config context continue copy cwd "
+        "diagnose diff env every exit experimental export feedback find fleet footer fork goal help "
+        "ide init instructions keep-alive limits list-dirs login logout loop lsp mcp memory model "
+        "move new permissions plan plugin pr quit refine release-notes remote rename research reset "
+        "reset-allowed-tools restart resume review rewind sandbox search security-review session "
+        "sessions settings share skill skills statusline subagents subconscious tasks terminal-setup "
+        "theme undo update upgrade usage user version vim voice worktree yolo".split()
     )
     placeholders = {
         "$ARGUMENTS": "Everything typed after the command.",
@@ -89,6 +88,7 @@ class Copilot(Target):
         "$0": "One argument, counted from 0.",
     }
     escape = "\\"
+    blanks_missing_arguments = True
 
     def _setting(self, env: Environment, name: str, old_name: str) -> list[str]:
         """A list that the user's settings and the repository's each add to."""
@@ -141,9 +141,6 @@ class Copilot(Target):
         # By the path as one string, so `demo-copy/` comes before `demo/`.
         return sorted(candidates, key=lambda candidate: candidate.path)
 
-    def fences_for(self, skill: Skill) -> Fences:
-        return _COMMAND_FENCES if _is_command(skill.candidate) else self.fences
-
     def requires_header(self, skill: Skill) -> bool:
         return not _is_command(skill.candidate) or skill.document.text.lstrip().startswith("---")
 
@@ -192,7 +189,9 @@ class Copilot(Target):
         # A skill for which there is no room is still named.
         names = [line.entry.name for line in listing.lines if line.text is None]
         more = f"\nAdditional skills available (invoke by name): {', '.join(names)}" if names else ""
-        return listing._replace(preamble="<available_skills>\n", closing=f"{more}\n</available_skills>")
+        return listing._replace(
+            preamble="<available_skills>\n", closing=f"{more}\n</available_skills>", names_dropped=True
+        )
 
     def tokens(self, skill: Skill) -> list[Token]:
         text = skill.document.text

@@ -3,19 +3,20 @@
 import os
 
 from skill_lsp.document.paths import is_within, joined, name_of
+from skill_lsp.targets.agents.codex_plugins import is_portable
 from skill_lsp.targets.environment import Environment, setting, strings, tables
 from skill_lsp.targets.roots import SKILL_FILE, Root, Walk
 
 OWN_MANIFESTS = (".plugin/plugin.json", "plugin.json", ".github/plugin/plugin.json")
 _MANIFESTS = (*OWN_MANIFESTS, ".claude-plugin/plugin.json")
-_MARKETPLACES = [manifest.replace("plugin.json", "marketplace.json") for manifest in _MANIFESTS]
+_MARKETPLACES = tuple(manifest.replace("plugin.json", "marketplace.json") for manifest in _MANIFESTS)
 
 
 def manifest_of(folder: str, env: Environment) -> dict[str, object]:
     return _first_config(folder, _MANIFESTS, env)
 
 
-def _first_config(folder: str, names: tuple[str, ...] | list[str], env: Environment) -> dict[str, object]:
+def _first_config(folder: str, names: tuple[str, ...], env: Environment) -> dict[str, object]:
     return env.config(next(filter(os.path.isfile, (f"{folder}/{name}" for name in names)), None))
 
 
@@ -25,7 +26,8 @@ def roots_of_plugin(folder: str, skills: Walk, commands: Walk, env: Environment)
     name = "".join(strings(manifest, "name")) or name_of(folder)
     is_one_skill = SKILL_FILE in listing.files and "skills" not in listing.folders
     places = [(path, skills) for path in strings(manifest, "skills") or ["." if is_one_skill else "skills"]]
-    places += [(path, commands) for path in strings(manifest, "commands") or ["commands"]]
+    if not is_portable(manifest):
+        places += [(path, commands) for path in strings(manifest, "commands") or ["commands"]]
     roots = [
         Root(joined(folder, path), "plugin", walk, name, folder) for path, walk in places if "\0" not in path
     ]
@@ -35,7 +37,7 @@ def roots_of_plugin(folder: str, skills: Walk, commands: Walk, env: Environment)
 def installed_plugins(copilot_home: str, env: Environment) -> list[str]:
     """The folders of those that are switched on: copied in, or read in place from a local marketplace."""
     settings = env.config(f"{copilot_home}/settings.json")
-    folders = []
+    folders: list[str | None] = []
     for plugin in tables(env.config(f"{copilot_home}/config.json"), "installedPlugins"):
         chosen = setting(settings, "enabledPlugins", f"{plugin.get('name')}@{plugin.get('marketplace')}")
         if plugin.get("enabled") if chosen is None else chosen:

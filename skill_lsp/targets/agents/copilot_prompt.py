@@ -2,6 +2,7 @@
 
 import os
 import re
+from pathlib import PurePosixPath
 
 from skill_lsp.document.edits import Span
 from skill_lsp.document.tokens import Token
@@ -59,7 +60,8 @@ def _words(arguments: str) -> list[str]:
 
 def _related_files(folder: str) -> str:
     """The files beside the skill. A crowded folder is counted and not listed."""
-    files, crowded, pending = [], [], [("", 0)]
+    files: list[str] = []
+    crowded, pending = [], [("", 0)]
     while pending and len(files) <= _MAX_FILES:
         relative, depth = pending.pop()
         try:
@@ -82,7 +84,7 @@ def _related_files(folder: str) -> str:
     lines = ["Summarized directories:\n", *sorted(crowded)] if crowded else []
     if files:
         lines += ["Related files (use view tool to read):\n"]
-        lines += [f"  - {folder}/{file}\n" for file in sorted(files[:_MAX_FILES])]
+        lines += [f"  - {folder}/{file}\n" for file in sorted(files[:_MAX_FILES], key=PurePosixPath)]
     if len(files) > _MAX_FILES:
         lines.append("  ...and more files (listing truncated)\n")
     return "".join([*lines, "\n"]) if lines else ""
