@@ -1,10 +1,11 @@
 """The body's headings, and the anchors that a link can name."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from skill_lsp.document.edits import Span
-from skill_lsp.document.markdown import Parsed
+from skill_lsp.document.markdown import Parsed, opened
 from skill_lsp.document.source import Document
 
 _EXPLICIT_ANCHOR = r"""(?:\b(?:id|name)\s?=\s?["']?|\{:? ?#)([^\s"'<>{}]{1,200})"""
@@ -23,8 +24,11 @@ def find_headings(document: Document) -> list[Heading]:
     parsed = document.derived(Parsed)
     headings = []
     repeats: dict[str, int] = {}
-    for _, attributes, index in parsed.elements("Heading"):
-        text, span = _text_from(parsed, index), parsed.span(parsed.events[index][1])
+    events = parsed.events()
+    for event, where in events:
+        if not (attributes := opened(event, "Heading")):
+            continue
+        text, span = _text_of_heading(events), parsed.span(where)
         anchor = slug(text)
         repeats[anchor] = count = repeats.get(anchor, -1) + 1
         span = Span(span.start, span.start + len(span.of(document.text).rstrip()))
@@ -49,10 +53,10 @@ def slug(heading: str) -> str:
     return "".join(kept).replace(" ", "-")
 
 
-def _text_from(parsed: Parsed, start: int) -> str:
+def _text_of_heading(events: Iterator[tuple[Any, object]]) -> str:
+    """Reads on to the heading's end."""
     pieces = []
-    for index in range(start + 1, len(parsed.events)):
-        event = parsed.events[index][0]
+    for event, _ in events:
         if type(event) is not dict:
             pieces.append(" ")
         elif type(end := event.get("End")) is dict and "Heading" in end:

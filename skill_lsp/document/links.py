@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from skill_lsp.document.edits import Edit, Span, apply_edits
-from skill_lsp.document.markdown import Parsed, parser
+from skill_lsp.document.markdown import Parsed, opened, parser
 from skill_lsp.document.source import Document
 
 # What follows `](` or `]:`. Group 1 is a destination in angle brackets, and group 2 a bare one.
@@ -50,7 +50,8 @@ def real_destinations(document: Document, spans: list[Span]) -> list[Span]:
 
 def local_path(destination: str) -> LocalPath | None:
     """The path and the anchor, decoded. None for a URL."""
-    if not destination or re.match(r"[A-Za-z][A-Za-z0-9+.-]*:|//", destination):
+    has_scheme = ":" in destination and re.match(r"[A-Za-z][A-Za-z0-9+.-]*:", destination)
+    if not destination or has_scheme or destination.startswith("//"):
         return None
     path, _, anchor = destination.partition("#")
     path = path.partition("?")[0]
@@ -74,15 +75,18 @@ def unescaped(written: str) -> str:
 
 def _uses(document: Document) -> Iterator[Link]:
     parsed, text = document.derived(Parsed), document.text
-    for tag, link, index in parsed.elements("Link", "Image"):
-        span, how = parsed.span(parsed.events[index][1]), link["link_type"]
+    for event, where in parsed.events():
+        image = opened(event, "Image")
+        if not (link := image or opened(event, "Link")):
+            continue
+        span, how = parsed.span(where), link["link_type"]
         written, destination = None, link["dest_url"]
         if how == "Inline":
             written = _inline_destination(text, span, link["title"])
         elif how in ("Autolink", "Email"):
             written = Span(span.start + 1, span.end - 1)
             destination = "mailto:" * (how == "Email") + destination
-        yield Link("link" if tag == "Link" else "image", span, destination, written, _label(link["id"]))
+        yield Link("image" if image else "link", span, destination, written, _label(link["id"]))
 
 
 def _inline_destination(text: str, span: Span, title: str) -> Span:

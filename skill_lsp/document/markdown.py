@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -33,9 +33,9 @@ class Parsed:
         strides = range(0, len(self._data), _STRIDE)
         self._before_stride = [0, *accumulate(self._characters(at, at + _STRIDE) for at in strides)]
 
-    @cached_property
-    def events(self) -> list[tuple[Any, "Range"]]:
-        return list(parser().events_with_range(self._data.decode()))
+    def events(self) -> Iterator[tuple[Any, "Range"]]:
+        """Parsing again is quicker than keeping them, and a hostile file has millions."""
+        return parser().events_with_range(self._data.decode())
 
     def definitions(self) -> "dict[str, LinkDef]":
         return parser().reference_definitions(self._data.decode())
@@ -50,13 +50,11 @@ class Parsed:
     def _characters(self, start: int, end: int) -> int:
         return len(self._data[start:end].translate(None, _CONTINUATION_BYTES))
 
-    def elements(self, *tags: str) -> Iterator[tuple[str, dict[str, Any], int]]:
-        """Each element with one of the tags: the tag, its attributes, and the index of its first event."""
-        for index, (event, _) in enumerate(self.events):
-            if type(event) is dict and type(start := event.get("Start")) is dict:
-                ((tag, attributes),) = start.items()
-                if tag in tags:
-                    yield tag, attributes, index
+
+def opened(event: Any, tag: str) -> Any:
+    """The attributes of the element that the event starts, if it has that tag."""
+    start = event.get("Start") if type(event) is dict else None
+    return start.get(tag) if type(start) is dict else None
 
 
 class Code(NamedTuple):
@@ -66,24 +64,34 @@ class Code(NamedTuple):
     language: str = ""
 
 
-class CodeRegions(NamedTuple):
-    regions: list[Code]
+class CodeRegions:
+    """Code spans and blocks, read only as far as is asked."""
+
+    def __init__(self, unread: Iterator[Code]) -> None:
+        self._read: list[Code] = []
+        self._unread = unread
+
+    @property
+    def regions(self) -> list[Code]:
+        self._read += self._unread
+        return self._read
 
     def at(self, offset: int) -> Code | None:
-        index = bisect_right(self.regions, offset, key=lambda region: region.span.start) - 1
-        return self.regions[index] if index >= 0 and offset < self.regions[index].span.end else None
+        read = self._read
+        while (not read or read[-1].span.end <= offset) and (region := next(self._unread, None)):
+            read.append(region)
+        index = bisect_right(read, offset, key=lambda region: region.span.start) - 1
+        return read[index] if index >= 0 and offset < read[index].span.end else None
 
 
 def code_regions(document: Document) -> CodeRegions:
-    return CodeRegions(list(_code(document.derived(Parsed))))
+    return CodeRegions(_code(document.derived(Parsed)))
 
 
 def _code(parsed: Parsed) -> Iterator[Code]:
-    for event, where in parsed.events:
-        if type(event) is not dict:
-            continue
+    for event, where in parsed.events():
         if "Code" in event:
             yield Code(parsed.span(where), is_block=False)
-        elif type(start := event.get("Start")) is dict and (block := start.get("CodeBlock")):
+        elif "Start" in event and (block := opened(event, "CodeBlock")):
             language = block["Fenced"].partition(" ")[0].lower() if type(block) is dict else ""
             yield Code(parsed.span(where), True, language)

@@ -9,7 +9,7 @@ from typing import TypeVar
 from stringzilla import Str
 
 from skill_lsp.document.edits import Span
-from skill_lsp.document.lines import line_around
+from skill_lsp.document.lines import rest_of_line
 from skill_lsp.document.source import Document
 
 Needle = TypeVar("Needle", bound=str | bytes)
@@ -42,10 +42,11 @@ def lines_with(text: str, literals: Iterable[str]) -> list[Span]:
     """In order, and each once. Ask `present` first."""
     lines = set()
     for literal in literals:
-        offset = text.find(literal)
-        while offset >= 0:
-            lines.add(line := line_around(text, offset))
-            offset = text.find(literal, max(line.end, offset + 1))
+        done = 0
+        while (offset := text.find(literal, done)) >= 0:
+            start = max(text.rfind("\n", done, offset), text.rfind("\r", done, offset)) + 1
+            lines.add(line := rest_of_line(text, start))
+            done = line.end
     return sorted(lines)
 
 

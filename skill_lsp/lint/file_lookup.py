@@ -53,6 +53,9 @@ class FileLookup:
             return Absence("differs in case from the file's name, which matters on Linux", meant)
         return _MISSING._replace(meant=meant)
 
+    def lacks_folder(self, folder: str, name: str) -> bool:
+        return name not in (".", "..") and self._nearest_name(folder, name) is None
+
     def _nearest(self, folder: str, relative: str) -> str | None:
         found = []
         for name in relative.split("/"):

@@ -14,7 +14,7 @@ MAX_CANDIDATES = 2_000
 SHELL_LANGUAGES = frozenset(["", *"! bash sh shell zsh console terminal powershell pwsh ps1".split()])
 
 _SAMPLE_LANGUAGES = frozenset("markdown md json jsonc yaml yml toml".split())
-_SAMPLES_THAT_TEACH = 3
+_SAMPLES_THAT_TEACH = 2
 _LEAD_IN_REACH = 600
 _WARNS = (
     r"\b(?:never|do not|don['’]t|must not|should not|avoid|instead of|rather than|danger|unsafe|insecure"
@@ -85,6 +85,6 @@ def _is_sample(region: Code | None) -> bool:
 
 
 def assigned_names(document: Document) -> frozenset[str]:
-    """The shell variables that the text sets itself."""
-    assignment = r"\b(\w++)=|\b(?:for|[Ss]et|export|read(?: -\w+)*+) +[`$]{0,2}(\w++)|\$(\w++) +="
+    """The shell variables that the text sets or defines itself."""
+    assignment = r"\b(\w++)=|\b(?:for|[Ss]et|export|read(?: -\w+)*+) +[`$]{0,2}(\w++)|\$(\w++) +=|[Ww]here `\$(\w++)` is"
     return frozenset(match[match.lastindex or 0] for match in re.finditer(assignment, document.text))

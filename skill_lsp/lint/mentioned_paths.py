@@ -21,7 +21,9 @@ VARIABLE_OPENINGS = tuple(
 )
 _APPARENT_LINK = rf"\][(:](?!https?:)(?={DESTINATION})"
 # A pattern, a blank to fill in or an obvious stand-in names no one file.
-_STAND_IN = r"[*{}<>$|\[\]…]|\.\.\.|\bpath/to\b|\b(?:your|my)[-_]|(?i:xxx)|YYYY|NNN"
+_STAND_IN = r"[*{}<>$|\[\]…]|\.\.\.|path/to/|your[-_]|my(?<!\wmy)[-_]|xxx|XXX|YYYY|NNN"
+_DOMAINS = (".com", ".org", ".net", ".io", ".dev", ".ai")
+_USUAL_FOLDERS = (".", "..", "references", "scripts", "assets")
 
 
 class Mention(NamedTuple):
@@ -67,12 +69,16 @@ def _apparent_links(document: Document) -> list[tuple[Span, LocalPath]]:
 
 
 def _named_by(destination: str) -> LocalPath | None:
-    """None for what only looks like a path, such as `url`, `www.example.com` or a web site's `/about`."""
-    local = local_path(
-        re.sub(r"(?<=\w):\d+(?:[-:]\d+)?$", "", destination) if ":" in destination else destination
-    )
-    if local is None or not local.path:
-        return local
-    is_path = re.search(r"^(?:\.\.?|references|scripts|assets)[/\\]|/$|\.[A-Za-z]\w{0,7}$", local.path)
-    is_elsewhere = re.match(r"[/~@]|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai)(?:/|$)", local.path)
-    return local if is_path and not is_elsewhere and not re.search(_STAND_IN, local.path) else None
+    if ":" in destination:
+        destination = re.sub(r"(?<=\w):\d+(?:[-:]\d+)?$", "", destination)
+    local = local_path(destination)
+    return local if local and (not local.path or _is_file_path(local.path)) else None
+
+
+def _is_file_path(path: str) -> bool:
+    """Not what only looks like one, such as `url`, `www.example.com` or a web site's `/about`."""
+    first, extension = path.partition("/")[0], path.rpartition(".")[2]
+    is_elsewhere = path.startswith(("/", "~", "@", "www.")) or first.endswith(_DOMAINS)
+    has_extension = extension != path and extension.isalnum() and extension[0].isalpha()
+    is_path = has_extension or path.endswith("/") or ("/" in path and first in _USUAL_FOLDERS)
+    return is_path and not is_elsewhere and not re.search(_STAND_IN, path)

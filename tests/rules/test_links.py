@@ -98,3 +98,9 @@ def test_backslash_path(lint):
     beside = {"scripts/run.py": ""}
     assert lint("Run `python scripts\\run.py`.", beside=beside) == [("backslash-path", "scripts\\run.py")]
     assert lint("On Windows:\n\n```\npython scripts\\run.py\n```", beside=beside) == []
+
+
+def test_a_missing_folder_is_one_cause(lint):
+    body = " ".join(f"[a](./gone/{n}.md) [b](docs/{n}.md)" for n in range(4))
+    marked = [marked for _, marked in lint(body, beside=BESIDE)]
+    assert marked == ["./gone/0.md", *(f"docs/{n}.md" for n in range(4))]

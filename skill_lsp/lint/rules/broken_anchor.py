@@ -69,4 +69,4 @@ def _bare_anchors(document: Document) -> set[str]:
 
 
 def _bare(text: str) -> str:
-    return re.sub(r"[^\w\n]+", "", text.lower()).replace("_", "")
+    return re.sub(r"[^\w\n]+", "", text.lower().replace(" ", "").replace("-", "").replace("_", ""))

@@ -16,7 +16,7 @@ from skill_lsp.lint.rule import EXAMPLE_PATH, Example, sample
 from skill_lsp.targets.roots import SKILL_FILE
 from skill_lsp.targets.skill import Skill
 
-CUES = ("(../", "(./../", ": ../", "<../", "}/../")
+CUES = ("../",)
 EXAMPLE = Example(
     "standard",
     {EXAMPLE_PATH: sample(body="See [the harbours](../../harbours.md)."), "../harbours.md": "North quay\n"},

@@ -13,7 +13,7 @@ from skill_lsp.lint.argument_names import ALL_ARGUMENTS, find_slips
 from skill_lsp.lint.rule import Example, sample
 from skill_lsp.targets.skill import Skill
 
-CUES = ("\narguments:", "$AR", "$AG", "{ARG", "{ ARG", "$arg", "$Arg", "{argum")
+CUES = ("\narguments:", "$ARG", "$AGR", "{ARG", "{ ARG", "$arg", "{argum")
 EXAMPLE = Example(
     "claude-code",
     sample("arguments: [harbour]", "List the tides at $harbuor."),
