@@ -22,6 +22,8 @@ _AFTER_A_PRICE = (
 _BEFORE_A_PRICE = (
     r"(?i)(?:\bcosts?|\bpriced at|\b(?:fee|price|charge) is|\bfee of|\bworth) (?:about |only |just )?[~*]*$"
 )
+# An amount that no author would take for an argument, or a blank for one.
+_PLAIN_PRICE = r"\$(?<!\\\$)(?:\d[.,]?\d|\[|X\b)"
 _MONEY = r"(?i)\b(?:cost|pric|fees?\b|pa(?:y|id)|charg|budget|spen[dt]|cheap|dollar|fare|free\b|tip\b|refund)"
 _OWN_PARAMETER = (
     r"""\b[gm]?awk\b[^'|]*'[^']*$|\{[^{}]*\bprintf?\b[^{}]*$|\bs([/|#]).*\(.*\1[^/|#]*$|\bperl\b[^'|]*'[^']*$"""
@@ -37,7 +39,7 @@ class Positions(NamedTuple):
 
 
 def _has_prices(document: Document) -> bool:
-    return re.search(r"\$(?:\d[.,]?\d|\[|X\b)", document.text) is not None
+    return re.search(_PLAIN_PRICE, document.text) is not None
 
 
 def declared_count(skill: Skill) -> int | None:
@@ -74,7 +76,6 @@ class _Reader:
         self._numbers = numbers
         self._first = skill.target.first_index
         self._declared = declared_count(skill) or 0
-        self._has_prices = skill.document.derived(_has_prices)
         self._meant: set[int] = set()
 
     def is_meant(self, token: Token) -> bool:
@@ -88,7 +89,9 @@ class _Reader:
         is_expected = number in self._meant or 0 <= number - self._first < self._declared
         if not is_expected and not self._numbers.issuperset(range(1, number)):
             return False
-        if re.search(_OWN_PARAMETER, before):
+        if re.search(_OWN_PARAMETER, before) or (
+            not is_expected and self._is_among_prices(number, before, after)
+        ):
             return False
         region = code_at(self._document, token.span.start)
         if region and region.is_block:
@@ -96,16 +99,23 @@ class _Reader:
             is_meant = not re.search(_IN_A_SCRIPT, above, re.DOTALL) and (
                 is_expected or (region.language in SHELL_LANGUAGES and self._suits_command(before))
             )
+        elif region:
+            # A code span that lists several is about another language's.
+            is_meant = is_expected or not (before.endswith(", ") or after.startswith(", $"))
         else:
-            is_money = not region and (self._has_prices or re.search(_MONEY, before[-40:] + after[:20]))
-            is_list = region and (before.endswith(", ") or after.startswith(", $"))
-            is_meant = is_expected or not (is_money or is_list)
+            is_meant = (
+                is_expected or number == self._first or not re.search(_MONEY, before[-40:] + after[:20])
+            )
         if is_meant:
             self._meant.add(number)
         return is_meant
 
+    def _is_among_prices(self, number: int, before: str, after: str) -> bool:
+        if number < self._first or before.lstrip().startswith(("|", "│")):
+            return self._document.derived(_has_prices)
+        sentence = f"{before.rpartition('. ')[2]} {after.partition('. ')[0]}"
+        return re.search(_PLAIN_PRICE, sentence) is not None
+
     def _suits_command(self, before: str) -> bool:
         """A script's `"$1"` or a query's `= $1` gives itself away where arguments start at an unused `$0`."""
-        if self._has_prices:
-            return False
         return self._first in self._numbers or not before.rstrip().endswith(('"', "=", "(", ","))

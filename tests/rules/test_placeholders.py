@@ -42,6 +42,7 @@ def test_accidental_placeholder(lint, body, fields, marked):
     ("body", "fields"),
     [
         ("List the tides at $0.", ""),
+        ("Find the price of $0. A table is $1.50.", ""),
         ("Compare $0 with $1, then with $2.", ""),
         ("List the tides at $0 on $1.", HINT),
         ("Estimate the cost of $0 for $1. It is often $20.", HINT),

@@ -22,10 +22,7 @@ from skill_lsp.lint.intent import (
     is_in_other_language,
     is_taught,
 )
-from skill_lsp.lint.positions import (
-    declared_count,
-    sort_positions,
-)
+from skill_lsp.lint.positions import declared_count, sort_positions
 from skill_lsp.lint.rule import Example, sample
 from skill_lsp.targets.base import Target
 from skill_lsp.targets.registry import TARGETS
