@@ -19,7 +19,7 @@ _PLAIN_LINE = r"(?:[^ \t\r\n:]|:(?=\S)|[ \t]++(?!#))++"
 _STARTS_WITH_COMMA = (
     rf"(?m)^( *+)(?:- ++)*+(?:[\w-]++:\s++|(?<=- ))((?=,){_PLAIN_LINE}(?:[\r\n]++\1 ++(?!#){_PLAIN_LINE})*+)"
 )
-# A tab may start a blank line only where a plain or a block scalar could still go on.
+# After the first entry, a tab may start a blank line only where a plain or a block scalar could still go on.
 _TAB_AFTER_CLOSED_VALUE = r"""(?m)(?:["'\]}:]|(?<!\S)#[^#\n]*+) *+(?:\r?\n)++(?=\t)"""
 # An anchor and a tag, with the comments and white space around them.
 _PROPERTIES = r"(?:[&!]\S*+\s*+|#.*+\s*+)*+"
@@ -35,7 +35,9 @@ def _adapt(text: str) -> Iterator[Edit]:
     """Bun allows the tabs, anchors and punctuation that js-yaml does, but not half a surrogate pair."""
     from skill_lsp.document.js_yaml_rewrites import edits_for
 
-    refused_tabs = {match.end() for match in re.finditer(_TAB_AFTER_CLOSED_VALUE, text)}
+    refused_tabs = {
+        match.end() for match in re.compile(_TAB_AFTER_CLOSED_VALUE).finditer(text, text.find("\n"))
+    }
     for edit in edits_for(text, 4):
         if "\ufffd" not in edit.text and edit.span.start not in refused_tabs:
             yield edit
@@ -66,7 +68,7 @@ def _block_collections(root: Node) -> Iterator[Node]:
 def _indent_of(collection: Node, text: str) -> int:
     """The column of a block map's keys, or of a block list's dashes."""
     first = collection.children[0].start
-    lead = text[line_around(text, first).start : first]
+    lead = text[text.rfind("\n", 0, first) + 1 : first]
     if collection.kind == "map":
         return len(lead.removesuffix("? "))
     return lead.rfind("-") if "-" in lead else max(len(lead) - 2, 0)

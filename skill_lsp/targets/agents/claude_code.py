@@ -1,13 +1,12 @@
 """Claude Code, as its pinned release is seen to behave. Almost nothing in frontmatter stops a skill."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from skill_lsp.document import bun_yaml
 from skill_lsp.document.edits import Excerpt
 from skill_lsp.document.fences import Fences
-from skill_lsp.document.header import Header
 from skill_lsp.document.javascript import SPACE, locale_order, trim
-from skill_lsp.document.lists import split_items
 from skill_lsp.document.problem import FILE_START, Problem
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
@@ -30,10 +29,10 @@ _MAX_HEADER_UNITS = 65_536
 _DEFAULT_EFFORT = "medium"
 
 
-def _repair(document: Document, excerpt: Excerpt) -> Header | None:
+def _repair(document: Document, excerpt: Excerpt) -> Excerpt | None:
     from skill_lsp.targets.agents.claude_code_repair import repair
 
-    return repair(document, excerpt)
+    return repair(document, excerpt) if len(excerpt.text) <= _MAX_HEADER_UNITS else None
 
 
 class ClaudeCode(Target):
@@ -102,7 +101,7 @@ class ClaudeCode(Target):
         return super().overlooks(candidate, env)
 
     def in_rank_order(self, candidates: list[Candidate]) -> list[Candidate]:
-        return sorted(candidates, key=lambda candidate: locale_order(names.path_name(candidate)))
+        return sorted(candidates, key=lambda found: (locale_order(names.path_name(found)), not found.is_flat))
 
     def identify(self, skill: Skill) -> None:
         names.settle_name(skill)
@@ -117,7 +116,10 @@ class ClaudeCode(Target):
                 problem._replace(effect="loses") if problem.field == "user-invocable" else problem
                 for problem in skill.problems
             ]
-        skill.facts["waits_for_paths"] = _waits_for_paths(skill)
+        if "paths" in skill.fields:
+            from skill_lsp.targets.agents.claude_code_paths import settle_paths
+
+            settle_paths(skill)
         _limit_header(skill)
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
@@ -138,6 +140,11 @@ class ClaudeCode(Target):
         from skill_lsp.targets.agents.claude_code_listing import model_listing
 
         return model_listing(entries, env, self._settings(env))
+
+    def paths_matcher(self, patterns: Sequence[str]) -> Callable[[str], bool]:
+        from skill_lsp.targets.agents.claude_code_paths import paths_matcher
+
+        return paths_matcher(patterns)
 
     def body_folders(self, skill: Skill) -> dict[str, str]:
         folders = {} if skill.candidate.is_flat else super().body_folders(skill)
@@ -186,11 +193,10 @@ class ClaudeCode(Target):
 def _called_though_hidden(message: str, entries: list[Entry]) -> tuple[Entry, str] | None:
     """A skill whose folder's name is taken still answers to a `name` of its own."""
     typed = slash_command(message)
-    named = [
-        entry for entry in entries if typed and typed[0][1:] in (entry.name, entry.facts.get("path_name"))
-    ]
-    if typed and named and all(entry.status == "shadowed" for entry in named) and named[0].is_user_invocable:
-        return named[0], typed[1]
+    for entry in entries:
+        is_hidden = entry.status == "shadowed" and entry.is_user_invocable
+        if typed and is_hidden and typed[0][1:] == entry.name != names.own_name(entry):
+            return entry, typed[1]
     return None
 
 
@@ -208,17 +214,6 @@ def _limit_header(skill: Skill) -> None:
         span = alias.moved(split.header.start)
         skill.problems = [problem for problem in skill.problems if problem.rule != "invalid-yaml"]
         skill.reject("invalid-yaml", span, f"{code(alias.of(text))} is inside its own anchor", "Remove it.")
-
-
-def _waits_for_paths(skill: Skill) -> bool:
-    """A command file or a plugin's skill never waits, nor does one whose globs match everything."""
-    root = skill.candidate.root
-    if skill.header is None or "paths" not in skill.fields or root.plugin or root.walk.kind == "command":
-        return False
-    values = [node for node in skill.header.entries["paths"][1].walk() if node.kind == "scalar"]
-    texts = [node.text for node in values if isinstance(bun_yaml.typed(node), str)]
-    globs = {glob.removesuffix("/**") for text in texts for _, glob in split_items(text, "commas")}
-    return bool(globs - {"", "**"})
 
 
 def _last_resort(candidate: Candidate) -> str:

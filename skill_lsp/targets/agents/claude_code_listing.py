@@ -6,7 +6,7 @@ from skill_lsp.document.javascript import locale_order
 from skill_lsp.document.units import cut, measure
 from skill_lsp.targets.agents.claude_code_names import BUILT_IN, own_name
 from skill_lsp.targets.agents.claude_code_text import shown, to_string
-from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.entry import Entry
 from skill_lsp.targets.environment import Environment, setting
 from skill_lsp.targets.model_listing import ListingLine, ModelListing
 
@@ -23,14 +23,18 @@ def model_listing(entries: list[Entry], env: Environment, settings: Mapping[str,
     """Every name stays. In order, each skill then gets its description if there is room for all of it."""
     overrides = setting(settings, "skillOverrides") or {}
     limit = int(_positive(settings.get("skillListingMaxDescChars")) or _TEXT_LIMIT)
-    full = []
-    for entry in sorted(active(entries), key=_place):
-        override = None if entry.candidate.root.plugin else overrides.get(own_name(entry))
-        if entry.is_model_invocable and entry.condition is None and override != "user-invocable-only":
-            if override == "name-only":
-                full.append(ListingLine(entry, f"- {own_name(entry)}"))
-            elif entry.facts["is_described"] or not entry.candidate.root.plugin:
-                full.append(_line(entry, limit))
+    by_name: dict[str, ListingLine] = {}
+    # A hidden skill is listed after all if the one that hides it is kept from the model.
+    for entry in sorted((entry for entry in entries if entry.status in ("active", "shadowed")), key=_place):
+        own, plugin = own_name(entry), entry.candidate.root.plugin
+        override = "on" if plugin else overrides.get(own, "on")
+        if own in by_name or not entry.is_model_invocable or entry.condition is not None:
+            continue
+        if override == "name-only":
+            by_name[own] = ListingLine(entry, f"- {own}")
+        elif override == "on" and (entry.facts["is_described"] or not plugin):
+            by_name[own] = _line(entry, limit)
+    full = list(by_name.values())
     budget = _budget(env, settings)
     sizes = [measure(line.text or "", "utf-16") for line in full]
     needed = sum(sizes) + max(len(full) - 1, 0)

@@ -82,7 +82,7 @@ def _declared_name(skill: Skill) -> str | None:
     name: str = skill.fields.get("name", "")
     if pair[1].kind == "list":
         name = to_string(plain_value(pair[1], typed))
-        outcome = f"turn it into {code(name)}"
+        outcome = f"turn it into {code(name)}" if name else field.get("x-outcome")
         skill.problems = [p._replace(outcome=outcome) if p.field == "name" else p for p in skill.problems]
     elif any(p.field == "name" and p.rule != "wrong-type" for p in skill.problems):
         return None
@@ -111,24 +111,26 @@ def own_name(entry: Entry) -> str:
 
 
 def give_names(entries: list[Entry], env: Environment) -> None:
-    """Skills that wait for their `paths` hide nothing, and claim no name until they appear."""
-    present = [entry for entry in active(entries) if entry.condition is None]
+    """A skill that waits for its `paths` hides nothing and claims no name. A hidden one still claims."""
+    loaded = active(entries)
+    present = [entry for entry in loaded if entry.condition is None]
     first_wins(present, env, own_name)
     holders = {own_name(entry): entry for entry in active(present)}
-    for entry in active(entries):
-        own = own_name(entry)
+    for entry in loaded:
         holder = holders.get(entry.name, entry)
-        if entry.name != own and (holder is not entry or entry.name in _ALWAYS_BUILT_IN):
+        if entry.name != own_name(entry) and (holder is not entry or entry.name in _ALWAYS_BUILT_IN):
             _fall_back(entry, holder, env)
         elif entry.condition is None:
-            holders[entry.name] = entry
-        if entry.is_user_invocable:
+            holders.setdefault(entry.name, entry)
+        if entry.status == "active" and entry.is_user_invocable:
             _give_commands(entry)
 
 
 def _fall_back(entry: Entry, holder: Entry, env: Environment) -> None:
     """The skill does not get the `name` that it asks for."""
     wanted, entry.name = code(f"/{entry.name}"), own_name(entry)
+    if entry.status == "shadowed":
+        return
     outcome = f"call this skill {code('/' + entry.name)}"
     if holder is entry:
         entry.report(

@@ -16,19 +16,19 @@ _SPECIAL = r"[{}\[\]*&#!|>%@`]|: "
 _DOUBTFUL = r"""(?a)^(?:[&!|>]|\*[\w-]+(?=$|[\s,])|\[(?!.*\]$)|\{(?!.*\})|"(?!.*"$)|'(?!.*'$))|(?:^|\s)#"""
 
 
-def repair(document: Document, excerpt: Excerpt) -> Header | None:
+def repair(document: Document, excerpt: Excerpt) -> Excerpt:
     """Tabs become spaces and special values are quoted: at first only on lines that end in a bare LF."""
     text = excerpt.text
     edits = [Edit(Span(*tabs.span()), "  " * len(tabs[0])) for tabs in re.finditer(r"(?<![^\r\n])\t+", text)]
     entries = [entry for entry in re.finditer(_ENTRY, text) if _needs_quotes(document, entry["value"])]
     edits += [edit for entry in entries if not entry["cr"] for edit in _quoting(entry)]
-    header = _read(document, excerpt.edited(edits))
-    if header or "\r\n" not in text or re.search(r"\r(?!\n)", text):
-        return header
+    repaired = excerpt.edited(edits)
+    if "\r\n" not in text or re.search(r"\r(?!\n)", text) or _read(document, repaired):
+        return repaired
     if any(_is_doubtful(document, entry["value"]) for entry in entries):
-        return None
+        return repaired
     edits += [edit for entry in entries if entry["cr"] for edit in _quoting(entry)]
-    return _read(document, excerpt.edited(edits))
+    return excerpt.edited(edits)
 
 
 def _needs_quotes(document: Document, value: str) -> bool:

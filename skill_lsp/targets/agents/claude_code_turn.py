@@ -15,6 +15,7 @@ from skill_lsp.targets.turn import ActiveSkill, Hook, Segment, Turn
 _PIECE = r"""(?s)(?P<gap>[ \t\r\n]+)|"(?P<double>(?:\\.|[^"\\])*+)"|'(?P<single>[^']*+)'|\\(?P<escaped>.)|."""
 # A bad hook on these events may have been a guard, so the skill then gets no hooks at all.
 _GUARD_EVENTS = ("PreToolUse", "PermissionRequest")
+_SESSION_VARIABLES = ("CLAUDE_SESSION_ID", "CLAUDE_PLUGIN_DATA")
 _SHELL_IS_OFF = "[shell command execution disabled by policy]"
 
 
@@ -86,10 +87,9 @@ def bring_along(turn: Turn, called: ActiveSkill, settings: Mapping[str, object])
         called.segments = [
             Segment(_SHELL_IS_OFF, "added") if s.kind == "shell" else s for s in called.segments
         ]
-    if any(token.key == "CLAUDE_SESSION_ID" for token in skill.tokens):
-        turn.notes.append(
-            "`${CLAUDE_SESSION_ID}` is shown as written, since only a session has a value for it."
-        )
+    for name in _SESSION_VARIABLES:
+        if any(token.kind == "variable" and token.key == name for token in skill.tokens):
+            turn.notes.append(f"`${{{name}}}` is shown as written, since only a session has a value for it.")
 
 
 def _hooks(turn: Turn, called: ActiveSkill) -> Iterator[Hook]:
