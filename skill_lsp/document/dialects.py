@@ -41,16 +41,25 @@ class Dialect(NamedTuple):
             from skill_lsp.document.yaml_faults import diagnose
 
             return diagnose(document, excerpt, self).faults
-        header = Header(excerpt, tree, merges=self.merges)
-        return [fault for vet in self.vets for fault in vet(header)] or header
+        header = document.header(excerpt, tree, self.merges and "<<" in excerpt.text)
+        faults: list[Fault] = []
+        for vet in self.vets:
+            faults += vet(header)
+        return faults or header
 
     def parse(self, document: "Document", text: str) -> Node | ParseError:
         """The bare tree, parsed once for each distinct text in the document."""
-        odd = "".join(sorted(set(re.findall(self.ordinary, text)))) if self.ordinary else ""
-        key = (text, odd)
-        if key not in document.trees:
-            document.trees[key] = _parse_with_stand_ins(text, odd) if odd else yaml_tree.parse(text)
-        return document.trees[key]
+        tree = document.trees.get((text, self.ordinary))
+        if tree is None:
+            odd = self.ordinary and "".join(sorted(set(re.findall(self.ordinary, text))))
+            # Agents differ on whether the last line end is in the header, which only a block can tell.
+            same = text.rstrip("\r\n") if "|" not in text and ">" not in text else text
+            key = (same, f"[{odd}]" if odd else None)
+            tree = document.trees.get(key) or (
+                _parse_with_stand_ins(same, odd) if odd else yaml_tree.parse(same)
+            )
+            document.trees[key] = document.trees[text, self.ordinary] = tree
+        return tree
 
 
 def _parse_with_stand_ins(text: str, characters: str) -> Node | ParseError:
@@ -69,7 +78,7 @@ def duplicate_key(header: Header, key: Node) -> Fault:
 
 
 def no_duplicate_keys(header: Header) -> Iterable[Fault]:
-    return [duplicate_key(header, key) for _, _, key in header.duplicates()]
+    return [duplicate_key(header, key) for _, _, key in header.duplicates]
 
 
 def no_duplicates_of(*names: str) -> Vet:
@@ -78,7 +87,7 @@ def no_duplicates_of(*names: str) -> Vet:
     def vet(header: Header) -> Iterable[Fault]:
         return [
             duplicate_key(header, key)
-            for owner, _, key in header.duplicates()
+            for owner, _, key in header.duplicates
             if owner is header.root and (not names or key.text in names)
         ]
 

@@ -1,6 +1,7 @@
 """Where the frontmatter is: the ways of splitting a file, and why a split can fail."""
 
 import re
+from functools import cached_property
 from typing import NamedTuple
 
 from skill_lsp.document.edits import Fix, Span
@@ -16,22 +17,28 @@ class Split(NamedTuple):
     body_start: int
 
 
-class Fences(NamedTuple):
+class Fences:
     """A splitting strategy. The header lies between the two patterns, and the body follows."""
 
-    # Matched at the start of the file.
-    opener: str
-    # Searched for from the opener's last character, so that one line end can serve both.
-    closer: str
-    # An unclosed header runs to the end of the file.
-    open_ended: bool = False
+    def __init__(self, opener: str, closer: str, *, open_ended: bool = False) -> None:
+        # Matched at the start of the file.
+        self.opener = opener
+        # Searched for from the opener's last character, so that one line end can serve both.
+        self.closer = closer
+        # An unclosed header runs to the end of the file.
+        self.open_ended = open_ended
+
+    @cached_property
+    def _patterns(self) -> tuple[re.Pattern[str], re.Pattern[str]]:
+        return re.compile(self.opener), re.compile(self.closer)
 
     def split(self, text: str) -> Split | None:
-        opening = re.match(self.opener, text)
+        opener, closer = self._patterns
+        opening = opener.match(text)
         if opening is None:
             return None
         start = opening.end()
-        closing = re.compile(self.closer).search(text, start - (text[start - 1] == "\n"))
+        closing = closer.search(text, start - (text[start - 1] == "\n"))
         if closing is None:
             return Split(Span(start, len(text)), len(text)) if self.open_ended else None
         return Split(Span(start, max(start, closing.start())), closing.end())
@@ -109,9 +116,8 @@ def _malformed(text: str, line: Span, which: str) -> Fault:
     return Fault("malformed-fence", line, cause, f"Write the {which} line as exactly `---`.", fix)
 
 
-def explain_early_close(text: str, split: Split) -> Fault | None:
+def explain_early_close(text: str, split: Split, meant: Split | None) -> Fault | None:
     """The dashes that end `split`'s header before the line that the author meant to end it."""
-    meant = OWN_LINES.split(text)
     if meant is None or split.header.end >= meant.header.end - 1:
         return None
     dashes = text.find("---", split.header.end, meant.header.end)

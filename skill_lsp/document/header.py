@@ -9,7 +9,9 @@ Pair = tuple[Node, Node]
 
 
 class Header:
-    __slots__ = ("entries", "excerpt", "merges", "root")
+    """Shared by all the targets that read the same text in the same way, so never changed."""
+
+    __slots__ = ("_spans", "duplicates", "entries", "excerpt", "merges", "nodes", "root")
 
     def __init__(self, excerpt: Excerpt, root: Node, *, merges: bool = False) -> None:
         self.excerpt = excerpt
@@ -17,6 +19,10 @@ class Header:
         # Whether `<<` merges maps.
         self.merges = merges
         self.entries = self.entries_of(root)
+        self.nodes = list(root.walk())
+        # Each map that repeats a key, with the earlier and the later key.
+        self.duplicates = [found for node in self.nodes if node.kind == "map" for found in _repeats(node)]
+        self._spans: dict[Node, Span] = {}
 
     def entries_of(self, node: Node) -> dict[str, Pair]:
         """A map's pairs by key. The last of two equal keys wins."""
@@ -44,11 +50,13 @@ class Header:
         return pair
 
     def span(self, node: Node) -> Span:
-        end = node.end
-        # A block scalar's node takes in the blank lines after it.
-        while end > node.start and self.excerpt.text[end - 1] in " \r\n":
-            end -= 1
-        return self.excerpt.locate(node.start, end)
+        if node not in self._spans:
+            end = node.end
+            # A block scalar's node takes in the blank lines after it.
+            while end > node.start and self.excerpt.text[end - 1] in " \r\n":
+                end -= 1
+            self._spans[node] = self.excerpt.locate(node.start, end)
+        return self._spans[node]
 
     def value_span(self, pair: Pair) -> Span:
         """The value, or the key where no value is written."""
@@ -60,12 +68,9 @@ class Header:
         start = self.excerpt.text.find(part, node.start + skip, node.end) if part else -1
         return self.span(node) if start < 0 else self.excerpt.locate(start, start + len(part))
 
-    def duplicates(self) -> Iterator[tuple[Node, Node, Node]]:
-        """Each map that repeats a key, with the earlier and the later key."""
-        for node in self.root.walk():
-            if node.kind != "map" or node.is_alias:
-                continue
-            seen: dict[str, Node] = {}
-            for key, _ in node.pairs():
-                if key.kind == "scalar" and seen.setdefault(key.text, key) is not key:
-                    yield node, seen[key.text], key
+
+def _repeats(node: Node) -> Iterator[tuple[Node, Node, Node]]:
+    seen: dict[str, Node] = {}
+    for key in () if node.is_alias else node.children[::2]:
+        if key.kind == "scalar" and seen.setdefault(key.text, key) is not key:
+            yield node, seen[key.text], key

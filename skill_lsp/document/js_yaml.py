@@ -74,7 +74,7 @@ def _control_characters(header: Header) -> Iterator[Fault]:
     text = header.excerpt.text
     if not re.search(f"[{_CONTROLS}]", text):
         return
-    for node in header.root.walk():
+    for node in header.nodes:
         is_quoted = node.style in ("'", '"')
         refused = re.compile(f"[{_LOW_CONTROLS if is_quoted else _CONTROLS}]")
         if node.kind == "scalar" and (found := refused.search(text, node.start, node.end)):
@@ -84,7 +84,7 @@ def _control_characters(header: Header) -> Iterator[Fault]:
 
 
 def _node_faults(header: Header, typing: Typing) -> Iterator[Fault]:
-    for node in header.root.walk():
+    for node in header.nodes:
         if node.is_alias:
             continue
         if node.tag and not _fits_its_tag(node, typing):

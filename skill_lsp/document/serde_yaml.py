@@ -16,7 +16,7 @@ _SHORTEST_OVERFLOW = len("0x10000000000000000")
 
 def value_faults(header: Header) -> Iterator[Fault]:
     """What keeps the document from being read, whole, into values of no declared type."""
-    for node in header.root.walk():
+    for node in header.nodes:
         if node.kind == "scalar":
             if (node.tag or len(node.text) >= _SHORTEST_OVERFLOW) and (cause := _unreadable(node)):
                 yield Fault("invalid-yaml", header.span(node), cause, "Quote the value.")

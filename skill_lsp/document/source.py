@@ -27,7 +27,9 @@ class Document:
         self.undecodable: Fault | None = None
         # Kept only if they are not UTF-8.
         self.data: bytes | None = None
-        self.trees: dict[tuple[str, str], Node | ParseError] = {}
+        self.trees: dict[tuple[str, str | None], Node | ParseError] = {}
+        self._excerpts: dict[Span, Excerpt] = {}
+        self._headers: dict[tuple[Excerpt, Node, bool], Header] = {}
         self._derived: dict[Callable[[Document], Any], Any] = {}
         self._splits: dict[Fences, Split | None] = {}
 
@@ -58,7 +60,15 @@ class Document:
         return result
 
     def excerpt(self, span: Span) -> Excerpt:
-        return Excerpt(span.of(self.text), span.start)
+        if span not in self._excerpts:
+            self._excerpts[span] = Excerpt(span.of(self.text), span.start)
+        return self._excerpts[span]
+
+    def header(self, excerpt: Excerpt, tree: Node, merges: bool = False) -> Header:
+        key = (excerpt, tree, merges)
+        if key not in self._headers:
+            self._headers[key] = Header(excerpt, tree, merges=merges)
+        return self._headers[key]
 
     @cached_property
     def utf8(self) -> bytes:
@@ -83,7 +93,7 @@ class Document:
         excerpt = self.excerpt(split.header)
         tree = LENIENT.parse(self, excerpt.text)
         if isinstance(tree, Node):
-            return Header(excerpt, tree)
+            return self.header(excerpt, tree)
         from skill_lsp.document.yaml_faults import diagnose
 
         return diagnose(self, excerpt, LENIENT).header

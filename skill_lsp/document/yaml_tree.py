@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 import yaml
+from yaml._yaml import CParser
 
 from skill_lsp.document.limits import MAX_YAML_CHARACTERS, MAX_YAML_DEPTH, MAX_YAML_VALUES
 
@@ -64,7 +65,7 @@ TOO_LARGE = "too large"
 def parse(text: str) -> Node | ParseError:
     """Text that holds no value gives an empty plain scalar."""
     try:
-        return _build(yaml.CBaseLoader(text))
+        return _build(CParser(text))
     except yaml.MarkedYAMLError as error:
         offset = error.problem_mark.index if error.problem_mark else 0
         context_offset = error.context_mark.index if error.context_mark else offset

@@ -3,13 +3,12 @@
 import re
 
 from skill_lsp.document.dialects import YAML_1_2, duplicate_key
-from skill_lsp.document.edits import Excerpt
+from skill_lsp.document.edits import Excerpt, Span
 from skill_lsp.document.fences import OWN_LINES, Split, explain_early_close, explain_no_header, opening_text
 from skill_lsp.document.header import Header
 from skill_lsp.document.problem import FILE_START, SKIPS, Effect, Fault, Problem
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import any_of
-from skill_lsp.document.units import measure
 from skill_lsp.targets.base import Target
 from skill_lsp.targets.decode import Decoded
 from skill_lsp.targets.environment import Environment
@@ -46,11 +45,7 @@ def _has_text(skill: Skill) -> bool:
         skill.problems.append(_unusable(document.unreadable))
         return False
     limit = target.max_file_bytes
-    if (
-        limit is not None
-        and len(document.text) * 4 > limit
-        and (size := measure(document.text, "bytes")) > limit
-    ):
+    if limit is not None and (size := len(document.data or document.utf8)) > limit:
         detail = f"{size:,} bytes, and the limit is {limit:,}"
         skill.reject(
             "file-too-large", FILE_START, "The file is too large", "Move detail to files beside it.", detail
@@ -71,8 +66,8 @@ def _read_frontmatter(skill: Skill) -> bool:
     split = document.split(target.fences)
     if split is None:
         return _do_without_header(skill)
-    skill.body = skill.body._replace(start=split.body_start)
-    early_close = explain_early_close(document.text, split) if target.fences is not OWN_LINES else None
+    skill.body = Span(split.body_start, len(document.text))
+    early_close = explain_early_close(document.text, split, document.split(OWN_LINES))
     is_unclosed = split.header.end == len(document.text)
     unclosed = explain_no_header(document.text, target.fences) if is_unclosed else None
     excerpt = document.excerpt(split.header)
@@ -129,16 +124,16 @@ def _repair(skill: Skill, excerpt: Excerpt, first: Attempt) -> Attempt:
 def _uncured(first: Attempt, second: Attempt, excerpt: Excerpt) -> Attempt:
     """What to report when the repair fails too: not the faults that it would have got past."""
     if isinstance(second, list):
+        if isinstance(first, Decoded):
+            return first
         left = {fault.span for fault in second}
-        return (
-            ([fault for fault in first if fault.span in left] or first) if isinstance(first, list) else first
-        )
+        return [fault for fault in first if fault.span in left] or first
     lost = {problem.field for problem in second.problems}
     if isinstance(first, list):
         # A field that is written but not found is hidden by the YAML fault.
         return first if all(str(field) in excerpt.text for field in lost) else second
     first.problems = [p for p in first.problems if p.effect != "rejects" or p.field in lost]
-    return first
+    return first if any(problem.effect == "rejects" for problem in first.problems) else second
 
 
 def _faults_to_repair(target: Target, attempt: Attempt) -> list[Fault]:
@@ -204,7 +199,7 @@ def _report_leniency(skill: Skill, excerpt: Excerpt, header: Header) -> None:
     """What this target lets pass, although it is not valid YAML."""
     if not skill.target.needs_map and (fault := _not_a_map(header)):
         skill.problems.append(fault.costing("loses", _LOSES_FIELDS))
-    for owner, first, key in header.duplicates():
+    for owner, first, key in header.duplicates:
         name = first.text if owner is header.root else None
         field = skill.target.schema.properties.get(name or "")
         effect: Effect = "alters" if field and not field.is_inert else "harmless"

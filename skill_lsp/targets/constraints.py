@@ -1,12 +1,11 @@
 """Holds a value against its field's limits, and words what is wrong for people."""
 
 import re
-from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
 from skill_lsp.document.edits import Fix, Span
-from skill_lsp.document.problem import SKIPS, Effect, Problem
+from skill_lsp.document.problem import FILE_START, SKIPS, Effect, Problem
 from skill_lsp.document.quoting import as_scalar
 from skill_lsp.document.spelling import near_miss
 from skill_lsp.document.units import UNIT_NAMES, measure
@@ -34,65 +33,65 @@ def violated(
     )
 
 
-def text_problems(field: Field, label: str, text: str, span: Span) -> Iterator[Problem]:
+def text_problems(field: Field, label: str, text: str, span: Span) -> list[Problem]:
     """`label` opens each cause, as in "`name`" or "The folder's name"."""
-    if field.get("minLength") and not text:
-        yield violated(
-            field, "missing-field", span, f"{label} is empty", "Give it a value.", field.get("x-missing")
-        )
-        return
-    for ban in field.get("x-forbidden", ()):
-        if found := re.search(ban["pattern"], text):
-            what = (
-                "a space"
-                if found[0] == " "
-                else code(found[0])
-                if found[0].isprintable()
-                else ascii(found[0])
-            )
-            cause = f"{label} {ban.get('says', 'contains')} {what}"
-            remedy = ban.get("remedy") or field.get("x-remedy")
-            rule = field.get("x-rule", "invalid-value")
-            problem = violated(field, rule, span, cause, remedy, ban.get("violation"))
-            slug = re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")
-            if (
-                span.end
-                and slug
-                and not any(re.search(ban["pattern"], slug) for ban in field.get("x-forbidden"))
-            ):
-                problem = problem._replace(
-                    fix=Fix.replacing(span, as_scalar(slug), f"Change to {code(slug)}")
-                )
-            yield problem
-            break
+    if field.needs_text and not text:
+        cause = f"{label} is empty"
+        return [violated(field, "missing-field", span, cause, "Give it a value.", field.get("x-missing"))]
+    if field.words and text not in field.words:
+        return [_not_a_choice(field, label, text, span, field.words)]
+    problems = []
+    if field.bans and (found := field.banned.search(text)):
+        problems.append(_banned(field, label, found, span))
     if field.limit is not None and (size := measure(text, field.unit)) > field.limit:
-        how = field.get("x-too-long")
-        problem = violated(field, "field-too-long", span, f"{label} is too long", "Shorten it.", how)
-        yield problem._replace(detail=f"{size:,} {UNIT_NAMES[field.unit]}, and the limit is {field.limit:,}")
+        cause, how = f"{label} is too long", field.get("x-too-long")
+        detail = f"{size:,} {UNIT_NAMES[field.unit]}, and the limit is {field.limit:,}"
+        problems.append(
+            violated(field, "field-too-long", span, cause, "Shorten it.", how)._replace(detail=detail)
+        )
+    return problems
 
 
-def constraint_problems(field: Field, label: str, value: Any, span: Span) -> Iterator[Problem]:
-    for error in _validator(field).iter_errors(value):
-        fix = None
-        if error.validator == "required":
-            missing = [code(key) for key in error.validator_value if key not in error.instance]
-            yield violated(field, "missing-field", span, f"{label} has no {series(missing)}", "Add it.")
-            return
-        if error.validator == "enum":
-            allowed = [str(choice) for choice in error.validator_value if choice]
-            remedy = f"Use {series(map(code, allowed), 'or')}."
-            if meant := near_miss(str(error.instance), allowed):
-                remedy, fix = (
-                    f"Did you mean {code(meant)}?",
-                    Fix.replacing(span, meant, f"Change to {code(meant)}"),
-                )
-        elif error.validator == "minimum":
-            remedy = f"Use {error.validator_value} or more."
-        else:
-            remedy = field.get("x-remedy") or f"For example: {code(str(field.get('examples')[0]))}."
-        cause = f"{code(str(error.instance))} is not a valid value for {label}"
-        yield violated(field, "invalid-value", span, cause, remedy)._replace(fix=fix)
-        return
+def _banned(field: Field, label: str, found: re.Match[str], span: Span) -> Problem:
+    ban = field.bans[int(str(found.lastgroup)[1:])]
+    what = "a space" if found[0] == " " else code(found[0]) if found[0].isprintable() else ascii(found[0])
+    cause, remedy = (
+        f"{label} {ban.get('says', 'contains')} {what}",
+        ban.get("remedy") or field.get("x-remedy"),
+    )
+    problem = violated(field, field.get("x-rule", "invalid-value"), span, cause, remedy, ban.get("violation"))
+    slug = re.sub(r"[^a-z0-9]+", "-", found.string.lower()).strip("-")
+    if span == FILE_START or not slug or field.banned.search(slug):
+        return problem
+    return problem._replace(fix=Fix.replacing(span, as_scalar(slug), f"Change to {code(slug)}"))
+
+
+def _not_a_choice(field: Field, label: str, value: object, span: Span, choices: list[Any]) -> Problem:
+    allowed = [str(choice) for choice in choices if choice]
+    meant = near_miss(str(value), allowed)
+    remedy = f"Did you mean {code(meant)}?" if meant else f"Use {series(map(code, allowed), 'or')}."
+    fix = Fix.replacing(span, meant, f"Change to {code(meant)}") if meant else None
+    return _invalid(field, label, value, span, remedy)._replace(fix=fix)
+
+
+def _invalid(field: Field, label: str, value: object, span: Span, remedy: str) -> Problem:
+    return violated(
+        field, "invalid-value", span, f"{code(str(value))} is not a valid value for {label}", remedy
+    )
+
+
+def constraint_problems(field: Field, label: str, value: Any, span: Span) -> list[Problem]:
+    """The first thing that jsonschema finds, in our own words."""
+    error = next(_validator(field).iter_errors(value), None)
+    if error is None:
+        return []
+    if error.validator == "required":
+        missing = [code(key) for key in error.validator_value if key not in error.instance]
+        return [violated(field, "missing-field", span, f"{label} has no {series(missing)}", "Add it.")]
+    if error.validator == "enum":
+        return [_not_a_choice(field, label, error.instance, span, error.validator_value)]
+    remedy = field.get("x-remedy") or f"For example: {code(str(field.get('examples')[0]))}."
+    return [_invalid(field, label, error.instance, span, remedy)]
 
 
 @cache

@@ -20,7 +20,16 @@ if TYPE_CHECKING:
     from skill_lsp.targets.base import Target
 
 _DROPPED: Any = object()
-_JSON_TYPES = {str: "string", bool: "boolean", int: "integer", float: "number", list: "array", dict: "object"}
+_JSON_TYPES: dict[type, str] = {
+    type(None): "null",
+    Timestamp: "date",
+    str: "string",
+    bool: "boolean",
+    int: "integer",
+    float: "number",
+    list: "array",
+    dict: "object",
+}
 _TYPE_WORDS = {
     "string": "text",
     "boolean": "true or false",
@@ -61,16 +70,21 @@ class Decoded:
             value = self._typed(field, pair, path)
         if value is _DROPPED:
             return value
-        if isinstance(value, str) and (cleaning := field.get("x-clean")):
-            value = _CLEANINGS[cleaning](value)
-        if isinstance(value, str) and field.limits_text:
-            for problem in text_problems(field, _label(path), value, self.header.value_span(pair)):
-                self._report(problem, path)
+        problems = []
+        if isinstance(value, str):
+            value = _CLEANINGS[field.cleaning](value) if field.cleaning else value
+            if field.limits_text:
+                problems += text_problems(field, _label(path), value, self.header.value_span(pair))
         if field.constraints:
-            for problem in constraint_problems(field, _label(path), value, self.header.value_span(pair)):
-                self._report(problem, path)
-                if field.violation == "ignored":
-                    return _DROPPED
+            problems += constraint_problems(field, _label(path), value, self.header.value_span(pair))
+        for problem in problems:
+            self._report(problem, path)
+            if (
+                problem.rule != "field-too-long"
+                and field.violation == "ignored"
+                and (field.words or field.constraints)
+            ):
+                return _DROPPED
         if field.is_marked:
             self.marked.append(Marked(path, field, *pair, value))
         return value
@@ -80,13 +94,15 @@ class Decoded:
         original = value = plain_value(node, self._target.typing)
         if value is None and (field.null_is_absent or (field.get("x-empty-is-absent") and not node.text)):
             return _DROPPED
+        if _fits(value, field):
+            return value
         for coerce in () if field.get("x-exact-types") else self._target.coercions:
-            if not _fits(value, field):
-                value = coerce(value, node, field.types)
-        if not _fits(value, field):
+            if _fits(value := coerce(value, node, field.types), field):
+                break
+        else:
             self._report(self._wrong_type(field, pair, path, original), path)
             return _DROPPED
-        if value is not original and isinstance(value, str):
+        if isinstance(value, str):
             span = self.header.span(node)
             if value != (written := node.text if node.kind == "scalar" else self._written(node)):
                 cause = f"{code(written)} is read as {_found(original)}"
@@ -178,17 +194,13 @@ def misspelt(problem: Problem, written: str, meant: str) -> Problem:
     return problem._replace(rule="misspelt-field", cause=cause, remedy=f"Did you mean `{meant}`?", fix=fix)
 
 
-def _json_type(value: object) -> str:
-    return "null" if value is None else "date" if isinstance(value, Timestamp) else _JSON_TYPES[type(value)]
-
-
 def _fits(value: object, field: Field) -> bool:
-    found = _json_type(value)
-    return not field.types or found in field.types or (found == "integer" and "number" in field.types)
+    found = _JSON_TYPES[type(value)]
+    return found in field.types or not field.types or (found == "integer" and "number" in field.types)
 
 
 def _found(value: object) -> str:
-    found = _json_type(value)
+    found = _JSON_TYPES[type(value)]
     return _FOUND_WORDS.get(found) or _TYPE_WORDS[found]
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from functools import cache, cached_property
 from typing import Any, Literal
 
@@ -15,7 +16,16 @@ _FOLDER = os.path.join(
     _PACKAGE if os.path.isdir(f"{_PACKAGE}/schema") else os.path.dirname(_PACKAGE), "schema"
 )
 # Keywords that the agent's typing or units have a part in, and so the decoder applies itself.
-_DECODED = {"type", "properties", "additionalProperties", "items", "required", "minLength", "maxLength"}
+_DECODED = {
+    "type",
+    "properties",
+    "additionalProperties",
+    "items",
+    "required",
+    "minLength",
+    "maxLength",
+    "enum",
+}
 _ANNOTATIONS = {"$schema", "$id", "$defs", "$comment", "title", "description", "examples", "default"}
 _INHERITED = ("x-violation", "x-unit", "x-null-is-absent", "x-inert", "x-outcome", "x-exact-types")
 
@@ -55,7 +65,11 @@ class Field:
         self.is_inert: bool = schema.get("x-inert", False)
         self.is_honoured = "x-refused" not in schema and "x-unimplemented" not in schema
         self.is_marked = "x-syntax" in schema or "x-needs" in schema
-        self.limits_text = self.limit is not None or "minLength" in schema or "x-forbidden" in schema
+        self.cleaning: str | None = schema.get("x-clean")
+        self.needs_text = "minLength" in schema
+        self.bans: list[dict[str, Any]] = schema.get("x-forbidden", [])
+        self.words: list[str] | None = schema.get("enum")
+        self.limits_text = self.limit is not None or self.needs_text or bool(self.bans or self.words)
 
     def get(self, keyword: str, default: Any = None) -> Any:
         return self.schema.get(keyword, default)
@@ -73,6 +87,11 @@ class Field:
     @cached_property
     def items(self) -> "Field":
         return self._child(self.get("items", {}))
+
+    @cached_property
+    def banned(self) -> re.Pattern[str]:
+        """Matches where any of `bans` does, in a group named for its index."""
+        return re.compile("|".join(f"(?P<_{index}>{ban['pattern']})" for index, ban in enumerate(self.bans)))
 
     @cached_property
     def constraints(self) -> dict[str, Any]:

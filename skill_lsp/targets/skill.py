@@ -168,7 +168,7 @@ class Skill:
         field, span = self.target.schema.properties["name"], self.span("name")
         cause = f"The name {code(name)} differs from the folder's, {code(folder)}"
         problem = violated(field, "name-folder-mismatch", span, cause, "Rename one of them.", violation)
-        if not any(text_problems(field, "", folder, span)):
+        if not text_problems(field, "", folder, span):
             problem = problem._replace(
                 fix=Fix.replacing(span, as_scalar(folder), f"Change to {code(folder)}")
             )

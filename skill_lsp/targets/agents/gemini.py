@@ -6,7 +6,7 @@ from codecs import BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE, BOM_UTF32_LE
 from itertools import count
 
 from skill_lsp.document import js_yaml
-from skill_lsp.document.fences import OWN_LINES
+from skill_lsp.document.fences import OWN_LINES, Fences
 from skill_lsp.document.javascript import SPACE, trim, trimmed_span
 from skill_lsp.document.paths import is_within
 from skill_lsp.document.problem import Problem
@@ -53,7 +53,7 @@ class Gemini(Target):
 
     needs_utf8 = False
     # Dashes on the second line cannot close the frontmatter, and YAML takes them for its own start.
-    fences = OWN_LINES._replace(opener=r"\ufeff{0,2}---[ \t]*\r?\n(?:---[ \t]*(?=\r?\n))?")
+    fences = Fences(r"\ufeff{0,2}---[ \t]*\r?\n(?:---[ \t]*(?=\r?\n))?", OWN_LINES.closer)
     dialect = js_yaml.JS_YAML_4
     typing = staticmethod(js_yaml.TYPING_4)
     repair = staticmethod(scan_lines)

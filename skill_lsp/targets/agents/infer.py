@@ -32,7 +32,7 @@ class Infer(Target):
     own_folders = (".infer",)
 
     needs_utf8 = False
-    fences = Fences(r"[\ufeff \t\r\n]*+---", "---")
+    fences = Fences(r"[\ufeff \t\r\n]*+---(?:\r?\n)?", "---")
     dialect = GO_YAML
     coercions = (scalars.as_written, scalars.yaml_1_1_words)
 

@@ -28,6 +28,7 @@ _LISTED_SKILLS, _LISTING_BYTES, _LISTED_DESCRIPTION_BYTES = 48, 6_000, 240
 _MAX_IMPORTS = 8
 _PROFILE = ".config/shadowcode/profile"
 
+_EXACT_FENCES = Fences(r"---\r?\n", r"\n---(?:\r?\n|\Z)")
 _FOLDERS = Walk(hidden=True, folder_links=False)
 _SKILLS = _FOLDERS._replace(flat=(".md",))
 _COMMANDS = _FOLDERS._replace(max_depth=0, flat=(".md", ".yaml", ".yml"), kind="command", exclusive=False)
@@ -37,11 +38,11 @@ _IN_A_PROFILE = {"commands": _COMMANDS, "skills": _SKILLS, **_BORROWED}
 
 def _json_only(header: Header) -> Iterator[Fault]:
     """The frontmatter is read into JSON values."""
-    for node in header.root.walk():
+    for node in header.nodes:
         if node.tag and node.tag != "!" and not node.tag.startswith(scalars.CORE_TAG):
             cause = f"{code(node.tag)} is read as a YAML tag"
             yield Fault("invalid-yaml", header.span(node), cause, "Quote the value.")
-        if any(key.kind != "scalar" for key, _ in node.pairs()):
+        if node.kind == "map" and any(key.kind != "scalar" for key, _ in node.pairs()):
             cause = "This is read as a YAML map whose key is not text"
             yield Fault("invalid-yaml", header.span(node), cause, "Quote the value.")
 
@@ -65,7 +66,7 @@ class ShadowCode(Target):
 
     max_file_bytes = 64_000
     # Only the first later line that starts with the dashes can close, and it must be just the dashes.
-    fences = Fences(r"---\r?\n", r"\n---")
+    fences = Fences(_EXACT_FENCES.opener, r"\n---")
     needs_header = False
     dialect = Dialect(vets=(_json_only,))
     typing = staticmethod(scalars.SERDE)
@@ -106,7 +107,7 @@ class ShadowCode(Target):
     def identify(self, skill: Skill) -> None:
         super().identify(skill)
         skill.description = skill.fields.get("description", "Project workflow")
-        skill.facts["bytes"] = measure(skill.document.text, "bytes")
+        skill.facts["bytes"] = len(skill.document.utf8)
         self._require_exact_fences(skill)
         if skill.rejection:
             return
@@ -125,14 +126,14 @@ class ShadowCode(Target):
             skill.limit_body(_MAX_LOADED_BYTES, "bytes", "cut it here when the model loads the skill")
 
     def _require_exact_fences(self, skill: Skill) -> None:
-        text, exact = skill.document.text, Fences(self.fences.opener, r"\n---(?:\r?\n|\Z)")
+        text = skill.document.text
         split = skill.document.split(self.fences)
         if split is None and not text.startswith(("---\n", "---\r\n")):
             return
         if split is None or text[split.body_start : split.body_start + 1] not in ("", "\r", "\n"):
             # The cause is in the first line of dashes, so later ones must not be taken for the closer.
             head = text[: split.body_start + 1] if split else text
-            skill.problems = [explain_no_header(head, exact).costing("rejects", SKIPS)]
+            skill.problems = [explain_no_header(head, _EXACT_FENCES).costing("rejects", SKIPS)]
         elif skill.header and skill.header.root.kind != "map" and not skill.rejection:
             remedy = "Add `name` and `description`, or remove both `---` lines."
             skill.reject("missing-frontmatter", skill.span(), "The frontmatter is empty", remedy)

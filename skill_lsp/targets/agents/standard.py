@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from skill_lsp.document import scalars
-from skill_lsp.document.fences import Fences, explain_early_close, explain_no_header
+from skill_lsp.document.fences import OWN_LINES, Fences, explain_early_close, explain_no_header
 from skill_lsp.document.lines import BOM
 from skill_lsp.document.problem import Fault
 from skill_lsp.targets.base import Target
@@ -68,10 +68,8 @@ def _validator_faults(skill: Skill) -> Iterator[Fault]:
     assert header is not None
     if text.startswith(BOM):
         yield explain_no_header(text, _VALIDATOR_FENCES)
-    elif (split := _VALIDATOR_FENCES.split(text) if "---" in header.excerpt.text else None) and (
-        early := explain_early_close(text, split)
-    ):
-        yield early
+    elif "---" in header.excerpt.text and (split := skill.document.split(_VALIDATOR_FENCES)):
+        yield from filter(None, [explain_early_close(text, split, skill.document.split(OWN_LINES))])
     for name, (_, value) in header.entries.items():
         if name not in skill.fields or (value.kind == "scalar" and not (value.anchor or value.tag)):
             continue
