@@ -6,6 +6,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 from typing import NoReturn
 
@@ -23,13 +24,17 @@ COMMANDS = {
     "new": "make a skill",
     "rule": "list the rules, or explain one",
 }
+# With no width given, every run would import `shutil` and its compression modules to find one.
+_HELP_FORMAT = partial(argparse.HelpFormatter, width=100)
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 def main(arguments: Sequence[str]) -> int:
     """Exit status: 0 fine; 1 errors found, or the command did not resolve; 2 could not run."""
     parser = argparse.ArgumentParser(
-        prog="skill-lsp", description="Shows what each AI agent does with a SKILL.md file."
+        prog="skill-lsp",
+        description="Shows what each AI agent does with a SKILL.md file.",
+        formatter_class=_HELP_FORMAT,
     )
     parser.add_argument("--version", action="version", version=f"skill-lsp {__version__}")
     if not arguments or arguments[0] not in COMMANDS:
@@ -40,7 +45,9 @@ def main(arguments: Sequence[str]) -> int:
         parser.error("the command comes first")
     name = arguments[0]
     command = import_module(f"skill_lsp.cli.commands.{name}")
-    parser = argparse.ArgumentParser(prog=f"skill-lsp {name}", description=command.__doc__)
+    parser = argparse.ArgumentParser(
+        prog=f"skill-lsp {name}", description=command.__doc__, formatter_class=_HELP_FORMAT
+    )
     command.configure(parser)
     try:
         status: int = command.run(parser.parse_intermixed_args(arguments[1:]))

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
-from skill_lsp.document.paths import absolute, shown
+from skill_lsp.document.paths import absolute, is_within, name_of, parent, shown
 from skill_lsp.lint.finding import Finding
 
 
@@ -19,9 +20,12 @@ class Outcome(NamedTuple):
 
     def with_paths(self) -> Iterator[tuple[str, Finding]]:
         """Each finding, with its path from the working directory."""
-        here, paths = absolute("."), {}
-        for finding in self.findings:
-            folder, _, name = finding.path.rpartition("/")
-            if folder not in paths:
-                paths[folder] = "" if folder == here else shown(folder, here) + "/"
-            yield paths[folder] + name, finding
+        here = absolute(".")
+
+        @cache
+        def way_to(folder: str) -> str:
+            if is_within(here, folder) or "/" not in folder:
+                return "" if folder == here else shown(folder, here) + "/"
+            return way_to(parent(folder)) + name_of(folder) + "/"
+
+        return ((way_to(parent(f.path)) + name_of(f.path), f) for f in self.findings)

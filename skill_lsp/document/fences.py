@@ -20,13 +20,15 @@ class Split(NamedTuple):
 class Fences:
     """A splitting strategy. The header lies between the two patterns, and the body follows."""
 
-    def __init__(self, opener: str, closer: str, *, open_ended: bool = False) -> None:
+    def __init__(self, opener: str, closer: str, *, open_ended: bool = False, trims: bool = False) -> None:
         # Matched at the start of the file.
         self.opener = opener
         # Searched for from the opener's last character, so that one line end can serve both.
         self.closer = closer
         # An unclosed header runs to the end of the file.
         self.open_ended = open_ended
+        # White space before the closer is no part of the header.
+        self.trims = trims
 
     @cached_property
     def _patterns(self) -> tuple[re.Pattern[str], re.Pattern[str]]:
@@ -41,7 +43,8 @@ class Fences:
         closing = closer.search(text, start - (text[start - 1] == "\n"))
         if closing is None:
             return Split(Span(start, len(text)), len(text)) if self.open_ended else None
-        return Split(Span(start, max(start, closing.start())), closing.end())
+        end = max(start, closing.start())
+        return Split(Span(start, start + len(text[start:end].rstrip()) if self.trims else end), closing.end())
 
 
 # What a person would see as frontmatter: two lines of three dashes, the first at the top.

@@ -23,13 +23,18 @@ class Token(NamedTuple):
 def scan(text: str, within: Span, pattern: str) -> Iterator[Token]:
     """Tokens by a pattern whose groups are named for their kinds, as in `(?P<index>\\d+)`.
 
-    A name may have a suffix (`index_long`), since a pattern cannot use a name twice.
+    A name may have a suffix (`index_long`), since a pattern cannot use a name twice. The pattern should start
+    with a literal, which makes it ten times quicker. So an empty `escape` group may mark a `$` that has a
+    backslash behind it, and the token then takes in both.
     """
     for match in re.compile(pattern).finditer(text, *within):
         group = match.lastgroup
         assert group is not None
         kind: TokenKind = group.partition("_")[0]  # type: ignore[assignment]
-        yield Token(kind, Span(*match.span()), match[group], Span(*match.span(group)))
+        if kind == "escape" and not match[group]:
+            yield Token(kind, Span(match.start() - 1, match.end()), match[0], Span(*match.span()))
+        else:
+            yield Token(kind, Span(*match.span()), match[group], Span(*match.span(group)))
 
 
 def in_order(*groups: Iterable[Token]) -> list[Token]:

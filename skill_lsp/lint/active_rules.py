@@ -35,6 +35,7 @@ class ActiveRules:
         self.of_catalog: list[Callable[[Catalog], Iterable[tuple[Entry, Problem]]]] = _hooks(
             rules, "check_catalog"
         )
+        self.of_unknown_keys: list[SkillCheck] = _hooks(rules, "check_unknown_keys")
         self._cues = tuple(dict.fromkeys(cue for rule in rules for cue in getattr(rule, "CUES", ())))
         self._cued_by = lru_cache(maxsize=1024)(self._select)
 

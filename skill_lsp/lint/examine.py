@@ -35,6 +35,7 @@ def examine(workspace: Workspace, file: SkillFile, document: Document | None = N
     guesses = workspace.guesses(file, document)
     rules = active_rules(file.settings.levels)
     checks = rules.for_file(document)
+    is_asked_for = file.is_explicit and len(file.seats) < len(TARGETS)
     verdicts: list[Verdict] = []
     summaries: list[Summary | None] = []
     found: list[tuple[Seat, Skill]] = []
@@ -43,12 +44,14 @@ def examine(workspace: Workspace, file: SkillFile, document: Document | None = N
             summaries.append(None)
             continue
         skill = seat.site.load(seat.candidate, document)
+        skill.is_asked_for = is_asked_for
         summaries.append(skill.summary())
-        problems = _capped(skill.problems)
+        problems = skill.problems[:_CAP]
         if not skill.overlooked:
             found.append((seat, skill))
             problems += _own_problems(skill, rules, checks.of_skill, file)
-        verdicts += [_verdict(problem, seat) for problem in problems]
+        if problems:
+            verdicts += [_verdict(problem, seat) for problem in problems]
     if found and not document.unreadable:
         subject = Subject(file, document, [skill for _, skill in found])
         for check in checks.of_file:
@@ -73,11 +76,10 @@ def _own_problems(
 ) -> list[Problem]:
     if skill.header is None and skill.rejection:
         return []
-    skill.is_asked_for = file.is_explicit and len(file.seats) < len(TARGETS)
     if allowed := file.settings.allowed_fields:
         skill.unknown = [unknown for unknown in skill.unknown if unknown.key.text not in allowed]
     problems = _capped(_value_problems(skill, rules)) if skill.marked else []
-    for check in checks:
+    for check in checks + rules.of_unknown_keys if skill.unknown else checks:
         problems += islice(check(skill), _CAP)
     return problems
 

@@ -55,8 +55,12 @@ def variable_paths(skill: Skill) -> Iterator[Mention]:
 
 def links_where(document: Document, is_faulty: Callable[[LocalPath], object]) -> list[tuple[Span, LocalPath]]:
     """The local links that pass a test. Markdown is parsed only if something shaped like a link does."""
-    faulty = {span: path for span, path in document.derived(_apparent_links) if is_faulty(path)}
-    return [(span, faulty[span]) for span in real_destinations(document, list(faulty))] if faulty else []
+    faulty = [(span, path) for span, path in document.derived(_apparent_links) if is_faulty(path)]
+    return [(span, path) for span, path in faulty if span in document.derived(_real_links)]
+
+
+def _real_links(document: Document) -> set[Span]:
+    return set(real_destinations(document, [span for span, _ in document.derived(_apparent_links)]))
 
 
 def _apparent_links(document: Document) -> list[tuple[Span, LocalPath]]:

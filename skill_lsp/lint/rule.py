@@ -5,6 +5,7 @@ also have one or more of these, each of which yields problems:
 
     check_value(skill, marked)   a kept value whose schema has the module's `SYNTAX`
     check_skill(skill)           once for each target
+    check_unknown_keys(skill)    the same, if the target has keys that it does not read
     check_file(subject)          once for the file, whatever its targets
     check_catalog(catalog)       across files; yields each problem with its entry
 

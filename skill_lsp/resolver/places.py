@@ -70,6 +70,7 @@ class Places:
         self._places: dict[str, Place] = {}
         self._covers: dict[str, dict[Target, Cover]] = {}
         self._sites: dict[tuple[object, ...], Site] = {}
+        self._loose_sites: dict[tuple[Root, bool], dict[Target, Site]] = {}
         self.discover = cache(lambda root: list(candidates_in(root, searched or disk)))
         self._outside = Place(projects[0] if projects else home or "", config or Config())
         for project in projects or [self._outside.project]:
@@ -103,18 +104,22 @@ class Places:
             self._sites[key] = Site(target, env, target.roots(env), self.discover)
         return self._sites[key]
 
-    def loose_site(self, target: Target, skill_folder: str, *, is_guessed: bool = False) -> Site:
-        """The skill and its sibling folders, as if they were installed."""
-        project = self.at(skill_folder).project
+    def library_of(self, skill_folder: str) -> Root:
+        """The root that a loose skill would be in if it were installed, together with its sibling folders."""
         # What lies beside a repository is no part of its library.
-        is_alone = self.disk.listing(skill_folder).has(".git") or skill_folder.count("/") < 2
-        key = (target, skill_folder if is_alone else parent(skill_folder), is_alone, is_guessed)
-        if key not in self._sites:
-            root = Root(key[1], "loose", _LONE_SKILL if is_alone else _LIBRARY)
-            self._sites[key] = Site(
-                target, self.environment(project), [root], self.discover, is_guessed=is_guessed
-            )
-        return self._sites[key]
+        if self.disk.listing(skill_folder).has(".git") or skill_folder.count("/") < 2:
+            return Root(skill_folder, "loose", _LONE_SKILL)
+        return Root(parent(skill_folder), "loose", _LIBRARY)
+
+    def loose_sites(
+        self, library: Root, targets: Sequence[Target], *, is_guessed: bool = False
+    ) -> list[Site]:
+        sites = self._loose_sites.setdefault((library, is_guessed), {})
+        for target in targets:
+            if target not in sites:
+                env = self.environment(self.at(library.path).project)
+                sites[target] = Site(target, env, [library], self.discover, is_guessed=is_guessed)
+        return [sites[target] for target in targets]
 
     def _enter(self, folder: str, place: Place) -> Place:
         base, _, name = folder.rpartition("/")

@@ -27,7 +27,7 @@ def create_skill(
     root = _shared_root(places, project, targets)
     path = f"{root.path}/{name}/{SKILL_FILE}"
     text = skill_template(name, targets, description)
-    candidate = Candidate(path, path, root._replace(scope="loose"), (name, SKILL_FILE))
+    candidate = Candidate.at(path, path, root._replace(scope="loose"), (name, SKILL_FILE))
     env = places.environment(project)
     # The specification's rules for a name also keep it from leaving the root.
     for target in [STANDARD, *targets]:

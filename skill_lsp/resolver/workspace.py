@@ -94,19 +94,17 @@ class Workspace:
         named = self._targets or settings.targets
         if named:
             why = self._why if self._targets else f"named in {_config_name(place.config)}"
+            loose = self._loose_seats([t for t in named if t not in installed], path, real, why)
             seats = [
-                Seat(installed[target][0].site, installed[target][1], why)
-                if target in installed
-                else self._loose_seat(target, path, real, why)
-                for target in named
+                Seat(cover.site, candidate, why) for t, (cover, candidate) in installed.items() if t in named
             ]
+            seats = sorted(seats + loose, key=lambda seat: named.index(seat.target)) if seats else loose
         else:
             seats = [
                 Seat(cover.site, candidate, cover.why) for cover, candidate in installed.values() if cover.why
             ]
-            seats = seats or [self._loose_seat(STANDARD, path, real, _LOOSE)]
-        taken = [seat for seat in seats if seat]
-        return SkillFile(path, real, taken, place, settings, bool(named)) if taken else None
+            seats = seats or self._loose_seats([STANDARD], path, real, _LOOSE)
+        return SkillFile(path, real, seats, place, settings, bool(named)) if seats else None
 
     def guesses(self, file: SkillFile, document: Document) -> dict[str, str]:
         """The ids of the agents that a loose skill's fields give away, each with such a field."""
@@ -115,28 +113,25 @@ class Workspace:
         return {target.id: field for target, field in guessed_targets(document.frontmatter).items()}
 
     def seats_with(self, file: SkillFile, guesses: dict[str, str]) -> list[Seat]:
-        seats = (
-            self._loose_seat(
-                TARGETS[target], file.path, file.real, f"uses its field `{field}`", is_guessed=True
-            )
-            for target, field in guesses.items()
-        )
-        return [*file.seats, *filter(None, seats)]
+        seats = file.seats
+        for target, field in guesses.items():
+            why = f"uses its field `{field}`"
+            seats = seats + self._loose_seats([TARGETS[target]], file.path, file.real, why, is_guessed=True)
+        return seats
 
     def seat_for(self, file: SkillFile, target: Target) -> Seat | None:
         """The file's seat with any target, chosen or not."""
         trial = Workspace(self.places, [target], "").file_at(file.path)
         return next((seat for seat in file.seats if seat.target is target), trial.seats[0] if trial else None)
 
-    def _loose_seat(
-        self, target: Target, path: str, real: str, why: str, *, is_guessed: bool = False
-    ) -> Seat | None:
+    def _loose_seats(
+        self, targets: Sequence[Target], path: str, real: str, why: str, *, is_guessed: bool = False
+    ) -> list[Seat]:
         folder, _, name = path.rpartition("/")
         if name.lower() != "skill.md":
-            return None
-        site = self.places.loose_site(target, folder, is_guessed=is_guessed)
-        candidate = site.candidates.get(real)
-        return Seat(site, candidate, why) if candidate else None
+            return []
+        sites = self.places.loose_sites(self.places.library_of(folder), targets, is_guessed=is_guessed)
+        return [Seat(site, candidate, why) for site in sites if (candidate := site.candidates.get(real))]
 
     def _walk(self, top: str, ignores: GitIgnores) -> Iterator[str]:
         # Each folder comes with whether it is only on the way to a root, being ignored or behind a link.

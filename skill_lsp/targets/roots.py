@@ -54,22 +54,22 @@ class Candidate(NamedTuple):
     root: Root
     # The path below the root.
     parts: tuple[str, ...]
+    folder: str
+    # It is a skill or a command by itself, and not its folder's `SKILL.md`.
+    is_flat: bool
+    # The folder's name, or a flat file's stem.
+    default_name: str
     # Its name and place leave it open whether it was meant to be a skill, so its text decides.
-    is_doubtful: bool = False
+    is_doubtful: bool
 
-    @property
-    def folder(self) -> str:
-        return parent(self.path)
-
-    @property
-    def is_flat(self) -> bool:
-        return self.parts[-1].lower() != "skill.md"
-
-    @property
-    def default_name(self) -> str:
-        """The folder's name, or a flat file's stem."""
-        name = self.parts[-1]
-        return (name.rpartition(".")[0] or name) if self.is_flat else name_of(self.folder)
+    @staticmethod
+    def at(
+        path: str, real: str, root: Root, parts: tuple[str, ...], is_doubtful: bool = False
+    ) -> "Candidate":
+        folder, _, name = path.rpartition("/")
+        is_flat = name.lower() != "skill.md"
+        default_name = (name.rpartition(".")[0] or name) if is_flat else name_of(folder)
+        return Candidate(path, real, root, parts, folder, is_flat, default_name, is_doubtful)
 
 
 def never_found(cause: str, remedy: str) -> Problem:

@@ -87,7 +87,10 @@ class Skill:
 
     @property
     def rejection(self) -> Problem | None:
-        return self.overlooked or next((p for p in self.problems if p.effect == "rejects"), None)
+        for problem in self.problems:
+            if problem.effect == "rejects":
+                return self.overlooked or problem
+        return self.overlooked
 
     @property
     def body_text(self) -> str:

@@ -19,7 +19,7 @@ EXAMPLE = Example("codex", sample("disable-model-invocation: true"), sample())
 _RULE = "ignored-field"
 
 
-def check_skill(skill: Skill) -> Iterator[Problem]:
+def check_unknown_keys(skill: Skill) -> Iterator[Problem]:
     foreign = [(unknown.key, readers) for unknown in skill.unknown if (readers := readers_of(unknown))]
     if not foreign or skill.header is None:
         return

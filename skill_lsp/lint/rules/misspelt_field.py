@@ -18,7 +18,7 @@ EXAMPLE = Example(
 )
 
 
-def check_skill(skill: Skill) -> Iterator[Problem]:
+def check_unknown_keys(skill: Skill) -> Iterator[Problem]:
     for unknown in skill.unknown:
         if skill.header and (meant := meant_field(skill, unknown)):
             is_trivial = meant[1].is_inert and meant[0] not in STANDARD.schema.properties

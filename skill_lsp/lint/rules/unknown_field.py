@@ -16,7 +16,7 @@ from skill_lsp.targets.skill import Skill
 EXAMPLE = Example("standard", sample("team: harbour-office"), sample("metadata:\n  team: harbour-office"))
 
 
-def check_skill(skill: Skill) -> Iterator[Problem]:
+def check_unknown_keys(skill: Skill) -> Iterator[Problem]:
     for unknown in skill.unknown:
         is_open = unknown.parent.is_inert or unknown.within[:1] == ("metadata",)
         if skill.header is None or is_open or readers_of(unknown) or meant_field(skill, unknown):

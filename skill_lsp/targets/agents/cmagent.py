@@ -115,14 +115,14 @@ class Cmagent(Target):
     def tokens(self, skill: Skill) -> list[Token]:
         names = any_of(item.text for item in skill.items("arguments"))
         placeholders = (
-            rf"\\(?<!\\\\)(?P<escape>\$)(?=[0-9]|ARGUMENTS|(?:{names})(?!\w))"
-            rf"|\$(?:ARGUMENTS\[(?P<index_long>[0-9]+)\]|(?P<named>{names})(?!\w)|(?P<all>ARGUMENTS)"
+            rf"\$(?:(?<=\\\$)(?<!\\\\\$)(?P<escape>)(?=[0-9]|ARGUMENTS|(?:{names})(?!\w))"
+            rf"|ARGUMENTS\[(?P<index_long>[0-9]+)\]|(?P<named>{names})(?!\w)|(?P<all>ARGUMENTS)"
             rf"|(?P<index>[0-9]+)|\{{(?P<variable>{any_of(self.variables)})\}})"
         )
         text = skill.document.text
         return in_order(
             scan(text, skill.body, placeholders) if "$" in text else (),
-            scan(text, skill.body, r"!(?<!\S!)`(?P<shell>[^`\n]+)`"),
+            scan(text, skill.body, r"!(?<!\S!)`(?P<shell>[^`\n]+)`") if "!" in text else (),
         )
 
     def body_folders(self, skill: Skill) -> dict[str, str]:

@@ -196,8 +196,8 @@ class Copilot(Target):
     def tokens(self, skill: Skill) -> list[Token]:
         text = skill.document.text
         placeholders = (
-            r"\\(?P<escape>\$)"
-            r"|\$(?:ARGUMENTS\[(?P<index_long>[0-9]+)\]|(?P<all>ARGUMENTS)(?![A-Za-z0-9_])|(?P<index>[0-9]+))"
+            r"\$(?:(?<=\\\$)(?P<escape>)|ARGUMENTS\[(?P<index_long>[0-9]+)\]"
+            r"|(?P<all>ARGUMENTS)(?![A-Za-z0-9_])|(?P<index>[0-9]+))"
         )
         return list(scan(text, skill.body, placeholders)) if "$" in text else []
 

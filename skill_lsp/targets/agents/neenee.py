@@ -37,7 +37,7 @@ class Neenee(Target):
     user_roots = dict.fromkeys((".local/share/neenee/skills", ".claude/skills", ".agents/skills"), walk)
     own_folders = (".neenee", ".local/share/neenee")
 
-    fences = Fences(r"\s*+---\s*", r"(?:(?<!\s)\s++)?---")
+    fences = Fences(r"\s*+---\s*", "---", trims=True)
     needs_header = False
     dialect = Dialect(vets=(no_duplicates_of(*read_schema("neenee.json")["properties"]),))
     typing = staticmethod(scalars.SERDE)

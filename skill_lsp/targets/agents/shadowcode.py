@@ -8,8 +8,8 @@ from skill_lsp.document.dialects import Dialect
 from skill_lsp.document.fences import Fences, explain_no_header
 from skill_lsp.document.header import Header
 from skill_lsp.document.paths import is_within, parent, shown
-from skill_lsp.document.problem import SKIPS, Effect, Fault, Problem
-from skill_lsp.document.tokens import Token, scan
+from skill_lsp.document.problem import FILE_START, SKIPS, Effect, Fault, Problem
+from skill_lsp.document.tokens import Token, in_order, scan
 from skill_lsp.document.units import cut, measure
 from skill_lsp.document.wording import code, counted, series
 from skill_lsp.targets.base import Target
@@ -136,7 +136,7 @@ class ShadowCode(Target):
             skill.problems = [explain_no_header(head, _EXACT_FENCES).costing("rejects", SKIPS)]
         elif skill.header and skill.header.root.kind != "map" and not skill.rejection:
             remedy = "Add `name` and `description`, or remove both `---` lines."
-            skill.reject("missing-frontmatter", skill.span(), "The frontmatter is empty", remedy)
+            skill.reject("missing-frontmatter", FILE_START, "The frontmatter is empty", remedy)
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         _limit_discovery(entries)
@@ -203,9 +203,8 @@ class ShadowCode(Target):
         return fill(lines, budget=_LISTING_BYTES, unit="bytes", max_entries=_LISTED_SKILLS)
 
     def tokens(self, skill: Skill) -> list[Token]:
-        return list(
-            scan(skill.document.text, skill.body, r"\$(?P<all>ARGUMENTS)|\{\{(?P<all_braced>args)\}\}")
-        )
+        text, body = skill.document.text, skill.body
+        return in_order(scan(text, body, r"\$(?P<all>ARGUMENTS)"), scan(text, body, r"\{\{(?P<all>args)\}\}"))
 
     def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
         text = skill.document.text
