@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from skill_lsp.document import scalars
 from skill_lsp.document.dialects import Dialect
-from skill_lsp.document.edits import Edit, Fix, Span
+from skill_lsp.document.edits import Edit, Excerpt, Fix, Span
 from skill_lsp.document.header import Header
 from skill_lsp.document.lines import line_around
 from skill_lsp.document.problem import Fault
@@ -41,6 +41,9 @@ def _adapt(text: str) -> Iterator[Edit]:
     for edit in edits_for(text, 4):
         if "\ufffd" not in edit.text and edit.span.start not in refused_tabs:
             yield edit
+    # An empty key is null. After a `?` key, though, the colon brings that key's value.
+    for match in () if re.search(r"(?m)^ *+\? ", text) else re.finditer(r"(?m)^ *+(?:- ++)*+(?=:\s)", text):
+        yield Edit(Span(match.end(), match.end()), "~")
     for match in re.finditer(_STARTS_WITH_COMMA, text):
         yield Edit(Span(*match.span(2)), quoted(match[2].rstrip(" \t")))
 
@@ -111,5 +114,7 @@ def circular_alias(document: Document, text: str) -> Span | None:
     if not isinstance(error, ParseError) or error.problem != UNDEFINED_ALIAS:
         return None
     alias = re.compile(r"\*([\w-]+)").match(text, error.offset)
-    is_open = alias and re.search(rf"[-:\[,]\s+&{alias[1]}\s", text[: error.offset])
-    return Span(*alias.span()) if alias and is_open else None
+    if alias is None or not re.search(rf"[-:\[,]\s+&{alias[1]}\s", text[: error.offset]):
+        return None
+    is_otherwise_valid = isinstance(BUN_YAML.read(document, Excerpt(text.replace(alias[0], "~"))), Header)
+    return Span(*alias.span()) if is_otherwise_valid else None

@@ -26,7 +26,6 @@ from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.turn import ActiveSkill, Segment, Turn, slash_command
 
 _MAX_HEADER_UNITS = 65_536
-_DEFAULT_EFFORT = "medium"
 
 
 def _repair(document: Document, excerpt: Excerpt) -> Excerpt | None:
@@ -158,26 +157,20 @@ class ClaudeCode(Target):
         in_project = dict.fromkeys(("", "CLAUDE_PROJECT_DIR"), skill.env.project)
         return folders | in_project if root.scope == "project" else folders
 
-    def _variable_values(self, skill: Skill) -> dict[str, str | None]:
-        """The variables that this skill gets. None is a value that only a session has."""
-        effort = str(skill.fields.get("effort", _DEFAULT_EFFORT))
-        values: dict[str, str | None] = {
-            "CLAUDE_PROJECT_DIR": skill.env.project,
-            "CLAUDE_SESSION_ID": None,
-            "CLAUDE_EFFORT": "medium" if effort == "med" else effort if effort.isalpha() else "high",
-            **self.body_folders(skill),
-        }
-        if skill.candidate.root.plugin:
-            values["CLAUDE_PLUGIN_DATA"] = None
-        return values
-
     def tokens(self, skill: Skill) -> list[Token]:
-        return find_tokens(skill, self._variable_values(skill))
+        always = ["CLAUDE_PROJECT_DIR", "CLAUDE_SESSION_ID", "CLAUDE_EFFORT", *self.body_folders(skill)]
+        return find_tokens(skill, [*always, "CLAUDE_PLUGIN_DATA"] if skill.candidate.root.plugin else always)
 
     def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
-        from skill_lsp.targets.agents.claude_code_turn import prompt
+        from skill_lsp.targets.agents.claude_code_turn import effort_level, prompt
 
-        return prompt(skill, arguments or "", self._variable_values(skill))
+        effort = effort_level(skill, self._settings(skill.env))
+        values = {
+            "CLAUDE_PROJECT_DIR": skill.env.project,
+            "CLAUDE_EFFORT": effort,
+            **self.body_folders(skill),
+        }
+        return prompt(skill, arguments or "", values)
 
     def respond(self, turn: Turn, entries: list[Entry]) -> None:
         if called := _called_though_hidden(turn.message, entries) or self.find_called(turn, entries):

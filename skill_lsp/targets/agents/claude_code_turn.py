@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from skill_lsp.document.edits import Span
+from skill_lsp.document.header import Pair
 from skill_lsp.document.tokens import ARGUMENT_KINDS, Token, any_of
 from skill_lsp.document.wording import code
 from skill_lsp.targets.agents.claude_code_tokens import argument_names
-from skill_lsp.targets.environment import setting, tables
 from skill_lsp.targets.expansion import positional_values, substitute, takes_arguments
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.turn import ActiveSkill, Hook, Segment, Turn
@@ -15,18 +14,18 @@ from skill_lsp.targets.turn import ActiveSkill, Hook, Segment, Turn
 _PIECE = r"""(?s)(?P<gap>[ \t\r\n]+)|"(?P<double>(?:\\.|[^"\\])*+)"|'(?P<single>[^']*+)'|\\(?P<escaped>.)|."""
 # A bad hook on these events may have been a guard, so the skill then gets no hooks at all.
 _GUARD_EVENTS = ("PreToolUse", "PermissionRequest")
+_HOOK_ACTIONS = ("command", "url", "tool", "prompt")
 _SESSION_VARIABLES = ("CLAUDE_SESSION_ID", "CLAUDE_PLUGIN_DATA")
 _SHELL_IS_OFF = "[shell command execution disabled by policy]"
 
 
-def prompt(skill: Skill, arguments: str, variables: Mapping[str, str | None]) -> list[Segment]:
-    known = {name: value for name, value in variables.items() if value is not None}
-    value_of = positional_values(arguments, split_arguments(arguments), argument_names(skill), known)
+def prompt(skill: Skill, arguments: str, variables: Mapping[str, str]) -> list[Segment]:
+    value_of = positional_values(arguments, split_arguments(arguments), argument_names(skill), variables)
 
     def inserted(value: str) -> str:
         """An argument cannot hold inline shell, but it can hold variables."""
         value = re.sub(r"(?<!\S)!", r"\\!", value.replace("`!", "` !").replace("!`", "! `"))
-        return re.sub(rf"\$\{{({any_of(known)})\}}", lambda match: known[match[1]], value)
+        return re.sub(rf"\$\{{({any_of(variables)})\}}", lambda match: variables[match[1]], value)
 
     def safe_value_of(token: Token) -> str | None:
         value = value_of(token)
@@ -40,6 +39,12 @@ def prompt(skill: Skill, arguments: str, variables: Mapping[str, str | None]) ->
     if arguments and not takes_arguments(segments):
         segments += [Segment("\n\nARGUMENTS: ", "added"), Segment(inserted(arguments), "argument")]
     return segments
+
+
+def effort_level(skill: Skill, settings: Mapping[str, object]) -> str:
+    """A number is named as `high`."""
+    effort = str(skill.fields.get("effort", settings.get("effortLevel", "medium")))
+    return "medium" if effort == "med" else effort if effort.isalpha() else "high"
 
 
 def split_arguments(arguments: str) -> list[str]:
@@ -93,24 +98,27 @@ def bring_along(turn: Turn, called: ActiveSkill, settings: Mapping[str, object])
 
 
 def _hooks(turn: Turn, called: ActiveSkill) -> Iterator[Hook]:
-    skill = called.skill
+    """Read from the frontmatter itself, since the fields do not say which hook lost a value."""
+    skill, header = called.skill, called.skill.header
+    if header is None or "hooks" not in skill.fields:
+        return
     faults = [problem.span for problem in skill.problems if problem.field == "hooks"]
 
-    def is_faulty(*path: str | int) -> bool:
-        whole = Span(skill.key_span("hooks", *path).start, skill.span("hooks", *path).end)
-        return any(whole.start <= fault.start < whole.end for fault in faults)
+    def is_faulty(pair: Pair | None) -> bool:
+        whole = pair and header.excerpt.locate(pair[0].start, pair[1].end)
+        return any(whole and whole.start <= fault.start < whole.end for fault in faults)
 
-    guard = next((event for event in _GUARD_EVENTS if is_faulty(event)), None)
+    events = header.entries_of(header.entries["hooks"][1])
+    guard = next((event for event in _GUARD_EVENTS if is_faulty(events.get(event))), None)
     if guard:
         turn.notes.append(
             f"A `{guard}` hook of {code(called.name)} is invalid, so none of its hooks register."
         )
-    for event in skill.fields.get("hooks", {}):
-        for group_number, group in enumerate(tables(skill.fields, "hooks", event)):
-            for number, handler in enumerate(tables(group, "hooks")):
-                place = (event, group_number)
-                is_dropped = guard or is_faulty(*place, "matcher") or is_faulty(*place, "hooks", number)
-                action = next(
-                    (handler[key] for key in ("command", "url", "tool", "prompt") if key in handler), ""
-                )
-                yield Hook(called.name, event, setting(group, "matcher"), action, registered=not is_dropped)
+    for event in skill.fields["hooks"]:
+        for group in map(header.entries_of, events[event][1].children):
+            matcher = group.get("matcher")
+            for handler in group["hooks"][1].children if "hooks" in group else ():
+                values = header.entries_of(handler)
+                if action := next((values[key][1].text for key in _HOOK_ACTIONS if key in values), None):
+                    is_dropped = guard or is_faulty(matcher) or is_faulty((handler, handler))
+                    yield Hook(called.name, event, matcher and matcher[1].text, action, not is_dropped)
