@@ -4,7 +4,7 @@
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Mapping
 
 from skill_lsp.document.limits import MAX_FINDINGS_PER_FILE
 from skill_lsp.document.problem import FILE_START, Problem
@@ -31,6 +31,8 @@ class _SiteState:
         self.summaries: dict[str, Summary | None] = {}
         self.entries: dict[str, Entry] = {}
         self.problems: dict[str, tuple[Problem, ...]] = {}
+        # Those of the problems that it takes the whole catalog to find.
+        self.of_catalog: dict[str, list[Problem]] = {}
 
 
 class Checker:
@@ -40,8 +42,10 @@ class Checker:
         self.workspace = workspace
         self.files: dict[str, SkillFile] = {}
         self.reports: dict[str, Report] = {}
+        self.unsettled: set[Site] = set()
+        # False if discovery has left skills out, so that nothing can be said of a catalog as a whole.
+        self.sees_all = True
         self._sites: dict[Site, _SiteState] = {}
-        self._unsettled: set[Site] = set()
 
     def examine(self, file: SkillFile) -> None:
         self.record(file, examine(self.workspace, file))
@@ -63,22 +67,34 @@ class Checker:
             or state.summaries[file.real] != summary
             or file.real in state.problems
         ):
-            self._unsettled.add(site)
+            self.unsettled.add(site)
         state.summaries[file.real] = summary
 
-    def settle(self) -> set[str]:
+    def forget(self, real: str) -> bool:
+        """Have a changed file read again where it is only a neighbour. False if no site knows of it."""
+        seated = [seat.site for seat in self.seats(real)] if real in self.files else []
+        sites = [site for site, state in self._sites.items() if real in state.summaries]
+        for site in sites:
+            if site not in seated:
+                del self._sites[site].summaries[real]
+                self.unsettled.add(site)
+        return bool(sites) or any(real in site.candidates for site in self.unsettled)
+
+    def settle(self, sites: Iterable[Site] | None = None) -> set[str]:
         """Run the second phase where it is due, and give the files whose findings it changed."""
         changed = set()
-        while self._unsettled:
-            site = self._unsettled.pop()
+        for site in list(self.unsettled if sites is None else sites):
+            self.unsettled.remove(site)
             state = self._sites[site]
             for real, candidate in site.candidates.items():
                 if real not in state.summaries:
                     state.summaries[real] = self._neighbour(site, real, candidate.path)
             catalog = Catalog.of_site(site, state.summaries)
-            for check in active_rules(state.levels).of_catalog:
+            state.of_catalog = {}
+            for check in active_rules(state.levels).of_catalog if self.sees_all else ():
                 for entry, problem in check(catalog):
                     entry.problems += (problem,)
+                    state.of_catalog.setdefault(entry.candidate.real, []).append(problem)
             state.entries = {entry.candidate.real: entry for entry in catalog.entries}
             problems = {real: entry.problems for real, entry in state.entries.items() if entry.problems}
             changed |= {
@@ -88,6 +104,40 @@ class Checker:
             }
             state.problems = problems
         return changed & self.files.keys()
+
+    def settle_alone(self, real: str) -> None:
+        """Arrange one file among its rivals only, which will do until a large site can be settled."""
+        for seat in self.seats(real):
+            if seat.site not in self.unsettled:
+                continue
+            state = self._sites[seat.site]
+            before, summary = state.entries.pop(real, None), state.summaries[real]
+            related = [problem.related for problem in state.problems.pop(real, ()) if problem.related]
+            if summary is None:
+                continue
+            rivals = {self.workspace.disk.real(place.path) for place in related}
+            entry = self.arranged(seat, summary, rivals)
+            if before and (before.description, before.name_span) == (entry.description, entry.name_span):
+                entry.problems += tuple(state.of_catalog.get(real, ()))
+            state.entries[real] = entry
+            if entry.problems:
+                state.problems[real] = entry.problems
+
+    def arranged(self, seat: Seat, summary: Summary, rivals: Container[str] | None = None) -> Entry:
+        """The entry that the seat would have with this summary: among all, or its namesakes and `rivals`."""
+        site, own = seat.site, Entry(seat.candidate, summary)
+        wanted = {
+            real: other
+            for real, other in self._sites[site].summaries.items()
+            if other and (rivals is None or other.name == summary.name or real in rivals)
+        }
+        entries = [
+            own if real == seat.candidate.real else Entry(candidate, wanted[real])
+            for real, candidate in site.candidates.items()
+            if real in wanted or real == seat.candidate.real
+        ]
+        site.target.arrange(entries, site.env)
+        return own
 
     def _neighbour(self, site: Site, real: str, path: str) -> Summary | None:
         """A file that is not being checked can still collide with one that is."""
@@ -108,9 +158,9 @@ class Checker:
         state = self._sites.get(seat.site)
         return state.entries.get(seat.candidate.real) if state else None
 
-    def entries_beside(self, seat: Seat) -> Iterable[Entry]:
-        state = self._sites.get(seat.site)
-        return state.entries.values() if state else ()
+    def entries_beside(self, seat: Seat) -> Mapping[str, Entry]:
+        """By real path. Each settling of the site makes a new mapping."""
+        return self._sites[seat.site].entries
 
     def findings(self, real: str) -> list[Finding]:
         """All of a file's findings that no comment silences, in the order of the text."""
@@ -126,7 +176,7 @@ class Checker:
             findings = findings + merge(across, document, levels)
             idle = [
                 Verdict(p, file.seats[0].target, file.path)
-                for p in unused(report.suppressions, findings, levels)
+                for p in unused(report.suppressions if self.sees_all else [], findings, levels)
             ]
             findings = [
                 f for f in findings if not any(comment.silences(f) for comment in report.suppressions)

@@ -25,6 +25,11 @@ class Standing(NamedTuple):
     entry: Entry
 
     @property
+    def command(self) -> str | None:
+        """What calls the skill, even where the agent's menu does not show it."""
+        return _command_of(self.entry)
+
+    @property
     def ignored_fields(self) -> list[str]:
         return [unknown.key.text for unknown in self.skill.unknown if not unknown.within]
 
@@ -35,7 +40,17 @@ class Preview(NamedTuple):
     message: str | None
     turn: Turn
     segments: list[Segment]
-    listing_line: str | None
+
+
+class _Trial(Catalog):
+    """One skill as it is loaded already, whatever the disk has."""
+
+    def __init__(self, skill: Skill) -> None:
+        super().__init__(skill.target, skill.env, Catalog.of_one(skill).entries)
+        self._skill = skill
+
+    def load(self, entry: Entry) -> Skill:
+        return self._skill
 
 
 def standing(seat: Seat, document: Document, entry: Entry | None = None) -> Standing:
@@ -51,10 +66,10 @@ def seats_for_all(workspace: Workspace, file: SkillFile, targets: list[Target] |
 
 def preview(skill: Skill, arguments: str | None = None) -> Preview:
     """Call the skill through the same code as `run`. With no `arguments`, samples are used."""
-    catalog = Catalog.of_one(skill)
+    catalog = _Trial(skill)
     entry = catalog.entries[0]
     arguments = sample_arguments(skill) if arguments is None else arguments
-    command = entry.command or next(iter(entry.aliases), None)
+    command = _command_of(entry)
     message = command and f"{command} {arguments}".rstrip()
     # The preview shows what happens once the command is there.
     condition, entry.condition = entry.condition, None
@@ -64,8 +79,16 @@ def preview(skill: Skill, arguments: str | None = None) -> Preview:
         if entry.status != "rejected":
             turn.activate(entry, "model")
     turn.notes += [f"{condition}."] if condition else []
-    line = next((line.text for line in catalog.listing().lines), None)
-    return Preview(arguments, message, turn, turn.skills[0].segments if turn.skills else [], line)
+    return Preview(arguments, message, turn, turn.skills[0].segments if turn.skills else [])
+
+
+def _command_of(entry: Entry) -> str | None:
+    return entry.command or next(iter(entry.aliases), None)
+
+
+def listing_line(skill: Skill) -> str | None:
+    """The line by which the model would choose the skill."""
+    return next((line.text for line in Catalog.of_one(skill).listing().lines), None)
 
 
 def argument_names(skill: Skill) -> list[str]:

@@ -1,0 +1,106 @@
+"""Where a text speaks of a skill. These get renamed, so whatever may be something else is left out."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from skill_lsp.document.edits import Span
+from skill_lsp.document.markdown import code_regions
+from skill_lsp.document.paths import joined, name_of
+from skill_lsp.document.source import Document
+from skill_lsp.targets.base import Target
+from skill_lsp.targets.entry import Entry
+from skill_lsp.targets.registry import TARGETS
+
+# A sigil at the start of a word.
+CALL_START = r"""[/$@](?<![^\s(`"'*\[“‘（].)(?<!\]\(.)"""
+_MENTION = (
+    rf"(?P<call>{CALL_START}[\w-]++(?:[:./][\w-]++)*+)(?![/\\=(\[{{]|\?\w)|`(?P<name>[\w:-]++)`(?= skill\b)"
+)
+_BEFORE_A_PATH = r"""(?:\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|cd|mkdir) +`?|\]: +|=["'])\Z"""
+_AFTER_A_PATH = r"""[`"']? (?:endpoint|route|path|page|folder|directory|variable|URL)\b"""
+_PROSE_LANGUAGES = ("", "text", "txt", "md", "markdown")
+
+
+def sigils_of(target: Target) -> set[str]:
+    """A skill that is written for no one agent may speak of others as any agent would."""
+    speakers = TARGETS.values() if target.is_specification else [target]
+    return {speaker.sigil for speaker in speakers if speaker.sigil}
+
+
+def spellings(entry: Entry, sigils: set[str]) -> list[str]:
+    """The ways to name the skill, the one in the agent's menu first."""
+    named = [sigil + entry.name for sigil in sorted(sigils)]
+    return list(dict.fromkeys(filter(None, [entry.command, *entry.aliases, *named, entry.name])))
+
+
+class Directory:
+    """The skills of one catalog, by the words for them."""
+
+    def __init__(self, target: Target, entries: Mapping[str, Entry]) -> None:
+        self.target = target
+        self.entries = entries
+        self.sigils = sigils_of(target)
+
+    @cached_property
+    def by_spelling(self) -> dict[str, Entry]:
+        # Later ones win, so the active come last, and the highest in rank last of all.
+        ranked = sorted([*self.entries.values()][::-1], key=lambda entry: entry.status == "active")
+        return {spelling: entry for entry in ranked for spelling in spellings(entry, self.sigils)}
+
+
+class Mention(NamedTuple):
+    span: Span
+    entry: Entry
+
+
+def find_mentions(
+    document: Document, directories: Sequence[Directory], of: str | None = None
+) -> Iterator[Mention]:
+    """Those in the description and the body: of any skill, or of the one with this real path."""
+    header = document.frontmatter
+    description = header and header.entries.get("description")
+    regions = [header.span(description[1])] if header and description else []
+    for region in [*regions, document.body]:
+        for match in re.compile(_MENTION).finditer(document.text, *region):
+            span = Span(*match.span(match.lastgroup or 0))
+            known = (directory.by_spelling.get(span.of(document.text)) for directory in directories)
+            entry = next(filter(None, known), None)
+            if entry and of in (None, entry.candidate.real) and _names_a_skill(document, span):
+                yield Mention(span, entry)
+
+
+def _names_a_skill(document: Document, span: Span) -> bool:
+    text = document.text
+    before, sigil = text[max(span.start - 20, 0) : span.start], text[span.start]
+    if re.search(_BEFORE_A_PATH, before) or re.compile(_AFTER_A_PATH).match(text, span.end):
+        return False
+    if sigil == "$" and span.of(text)[1:] in document.derived(_shell_variables):
+        return False
+    region = document.derived(code_regions).at(span.start)
+    if region is None:
+        return True
+    if region.is_block:
+        return sigil == "/" and region.language in _PROSE_LANGUAGES and bool(re.search(r"\n[ >]*\Z", before))
+    return before.endswith("`") and not before.endswith("!`") and span.start - region.span.start <= 2
+
+
+def _shell_variables(document: Document) -> set[str]:
+    settings = re.findall(r"(?<![\w-])(?:(\w++)=|for (\w++) in [^\n;]{1,200}+; *do\b)", document.text)
+    return {assigned or counter for assigned, counter in settings}
+
+
+def paths_through(document: Document, path: str, folders: Sequence[str], home: str | None) -> Iterator[Span]:
+    """The last part of `path`, in each path in the text that leads to or through it from one of `folders`."""
+    text, name = document.text, name_of(path)
+    for match in re.finditer(rf"{re.escape(name)}(?![\w-]|\.\w)", text):
+        before = text[max(match.start() - 300, 0) : match.start()]
+        way = re.split(r"""[\s(\[<>`'=,;|&*@]""", before)[-1].replace('"', "")
+        if not way.endswith("/") and (way or not ("." in name or text.startswith("/", match.end()))):
+            continue
+        # A variable at the start may stand for any of the folders.
+        way = re.sub(r"^\$\{?\w+\}?/", "", way)
+        way = home + way[1:] if home and way.startswith("~/") else way
+        if any(joined(folder, way + name) == path for folder in folders):
+            yield Span(*match.span())

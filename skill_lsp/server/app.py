@@ -1,0 +1,127 @@
+"""Puts the server together, and runs it on standard input and output."""
+
+import gc
+import logging
+import sys
+import threading
+from collections.abc import Callable
+from functools import partial
+from typing import Any, BinaryIO
+
+from lsprotocol import types
+from pygls.io_ import StdoutWriter
+
+from skill_lsp.server.features import (
+    code_actions,
+    code_lens,
+    commands,
+    completion,
+    folding,
+    hover,
+    inlay_hints,
+    lifecycle,
+    navigation,
+    rename,
+    semantic_tokens,
+    symbols,
+    sync,
+    watching,
+)
+from skill_lsp.server.protocol import bodies
+from skill_lsp.server.session import Session
+
+Handler = Callable[..., object]
+
+# Each takes the session and the parameters.
+_FOR_SESSION: dict[str, Handler] = {
+    types.INITIALIZE: lifecycle.initialize,
+    types.INITIALIZED: watching.start,
+    types.WORKSPACE_DID_CHANGE_CONFIGURATION: lifecycle.change_settings,
+    types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: lifecycle.change_folders,
+    types.WORKSPACE_DID_CHANGE_WATCHED_FILES: watching.on_events,
+    types.TEXT_DOCUMENT_DID_OPEN: sync.did_open,
+    types.TEXT_DOCUMENT_DID_CHANGE: sync.did_change,
+    types.TEXT_DOCUMENT_DID_SAVE: sync.did_save,
+    types.TEXT_DOCUMENT_DID_CLOSE: sync.did_close,
+    types.TEXT_DOCUMENT_CODE_ACTION: code_actions.code_actions,
+    types.WORKSPACE_SYMBOL: symbols.workspace_symbols,
+}
+# Each also takes the skill's view, and is not called for any other file.
+_FOR_SKILL: dict[str, Handler] = {
+    types.TEXT_DOCUMENT_COMPLETION: completion.complete,
+    types.TEXT_DOCUMENT_HOVER: hover.hover,
+    types.TEXT_DOCUMENT_INLAY_HINT: inlay_hints.inlay_hints,
+    types.TEXT_DOCUMENT_CODE_LENS: code_lens.code_lenses,
+    types.TEXT_DOCUMENT_DEFINITION: navigation.definition,
+    types.TEXT_DOCUMENT_REFERENCES: navigation.references,
+    types.TEXT_DOCUMENT_DOCUMENT_LINK: navigation.document_links,
+    types.TEXT_DOCUMENT_PREPARE_RENAME: rename.prepare_rename,
+    types.TEXT_DOCUMENT_RENAME: rename.rename,
+    types.TEXT_DOCUMENT_DOCUMENT_SYMBOL: symbols.document_symbols,
+    types.TEXT_DOCUMENT_FOLDING_RANGE: folding.folding_ranges,
+    types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL: semantic_tokens.semantic_tokens,
+}
+_OPTIONS = {
+    types.TEXT_DOCUMENT_COMPLETION: completion.OPTIONS,
+    types.TEXT_DOCUMENT_CODE_ACTION: code_actions.OPTIONS,
+    types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL: semantic_tokens.LEGEND,
+}
+# Seconds for which indexing may keep the interpreter from a message that has arrived.
+_SWITCH_INTERVAL = 0.0005
+
+
+def create_server() -> Session:
+    session = Session()
+    handlers = _FOR_SESSION | {method: partial(_on_skill, handler) for method, handler in _FOR_SKILL.items()}
+    for method, handler in handlers.items():
+        session.feature(method, _OPTIONS.get(method))(_contained(session, handler))
+    for name, command in commands.COMMANDS.items():
+        session.command(name)(_contained(session, command))
+    return session
+
+
+def serve() -> int:
+    session = create_server()
+    session.protocol.set_writer(StdoutWriter(sys.stdout.buffer))
+    logging.getLogger("pygls").setLevel(logging.CRITICAL)
+    logging.getLogger("skill_lsp").addHandler(_EditorLog(session))
+    sys.setswitchinterval(_SWITCH_INTERVAL)
+    # The modules will never be garbage, and searching them for it would cause a pause.
+    gc.freeze()
+    threading.Thread(target=_read, args=(session, sys.stdin.buffer), daemon=True).start()
+    try:
+        session.loop.run(session.contained)
+    except SystemExit as stop:
+        return int(stop.code or 0)
+
+
+def _read(session: Session, stream: BinaryIO) -> None:
+    try:
+        for body in bodies(stream):
+            session.loop.post(partial(session.receive, body))
+    finally:
+        session.loop.post(session.protocol.exit)
+
+
+def _on_skill(handler: Handler, session: Session, params: Any) -> object:
+    view = session.view(params.text_document.uri)
+    return view and handler(session, view, params)
+
+
+def _contained(session: Session, handler: Handler) -> Handler:
+    def handle(*arguments: Any) -> object:
+        with session.contained():
+            return handler(session, *arguments)
+        return None
+
+    return handle
+
+
+class _EditorLog(logging.Handler):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+
+    def emit(self, record: logging.LogRecord) -> None:
+        message = types.LogMessageParams(types.MessageType.Error, self.format(record))
+        self._session.loop.post(partial(self._session.window_log_message, message))

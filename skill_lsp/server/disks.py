@@ -1,0 +1,133 @@
+"""Two views of the disk: one that remembers what was asked of it, and one that shows only a little."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+
+from skill_lsp.document.disk import Disk, Listing
+from skill_lsp.document.paths import absolute, lineage, name_of, parent
+from skill_lsp.document.source import Document
+
+# The reader of files that decide which skills there are, or how they stand together.
+LAYOUT = ""
+# So many files and folders can be read in the time of a keystroke or two.
+_GLIMPSE_ENTRIES = 200
+
+
+class TrackedDisk(Disk):
+    def __init__(self) -> None:
+        super().__init__()
+        # The state of each file and folder when it was first looked at.
+        self.stamps: dict[str, int | None] = {}
+        # By a file's real path, the other skills whose findings rest on it.
+        self.readers: dict[str, set[str]] = {}
+        self._reader: str | None = None
+        self._name_hashes: dict[str, int] = {}
+
+    @contextmanager
+    def reading_for(self, reader: str) -> Iterator[None]:
+        outer, self._reader = self._reader, reader
+        try:
+            yield
+        finally:
+            self._reader = outer
+
+    def note(self, path: str) -> None:
+        if self._reader is None:
+            return
+        if path not in self.stamps:
+            self.stamps[path] = _stamp(path)
+        if (real := self.real(path)) != self._reader:
+            self.readers.setdefault(real, set()).add(self._reader)
+
+    def read(self, path: str) -> Document:
+        self.note(path)
+        return super().read(path)
+
+    def exists(self, path: str) -> bool:
+        self._note_written(path)
+        return super().exists(path)
+
+    def is_executable(self, path: str) -> bool:
+        self._note_written(path)
+        return super().is_executable(path)
+
+    def names(self, folder: str) -> frozenset[str]:
+        self._note_written(folder)
+        names = super().names(folder)
+        if self._reader is not None:
+            self._name_hashes.setdefault(absolute(folder + "/"), hash(names))
+        return names
+
+    def _note_written(self, path: str) -> None:
+        """A path from a skill's text may hold anything."""
+        with suppress(ValueError):
+            self.note(absolute(path + "/"))
+
+    def _list(self, folder: str) -> Listing:
+        self.stamps.setdefault(folder, _stamp(folder))
+        listing = super()._list(folder)
+        for name in listing.dangling:
+            self.stamps.setdefault(f"{folder}/{name}", None)
+        return listing
+
+    def restamp(self, path: str) -> bool:
+        """Whether a path that was looked at has changed since."""
+        if path not in self.stamps:
+            return False
+        before, self.stamps[path] = self.stamps[path], _stamp(path)
+        return before != self.stamps[path]
+
+    def folders_with_new_names(self, paths: Iterable[str]) -> Iterator[str]:
+        """Those above the paths whose `names` are no longer what they were."""
+        for folder in {step for path in paths for step in lineage(path)} & self._name_hashes.keys():
+            before, self._name_hashes[folder] = self._name_hashes[folder], hash(super().names(folder))
+            if before != self._name_hashes[folder]:
+                yield folder
+
+    def has_new_layout(self, paths: Iterable[str]) -> bool:
+        """Whether events at these paths have changed a folder that was listed."""
+        folders: set[str] = set()
+        for path in paths:
+            above = next((step for step in lineage(parent(path)) if step in self._listings), None)
+            if above == parent(path) and name_of(path) in self._listings[above].links:
+                return True
+            folders |= {path, above or path}
+        return any(self._list(folder) != self._listings[folder] for folder in folders & self._listings.keys())
+
+
+class Glimpse(Disk):
+    """The first few entries of another disk, and then only those on the way to the wanted paths."""
+
+    def __init__(self, disk: Disk) -> None:
+        super().__init__()
+        self._disk = disk
+        self._ways: set[str] = set()
+        self._allowance = _GLIMPSE_ENTRIES
+        self.hides_some = False
+
+    def want(self, paths: Iterable[str]) -> None:
+        self._ways.update(step for path in paths for step in lineage(path))
+
+    def real(self, path: str) -> str:
+        return self._disk.real(path)
+
+    def _list(self, folder: str) -> Listing:
+        listing = self._disk.listing(folder)
+        if (size := len(listing.folders) + len(listing.files)) <= self._allowance:
+            self._allowance -= size
+            return listing
+        self.hides_some = True
+        names = sorted(name_of(step) for step in self._ways if parent(step) == folder)
+        return listing._replace(
+            folders=tuple(name for name in names if name in listing.folders),
+            files=tuple(name for name in names if name in listing.files),
+        )
+
+
+def _stamp(path: str) -> int | None:
+    try:
+        status = os.stat(path or "/")
+    except (OSError, ValueError):
+        return None
+    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))

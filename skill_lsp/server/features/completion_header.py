@@ -1,0 +1,124 @@
+"""Completion in the frontmatter, from the targets' schemas. It needs no valid YAML."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
+
+from lsprotocol.types import CompletionItemKind as Kind
+
+from skill_lsp.document.edits import Span
+from skill_lsp.document.fences import OWN_LINES
+from skill_lsp.document.lines import BOM, line_around, rest_of_line
+from skill_lsp.document.outline import Cursor, Path, cursor_at, header_span, outline
+from skill_lsp.document.quoting import as_scalar
+from skill_lsp.resolver.scaffold import skill_template
+from skill_lsp.server.field_help import as_yaml, explain_key, fields_at
+from skill_lsp.server.offers import Offer, file_offers
+from skill_lsp.server.view import SkillView
+from skill_lsp.targets.schema import Field
+
+_SAMPLE_DESCRIPTION = "What the skill does. Use when the user asks for it."
+
+
+def header_offers(view: SkillView, offset: int) -> Iterator[Offer] | None:
+    """None if the cursor is not in the frontmatter, nor where it would start."""
+    text = view.document.text
+    start = int(text.startswith(BOM))
+    if header_span(view.document) is None and re.fullmatch(r"\s*-{0,3}", text[start:offset]):
+        return _skeleton(view, Span(line_around(text, offset).start or start, offset))
+    cursor = cursor_at(view.document, offset)
+    if cursor is None:
+        return iter(()) if offset < view.document.body.start else None
+    if cursor.is_value:
+        return _values(view, cursor)
+    is_item = bool(cursor.path) and isinstance(cursor.path[-1], int)
+    return chain(_keys(view, cursor), _values(view, cursor) if is_item else _shapes(view, cursor))
+
+
+def _skeleton(view: SkillView, span: Span) -> Iterator[Offer]:
+    text = skill_template(view.seats[0].candidate.default_name, view.targets, _SAMPLE_DESCRIPTION)
+    split = OWN_LINES.split(text)
+    if split and view.document.text[span.end :].strip():
+        text = text[: split.body_start]
+    yield Offer("--- frontmatter", Kind.Snippet, span, text, "A new skill", selected=_SAMPLE_DESCRIPTION)
+
+
+def _fields(view: SkillView, path: Path) -> list[Field]:
+    """The chosen targets', or those of the agents that define the key if none of these does."""
+    return fields_at(view.targets, path) or fields_at(view.possible_targets, path)
+
+
+def _keys(view: SkillView, cursor: Cursor) -> Iterator[Offer]:
+    text, typed = view.document.text, cursor.typed
+    if not re.fullmatch(r"[\w-]*", typed.of(text)):
+        return
+    rest = re.match(r"([\w-]*)(:?)", rest_of_line(text, typed.end).of(text))
+    assert rest is not None
+    span = Span(typed.start, typed.end + len(rest[1]))
+    slots = view.document.derived(outline)
+    present = {slot.path[-1] for slot in slots if slot.path[:-1] == cursor.path and slot.head != span}
+    own = _fields(view, cursor.path)
+    # Other agents' fields would drown the specification's, so they wait for their first letter.
+    foreign = fields_at(view.possible_targets, cursor.path) if typed.of(text) else []
+    for parent in [*own, *foreign]:
+        known = dict.fromkeys(parent.get("x-known", ()), parent.other_properties)
+        for name, field in (known | parent.properties).items():
+            is_wanted = parent in own or name.startswith(typed.of(text))
+            if field and field.is_honoured and is_wanted and name not in present:
+                written = name if rest[2] else f"{name}:{_opening(field, text, span)}"
+                explain = partial(explain_key, chosen=view.targets, path=(*cursor.path, name))
+                detail = "required" if name in parent.required and parent in own else None
+                yield Offer(name, Kind.Property, span, written, detail, explain)
+
+
+def _opening(field: Field, text: str, key: Span) -> str:
+    """What follows a new key's colon."""
+    if field.types not in (("object",), ("array",)):
+        return " "
+    dashes = text[line_around(text, key.start).start : key.start].lstrip(" ")
+    return "\n  " + " " * len(dashes) + "- " * (field.types == ("array",))
+
+
+def _shapes(view: SkillView, cursor: Cursor) -> Iterator[Offer]:
+    """A whole entry, on the line below a key whose value has parts."""
+    for field in _fields(view, cursor.path) if cursor.path else ():
+        for example in field.get("examples", ()):
+            if isinstance(example, list | dict) and (field.properties or field.items.properties):
+                shape = as_yaml(example).rstrip()
+                label = " ".join(shape.split())
+                yield Offer(
+                    label, Kind.Snippet, cursor.typed, shape, "example", selected=shape.split(": ")[-1]
+                )
+
+
+def _values(view: SkillView, cursor: Cursor) -> Iterator[Offer]:
+    text, end = view.document.text, cursor.typed.end
+    typed = cursor.typed.of(text)
+    if cursor.path == ("name",):
+        name = view.seats[0].candidate.default_name
+        yield Offer(name, Kind.Value, cursor.typed, as_scalar(name), "from the path")
+        return
+    path = cursor.path[:-1] if isinstance(cursor.path[-1], int) else cursor.path
+    fields = _fields(view, path)
+    word = re.split(r"""[\s,|\["']""", typed)[-1]
+    written = re.split(r"""[\s,|\["']""", rest_of_line(text, end).of(text))[0].rstrip("]")
+    span = Span(end - len(word), end + len(written))
+    for field in fields:
+        if field.get("x-syntax") == "globs":
+            yield from _path_offers(view, word, end)
+        # Inside a tool's brackets comes a command or a path, and no other tool.
+        elif typed.count("(") == typed.count(")") and "object" not in field.types:
+            takes_several = field.get("x-syntax") or "array" in field.types
+            if takes_several or len(typed.lstrip("\"'")) == len(word):
+                yield from (Offer(str(c), Kind.EnumMember, span) for c in field.choices + field.items.choices)
+    if path != cursor.path and not typed:
+        for shape in _shapes(view, cursor._replace(path=path)):
+            yield shape._replace(text=(shape.text or "").removeprefix("- "))
+
+
+def _path_offers(view: SkillView, word: str, end: int) -> Iterator[Offer]:
+    offers = list(file_offers(view.snapshot.disk, view.file.place.project, word, end))
+    yield from offers
+    if "/" in word and offers:
+        yield Offer("**", Kind.Value, offers[0].span, detail="everything below")

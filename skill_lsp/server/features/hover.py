@@ -1,0 +1,46 @@
+"""What a key means, and what the agents make of the thing under the cursor."""
+
+from lsprotocol import types
+
+from skill_lsp.document.edits import Span
+from skill_lsp.document.outline import Slot, outline
+from skill_lsp.server.features import hover_fields, hover_prompt
+from skill_lsp.server.field_help import explain_key
+from skill_lsp.server.markup import Markup
+from skill_lsp.server.session import Session
+from skill_lsp.server.view import SkillView
+
+_FIELD_HOVERS = {
+    "name": hover_fields.explain_name,
+    "description": hover_fields.explain_description,
+    "arguments": hover_prompt.show_prompts,
+    "argument-hint": hover_prompt.show_prompts,
+}
+
+
+def hover(session: Session, view: SkillView, params: types.HoverParams) -> types.Hover | None:
+    positions = session.positions(view.document)
+    offset = positions.offset(params.position)
+    markup = Markup(session.capability("text_document.hover.content_format"))
+    view = view.masked
+    span = _in_frontmatter(markup, view, offset) or hover_prompt.explain_token(markup, view, offset)
+    return types.Hover(markup.content(), positions.range(span)) if span and markup else None
+
+
+def _in_frontmatter(markup: Markup, view: SkillView, offset: int) -> Span | None:
+    slots = [slot for slot in view.document.derived(outline) if isinstance(slot.path[-1], str)]
+    slot = next((slot for slot in reversed(slots) if slot.head.start <= offset <= slot.value.end), None)
+    if slot is None:
+        return None
+    if glob := hover_fields.explain_glob(markup, view, offset):
+        return glob
+    explain_value = _FIELD_HOVERS.get(str(slot.path[0]))
+    if slot.head.holds(offset) or explain_value is None:
+        explain_key(markup, view.targets, slot.path)
+    if explain_value:
+        explain_value(markup, view)
+    return _hovered(slot, offset)
+
+
+def _hovered(slot: Slot, offset: int) -> Span:
+    return slot.head if slot.head.holds(offset) else Span(min(slot.value.start, offset), slot.value.end)

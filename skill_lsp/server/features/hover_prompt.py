@@ -1,0 +1,94 @@
+"""Hovers that show the body as the model will get it."""
+
+from skill_lsp.document.edits import Span
+from skill_lsp.document.tokens import Token
+from skill_lsp.document.wording import code, series
+from skill_lsp.resolver.preview import Standing, argument_names, preview
+from skill_lsp.server.markup import Markup
+from skill_lsp.server.view import SkillView, grouped
+from skill_lsp.targets.expansion import position_of
+from skill_lsp.targets.turn import Segment
+
+_MAX_PROMPT = 3000
+_MAX_PROMPTS = 4
+
+
+def explain_token(markup: Markup, view: SkillView, offset: int) -> Span | None:
+    if offset < view.document.body.start:
+        return None
+    touched = {one.seat.target: token for one in view.expanders if (token := _token_at(one, offset))}
+    if not touched:
+        return None
+    standings = [one for one in view.expanders if one.seat.target in touched]
+    token = touched[standings[0].seat.target]
+    markup.items(grouped(standings, lambda one: _meaning(one, touched[one.seat.target])))
+    _show(markup, view, standings, token)
+    return token.span
+
+
+def show_prompts(markup: Markup, view: SkillView) -> None:
+    takers = [one for one in view.chosen if one.seat.target.placeholders]
+    _show(markup, view, view.expanders or takers, None)
+
+
+def _token_at(one: Standing, offset: int) -> Token | None:
+    """The innermost, since a placeholder may be inside inline shell."""
+    return next((token for token in reversed(one.skill.tokens) if token.span.holds(offset)), None)
+
+
+def _meaning(one: Standing, token: Token) -> str | None:
+    target, names = one.seat.target, argument_names(one.skill)
+    if token.kind == "shell":
+        shell = one.skill.fields.get("shell") or target.default_shell
+        return (
+            f"runs this under {code(shell or 'sh')} each time the skill is used, before the model sees the "
+            "prompt, and puts the output in its place. It is not run here."
+        )
+    if token.kind == "variable":
+        return target.variables.get(token.key)
+    if token.kind == "escape":
+        return "keeps what follows as text."
+    if token.kind == "all":
+        return "everything typed after the command."
+    if token.kind == "named":
+        return f"argument {names.index(token.key) + 1}, {code(token.key)}." if token.key in names else None
+    position = position_of(token) - target.first_index
+    if position < 0:
+        return f"no argument, since it counts from {target.first_index}."
+    return f"argument {position + 1}" + (f", {code(names[position])}." if position < len(names) else ".")
+
+
+def _show(markup: Markup, view: SkillView, standings: list[Standing], near: Token | None) -> None:
+    groups: dict[tuple[str | None, str], list[str]] = {}
+    for one in standings:
+        tried = preview(one.skill)
+        title = one.seat.target.title + ("" if one.seat.target in view.targets else " (if installed)")
+        if tried.segments:
+            groups.setdefault((tried.message, _excerpt(one, tried.segments, near)), []).append(title)
+        elif tried.turn.notes:
+            markup.say(f"gives no prompt. {tried.turn.notes[0]}", title=title)
+    for (message, prompt), titles in list(groups.items())[:_MAX_PROMPTS]:
+        cause = f"after {code(message)}" if message else "when it picks the skill"
+        markup.say(f"the model gets this {cause}", title=series(titles))
+        markup.verbatim(prompt)
+
+
+def _excerpt(one: Standing, segments: list[Segment], near: Token | None) -> str:
+    """The prompt or, if it is long, the part where the token's value is."""
+    prompt = "".join(segment.text for segment in segments)
+    if len(prompt) <= _MAX_PROMPT:
+        return prompt
+    start = max(_offset_of(one, segments, near) - _MAX_PROMPT // 10, 0) if near else 0
+    end = start + _MAX_PROMPT
+    return "…" * (start > 0) + prompt[start:end] + "…" * (end < len(prompt))
+
+
+def _offset_of(one: Standing, segments: list[Segment], token: Token) -> int:
+    """A prompt differs from its body only by what was added or replaced."""
+    in_body, in_prompt = one.skill.body.start, 0
+    for segment in segments:
+        written = 0 if segment.kind == "added" else len(segment.source or segment.text)
+        if in_body + written > token.span.start:
+            return in_prompt + min(token.span.start - in_body, len(segment.text))
+        in_body, in_prompt = in_body + written, in_prompt + len(segment.text)
+    return in_prompt

@@ -1,0 +1,61 @@
+"""Renames an argument, or a skill with its folder and its mentions."""
+
+from lsprotocol import types
+
+from skill_lsp.document.edits import Span
+from skill_lsp.document.paths import name_of
+from skill_lsp.document.wording import code
+from skill_lsp.server.occurrences import Occurrence, occurrence_at
+from skill_lsp.server.protocol import Refusal
+from skill_lsp.server.renaming import Renaming, move_for, rename_argument, rename_skill
+from skill_lsp.server.session import Session
+from skill_lsp.server.uris import uri_of
+from skill_lsp.server.view import SkillView
+
+
+def prepare_rename(
+    session: Session, view: SkillView, params: types.PrepareRenameParams
+) -> types.Range | None:
+    found = _renamable_at(session, view, params.position)
+    if found is None:
+        return None
+    has_sigil = view.document.text[found.span.start] in "/$@"
+    return session.positions(view.document).range(Span(found.span.start + has_sigil, found.span.end))
+
+
+def rename(session: Session, view: SkillView, params: types.RenameParams) -> types.WorkspaceEdit | None:
+    found = _renamable_at(session, view, params.position)
+    if found is None:
+        return None
+    if found.kind == "argument":
+        return _as_edit(session, rename_argument(view, found.key, params.new_name.removeprefix("$")))
+    skill = session.view(uri_of(found.key)) if found.key != view.file.real else view
+    if skill is None:
+        raise Refusal(f"`{found.key}` is outside the workspace. Open it to rename it.")
+    operations = session.capability("workspace.workspace_edit.resource_operations") or ()
+    can_move = types.ResourceOperationKind.Rename in operations
+    renaming = rename_skill(skill, params.new_name, can_move=can_move)
+    if not can_move and (move := move_for(skill, params.new_name)):
+        session.tell(f"This editor cannot rename folders. Rename {code(name_of(move.old))} yourself.")
+    return _as_edit(session, renaming)
+
+
+def _renamable_at(session: Session, view: SkillView, position: types.Position) -> Occurrence | None:
+    found = occurrence_at(view, session.positions(view.document).offset(position))
+    return found if found and found.kind in ("argument", "skill") else None
+
+
+def _as_edit(session: Session, renaming: Renaming) -> types.WorkspaceEdit:
+    changes = {
+        session.uris_for(document.path)[0]: session.positions(document).edits(edits)
+        for document, edits in renaming.edits.items()
+    }
+    if renaming.move is None:
+        return types.WorkspaceEdit(changes=changes)
+    versions = {buffer.uri: buffer.version for buffer in session.buffers.values()}
+    edits = [
+        types.TextDocumentEdit(types.OptionalVersionedTextDocumentIdentifier(uri, versions.get(uri)), edits)
+        for uri, edits in changes.items()
+    ]
+    move = types.RenameFile(uri_of(renaming.move.old), uri_of(renaming.move.new))
+    return types.WorkspaceEdit(document_changes=[*edits, move])

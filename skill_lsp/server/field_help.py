@@ -1,0 +1,41 @@
+"""What the targets' schemas say of a key, for hover and completion."""
+
+import yaml
+
+from skill_lsp.document.outline import Path
+from skill_lsp.document.wording import series
+from skill_lsp.server.markup import Markup
+from skill_lsp.targets.base import Target
+from skill_lsp.targets.registry import TARGETS
+from skill_lsp.targets.schema import Field
+
+
+def fields_at(targets: list[Target], path: Path) -> list[Field]:
+    """In the order of the targets."""
+    return [field for target in targets if (field := target.schema.at(path)) and field.is_honoured]
+
+
+def honouring(path: Path) -> list[Target]:
+    return [
+        target
+        for target in TARGETS.values()
+        if all(fields_at([target], path[:depth]) for depth in range(1, len(path) + 1))
+    ]
+
+
+def as_yaml(value: object) -> str:
+    return yaml.dump(value, Dumper=yaml.CSafeDumper, sort_keys=False, allow_unicode=True, width=1000)
+
+
+def explain_key(markup: Markup, chosen: list[Target], path: Path) -> None:
+    readers = honouring(path)
+    fields = fields_at(sorted(readers, key=lambda target: target not in chosen), path)
+    field = next((field for field in fields if field.help), None)
+    if field is None:
+        return
+    markup.say(field.help, title=str(path[-1]))
+    if examples := field.get("examples"):
+        markup.verbatim(as_yaml({path[-1]: examples[0]}), "yaml")
+    others = [target.title for target in chosen if target not in readers and not target.is_specification]
+    ignoring = f" Not by {series(others, 'or')}." if others else ""
+    markup.say(f"Honoured by {series(target.title for target in readers)}.{ignoring}")

@@ -1,0 +1,36 @@
+"""A skill's parts: the keys of its frontmatter, and the body by its headings."""
+
+from typing import Literal, NamedTuple
+
+from skill_lsp.document.edits import Span
+from skill_lsp.document.headings import find_headings
+from skill_lsp.document.outline import outline
+from skill_lsp.document.source import Document
+
+
+class Section(NamedTuple):
+    kind: Literal["key", "heading"]
+    title: str
+    # The key or the heading itself.
+    head: Span
+    # With all that is inside it.
+    span: Span
+
+
+def sections(document: Document) -> list[Section]:
+    """In the order of the text."""
+    keys = [
+        Section("key", path[-1], head, Span(head.start, value.end))
+        for path, head, value in (document.derived(outline) if document.body.start else ())
+        if isinstance(path[-1], str)
+    ]
+    headings: list[Section] = []
+    ends = [len(document.text)] * 7
+    for heading in reversed(document.derived(find_headings)):
+        end = ends[heading.level]
+        while end > heading.span.end and document.text[end - 1].isspace():
+            end -= 1
+        span = Span(heading.span.start, end)
+        headings.append(Section("heading", heading.text, heading.span, span))
+        ends[heading.level :] = [heading.span.start] * (7 - heading.level)
+    return keys + headings[::-1]

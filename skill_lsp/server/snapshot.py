@@ -1,0 +1,187 @@
+"""What `check --user` would find, kept up to date for as long as only the contents of skills change."""
+
+import logging
+import os
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from skill_lsp.document.disk import Disk
+from skill_lsp.document.paths import parent
+from skill_lsp.document.problem import FILE_START, Problem
+from skill_lsp.document.source import Document
+from skill_lsp.lint.checker import Checker, baseline_path
+from skill_lsp.lint.finding import Finding, locate
+from skill_lsp.resolver.places import Places, home_folder
+from skill_lsp.resolver.workspace import SkillFile, Workspace
+from skill_lsp.server.disks import LAYOUT, Glimpse, TrackedDisk
+from skill_lsp.targets.base import Target
+
+if TYPE_CHECKING:
+    from skill_lsp.lint.baseline import Baseline
+
+# More work than this would be felt while typing, so it is left to a pause or to a new snapshot.
+_ENTRIES_AT_ONCE = 500
+_FILES_AT_ONCE = 50
+
+_log = logging.getLogger(__name__)
+
+
+class Inputs(NamedTuple):
+    folders: tuple[str, ...] = ()
+    targets: tuple[Target, ...] = ()
+    # Each open file's text, or None where the disk's bytes count.
+    texts: Mapping[str, str | None] = {}
+
+
+def fresh_places(folders: Sequence[str], disk: Disk | None = None, searched: Disk | None = None) -> Places:
+    return Places(disk or Disk(), folders, home_folder(), os.environ, searched=searched)
+
+
+class Snapshot:
+    """Findings have an owner: a skill's real path, or that of a config file or folder that is at fault."""
+
+    def __init__(self, inputs: Inputs, *, is_whole: bool) -> None:
+        """One that is not whole has only the open files, and takes no longer in a large workspace."""
+        self.is_whole = is_whole
+        self.disk = TrackedDisk()
+        self._folders = inputs.folders if is_whole else ()
+        self._open = set(inputs.texts)
+        for path, text in inputs.texts.items():
+            self.disk.overlay(path, text)
+        self._glimpse = None if is_whole else Glimpse(self.disk)
+        with self.disk.reading_for(LAYOUT):
+            places = fresh_places(inputs.folders, self.disk, self._glimpse)
+        self.workspace = Workspace(places, inputs.targets, "chosen in the editor's settings")
+        self.checker = Checker(self.workspace)
+        if self._glimpse:
+            self._glimpse.want(skill for path in self._open for skill in self.workspace.paths_in(path))
+        # The skills that are checked only because they are open.
+        self._guests: set[str] = set()
+        self._baselines: dict[str, Baseline | None] = {}
+        self._bad_baselines: list[Finding] = []
+        self._remarks: dict[str, list[Finding]] = {}
+
+    def fill(self, on_progress: Callable[[int, int], None] = lambda done, total: None) -> "Snapshot":
+        with self.disk.reading_for(LAYOUT):
+            files = {file.real: file for file in self.workspace.files_in(self._folders)}
+            guests = {f.real: f for f in self.workspace.files_in(sorted(self._open)) if f.real not in files}
+            self._guests, files = set(guests), files | guests
+            for done, file in enumerate(files.values()):
+                on_progress(done, len(files))
+                self._baseline(baseline_path(file.place))
+                self._examine(file)
+            self.checker.sees_all = not (self._glimpse and self._glimpse.hides_some)
+            self.settle()
+        return self
+
+    def update(
+        self, texts: Mapping[str, str | None], edited: Iterable[str], events: Collection[str]
+    ) -> set[str] | None:
+        """The owners whose findings may have changed, or None if it takes a new snapshot to tell."""
+        if self.disk.has_new_layout(events):
+            return None
+        changed, due = {*events, *self.disk.folders_with_new_names(events)}, set()
+        for path in events:
+            self.disk.restamp(path)
+        for path in edited:
+            before = self.disk.read(path)
+            self.disk.overlay(path, texts.get(path))
+            if (path in texts) != (path in self._open) and not self._open_or_close(path):
+                return None
+            after = self.disk.read(path)
+            if (before.text, before.data, before.unreadable) != (after.text, after.data, after.unreadable):
+                changed.add(path)
+            due |= self.owners_of(path)
+        stale = self._stale_skills(changed)
+        if stale is None or len(stale) > _FILES_AT_ONCE:
+            return None
+        for real in stale:
+            self._examine(self.checker.files[real])
+        if sum(len(site.candidates) for site in self.checker.unsettled) <= _ENTRIES_AT_ONCE:
+            return due | stale | self.settle()
+        for real in stale:
+            self.checker.settle_alone(real)
+        return due | stale
+
+    def settle(self, most_sites: int | None = None) -> set[str]:
+        """Run the rules across files, and give the owners whose findings that changed."""
+        with self.disk.reading_for(LAYOUT):
+            changed = self.checker.settle(list(self.checker.unsettled)[:most_sites])
+            for path in self.workspace.places.agent_configs.parsed.keys() - self.disk.stamps.keys():
+                self.disk.note(path)
+            before, self._remarks = self._remarks, {}
+            for finding in self._find_remarks():
+                self._remarks.setdefault(self.disk.real(finding.path), []).append(finding)
+        return changed | {o for o in {*before, *self._remarks} if before.get(o) != self._remarks.get(o)}
+
+    @property
+    def owners(self) -> set[str]:
+        return {*self.checker.files, *self._remarks}
+
+    def owners_of(self, path: str) -> set[str]:
+        """Those that may have findings in the file."""
+        return {self.disk.real(name) for name in (path, *self.workspace.paths_in(path))}
+
+    def findings(self, owner: str) -> list[Finding]:
+        """Those that the baseline has not accepted."""
+        file = self.checker.files.get(owner)
+        own = self._unaccepted(self.checker.findings(owner), baseline_path(file.place)) if file else []
+        return own + self._remarks.get(owner, [])
+
+    def _open_or_close(self, path: str) -> bool:
+        """False if that changes which skills there are."""
+        if not (self.is_whole and os.path.lexists(path)):
+            return False
+        self._open ^= {path}
+        with self.disk.reading_for(LAYOUT):
+            reals = {file.real for file in self.workspace.files_in([path])}
+        return reals <= self.checker.files.keys() if path in self._open else not reals & self._guests
+
+    def _stale_skills(self, changed: Iterable[str]) -> set[str] | None:
+        stale = set()
+        for path in changed:
+            real = self.disk.real(path)
+            readers = self.disk.readers.get(real, set())
+            if not self.checker.forget(real) and LAYOUT in readers:
+                return None
+            if path in self.workspace.places.agent_configs.parsed:
+                return None
+            stale |= {real, *readers}
+        return stale & self.checker.files.keys()
+
+    def _examine(self, file: SkillFile) -> None:
+        try:
+            with self.disk.reading_for(file.real):
+                self.checker.examine(file)
+        except Exception:
+            # A bug that one skill sets off must not cost the others their diagnostics.
+            _log.exception("Could not check %s", file.path)
+
+    def _find_remarks(self) -> Iterator[Finding]:
+        for finding in self.checker.surrounding_findings():
+            place = self.workspace.places.at(parent(finding.path))
+            yield from self._unaccepted([finding], baseline_path(place))
+        for error in self.checker.config_errors():
+            problem = Problem("invalid-config", "rejects", error.span, str(error))
+            yield locate(problem, self.disk.read(error.path), error.path, "error", problem.cause)
+        yield from self._bad_baselines
+
+    def _unaccepted(self, findings: list[Finding], baseline_file: str) -> list[Finding]:
+        baseline = self._baseline(baseline_file)
+        return baseline.without_known(findings) if baseline else findings
+
+    def _baseline(self, path: str) -> "Baseline | None":
+        if path not in self._baselines:
+            self.disk.note(path)
+            self._baselines[path] = self._read_baseline(path) if os.path.exists(path) else None
+        return self._baselines[path]
+
+    def _read_baseline(self, path: str) -> "Baseline | None":
+        from skill_lsp.lint.baseline import Baseline, BaselineError
+
+        try:
+            return Baseline(path)
+        except (BaselineError, OSError) as error:
+            problem = Problem("invalid-baseline", "rejects", FILE_START, str(error))
+            self._bad_baselines.append(locate(problem, Document(path, ""), path, "error", problem.cause))
+            return None

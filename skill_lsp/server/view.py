@@ -1,0 +1,147 @@
+"""One skill as the features see it. Each part is worked out when first asked for."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cached_property
+
+from skill_lsp.document.edits import Span
+from skill_lsp.document.source import Document
+from skill_lsp.document.tokens import Token
+from skill_lsp.document.wording import series
+from skill_lsp.lint.secrets import find_secrets, masked_excerpt
+from skill_lsp.resolver.mentions import Directory
+from skill_lsp.resolver.preview import Standing, seats_for_all, standing
+from skill_lsp.resolver.site import Site
+from skill_lsp.resolver.workspace import Seat, SkillFile
+from skill_lsp.server.snapshot import Snapshot
+from skill_lsp.targets.base import Target
+from skill_lsp.targets.registry import TARGETS
+
+
+class SkillView:
+    def __init__(self, views: "Views", snapshot: Snapshot, file: SkillFile, document: Document) -> None:
+        self.views = views
+        self.snapshot = snapshot
+        self.file = file
+        self.document = document
+        self.seats = snapshot.checker.seats(file.real)
+
+    @property
+    def targets(self) -> list[Target]:
+        return [seat.target for seat in self.seats]
+
+    @property
+    def is_for_any_agent(self) -> bool:
+        return any(target.is_specification for target in self.targets)
+
+    @property
+    def possible_targets(self) -> list[Target]:
+        """Those that were chosen, and for a skill that is written for any agent, the rest after them."""
+        return list(dict.fromkeys([*self.targets, *(TARGETS.values() if self.is_for_any_agent else ())]))
+
+    @cached_property
+    def chosen(self) -> list[Standing]:
+        return [standing(seat, self.document, self.snapshot.checker.entry(seat)) for seat in self.seats]
+
+    @cached_property
+    def others(self) -> list[Standing]:
+        """With each target that was not chosen, as if the skill were installed there by itself."""
+        seats = seats_for_all(self.snapshot.workspace, self.file)
+        return [standing(seat, self.document) for seat in seats if seat.target not in self.targets]
+
+    @property
+    def possible(self) -> Iterator[Standing]:
+        """With each of `possible_targets`."""
+        yield from self.chosen
+        yield from self.others if self.is_for_any_agent else ()
+
+    @cached_property
+    def commands(self) -> list[str]:
+        """What calls the skill in its targets or, if it is for any agent, in the most agents."""
+        if own := [command for one in self.chosen if (command := one.command)]:
+            return list(dict.fromkeys(own))
+        others = self.others if self.is_for_any_agent else []
+        return [
+            command for command, _ in Counter(one.command for one in others if one.command).most_common(1)
+        ]
+
+    @cached_property
+    def expanders(self) -> list[Standing]:
+        """Those that find placeholders or inline shell in the body, the most telling first."""
+        others = [one for one in self.others if one.skill.tokens] if self.is_for_any_agent else []
+        others.sort(key=lambda one: (one.command is None, -len(one.skill.tokens)))
+        found = [one for one in self.chosen if one.skill.tokens] + others
+        return sorted(found, key=lambda one: one.entry.status == "rejected")
+
+    @cached_property
+    def tokens_by_start(self) -> dict[int, tuple[Token, Standing]]:
+        """Each with the first of the expanders that has one there."""
+        return {token.span.start: (token, one) for one in self.expanders[::-1] for token in one.skill.tokens}
+
+    @cached_property
+    def tokens(self) -> list[tuple[Token, Standing]]:
+        """In the order of the text."""
+        return [self.tokens_by_start[start] for start in sorted(self.tokens_by_start)]
+
+    @cached_property
+    def masked(self) -> "SkillView":
+        """The same skill with stars over its secrets, at the same offsets."""
+        if not self.document.derived(find_secrets):
+            return self
+        return self.with_text(masked_excerpt(self.document, Span(0, len(self.document.text))))
+
+    def with_text(self, text: str) -> "SkillView":
+        return SkillView(self.views, self.snapshot, self.file, Document(self.document.path, text))
+
+    @cached_property
+    def directories(self) -> list[Directory]:
+        """The skills beside this one, for each chosen target."""
+        return [self.views.directory(self.snapshot, seat) for seat in self.seats]
+
+    def skills_holding(self, words: Collection[str]) -> Iterator["SkillView"]:
+        """The skills of the workspace that have any of the words in their text."""
+        checker = self.snapshot.checker
+        for real, file in checker.files.items():
+            document = self.document if real == self.file.real else self.snapshot.disk.read(file.path)
+            if any(word in document.text for word in words) and checker.is_skill(real):
+                yield SkillView(self.views, self.snapshot, file, document)
+
+
+def grouped(standings: Iterable[Standing], say: Callable[[Standing], str | None]) -> list[tuple[str, str]]:
+    """The targets of which the same is said, and that. One of which nothing is said is left out."""
+    groups: dict[str, list[str]] = {}
+    for one in standings:
+        if said := say(one):
+            groups.setdefault(said, []).append(one.seat.target.title)
+    return [(series(titles), said) for said, titles in groups.items()]
+
+
+class Views:
+    """Keeps the last view, since an editor asks several things after each edit."""
+
+    def __init__(self) -> None:
+        self._last: tuple[str, SkillView] | None = None
+        self._snapshot: Snapshot | None = None
+        self._directories: dict[Site, Directory] = {}
+
+    def clear(self) -> None:
+        self._last = None
+
+    def get(self, snapshot: Snapshot, path: str) -> SkillView | None:
+        if snapshot is not self._snapshot:
+            self._snapshot, self._last, self._directories = snapshot, None, {}
+        if self._last is None or self._last[0] != path:
+            real = snapshot.disk.real(path)
+            if not snapshot.checker.is_skill(real):
+                return None
+            self._last = (
+                path,
+                SkillView(self, snapshot, snapshot.checker.files[real], snapshot.disk.read(path)),
+            )
+        return self._last[1]
+
+    def directory(self, snapshot: Snapshot, seat: Seat) -> Directory:
+        entries, known = snapshot.checker.entries_beside(seat), self._directories.get(seat.site)
+        if known is None or known.entries is not entries:
+            known = self._directories[seat.site] = Directory(seat.target, entries)
+        return known

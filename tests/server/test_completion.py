@@ -1,0 +1,113 @@
+import pytest
+from lsprotocol import types
+from server.editor import skill
+
+SHIP = ".claude/skills/ship/SKILL.md"
+BROKEN = "description: Use when: [it breaks\nmodel: 'unclosed"
+
+
+def test_keys_are_the_targets_own_without_those_present(editor):
+    offered = editor.completions(SHIP, skill("ship", "‸\ncontext: fork"))
+    assert {"allowed-tools", "hooks", "paths"} <= offered.keys()
+    assert not {"name", "description", "context", "activation"} & offered.keys()
+    assert "Honoured by" in offered["paths"].documentation.value
+
+
+def test_a_loose_skill_is_offered_other_agents_keys_once_one_is_begun(editor):
+    assert "paths" not in editor.completions("ship/SKILL.md", skill("ship", "‸"))
+    assert "paths" in editor.completions("ship/SKILL.md", skill("ship", "pa‸"))
+
+
+@pytest.mark.parametrize(
+    ("fields", "label", "result"),
+    [
+        ("disallo‸", "disallowed-tools", "disallowed-tools: "),
+        ("con‸txt: fork", "context", "context: fork"),
+        (f"{BROKEN}\nuser-‸", "user-invocable", f"{BROKEN}\nuser-invocable: "),
+        ("context: ‸", "fork", "context: fork"),
+        (f"{BROKEN}\nuser-invocable: f‸", "false", f"{BROKEN}\nuser-invocable: false"),
+        ("allowed-tools: Read, Gr‸", "Grep", "allowed-tools: Read, Grep"),
+        ("allowed-tools: [Read, ‸]", "Grep", "allowed-tools: [Read, Grep]"),
+        ("allowed-tools:\n- Read\n- ‸", "Grep", "allowed-tools:\n- Read\n- Grep"),
+        ("hooks:\n  Pre‸", "PreToolUse", "hooks:\n  PreToolUse:\n    - "),
+        ("hooks:\n  Stop:\n    - ho‸", "hooks", "hooks:\n  Stop:\n    - hooks:\n        - "),
+        (
+            "hooks:\n  Stop:\n  - hooks:\n    - type: ‸",
+            "http",
+            "hooks:\n  Stop:\n  - hooks:\n    - type: http",
+        ),
+    ],
+)
+def test_an_accepted_offer(plain, fields, label, result):
+    assert plain.completed(SHIP, skill("ship", fields), label) == skill("ship", result)
+
+
+def test_nested_keys_leave_out_those_of_the_same_item_only(editor):
+    hooks = "hooks:\n  Stop:\n    - hooks:\n        - timeout: 5\n        - type: command\n          ‸"
+    offered = editor.completions(SHIP, skill("ship", hooks))
+    assert {"command", "timeout"} <= offered.keys()
+    assert "type" not in offered
+
+
+def test_a_hook_shape_passes_check(plain):
+    text = skill("ship", "hooks:\n  PreToolUse:\n    ‸")
+    (shape,) = plain.completions(SHIP, text).values()
+    plain.show(SHIP, plain.applied(SHIP, [shape.text_edit]))
+    assert [hook["event"] for hook in plain.command("resolve", uri=plain.uri(SHIP))["turn"]["hooks"]] == [
+        "PreToolUse"
+    ]
+
+
+def test_unclosed_frontmatter_has_completion(editor):
+    assert "description" in editor.completions(SHIP, "---\nname: ship\n‸")
+
+
+@pytest.mark.parametrize(
+    "fields", ["when_to_use: |\n  ‸", "# ‸", "allowed-tools: Bash(git ‸", "context: fork ‸"]
+)
+def test_nothing_is_offered_in_free_text(editor, fields):
+    assert editor.completions(SHIP, skill("ship", fields)) == {}
+
+
+def test_the_name_comes_from_the_folder(editor):
+    assert editor.completed(SHIP, skill("s‸"), "ship") == skill("ship")
+
+
+def test_an_empty_file_gets_a_skeleton_that_passes(editor, plain):
+    (snippet,) = editor.completions(SHIP, "‸").values()
+    assert snippet.insert_text_format == types.InsertTextFormat.Snippet
+    assert "description: ${1:" in snippet.text_edit.new_text
+    (bare,) = plain.completions(SHIP, "--‸").values()
+    plain.show(SHIP, plain.applied(SHIP, [bare.text_edit]))
+    assert plain.text_of(SHIP).startswith("---\nname: ship\ndescription: What")
+    assert plain.rules(SHIP) == []
+
+
+def test_placeholders_include_declared_names_while_the_yaml_is_broken(editor):
+    offered = editor.completions(SHIP, skill("ship", f"arguments:\n  - port\n  - day\n{BROKEN}", "Go to $‸"))
+    assert {"$port", "$day", "$ARGUMENTS", "$0", "${CLAUDE_SKILL_DIR}"} <= offered.keys()
+
+
+def test_a_variable_takes_the_brace_that_the_editor_closed(editor):
+    result = editor.completed(SHIP, skill("ship", body="In ${CL‸}."), "${CLAUDE_SKILL_DIR}")
+    assert result == skill("ship", body="In ${CLAUDE_SKILL_DIR}.")
+
+
+@pytest.mark.parametrize(("folder", "sigil"), [(".claude", "/"), (".codex", "$"), (".neenee", "@")])
+def test_other_skills_follow_the_agents_sigil(editor, folder, sigil):
+    editor.write({f"{folder}/skills/dock/SKILL.md": skill("dock")})
+    name = f"{folder}/skills/ship/SKILL.md"
+    assert list(editor.completions(name, skill("ship", body=f"Then {sigil}‸"))) == [f"{sigil}dock"]
+    assert editor.completions(name, skill("ship", body=f"and{sigil}‸")) == {}
+
+
+def test_paths_and_link_targets_come_from_the_disk(editor):
+    editor.write({"src/main.rs": "", ".claude/skills/ship/notes/sea chart.md": "# High Water\n"})
+    assert list(editor.completions(SHIP, skill("ship", "paths: a, sr‸"))) == ["src/"]
+    assert list(editor.completions(SHIP, skill("ship", "paths:\n  - src/‸"))) == ["main.rs", "**"]
+    linked = editor.completed(SHIP, skill("ship", body="[a](notes/s‸)"), "sea chart.md")
+    assert linked == skill("ship", body="[a](notes/sea%20chart.md)")
+    assert list(editor.completions(SHIP, skill("ship", body="[a](notes/sea%20chart.md#‸)"))) == [
+        "#high-water"
+    ]
+    assert "notes/" in editor.completions(SHIP, skill("ship", body="${CLAUDE_SKILL_DIR}/‸"))
