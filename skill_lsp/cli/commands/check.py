@@ -8,13 +8,13 @@ from importlib import import_module
 
 from skill_lsp.cli.options import add_target_option, bad_config, from_here, named_targets
 from skill_lsp.cli.outcome import Outcome
+from skill_lsp.cli.parallel import map_on_all_cores
 from skill_lsp.cli.terminal import CannotRun
 from skill_lsp.document.disk import Disk
 from skill_lsp.document.paths import absolute, name_of
 from skill_lsp.lint.checker import Checker, baseline_path
 from skill_lsp.lint.examine import examine
 from skill_lsp.lint.finding import SEVERITIES, Finding
-from skill_lsp.lint.parallel import map_on_all_cores
 from skill_lsp.resolver.config import read_config
 from skill_lsp.resolver.places import Places, home_folder
 from skill_lsp.resolver.workspace import Workspace
