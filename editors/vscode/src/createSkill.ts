@@ -12,19 +12,23 @@ export async function createSkill(server: Server): Promise<void> {
     { title: TITLE, placeHolder: "The agent whose skills folder it goes in" },
   );
   if (!agent) return;
-  const name = await window.showInputBox({
-    title: TITLE,
-    prompt: "The skill's name, in lower-case letters, digits and hyphens.",
-    placeHolder: "release-notes",
-  });
-  if (!name) return;
 
-  const created = await server.newSkill({
-    folder: folder.toString(),
-    name,
-    target: agent.description,
-  });
-  await window.showTextDocument(Uri.parse(created.uri), { preview: false });
+  let prompt = "The skill's name, in lower-case letters, digits and hyphens.";
+  let name: string | undefined;
+  for (;;) {
+    name = await window.showInputBox({ title: TITLE, prompt, value: name, ignoreFocusOut: true });
+    if (!name) return;
+    const request = { folder: folder.toString(), name, target: agent.description };
+    const created = await server.newSkill(request).catch((error: Error) => error);
+    if (!(created instanceof Error)) return open(Uri.parse(created.uri));
+    prompt = created.message;
+  }
+}
+
+async function open(skill: Uri): Promise<void> {
+  // The active group may be the preview's, which the new file would cover.
+  const viewColumn = (window.activeTextEditor ?? window.visibleTextEditors[0])?.viewColumn;
+  await window.showTextDocument(skill, { preview: false, viewColumn });
 }
 
 async function pickProject(): Promise<Uri | undefined> {

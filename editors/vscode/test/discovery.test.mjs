@@ -42,7 +42,7 @@ code.step("an untrusted workspace's programs are not run", async () => {
 });
 
 code.step("once it is trusted, the setting comes first", async () => {
-  await code.run("Workspaces: Manage Workspace Trust");
+  await code.find(".statusbar-item", "Restricted Mode").click();
   await code.find(".workspace-trust-editor .monaco-button", /^Trust/).click();
   await code.see(".squiggly-error");
   assert.ok(hasRun("tools/skill-lsp"));

@@ -174,24 +174,25 @@ code.step("the status item picks the targets, and they outlast a restart", async
 });
 
 code.step("New Skill writes a skill and opens it, but never over another", async () => {
-  const create = async (name) => {
-    await code.run("Skill: New Skill");
-    await code.pick("claude-code");
-    await code.see(".quick-input-message", "name");
-    await code.type(`${name}\n`);
+  const submit = async (name) => {
+    await code.find(".quick-input-box input").fill(name);
+    await code.press("Enter");
   };
-  await create("release-notes");
-  await code.see(".view-line", /name:\srelease-notes/);
-  await code.seeInPreview("h1", "release-notes");
-  assert.ok(fs.existsSync(path.join(code.project, ".claude/skills/release-notes/SKILL.md")));
-  await create("deploy");
-  await code.see(".notification-toast", /exists/);
+  await code.run("Skill: New Skill");
+  await code.pick("claude-code");
+  await code.see(".quick-input-message", "name");
+  await submit("deploy");
+  await code.see(".quick-input-message", "exists");
+  await submit("cut-release");
+  await code.see(".view-line", /name:\scut-release/);
+  await code.seeInPreview("h1", "cut-release");
+  assert.ok(fs.existsSync(path.join(code.project, ".claude/skills/cut-release/SKILL.md")));
 });
 
 code.step("the preview comes back after a reload of the window", async () => {
   await typeArguments("v2.4");
   await code.seeInPreview("button", "Use samples");
   await Promise.all([code.page.waitForEvent("load"), code.run("Developer: Reload Window")]);
-  await code.seeInPreview("h1", "release-notes");
+  await code.seeInPreview("h1", "cut-release");
   assert.equal(await code.preview.getByLabel("Arguments").inputValue(), "v2.4");
 });

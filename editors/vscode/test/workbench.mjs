@@ -96,10 +96,16 @@ export class Workbench {
     const absolute = path.join(this.project, file);
     const source = fs.readFileSync(absolute, "utf8");
     const lines = source.slice(0, source.indexOf(text) + text.length).split("\n");
+    const [line, column] = [lines.length, lines.at(-1).length + 1];
     await this.run("View: Focus First Editor Group");
-    await this.#quickOpen(`${absolute}:${lines.length}:${lines.at(-1).length + 1}`);
-    await this.pick(path.basename(file));
+    await this.#quickOpen(absolute);
+    // A row gives the file's name and then its folder.
+    const { base, dir } = path.parse(file);
+    await this.pick(base + dir);
     await this.see(`.monaco-editor.focused[data-uri$="${file}"]`);
+    await this.#quickOpen(`:${line}:${column}`);
+    await this.pick(`line ${line}`);
+    await this.see(".statusbar-item", `Ln ${line}, Col ${column}`);
   }
 
   async screenshot(name) {
