@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from skill_lsp.cli.options import add_target_option, bad_config, named_targets
+from skill_lsp.cli.parallel import map_on_all_cores
 from skill_lsp.cli.terminal import CannotRun, Painter, as_json, complain
 from skill_lsp.document.paths import is_within, shown
 from skill_lsp.document.wording import series
@@ -13,6 +14,7 @@ from skill_lsp.resolver.config import ConfigError
 from skill_lsp.resolver.project import Project
 from skill_lsp.targets.entry import Entry
 from skill_lsp.targets.environment import Environment
+from skill_lsp.targets.registry import TARGETS
 
 
 class Answer(NamedTuple):
@@ -51,7 +53,8 @@ def answer_for_each_target(
         raise CannotRun(
             f"{only_one} needs one target, and here there are {series(targets)}. Name one with --target."
         )
-    answers = {target: ask(project.catalog(target)) for target in targets}
+    catalogs = project.catalogs([TARGETS[target] for target in targets], map_on_all_cores)
+    answers = {catalog.target.id: ask(catalog) for catalog in catalogs}
     if options.format == "json":
         print(as_json({"target": targets[0], **answers[targets[0]].as_json()}))
     else:

@@ -34,7 +34,7 @@ class Dialect(NamedTuple):
     def read(self, document: "Document", excerpt: Excerpt) -> Header | list[Fault]:
         """The header, or why this dialect cannot read it."""
         tree = self.parse(document, excerpt.text)
-        if isinstance(tree, ParseError) and self.adapt:
+        if isinstance(tree, ParseError) and self.adapt and tree.problem != yaml_tree.TOO_LONG:
             excerpt = excerpt.edited(self.adapt(excerpt.text))
             tree = self.parse(document, excerpt.text)
         if isinstance(tree, ParseError):

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from skill_lsp.document.dialects import Dialect
     from skill_lsp.document.source import Document
 
-_MAX_ROUNDS = 12
+_MAX_ROUNDS = 24
+# Each round parses the whole text again, so one longer than this gets few.
+_USUAL_LENGTH = 16_384
 _LINES_TO_LOOK_BACK = 200
 _QUOTE = "Quote the value."
 # A line up to its value: `key: `, `- key: ` or `- `.
@@ -25,6 +27,7 @@ _LEAD = re.compile(
     r"(?P<indent> *(?:- +)*)(?:(?P<key>[\w.$/-]+|\"[^\"\n]*\"|'[^'\n]*') *:(?:[ \t]+|$)|(?<=- ))"
 )
 _LIMITS = {
+    yaml_tree.TOO_LONG: f"The frontmatter is longer than {limits.MAX_YAML_LENGTH:,} characters",
     yaml_tree.TOO_DEEP: f"The frontmatter nests more than {limits.MAX_YAML_DEPTH} levels deep",
     yaml_tree.TOO_LARGE: f"The frontmatter expands past {limits.MAX_YAML_VALUES:,} values or "
     f"{limits.MAX_YAML_CHARACTERS:,} characters",
@@ -55,7 +58,7 @@ class _Value(NamedTuple):
 
 def diagnose(document: "Document", excerpt: Excerpt, dialect: "Dialect") -> Diagnosis:
     faults: list[Fault] = []
-    for _ in range(_MAX_ROUNDS):
+    for _ in range(_MAX_ROUNDS if len(excerpt.text) < _USUAL_LENGTH else 2):
         tree = dialect.parse(document, excerpt.text)
         if not isinstance(tree, ParseError):
             return Diagnosis(_all_or_nothing(faults), Header(excerpt, tree))

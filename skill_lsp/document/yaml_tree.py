@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 import yaml
 from yaml._yaml import CParser
 
-from skill_lsp.document.limits import MAX_YAML_CHARACTERS, MAX_YAML_DEPTH, MAX_YAML_VALUES
+from skill_lsp.document.limits import MAX_YAML_CHARACTERS, MAX_YAML_DEPTH, MAX_YAML_LENGTH, MAX_YAML_VALUES
 
 Kind = Literal["scalar", "list", "map"]
 
@@ -59,11 +59,14 @@ class ParseError(NamedTuple):
 UNDEFINED_ALIAS = "undefined alias"
 SECOND_DOCUMENT = "second document"
 TOO_DEEP = "too deep"
+TOO_LONG = "too long"
 TOO_LARGE = "too large"
 
 
 def parse(text: str) -> Node | ParseError:
     """Text that holds no value gives an empty plain scalar."""
+    if len(text) > MAX_YAML_LENGTH:
+        return ParseError(0, TOO_LONG)
     try:
         return _build(CParser(text))
     except yaml.MarkedYAMLError as error:

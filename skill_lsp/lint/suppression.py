@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import NamedTuple
 
 from skill_lsp.document.edits import Edit, Fix, Span
 from skill_lsp.document.fences import OWN_LINES
+from skill_lsp.document.limits import MAX_SUPPRESSIONS_PER_FILE
 from skill_lsp.document.lines import BOM, line_around, line_ending
 from skill_lsp.document.markdown import code_regions
 from skill_lsp.document.problem import Problem
@@ -39,7 +41,7 @@ def find_suppressions(document: Document) -> list[Suppression]:
         return []
     suppressions = []
     regions = document.derived(code_regions)
-    for match in re.finditer(_COMMENT, text):
+    for match in islice(re.finditer(_COMMENT, text), MAX_SUPPRESSIONS_PER_FILE):
         in_header = match.start() < document.body.start
         if in_header != match[0].startswith("#") or regions.at(match.start()):
             continue
@@ -49,7 +51,7 @@ def find_suppressions(document: Document) -> list[Suppression]:
         elif text[line.start : match.start()].strip():
             reach = line
         else:
-            following = re.compile(r"(?:\s*(?:#|<!--)[ \t]*skill-lsp:.*)*\s*").match(text, line.start)
+            following = re.compile(r"(?:\s*(?:#|<!--)[ \t]*skill-lsp:.*){0,20}\s*").match(text, line.start)
             assert following is not None
             reach = _entry_at(text, following.end()) if in_header else _block_at(document, following.end())
         rules = tuple(re.findall(r"[^\s,]+", match["rules"] or ""))

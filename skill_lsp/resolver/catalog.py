@@ -1,6 +1,7 @@
 """The skills that one agent has in one place, arranged as the agent would arrange them."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import Any
 
 from skill_lsp.resolver.load import load
 from skill_lsp.resolver.site import Site
@@ -10,6 +11,9 @@ from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.model_listing import ModelListing
 from skill_lsp.targets.skill import Skill, Summary
 from skill_lsp.targets.turn import Turn
+
+# `map`, or something that spreads the same work over several processes.
+Mapper = Callable[[Callable[[str], Any], list[str]], Iterable[Any]]
 
 DEFAULT_TIMEOUT = 10.0
 
@@ -32,6 +36,24 @@ class Catalog:
                 entries.append(Entry(candidate, summary))
         site.target.arrange(entries, site.env)
         return cls(site.target, site.env, entries)
+
+    @classmethod
+    def of_sites(cls, sites: Sequence[Site], mapper: Mapper = map) -> "list[Catalog]":
+        """Reads each file once, however many of the sites have it."""
+
+        def summarise(real: str) -> list[Summary | None]:
+            document = sites[0].env.disk.read(real)
+            return [site.summarise(site.candidates[real], document) for site in owners[real]]
+
+        owners: dict[str, list[Site]] = {}
+        for site in sites:
+            for real in site.candidates:
+                owners.setdefault(real, []).append(site)
+        known: dict[Site, dict[str, Summary | None]] = {site: {} for site in sites}
+        for real, summaries in zip(owners, mapper(summarise, list(owners)), strict=True):
+            for site, summary in zip(owners[real], summaries, strict=True):
+                known[site][real] = summary
+        return [cls.of_site(site, known[site]) for site in sites]
 
     @classmethod
     def of_one(cls, skill: Skill) -> "Catalog":

@@ -112,6 +112,8 @@ def _not_a_map(header: Header) -> Fault | None:
 def _repair(skill: Skill, excerpt: Excerpt, first: Attempt) -> Attempt:
     """The second attempt if it succeeds, with a note of each fault that it got past."""
     target = skill.target
+    if isinstance(first, list) and first[0].rule == "limit-exceeded":
+        return first
     source = target.repair(skill.document, excerpt) if target.repair else None
     second = first if source is None else _attempt(target, skill.document, source)
     if _faults_to_repair(target, second):

@@ -1,12 +1,12 @@
 """A project as an agent that is started in it sees it. The headless commands and the API begin here."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from skill_lsp.document.disk import Disk
 from skill_lsp.document.paths import absolute, is_within
-from skill_lsp.resolver.catalog import Catalog
+from skill_lsp.resolver.catalog import Catalog, Mapper
 from skill_lsp.resolver.load import is_meant_as_skill
 from skill_lsp.resolver.places import Places, home_folder
 from skill_lsp.resolver.site import Site
@@ -51,22 +51,27 @@ class Project:
         chosen, *others = targets_named([target])
         if others:
             raise ValueError("A catalog belongs to one target.")
-        if chosen not in self._catalogs:
-            installed = self.places.project_site(chosen, self.folder)
-            extra = [Root(path, "extra", self._extra_walk(chosen, path)) for path in self._skills_dirs]
-            sites = [Site(chosen, installed.env, extra + installed.roots, self.places.discover)]
-            if self._own_folders == [self.folder] and not extra:
-                files = Workspace(self.places, [chosen]).files_in([self.folder])
-                loose = (seat.site for file in files for seat in file.seats if seat.site is not installed)
-                sites = [*dict.fromkeys(loose), *sites]
-            entries = {
-                entry.candidate.real: entry
-                for site in sites
-                for entry in Catalog.of_site(site).entries
-                if site is sites[-1] or self._is_own(entry.path)
-            }
-            self._catalogs[chosen] = Catalog(chosen, installed.env, list(entries.values()))
-        return self._catalogs[chosen]
+        return self.catalogs([chosen])[0]
+
+    def catalogs(self, targets: Sequence[Target], mapper: Mapper = map) -> list[Catalog]:
+        sites = {target: self._sites(target) for target in targets if target not in self._catalogs}
+        every_site = [site for several in sites.values() for site in several]
+        arranged = dict(zip(every_site, Catalog.of_sites(every_site, mapper), strict=True))
+        for target, (*loose, installed) in sites.items():
+            own = [entry for site in loose for entry in arranged[site].entries if self._is_own(entry.path)]
+            entries = {entry.candidate.real: entry for entry in own + arranged[installed].entries}
+            self._catalogs[target] = Catalog(target, installed.env, list(entries.values()))
+        return [self._catalogs[target] for target in targets]
+
+    def _sites(self, target: Target) -> list[Site]:
+        """Each loose library that counts, then the agent's own roots."""
+        installed = self.places.project_site(target, self.folder)
+        if extra := [Root(path, "extra", self._extra_walk(target, path)) for path in self._skills_dirs]:
+            return [Site(target, installed.env, extra + installed.roots, self.places.discover)]
+        has_roots = self._own_folders != [self.folder]
+        files = [] if has_roots else Workspace(self.places, [target]).files_in([self.folder])
+        loose = (seat.site for file in files for seat in file.seats if seat.site is not installed)
+        return [*dict.fromkeys(loose), installed]
 
     def _is_own(self, path: str) -> bool:
         return is_within(path, self.folder) and not self.config.excludes(path)
@@ -104,6 +109,8 @@ class Project:
 
 
 def _judges(workspace: Workspace, file: SkillFile) -> list[Target]:
+    if not any(seat.candidate.is_doubtful or seat.candidate.root.scope == "loose" for seat in file.seats):
+        return [seat.target for seat in file.seats]
     document = workspace.disk.read(file.path)
     seats = workspace.seats_with(file, workspace.guesses(file, document))
     return [seat.target for seat in seats if is_meant_as_skill(seat.candidate, document)]

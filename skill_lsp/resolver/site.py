@@ -47,9 +47,9 @@ class Site:
     def load(self, candidate: Candidate, document: Document | None = None) -> Skill:
         return load(self.target, candidate, document or self.env.disk.read(candidate.path), self.env)
 
-    def summarise(self, candidate: Candidate) -> Summary | None:
+    def summarise(self, candidate: Candidate, document: Document | None = None) -> Summary | None:
         """None if the file turns out not to be one of this site's skills."""
-        document = self.env.disk.read(candidate.path)
+        document = document or self.env.disk.read(candidate.path)
         if self.is_guessed and not (
             document.frontmatter and self.target in guessed_targets(document.frontmatter)
         ):

@@ -6,6 +6,7 @@ from typing import Any
 
 from skill_lsp.cli.headless import add_project_options, entry_json, open_project, short_path
 from skill_lsp.cli.options import named_targets
+from skill_lsp.cli.parallel import map_on_all_cores
 from skill_lsp.cli.terminal import Painter, as_json, complain, printable, table
 from skill_lsp.document.paths import absolute
 from skill_lsp.document.spelling import near_miss
@@ -36,14 +37,15 @@ def run(options: argparse.Namespace) -> int:
             print(as_json({"path": None, "targets": []}))
         return 1
     document = workspace.disk.read(file.path)
-    standings = []
-    for seat in seats_for_all(workspace, file, targets or list(project.config.settings.targets)):
-        catalog = project.catalog(seat.target.id) if options.skills_dir else Catalog.of_site(seat.site)
-        standings.append(
-            standing(
-                seat, document, next((e for e in catalog.entries if e.candidate.real == file.real), None)
-            )
-        )
+    seats = seats_for_all(workspace, file, targets or list(project.config.settings.targets))
+    if options.skills_dir:
+        catalogs = project.catalogs([seat.target for seat in seats], map_on_all_cores)
+    else:
+        catalogs = Catalog.of_sites([seat.site for seat in seats], map_on_all_cores)
+    standings = [
+        standing(seat, document, next((e for e in catalog.entries if e.candidate.real == file.real), None))
+        for seat, catalog in zip(seats, catalogs, strict=True)
+    ]
     entries = document.frontmatter.entries if document.frontmatter else {}
     about = {
         name: entries[name][1].text if name in entries else None
@@ -62,7 +64,8 @@ def _locate(project: Project, wanted: str, targets: list[str]) -> str | None:
             return path
     names = []
     for target in dict.fromkeys([*targets, *project.targets(), *TARGETS]):
-        for entry in sorted(project.catalog(target).entries, key=lambda entry: entry.status != "active"):
+        (catalog,) = project.catalogs([TARGETS[target]], map_on_all_cores)
+        for entry in sorted(catalog.entries, key=lambda entry: entry.status != "active"):
             if wanted in (entry.name, entry.command, entry.candidate.default_name, *entry.aliases):
                 return entry.path
             names.append(entry.name)
