@@ -28,7 +28,10 @@ export class Workbench {
     });
     this.#cleanups.push(() => browser.close());
 
-    this.page = await browser.newPage({ viewport: { width: 1360, height: 860 } });
+    this.page = await browser.newPage({
+      viewport: { width: 1360, height: 860 },
+      colorScheme: "dark",
+    });
     this.page.setDefaultTimeout(TIMEOUT_MS);
     await this.page.goto(`${server.url}?folder=${this.project}`);
     await this.see(".explorer-folders-view .monaco-list-row");
