@@ -24,13 +24,14 @@ def findings_beside_a_neighbour(box, *arguments):
     "text",
     [
         sample(body="x" * 3_000_000),
+        sample("long: " + "x" * 200_000),
         sample("deep: " + "[" * 50_000),
         sample("deep:\n" + "- " * 50_000),
         sample(ALIAS_BOMB),
         sample("a0: &a0 [x]\n" + "\n".join(f"a{n}: &a{n} [*a{n - 1}]" for n in range(1, 100))),
         sample("wide: [" + "x, " * 30_000 + "]"),
     ],
-    ids=["size", "flow depth", "block depth", "alias bomb", "alias depth", "width"],
+    ids=["size", "length", "flow depth", "block depth", "alias bomb", "alias depth", "width"],
 )
 def test_past_a_limit_comes_one_finding(box, text):
     (finding,) = findings_beside_a_neighbour(box.write({PATH: text}))

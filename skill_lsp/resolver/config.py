@@ -20,6 +20,11 @@ from skill_lsp.targets.registry import targets_named
 from skill_lsp.targets.schema import read_schema
 
 OWN_FILE, PYPROJECT = CONFIG_FILES = ("skill-lsp.toml", "pyproject.toml")
+_PASTED = {
+    "```": "a Markdown code fence was pasted in with it",
+    "\xa0": "the line has a no-break space (U+00A0)",
+    "\r": "the lines end in a lone carriage return",
+}
 _TYPE_WORDS = {"array": "a list", "string": "text in quotes", "object": "a table"}
 
 
@@ -122,7 +127,9 @@ def _parse(document: Document) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         place = re.search(r" \(at line (\d+), column \d+\)", str(error))
         span = LineIndex(document.text).line_span(int(place[1]) - 1) if place else FILE_START
-        reason = str(error)[: place.start()] if place else error
+        reason = str(error)[: place.start()] if place else str(error)
+        if odd := re.search(r"```|[\xa0“”‘’]|\r(?!\n)", document.text[span.start : span.end + 2]):
+            reason = _PASTED.get(odd[0], "the quotes are curly ones")
         raise ConfigError(document, f"This is not valid TOML: {reason}.", span) from None
 
 

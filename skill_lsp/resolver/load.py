@@ -6,6 +6,7 @@ from skill_lsp.document.dialects import YAML_1_2, duplicate_key
 from skill_lsp.document.edits import Excerpt, Span
 from skill_lsp.document.fences import OWN_LINES, Split, explain_early_close, explain_no_header, opening_text
 from skill_lsp.document.header import Header
+from skill_lsp.document.limits import MAX_YAML_LENGTH
 from skill_lsp.document.problem import FILE_START, SKIPS, Effect, Fault, Problem
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import any_of
@@ -112,14 +113,16 @@ def _not_a_map(header: Header) -> Fault | None:
 def _repair(skill: Skill, excerpt: Excerpt, first: Attempt) -> Attempt:
     """The second attempt if it succeeds, with a note of each fault that it got past."""
     target = skill.target
-    if isinstance(first, list) and first[0].rule == "limit-exceeded":
-        return first
-    source = target.repair(skill.document, excerpt) if target.repair else None
+    is_short = len(excerpt.text) <= MAX_YAML_LENGTH
+    source = target.repair(skill.document, excerpt) if target.repair and is_short else None
     second = first if source is None else _attempt(target, skill.document, source)
     if _faults_to_repair(target, second):
         return _uncured(first, second, excerpt)
-    outcome = "repair it, though other agents may not"
-    skill.problems += [fault.costing("harmless", outcome) for fault in _faults_to_repair(target, first)]
+    for fault in _faults_to_repair(target, first):
+        if fault.rule == "limit-exceeded":
+            skill.problems.append(_unusable(fault)._replace(effect="alters"))
+        else:
+            skill.problems.append(fault.costing("harmless", "repair it, though other agents may not"))
     return second
 
 

@@ -64,6 +64,8 @@ def test_named_files_that_are_all_excluded_pass(box):
         ('targets = ["claude"]', "Did you mean `claude-code`?"),
         ("[rules]\nunknown-field = false", ":2: `unknown-field` must be `off`"),
         ("[[overrides]]\ntargets = []", "needs `paths`"),
+        ("exclude =\xa0[]", "no-break space"),
+        ("exclude = [“a”]", "curly"),
         ("exclude = [1]", "Each item of `exclude`"),
         ("# caf\udce9", "not UTF-8"),
     ],

@@ -1,7 +1,7 @@
 """The file is past one of skill-lsp's own limits.
 
 The limits are far above real use, and keep a hostile or generated file from exhausting the checker: 2 MiB
-for a file; 256 Ki characters for frontmatter, and 64 levels, 20,000 values and 4 Mi characters with its
+for a file; 128 Ki characters for frontmatter, and 64 levels, 20,000 values and 4 Mi characters with its
 aliases expanded; and 100 findings for one file. Other files are still checked.
 """
 
