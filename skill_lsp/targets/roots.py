@@ -9,6 +9,7 @@ from skill_lsp.document.wording import code, counted
 
 SKILL_FILE = "SKILL.md"
 ANY_DEPTH = 1000
+_RESOURCE_FOLDERS = ("assets", "references", "templates", "examples", "tests", "fixtures", "evals")
 
 # extra: given with --skills-dir. loose: in no agent's root, and judged as if installed.
 Scope = Literal["project", "user", "plugin", "configured", "system", "extra", "loose"]
@@ -130,7 +131,10 @@ def _inside_another(candidate: Candidate, enclosing: str, disk: Disk) -> Problem
         f"The skill is inside another, {code(name_of(enclosing))}", "Move it to the skills root."
     )
     way_in = parent(candidate.path[len(enclosing) + 1 :])
-    if way_in + "/" in disk.read(f"{enclosing}/{SKILL_FILE}").text:
-        # The outer skill sends the model to this file, so it need not load by itself.
+    if (
+        way_in.partition("/")[0] in _RESOURCE_FOLDERS
+        or way_in + "/" in disk.read(f"{enclosing}/{SKILL_FILE}").text
+    ):
+        # It is material for the outer skill, so it need not load by itself.
         return problem._replace(effect="harmless", outcome="read it only through that skill", remedy="")
     return problem

@@ -20,6 +20,12 @@ def test_text_marks_the_span_under_wide_characters(box):
     assert "Checked 1 skill: 1 error." in lines
 
 
+def test_text_shows_a_recurring_info_once(box):
+    out = box.write({f"s{n}/SKILL.md": sample("team: x", name=f"s{n}") for n in range(8)}).cli("check").out
+    assert out.count("info[unknown-field]") == 1
+    assert "and 7 more of the same" in out
+
+
 def test_summary_counts_by_rule(box):
     out = box.write({PATH: sample("one: 1\ntwo: 2")}).cli("check", "--summary").out
     assert re.search(r"2 +info +unknown-field", out)

@@ -99,6 +99,16 @@ def test_never_found(box, path, cause):
     assert cause in finding["message"]
 
 
+@pytest.mark.parametrize(
+    ("inner", "body", "severity"),
+    [("ebb", "Go.", "error"), ("ebb", "Read `ebb/SKILL.md`.", "info"), ("assets/ebb", "Go.", "info")],
+)
+def test_a_skill_inside_another_may_be_its_material(box, inner, body, severity):
+    outer = ".infer/skills/tide-table"
+    box.write({f"{outer}/SKILL.md": sample(body=body), f"{outer}/{inner}/SKILL.md": sample(name="ebb")})
+    assert [spot[:2] for spot in box.spots()] == [("never-found", severity)]
+
+
 @pytest.mark.parametrize("link", ["gone", "gone/SKILL.md"])
 def test_a_dangling_link(box, link):
     (finding,) = box.write({f".infer/skills/{link}": {"symlink": "nowhere"}}).check()

@@ -1,6 +1,7 @@
 """For people: each finding with its line of source, then what was checked, for whom, and why."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from skill_lsp.cli.outcome import Outcome
 from skill_lsp.cli.terminal import Painter, printable, table, width
@@ -9,14 +10,13 @@ from skill_lsp.lint.finding import SEVERITIES, Finding
 
 # With more findings than fit on a screen, a count for each rule follows them.
 _MANY_FINDINGS = 10
+_MOST_REPEATS = 5
 _REASONS_SHOWN = 3
 
 
 def render(outcome: Outcome) -> str:
     paint = Painter()
-    blocks = (
-        [] if outcome.wants_summary else [_finding(path, one, paint) for path, one in outcome.with_paths()]
-    )
+    blocks = [] if outcome.wants_summary else list(_findings(outcome, paint))
     if len(outcome.findings) > (0 if outcome.wants_summary else _MANY_FINDINGS):
         blocks.append(_by_rule(outcome.findings))
     closing = [paint(printable(line), "dim") for line in _targets(outcome)]
@@ -31,6 +31,19 @@ def totals(outcome: Outcome) -> str:
     return line + (
         f" The baseline accepts {counted(outcome.in_baseline, 'finding')}." if outcome.in_baseline else ""
     )
+
+
+def _findings(outcome: Outcome, paint: Painter) -> Iterator[str]:
+    """The same info all over a library, such as a key of its own, is shown once, so that it buries nothing."""
+    repeats = Counter(finding.message for finding in outcome.findings if finding.severity == "info")
+    for path, finding in outcome.with_paths():
+        count = repeats[finding.message] if finding.severity == "info" else 1
+        if count > _MOST_REPEATS:
+            repeats[finding.message] = 0
+            more = f"      = and {count - 1:,} more of the same; the other formats list each"
+            yield f"{_finding(path, finding, paint)}\n{paint(more, 'dim')}"
+        elif count:
+            yield _finding(path, finding, paint)
 
 
 def _finding(path: str, finding: Finding, paint: Painter) -> str:
