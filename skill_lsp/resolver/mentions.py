@@ -45,9 +45,9 @@ class Directory:
 
     @cached_property
     def by_spelling(self) -> dict[str, Entry]:
-        # Later ones win, so the active come last, and the highest in rank last of all.
-        ranked = sorted([*self.entries.values()][::-1], key=lambda entry: entry.status == "active")
-        return {spelling: entry for entry in ranked for spelling in spellings(entry, self.sigils)}
+        """Where two share a word, it is the active one's, or else that of the higher in rank."""
+        ranked = sorted(self.entries.values(), key=lambda entry: entry.status != "active")
+        return {spelling: entry for entry in reversed(ranked) for spelling in spellings(entry, self.sigils)}
 
 
 class Mention(NamedTuple):

@@ -30,8 +30,22 @@ class Standing(NamedTuple):
         return _command_of(self.entry)
 
     @property
+    def caveats(self) -> list[str]:
+        """What stands between the skill and its working as written, the weightiest first."""
+        losses = [
+            f"{p.cause}, so the agent will {p.outcome}" for p in self.skill.problems if p.effect == "loses"
+        ]
+        entry = self.entry
+        said = [entry.reason, *losses, entry.condition, *(problem.cause for problem in entry.problems)]
+        return list(dict.fromkeys(filter(None, said)))
+
+    @property
     def ignored_fields(self) -> list[str]:
-        return [unknown.key.text for unknown in self.skill.unknown if not unknown.within]
+        ignored = [unknown.key.text for unknown in self.skill.unknown if not unknown.within]
+        written, read = self.skill.document.frontmatter, self.skill.header
+        # An agent that falls back on scanning lines never sees the keys that it does not look for.
+        unseen = [key for key in written.entries if key not in read.entries] if written and read else []
+        return ignored + unseen
 
 
 class Preview(NamedTuple):

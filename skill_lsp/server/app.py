@@ -68,6 +68,8 @@ _OPTIONS = {
 }
 # Seconds for which indexing may keep the interpreter from a message that has arrived.
 _SWITCH_INTERVAL = 0.0005
+# A full collection goes through every skill, so it must be rare.
+_COLLECTION_THRESHOLDS = (10_000, 10, 100)
 
 
 def create_server() -> Session:
@@ -88,6 +90,7 @@ def serve() -> int:
     sys.setswitchinterval(_SWITCH_INTERVAL)
     # The modules will never be garbage, and searching them for it would cause a pause.
     gc.freeze()
+    gc.set_threshold(*_COLLECTION_THRESHOLDS)
     threading.Thread(target=_read, args=(session, sys.stdin.buffer), daemon=True).start()
     try:
         session.loop.run(session.contained)

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from skill_lsp.document.disk import Disk, Listing
-from skill_lsp.document.paths import absolute, lineage, name_of, parent
+from skill_lsp.document.paths import absolute, is_within, lineage, name_of, parent, resolved
 from skill_lsp.document.source import Document
+from skill_lsp.targets.roots import SKILL_FILE
 
 # The reader of files that decide which skills there are, or how they stand together.
 LAYOUT = ""
 # So many files and folders can be read in the time of a keystroke or two.
-_GLIMPSE_ENTRIES = 200
+_GLIMPSE_ENTRIES = 150
 
 
 class TrackedDisk(Disk):
@@ -46,7 +47,7 @@ class TrackedDisk(Disk):
 
     def exists(self, path: str) -> bool:
         self._note_written(path)
-        return super().exists(path)
+        return super().exists(path) or any(is_within(name, absolute(path)) for name in self._buffers)
 
     def is_executable(self, path: str) -> bool:
         self._note_written(path)
@@ -54,10 +55,15 @@ class TrackedDisk(Disk):
 
     def names(self, folder: str) -> frozenset[str]:
         self._note_written(folder)
-        names = super().names(folder)
+        names = self._names(absolute(folder + "/"))
         if self._reader is not None:
             self._name_hashes.setdefault(absolute(folder + "/"), hash(names))
         return names
+
+    def _names(self, folder: str) -> frozenset[str]:
+        """A buffer that is not saved yet counts as a file."""
+        below = (name[len(folder) + 1 :] for name in self._buffers if name.startswith(folder + "/"))
+        return super().names(folder).union(name.partition("/")[0] for name in below)
 
     def _note_written(self, path: str) -> None:
         """A path from a skill's text may hold anything."""
@@ -81,7 +87,7 @@ class TrackedDisk(Disk):
     def folders_with_new_names(self, paths: Iterable[str]) -> Iterator[str]:
         """Those above the paths whose `names` are no longer what they were."""
         for folder in {step for path in paths for step in lineage(path)} & self._name_hashes.keys():
-            before, self._name_hashes[folder] = self._name_hashes[folder], hash(super().names(folder))
+            before, self._name_hashes[folder] = self._name_hashes[folder], hash(self._names(folder))
             if before != self._name_hashes[folder]:
                 yield folder
 
@@ -96,33 +102,34 @@ class TrackedDisk(Disk):
         return any(self._list(folder) != self._listings[folder] for folder in folders & self._listings.keys())
 
 
-class Glimpse(Disk):
-    """The first few entries of another disk, and then only those on the way to the wanted paths."""
+class Glimpse(TrackedDisk):
+    """Lists only so many skills, and after that only those on the way to the wanted paths."""
 
-    def __init__(self, disk: Disk) -> None:
+    def __init__(self, wanted: Iterable[str]) -> None:
         super().__init__()
-        self._disk = disk
-        self._ways: set[str] = set()
+        self._ways = {step for path in wanted for name in (path, resolved(path)) for step in lineage(name)}
         self._allowance = _GLIMPSE_ENTRIES
-        self.hides_some = False
+        self._shown: dict[str, Listing] = {}
+        # The folders of which something is left out.
+        self.trimmed: set[str] = set()
 
-    def want(self, paths: Iterable[str]) -> None:
-        self._ways.update(step for path in paths for step in lineage(path))
+    def listing(self, folder: str) -> Listing:
+        if folder not in self._shown:
+            self._shown[folder] = self._trim(folder, super().listing(folder))
+        return self._shown[folder]
 
-    def real(self, path: str) -> str:
-        return self._disk.real(path)
-
-    def _list(self, folder: str) -> Listing:
-        listing = self._disk.listing(folder)
-        if (size := len(listing.folders) + len(listing.files)) <= self._allowance:
-            self._allowance -= size
+    def _trim(self, folder: str, listing: Listing) -> Listing:
+        flat = [name for name in listing.files if name.endswith(".md") and name != SKILL_FILE]
+        spare = {n for n in (*listing.folders, *flat) if n[0] != "." and f"{folder}/{n}" not in self._ways}
+        is_on_the_way = folder in self._ways
+        if len(spare) <= (_GLIMPSE_ENTRIES if is_on_the_way else self._allowance):
+            self._allowance -= 0 if is_on_the_way else len(spare)
             return listing
-        self.hides_some = True
-        names = sorted(name_of(step) for step in self._ways if parent(step) == folder)
-        return listing._replace(
-            folders=tuple(name for name in names if name in listing.folders),
-            files=tuple(name for name in names if name in listing.files),
+        self.trimmed.add(folder)
+        folders, files = (
+            tuple(n for n in names if n not in spare) for names in (listing.folders, listing.files)
         )
+        return listing._replace(folders=folders, files=files)
 
 
 def _stamp(path: str) -> int | None:

@@ -4,6 +4,7 @@ When files come and go or a config changes, a glimpse of the open files serves a
 thread makes the whole snapshot. That thread shares no state with the loop until it hands the snapshot over.
 """
 
+import gc
 import threading
 from collections.abc import Iterable
 from functools import partial
@@ -16,7 +17,7 @@ from skill_lsp.targets.base import Target
 # Seconds. The editor's first files, and the rest of a burst of events, arrive in this time.
 _BUILD_DELAY = 0.02
 # A pause in typing, in which a large site can be settled unnoticed.
-_SETTLE_DELAY = 0.15
+_SETTLE_DELAY = 0.4
 _FILES_PER_REPORT = 250
 
 
@@ -126,6 +127,8 @@ class Index:
             if done % _FILES_PER_REPORT == 0:
                 self._loop.post(partial(self._listener.on_progress, done, total))
 
+        # The last snapshot has cycles, and nothing else would free it soon.
+        gc.collect()
         try:
             outcome: Snapshot | Exception = Snapshot(inputs, is_whole=True).fill(on_progress)
         except Exception as error:

@@ -41,10 +41,10 @@ def rename_argument(view: SkillView, old: str, new: str) -> Renaming:
     edits = [Edit(one.span, new) for one in of_arguments(view) if one.kind == "argument" and one.key == old]
     after = view.with_text(apply_edits(view.document.text, edits))
     names = [new if item.text == old else item.text for item in declared_arguments(view)]
-    if names != [item.text for item in declared_arguments(after)]:
-        raise Refusal(f"YAML would not read {code(new)} as this name. Choose another.")
-    if _kinds_of_tokens(after) != _kinds_of_tokens(view):
+    if _uses(after, new) > _uses(view, old):
         raise Refusal(f"The body already has {code('$' + new)}, which would become this argument.")
+    if _uses(after, new) < _uses(view, old) or names != [item.text for item in declared_arguments(after)]:
+        raise Refusal(f"YAML or the agent would not read {code(new)} as this name. Choose another.")
     return _checked(Renaming({view.document: edits}))
 
 
@@ -132,7 +132,7 @@ def _require_free_name(directory: Directory, real: str, new: str) -> None:
 def _moved(seat: Seat, move: Move) -> Candidate:
     candidate = seat.candidate
     path = move.new + candidate.path[len(move.old) :]
-    return candidate._replace(path=path, parts=tuple(path.split("/")[-len(candidate.parts) :]))
+    return Candidate.at(path, candidate.real, candidate.root, tuple(path.split("/")[-len(candidate.parts) :]))
 
 
 def _paired(before: Entry, after: Entry, sigils: set[str]) -> dict[str, str]:
@@ -145,8 +145,8 @@ def _paired(before: Entry, after: Entry, sigils: set[str]) -> dict[str, str]:
     return pairs
 
 
-def _kinds_of_tokens(view: SkillView) -> list[str]:
-    return [token.kind for token, _ in view.tokens]
+def _uses(view: SkillView, name: str) -> int:
+    return sum(token.kind == "named" and token.key == name for token, _ in view.tokens)
 
 
 def _checked(renaming: Renaming) -> Renaming:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from typing import TYPE_CHECKING, NamedTuple
 
 from skill_lsp.document.disk import Disk
-from skill_lsp.document.paths import parent
+from skill_lsp.document.paths import is_within, parent
 from skill_lsp.document.problem import FILE_START, Problem
 from skill_lsp.document.source import Document
 from skill_lsp.lint.checker import Checker, baseline_path
@@ -15,6 +15,7 @@ from skill_lsp.resolver.places import Places, home_folder
 from skill_lsp.resolver.workspace import SkillFile, Workspace
 from skill_lsp.server.disks import LAYOUT, Glimpse, TrackedDisk
 from skill_lsp.targets.base import Target
+from skill_lsp.targets.registry import field_readers
 
 if TYPE_CHECKING:
     from skill_lsp.lint.baseline import Baseline
@@ -33,8 +34,8 @@ class Inputs(NamedTuple):
     texts: Mapping[str, str | None] = {}
 
 
-def fresh_places(folders: Sequence[str], disk: Disk | None = None, searched: Disk | None = None) -> Places:
-    return Places(disk or Disk(), folders, home_folder(), os.environ, searched=searched)
+def fresh_places(folders: Sequence[str], disk: Disk | None = None) -> Places:
+    return Places(disk or Disk(), folders, home_folder(), os.environ)
 
 
 class Snapshot:
@@ -43,18 +44,15 @@ class Snapshot:
     def __init__(self, inputs: Inputs, *, is_whole: bool) -> None:
         """One that is not whole has only the open files, and takes no longer in a large workspace."""
         self.is_whole = is_whole
-        self.disk = TrackedDisk()
+        self.disk = TrackedDisk() if is_whole else Glimpse(inputs.texts)
         self._folders = inputs.folders if is_whole else ()
         self._open = set(inputs.texts)
         for path, text in inputs.texts.items():
             self.disk.overlay(path, text)
-        self._glimpse = None if is_whole else Glimpse(self.disk)
         with self.disk.reading_for(LAYOUT):
-            places = fresh_places(inputs.folders, self.disk, self._glimpse)
+            places = fresh_places(inputs.folders, self.disk)
         self.workspace = Workspace(places, inputs.targets, "chosen in the editor's settings")
         self.checker = Checker(self.workspace)
-        if self._glimpse:
-            self._glimpse.want(skill for path in self._open for skill in self.workspace.paths_in(path))
         # The skills that are checked only because they are open.
         self._guests: set[str] = set()
         self._baselines: dict[str, Baseline | None] = {}
@@ -64,13 +62,13 @@ class Snapshot:
     def fill(self, on_progress: Callable[[int, int], None] = lambda done, total: None) -> "Snapshot":
         with self.disk.reading_for(LAYOUT):
             files = {file.real: file for file in self.workspace.files_in(self._folders)}
-            guests = {f.real: f for f in self.workspace.files_in(sorted(self._open)) if f.real not in files}
+            guests = {f.real: f for f in self._files_at(self._open) if f.real not in files}
             self._guests, files = set(guests), files | guests
             for done, file in enumerate(files.values()):
                 on_progress(done, len(files))
                 self._baseline(baseline_path(file.place))
                 self._examine(file)
-            self.checker.sees_all = not (self._glimpse and self._glimpse.hides_some)
+            self.checker.sees_all = not self._hides_neighbours()
             self.settle()
         return self
 
@@ -120,13 +118,32 @@ class Snapshot:
 
     def owners_of(self, path: str) -> set[str]:
         """Those that may have findings in the file."""
-        return {self.disk.real(name) for name in (path, *self.workspace.paths_in(path))}
+        return {self.disk.real(name) for name in (path, *self._skill_paths([path]))}
 
     def findings(self, owner: str) -> list[Finding]:
         """Those that the baseline has not accepted."""
         file = self.checker.files.get(owner)
         own = self._unaccepted(self.checker.findings(owner), baseline_path(file.place)) if file else []
+        own = [self._unless_needed(owner, finding) if finding.unnecessary else finding for finding in own]
         return own + self._remarks.get(owner, [])
+
+    def _hides_neighbours(self) -> bool:
+        trimmed = self.disk.trimmed if isinstance(self.disk, Glimpse) else ()
+        roots = (root for site in self.checker.unsettled for root in site.roots)
+        return any(is_within(folder, root.path) for root in roots for folder in trimmed)
+
+    def _unless_needed(self, owner: str, finding: Finding) -> Finding:
+        """A field that one of the file's targets ignores is not dead while another honours it."""
+        readers = field_readers().get(finding.snippet.marked.of(finding.snippet.text), ())
+        return finding._replace(unnecessary=not any(s.target in readers for s in self.checker.seats(owner)))
+
+    def _skill_paths(self, opened: Iterable[str]) -> list[str]:
+        """An editor may open a folder too, and that must not set off a walk."""
+        files = (path for path in sorted(opened) if not os.path.isdir(path + "/"))
+        return [skill for path in files for skill in self.workspace.paths_in(path)]
+
+    def _files_at(self, opened: Iterable[str]) -> list[SkillFile]:
+        return self.workspace.files_in(self._skill_paths(opened))
 
     def _open_or_close(self, path: str) -> bool:
         """False if that changes which skills there are."""
@@ -134,7 +151,7 @@ class Snapshot:
             return False
         self._open ^= {path}
         with self.disk.reading_for(LAYOUT):
-            reals = {file.real for file in self.workspace.files_in([path])}
+            reals = {file.real for file in self._files_at([path])}
         return reals <= self.checker.files.keys() if path in self._open else not reals & self._guests
 
     def _stale_skills(self, changed: Iterable[str]) -> set[str] | None:

@@ -8,8 +8,11 @@ from skill_lsp.document.paths import joined
 
 
 def path_of(uri: str) -> str | None:
-    """None for what is no file, such as an untitled buffer."""
-    path = to_fs_path(uri)
+    """None for what is not on this machine's disk, such as an untitled buffer."""
+    try:
+        path = to_fs_path(uri)
+    except ValueError:
+        return None
     return joined("", path) if path and "\0" not in path else None
 
 

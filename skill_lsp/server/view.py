@@ -83,7 +83,7 @@ class SkillView:
         """In the order of the text."""
         return [self.tokens_by_start[start] for start in sorted(self.tokens_by_start)]
 
-    @cached_property
+    @property
     def masked(self) -> "SkillView":
         """The same skill with stars over its secrets, at the same offsets."""
         if not self.document.derived(find_secrets):

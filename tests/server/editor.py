@@ -60,7 +60,7 @@ class Editor:
         deadline = time.monotonic() + _PATIENCE
         while read() != expected and time.monotonic() < deadline:
             self.wait(asyncio.sleep(0.005))
-        assert read() == expected
+        assert read() == expected, f"{read()} is not {expected}"
 
     def enter(self, box):
         self.box = box

@@ -43,6 +43,13 @@ def test_resolve_has_a_row_for_every_target(editor):
     assert (rows["codex"]["command"], rows["codex"]["ignored"]) == ("$ship", ["arguments", "context"])
 
 
+def test_a_row_says_what_a_skill_that_loads_has_lost(editor):
+    editor.open(SHIP, skill("ship", "stray"))
+    (row,) = [row for row in resolve(editor)["targets"] if row["chosen"]]
+    assert row["status"] == "active"
+    assert "none of its fields" in row["reason"]
+
+
 def test_resolve_takes_a_target_that_rejects_the_file(editor):
     editor.open(SHIP, skill("ship", description="Use when: asked"))
     result = resolve(editor, target="copilot")

@@ -52,6 +52,12 @@ def test_an_ignored_field_is_faded(editor):
     assert (found.code, found.source, list(found.tags)) == ("ignored-field", "skill-lsp", [1])
 
 
+def test_a_field_that_another_target_honours_is_not_faded(editor):
+    editor.choose_targets(["claude-code", "codex"])
+    editor.open(SHIP, skill("ship", "context: fork"))
+    assert [(found.code, found.tags) for found in editor.diagnostics(SHIP)] == [("ignored-field", None)]
+
+
 def test_other_markdown_gets_nothing(editor):
     where = editor.open("README.md", skill("Not A Skill", "paths: [‸", "$ARGUMENTS"))
     editor.indexed()

@@ -51,7 +51,7 @@ def resolve(session: Session, request: object = None, *_: object) -> dict[str, A
 def targets(session: Session, request: object = None, *_: object) -> dict[str, Any]:
     view = session.view(_text(request, "uri") or "")
     return {
-        "available": [{"target": target.id, "title": target.title} for target in TARGETS.values()],
+        "available": [{"target": target.id, "title": _label(target)} for target in TARGETS.values()],
         "chosen": [{"target": seat.target.id, "why": seat.why} for seat in (view.seats if view else ())],
     }
 
@@ -77,15 +77,20 @@ def _row(view: SkillView, target: Target, one: Standing | None) -> dict[str, Any
     why = next((seat.why for seat in view.seats if seat.target is target), None)
     return {
         "target": target.id,
-        "title": target.title,
+        "title": _label(target),
         "chosen": why is not None,
         "why": why,
         "status": one.entry.status if one else "rejected",
-        "reason": (one.entry.reason or one.entry.condition) if one else _NO_SUCH_FILES,
+        "reason": next(iter(one.caveats), None) if one else _NO_SUCH_FILES,
         "name": one and one.entry.name,
         "command": one and one.entry.command,
         "ignored": one.ignored_fields if one else [],
     }
+
+
+def _label(target: Target) -> str:
+    """The specification's title is worded for the middle of a sentence."""
+    return target.id.capitalize() if target.is_specification else target.title
 
 
 def _text(request: object, key: str) -> str | None:

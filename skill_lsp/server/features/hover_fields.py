@@ -14,6 +14,7 @@ from skill_lsp.server.view import SkillView, grouped
 
 _FILES_SEARCHED = 10_000
 _FILES_SHOWN = 15
+_CAVEATS_SHOWN = 3
 _STATES = {"rejected": "not loaded", "shadowed": "shadowed", "disabled": "disabled"}
 
 
@@ -31,8 +32,7 @@ def _outcome(one: Standing) -> str:
     if entry.status != "active":
         return f"{_STATES[entry.status]}. {entry.reason}."
     call = code(one.command) if one.command else f"loads as {code(entry.name)}, with no command"
-    notes = dict.fromkeys(filter(None, [entry.condition, entry.reason, *(p.cause for p in entry.problems)]))
-    return " ".join([f"{call}.", *(f"{note}." for note in notes)]) if notes else call
+    return ". ".join([call, *one.caveats[:_CAVEATS_SHOWN]]) + "."
 
 
 def explain_description(markup: Markup, view: SkillView) -> None:

@@ -1,0 +1,193 @@
+"""Times the real server as an editor would use it.
+
+The folder's skills are copied, over and over under new names, into one agent's root in a scratch project.
+"""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from itertools import count, cycle, islice
+from pathlib import Path
+from typing import Any
+
+_ROOT = ".claude/skills"
+_LARGE_SKILL = 300_000
+_STARTS = 7
+_CAPABILITIES = {
+    "textDocument": {"hover": {"contentFormat": ["markdown"]}},
+    "workspace": {"workspaceEdit": {"resourceOperations": ["rename"]}},
+    "window": {"workDoneProgress": True},
+}
+_HEADER = "---\nname: probe\ndescription: Plans trip {}. Use when asked.\narguments: [port, day]\n\n---\n"
+_OPENING = "Sail to $port on $day, in trip {}. Then $\n\n"
+
+
+class Client:
+    """The least of clients, so that the times are the server's."""
+
+    def __init__(self, project: Path, text: str) -> None:
+        environment = os.environ | dict.fromkeys(("HOME", "USERPROFILE"), str(project.parent))
+        command = [sys.executable, "-m", "skill_lsp", "serve"]
+        self._server = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
+        )
+        self._ids = count(1)
+        self.is_indexed = False
+        self.uri = (project / _ROOT / "probe/SKILL.md").as_uri()
+        self.request("initialize", {"rootUri": project.as_uri(), "capabilities": _CAPABILITIES})
+        self._send(method="initialized", params={})
+        opened = {"uri": self.uri, "languageId": "markdown", "version": 0, "text": text}
+        self._send(method="textDocument/didOpen", params={"textDocument": opened})
+        self._await_diagnostics(0)
+
+    def close(self) -> None:
+        self._server.kill()
+        self._server.communicate()
+
+    def request(self, method: str, params: object) -> Any:
+        number = next(self._ids)
+        self._send(id=number, method=method, params=params)
+        answer = next(m for m in self._messages() if m.get("id") == number and "method" not in m)
+        if "error" in answer:
+            raise RuntimeError(f"{method} failed: {answer['error']['message']}")
+        return answer["result"]
+
+    def ask_at(self, method: str, line: int, character: int, **more: object) -> None:
+        where = {"textDocument": {"uri": self.uri}, "position": {"line": line, "character": character}}
+        if not self.request(f"textDocument/{method}", where | more):
+            raise RuntimeError(f"{method} gave nothing, so its time would mean nothing.")
+
+    def edit(self, text: str) -> None:
+        version = next(self._ids)
+        change = {"textDocument": {"uri": self.uri, "version": version}, "contentChanges": [{"text": text}]}
+        self._send(method="textDocument/didChange", params=change)
+        self._await_diagnostics(version)
+
+    def await_index(self) -> None:
+        self.request("workspace/symbol", {"query": "probe"})
+
+    def _await_diagnostics(self, version: int) -> None:
+        reports = (m["params"] for m in self._messages() if m.get("method", "").endswith("Diagnostics"))
+        next(report for report in reports if (report["uri"], report.get("version")) == (self.uri, version))
+
+    def _send(self, **message: object) -> None:
+        assert self._server.stdin is not None
+        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+        self._server.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self._server.stdin.flush()
+
+    def _messages(self) -> Iterator[dict[str, Any]]:
+        output = self._server.stdout
+        assert output is not None
+        for line in output:
+            if line.startswith(b"Content-Length:"):
+                length = int(line.partition(b":")[2])
+            elif not line.strip():
+                message = json.loads(output.read(length))
+                if "id" in message and "method" in message:
+                    self._send(id=message["id"], result=None)
+                elif message.get("method") == "$/progress":
+                    self.is_indexed |= message["params"]["value"]["kind"] == "end"
+                yield message
+        raise RuntimeError("The server stopped.")
+
+
+def measure_editor(folder: str | Path, skills: int = 5000, rounds: int = 100) -> dict[str, float]:
+    """Each figure by its name, which ends in its unit."""
+    texts = [path.read_bytes().decode(errors="replace") for path in sorted(Path(folder).rglob("SKILL.md"))]
+    if not texts:
+        raise ValueError(f"There is no SKILL.md in {folder}.")
+    bodies = sorted((text.split("\n---", 1)[-1].lstrip("-") + "\n" for text in texts), key=len)
+    usual = bodies[len(bodies) // 2]
+    large = "".join(islice(cycle(bodies[len(bodies) // 2 :]), _LARGE_SKILL // len(usual) + 1))[:_LARGE_SKILL]
+    with tempfile.TemporaryDirectory() as scratch:
+        small, project = (Path(scratch).resolve() / name for name in ("small", "project"))
+        _install(small, [], usual)
+        _install(project, list(islice(cycle(texts), skills - 1)), usual)
+        figures = _start_up(small, project, usual)
+        with closing(Client(project, _probe(usual))) as client:
+            started = time.perf_counter()
+            figures |= _typing(client, usual, "while indexing", lambda done: done and client.is_indexed)
+            client.await_index()
+            figures["indexing while typing, s"] = time.perf_counter() - started
+            figures |= _typing(client, usual, f"among {skills:,} skills", lambda done: done == rounds)
+            figures |= _typing(client, large, "in a 300 KB skill", lambda done: done == rounds)
+            client.edit(_probe(usual))
+            renames = (_seconds(lambda: client.ask_at("rename", 1, 7, newName="probed")) for _ in range(5))
+            figures[f"rename among {skills:,} skills, ms"] = 1000 * min(renames)
+    return figures
+
+
+def _probe(body: str, header_edit: int = 0, body_edit: int = 0) -> str:
+    return _HEADER.format(header_edit) + _OPENING.format(body_edit) + body
+
+
+def _install(project: Path, texts: list[str], body: str) -> None:
+    named = {
+        f"skill-{number}": re.sub(r"(?m)^name:.*", f"name: skill-{number}", text, count=1)
+        for number, text in enumerate(texts)
+    }
+    (project / ".git").mkdir(parents=True)
+    for name, text in (named | {"probe": _probe(body)}).items():
+        (project / _ROOT / name).mkdir(parents=True)
+        (project / _ROOT / name / "SKILL.md").write_bytes(text.encode())
+
+
+def _start_up(small: Path, project: Path, body: str) -> dict[str, float]:
+    def start(workspace: Path) -> float:
+        started = time.perf_counter()
+        with closing(Client(workspace, _probe(body))):
+            return time.perf_counter() - started
+
+    def bare() -> object:
+        return subprocess.run([sys.executable, "-c", "import pygls.lsp.server"], check=True)
+
+    runs = [(_seconds(bare), start(small), start(project)) for _ in range(_STARTS)]
+    floor, alone, crowded = map(min, zip(*runs, strict=True))
+    return {
+        "start to first diagnostics, ms": 1000 * alone,
+        "start to first diagnostics, times the import of pygls": alone / floor,
+        "start to first diagnostics in the large workspace, times the import of pygls": crowded / floor,
+    }
+
+
+def _typing(client: Client, body: str, setting: str, is_enough: Callable[[int], object]) -> dict[str, float]:
+    """Edits go to the description and the body in turn, and each is followed by the other requests."""
+    resolve = {"command": "skill-lsp.resolve", "arguments": [{"uri": client.uri}]}
+    times: dict[str, list[float]] = {}
+    for done in count():
+        if is_enough(done):
+            break
+        text = _probe(body, (done + 1) // 2, done // 2)
+        actions: dict[str, Callable[[], object]] = {
+            "edit to diagnostics": partial(client.edit, text),
+            "hover": partial(client.ask_at, "hover", 6, _OPENING.index("port")),
+            "completion": partial(client.ask_at, "completion", *((4, 0) if done % 2 else (6, len(_OPENING)))),
+            "preview": partial(client.request, "workspace/executeCommand", resolve),
+        }
+        for name, action in actions.items():
+            times.setdefault(name, []).append(_seconds(action))
+        # A fast typist's gap between keys, in which the server may start work that delays the next.
+        time.sleep(0.03 if done % 10 else 0.2)
+    return {
+        f"{name} {setting}, p95 ms": 1000 * sorted(all_)[len(all_) * 95 // 100]
+        for name, all_ in times.items()
+    }
+
+
+def _seconds(action: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    action()
+    return time.perf_counter() - started
+
+
+def report(folder: str | Path) -> None:
+    for name, figure in measure_editor(folder).items():
+        print(f"{figure:8.2f}  {name}")
