@@ -5,14 +5,12 @@ import re
 from collections.abc import Iterator
 
 from skill_lsp.cli.options import from_here
-from skill_lsp.cli.terminal import Painter, complain, printable
-from skill_lsp.document.edits import Span
+from skill_lsp.cli.terminal import Painter, as_json, complain, printable, without_secrets
 from skill_lsp.document.lines import BOM
 from skill_lsp.document.source import Document
 from skill_lsp.lint.atomic import write_atomically
 from skill_lsp.lint.checker import Checker
 from skill_lsp.lint.fixing import fixed_text
-from skill_lsp.lint.secrets import masked_excerpt
 from skill_lsp.resolver.workspace import SkillFile
 
 _LINE_STYLES = {"+": "good", "-": "error", "@": "dim"}
@@ -34,23 +32,27 @@ def write_fixes(checker: Checker, *, unsafe: bool) -> tuple[int, bool]:
     return fixed, failed
 
 
-def show_fixes(checker: Checker, *, unsafe: bool) -> int:
+def show_fixes(checker: Checker, *, unsafe: bool, as_json_text: bool) -> int:
     """The exit status is 1 if there is anything to fix."""
-    paint, status = Painter(), 0
-    for file, document, text in _changes(checker, unsafe):
-        status, path = 1, from_here(file.real)
-        for line in difflib.unified_diff(
-            _lines(document), _lines(Document(file.path, text)), f"a/{path}", f"b/{path}"
-        ):
-            content = line.rstrip("\r\n")
-            # Tabs, a leading BOM and line ends are kept, so that the diff still applies.
-            safe = "".join(
-                piece if piece in ("\t", BOM) else printable(piece)
-                for piece in re.split(f"([\t{BOM}])", content)
-            )
-            ending = line[len(content) :] if line.endswith("\n") else "\n\\ No newline at end of file\n"
-            print(paint(safe, _LINE_STYLES[line[0]]) if line[0] in _LINE_STYLES else safe, end=ending)
-    return status
+    lines = [line for change in _changes(checker, unsafe) for line in _diff(*change)]
+    if as_json_text:
+        print(as_json({"diff": "".join(map("".join, lines))}))
+    else:
+        paint = Painter()
+        for line, ending in lines:
+            print(paint(line, _LINE_STYLES[line[0]]) if line[0] in _LINE_STYLES else line, end=ending)
+    return int(bool(lines))
+
+
+def _diff(file: SkillFile, document: Document, text: str) -> Iterator[tuple[str, str]]:
+    """Each line, and its ending."""
+    path = from_here(file.real)
+    for line in difflib.unified_diff(_lines(document.text), _lines(text), f"a/{path}", f"b/{path}"):
+        content = line.rstrip("\r\n")
+        # Tabs, a BOM and line ends are kept, so that the diff still applies.
+        pieces = re.split(f"([\t{BOM}])", content)
+        safe = "".join(piece if piece in ("\t", BOM) else printable(piece) for piece in pieces)
+        yield safe, line[len(content) :] if line.endswith("\n") else "\n\\ No newline at end of file\n"
 
 
 def _changes(checker: Checker, unsafe: bool) -> Iterator[tuple[SkillFile, Document, str]]:
@@ -61,5 +63,5 @@ def _changes(checker: Checker, unsafe: bool) -> Iterator[tuple[SkillFile, Docume
                 yield file, document, text
 
 
-def _lines(document: Document) -> list[str]:
-    return re.findall(r".*\n|.+", masked_excerpt(document, Span(0, len(document.text))))
+def _lines(text: str) -> list[str]:
+    return re.findall(r".*\n|.+", without_secrets(text))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from skill_lsp.cli.options import add_target_option, bad_config, named_targets
 from skill_lsp.cli.parallel import map_on_all_cores
-from skill_lsp.cli.terminal import CannotRun, Painter, as_json, complain
+from skill_lsp.cli.terminal import CannotRun, Painter, as_json, complain, without_secrets
 from skill_lsp.document.paths import is_within, shown
 from skill_lsp.document.wording import series
 from skill_lsp.resolver.catalog import Catalog
@@ -21,6 +21,8 @@ class Answer(NamedTuple):
     as_json: Callable[[], dict[str, Any]]
     as_text: Callable[[], str]
     resolved: bool = True
+    # The JSON is for a program that needs the very text, so no secret in it is masked.
+    is_exact: bool = False
 
 
 def add_project_options(parser: argparse.ArgumentParser) -> None:
@@ -56,11 +58,13 @@ def answer_for_each_target(
     catalogs = project.catalogs([TARGETS[target] for target in targets], map_on_all_cores)
     answers = {catalog.target.id: ask(catalog) for catalog in catalogs}
     if options.format == "json":
-        print(as_json({"target": targets[0], **answers[targets[0]].as_json()}))
+        answer = answers[targets[0]]
+        text = as_json({"target": targets[0], **answer.as_json()})
+        print(text if answer.is_exact else without_secrets(text))
     else:
         agreeing: dict[str, list[str]] = {}
         for target, answer in answers.items():
-            agreeing.setdefault(answer.as_text(), []).append(target)
+            agreeing.setdefault(without_secrets(answer.as_text()), []).append(target)
         paint = Painter()
         print("\n\n".join(f"{paint(', '.join(group), 'bold')}\n{text}" for text, group in agreeing.items()))
     warn_of_malformed_configs(project, targets)

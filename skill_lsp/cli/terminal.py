@@ -33,6 +33,14 @@ def printable(text: str) -> str:
     return text.replace("::", r"\::", 1) if text.lstrip().startswith("::") else text
 
 
+def without_secrets(text: str) -> str:
+    from skill_lsp.document.edits import Span
+    from skill_lsp.document.source import Document
+    from skill_lsp.lint.secrets import masked_excerpt
+
+    return masked_excerpt(Document("", text), Span(0, len(text)))
+
+
 def as_json(value: object, *, indent: int | None = 2) -> str:
     return json.dumps(value, indent=indent).replace("##[", r"#\u0023[").replace("##vso[", r"#\u0023vso[")
 

@@ -192,7 +192,7 @@ def _bad_value(text: str, line: Span, at: int, error: ParseError) -> _Cause | No
     if first in "\"'":
         return _bad_quotes(value)
     whole = value.span
-    if comment := re.search(r"(?<![ \t])[ \t]++#[ \t][^\n]*+$", value.text):
+    if comment := re.search(r"(?<![ \t])[ \t]++#[ \t]++(?!\d)[^\n]*+$", value.text):
         whole = Span(start, start + comment.start())
     if first in "|>":
         return _bad_block_opener(value)

@@ -20,7 +20,7 @@ class BaselineError(Exception):
 
 
 class Baseline:
-    """A finding is known by its file, its rule, its severity and the text that it marks."""
+    """A finding is known by its file, its rule, its severity, its field and the text of its line."""
 
     def __init__(self, path: str) -> None:
         self.path = path
@@ -72,5 +72,5 @@ class Baseline:
 
 
 def fingerprint(finding: Finding) -> str:
-    marked = finding.snippet.marked.of(finding.snippet.text)
-    return hashlib.sha256(" ".join(marked.split()).encode(errors="replace")).hexdigest()[:16]
+    words = [finding.field or "", *finding.snippet.text.split()]
+    return hashlib.sha256(" ".join(words).encode(errors="replace")).hexdigest()[:16]

@@ -47,6 +47,7 @@ class Finding(NamedTuple):
     fix: Fix | None = None
     related: Related | None = None
     unnecessary: bool = False
+    field: str | None = None
 
 
 class Verdict(NamedTuple):
@@ -106,6 +107,7 @@ def locate(
         problem.fix if document.undecodable is None else None,
         problem.related,
         problem.unnecessary,
+        problem.field,
     )
 
 

@@ -27,7 +27,7 @@ def candidates_in(root: Root, disk: Disk) -> Iterator[Candidate]:
     def visit(folder: str, parts: tuple[str, ...]) -> Iterator[Candidate]:
         listing = disk.listing(folder)
         found = [
-            Candidate.at(f"{folder}/{name}", disk.real(f"{folder}/{name}"), root, (*parts, name), is_doubtful)
+            Candidate.at(f"{folder}/{name}", root, (*parts, name), disk, is_doubtful)
             for name, is_doubtful in _skill_files(root, parts, listing)
         ]
         for name in listing.folders if len(parts) < reach else ():

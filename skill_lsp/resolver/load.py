@@ -13,7 +13,7 @@ from skill_lsp.document.tokens import any_of
 from skill_lsp.targets.base import Target
 from skill_lsp.targets.decode import Decoded
 from skill_lsp.targets.environment import Environment
-from skill_lsp.targets.roots import Candidate
+from skill_lsp.targets.roots import Candidate, inside_another
 from skill_lsp.targets.skill import Skill
 
 # The fields, or why the frontmatter cannot be read.
@@ -31,7 +31,9 @@ def is_meant_as_skill(candidate: Candidate, document: Document) -> bool:
 
 def load(target: Target, candidate: Candidate, document: Document, env: Environment) -> Skill:
     skill = Skill(target, candidate, target.reread(document), env)
-    if candidate.root.scope != "loose":
+    if candidate.material_of and not target.loads_material:
+        skill.overlooked = inside_another(candidate, candidate.material_of, env.disk)
+    elif candidate.root.scope != "loose":
         skill.overlooked = target.overlooks(candidate, env)
     if _has_text(skill) and _read_frontmatter(skill):
         target.identify(skill)

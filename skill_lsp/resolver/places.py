@@ -15,13 +15,16 @@ from skill_lsp.targets.environment import Configs, Environment
 from skill_lsp.targets.registry import TARGETS
 from skill_lsp.targets.roots import Root, Walk
 
+BASELINE_FILE = "skill-lsp-baseline.json"
 AGENT_FOLDERS = frozenset(
     root.partition("/")[0]
     for target in TARGETS.values()
     for root in [*target.project_roots, *filter(target.owns, target.user_roots)]
 )
 _MANIFESTS = [(manifest, target) for target in TARGETS.values() for manifest in target.manifests]
-_SIGNS = frozenset([".git", *CONFIG_FILES, *(manifest.partition("/")[0] for manifest, _ in _MANIFESTS)])
+_SIGNS = frozenset(
+    [".git", BASELINE_FILE, *CONFIG_FILES, *(manifest.partition("/")[0] for manifest, _ in _MANIFESTS)]
+)
 _LIBRARY = Walk(any_case=True, hidden=True, exclusive=False)
 _LONE_SKILL = _LIBRARY._replace(min_depth=0, max_depth=0)
 
@@ -43,6 +46,8 @@ class Place(NamedTuple):
     project: str
     config: Config
     covers: tuple[Cover, ...] = ()
+    # The nearest baseline file that exists.
+    baseline: str | None = None
 
 
 class Places:
@@ -136,6 +141,8 @@ class Places:
             place = place._replace(project=folder)
         if has_signs and (folder == place.project or folder != home_folder()):
             place = place._replace(config=self._config_in(folder) or place.config)
+            if BASELINE_FILE in listing.files:
+                place = place._replace(baseline=f"{folder}/{BASELINE_FILE}")
             self._register_plugins(folder)
         if covers := self._covers.get(folder):
             # The innermost root decides, unless it takes only some of the files below it.
@@ -198,5 +205,5 @@ class Places:
             why = f"in `{relative}`"
         else:
             sign = next((own for own in target.own_folders if os.path.isdir(f"{base}/{own}")), None)
-            why = sign and f"reads `{relative}`, and there is a `{sign}`"
+            why = sign and f"in `{relative}`, with `{sign}` present"
         self._covers.setdefault(root.path, {}).setdefault(target, Cover(site, root, why))

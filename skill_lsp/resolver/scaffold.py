@@ -27,7 +27,7 @@ def create_skill(
     root = _shared_root(places, project, targets)
     path = f"{root.path}/{name}/{SKILL_FILE}"
     text = skill_template(name, targets, description)
-    candidate = Candidate.at(path, path, root._replace(scope="loose"), (name, SKILL_FILE))
+    candidate = Candidate.at(path, root._replace(scope="loose"), (name, SKILL_FILE), places.disk)
     env = places.environment(project)
     # The specification's rules for a name also keep it from leaving the root.
     for target in [STANDARD, *targets]:
@@ -67,7 +67,7 @@ def _shared_root(places: Places, project: str, targets: Sequence[Target]) -> Roo
         if all(any(root.path == other.path for other in roots) for roots in others):
             return root
     raise ScaffoldError(
-        f"{series(target.title for target in targets)} read no folder in common. Name one target."
+        f"No one folder is read by {series(target.id for target in targets)}. Name fewer targets."
     )
 
 

@@ -101,6 +101,11 @@ class Target:
     def schema(self) -> Field:
         return root_field(f"{self.id}.json")
 
+    @property
+    def loads_material(self) -> bool:
+        """Whether a `SKILL.md` among another skill's templates or examples is taken for a skill."""
+        return self.walk.inside_skills and self.walk.max_depth > 1 and not self.is_specification
+
     def owns(self, relative_root: str) -> bool:
         return any(is_within(relative_root, folder) for folder in self.own_folders)
 

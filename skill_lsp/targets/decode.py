@@ -155,7 +155,8 @@ class Decoded:
     def _wrong_type(self, field: Field, pair: Pair, path: KeyPath, value: object) -> Problem:
         node, span = pair[1], self.header.value_span(pair)
         wanted = series([_TYPE_WORDS[name] for name in field.types if name in _TYPE_WORDS], "or")
-        cause = f"{_label(path)} is {_found(value)}, not {wanted}"
+        found = code(node.text) if value is None and node.text else _found(value)
+        cause = f"{_label(path)} is {found}, not {wanted}"
         fix = self._quoting(field, node, value) if "string" in field.types else None
         remedy = "Quote the value." if fix else field.get("x-remedy", f"Write it as {wanted}.")
         word = node.text.lower()

@@ -1,5 +1,6 @@
 """Where an agent looks for skills, and which of the files there it finds."""
 
+import re
 from typing import Literal, NamedTuple
 
 from skill_lsp.document.disk import Disk
@@ -9,7 +10,7 @@ from skill_lsp.document.wording import code, counted
 
 SKILL_FILE = "SKILL.md"
 ANY_DEPTH = 1000
-_RESOURCE_FOLDERS = ("assets", "references", "templates", "examples", "tests", "fixtures", "evals")
+_RESOURCE_FOLDER = re.compile("/(?:assets|references|templates|examples|tests|fixtures|evals)(?=/)")
 
 # extra: given with --skills-dir. loose: in no agent's root, and judged as if installed.
 Scope = Literal["project", "user", "plugin", "configured", "system", "extra", "loose"]
@@ -62,15 +63,23 @@ class Candidate(NamedTuple):
     default_name: str
     # Its name and place leave it open whether it was meant to be a skill, so its text decides.
     is_doubtful: bool
+    # The folder of another skill, among whose templates or examples this file lies.
+    material_of: str | None
 
     @staticmethod
     def at(
-        path: str, real: str, root: Root, parts: tuple[str, ...], is_doubtful: bool = False
+        path: str, root: Root, parts: tuple[str, ...], disk: Disk, is_doubtful: bool = False
     ) -> "Candidate":
         folder, _, name = path.rpartition("/")
         is_flat = name.lower() != "skill.md"
         default_name = (name.rpartition(".")[0] or name) if is_flat else name_of(folder)
-        return Candidate(path, real, root, parts, folder, is_flat, default_name, is_doubtful)
+        owner = None
+        for resources in _RESOURCE_FOLDER.finditer(path):
+            above = path[: resources.start()]
+            owner = above if SKILL_FILE in disk.listing(above).files else owner
+        return Candidate(
+            path, disk.real(path), root, parts, folder, is_flat, default_name, is_doubtful, owner
+        )
 
 
 def never_found(cause: str, remedy: str) -> Problem:
@@ -103,7 +112,8 @@ def overlooked_by_walk(candidate: Candidate, disk: Disk) -> Problem | None:
     for folder in folders:
         listing = disk.listing(above)
         if folder.startswith(".") and not walk.hidden:
-            return never_found(f"{code(folder)} is a hidden folder", "Remove the dot from its name.")
+            remedy = "Remove the dot from its name or, if it is hidden on purpose, exclude it in the config."
+            return never_found(f"{code(folder)} is a hidden folder", remedy)
         if folder in walk.skipped_folders:
             return never_found(f"The skill is inside {code(folder)}", "Move it out.")
         if folder in listing.links and not walk.folder_links:
@@ -115,7 +125,7 @@ def overlooked_by_walk(candidate: Candidate, disk: Disk) -> Problem | None:
         above = f"{above}/{folder}"
     too_deep = len(folders) > walk.max_depth and not is_flat
     if enclosing is not None and (too_deep or not walk.inside_skills):
-        return _inside_another(candidate, enclosing, disk)
+        return inside_another(candidate, enclosing, disk)
     if too_deep:
         cause = f"The skill is {counted(len(folders), 'folder')} below the skills root"
         return never_found(
@@ -126,15 +136,12 @@ def overlooked_by_walk(candidate: Candidate, disk: Disk) -> Problem | None:
     return None
 
 
-def _inside_another(candidate: Candidate, enclosing: str, disk: Disk) -> Problem:
+def inside_another(candidate: Candidate, enclosing: str, disk: Disk) -> Problem:
     problem = never_found(
         f"The skill is inside another, {code(name_of(enclosing))}", "Move it to the skills root."
     )
     way_in = parent(candidate.path[len(enclosing) + 1 :])
-    if (
-        way_in.partition("/")[0] in _RESOURCE_FOLDERS
-        or way_in + "/" in disk.read(f"{enclosing}/{SKILL_FILE}").text
-    ):
+    if candidate.material_of == enclosing or way_in + "/" in disk.read(f"{enclosing}/{SKILL_FILE}").text:
         # It is material for the outer skill, so it need not load by itself.
         return problem._replace(effect="harmless", outcome="read it only through that skill", remedy="")
     return problem

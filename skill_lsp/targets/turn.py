@@ -103,7 +103,9 @@ class Turn:
                 else:
                     why = entry.reason or entry.condition or "It is not user-invocable"
                 return self.fail(f"{code(command)} does not call the skill {code(entry.name)}. {why}.")
-        meant = near_miss(command, [entry.command for entry in entries if entry.command])
+        meant = near_miss(
+            command, [entry.command for entry in entries if entry.command and entry.command != command]
+        )
         return self.fail(
             f"No skill has the command {code(command)}." + (f" Did you mean {code(meant)}?" if meant else "")
         )

@@ -109,6 +109,14 @@ def test_a_skill_inside_another_may_be_its_material(box, inner, body, severity):
     assert [spot[:2] for spot in box.spots()] == [("never-found", severity)]
 
 
+@pytest.mark.parametrize("root", ["library", ".agents/skills"])
+def test_a_template_in_a_skill_is_not_held_to_the_specification(box, root):
+    box.write(
+        {f"{root}/tide-table/SKILL.md": sample(), f"{root}/tide-table/templates/SKILL.md": "# {{name}}"}
+    )
+    assert [spot[:2] for spot in box.spots()] == [("never-found", "info")]
+
+
 @pytest.mark.parametrize("link", ["gone", "gone/SKILL.md"])
 def test_a_dangling_link(box, link):
     (finding,) = box.write({f".infer/skills/{link}": {"symlink": "nowhere"}}).check()
@@ -133,7 +141,7 @@ def test_other_markdown_in_a_root_is_no_skill(box):
         ({".infer/skills/a/SKILL.md": BROKEN}, {"infer"}),
         ({".agents/skills/a/SKILL.md": BROKEN, ".github/workflows/ci.yml": ""}, {"standard"}),
         ({".agents/skills/a/SKILL.md": BROKEN, ".infer/config.yaml": ""}, {"standard", "infer"}),
-        ({".agent/skills/a/SKILL.md": BROKEN}, {"standard"}),
+        ({".agent/skills/a/SKILL.md": BROKEN}, {"antares"}),
         ({"skills/a/SKILL.md": BROKEN, ".cursor-plugin/plugin.json": "{}"}, {"cursor"}),
         ({"dotfiles/.cmagent/skills/a/SKILL.md": BROKEN}, {"cmagent"}),
         ({"a/SKILL.md": sample("activation:\n  keywords: [x]", description="a: b")}, {"standard", "cmagent"}),

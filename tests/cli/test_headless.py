@@ -102,6 +102,29 @@ def test_show_sets_the_targets_side_by_side(box, wanted):
     assert "on_session_start" in box.cli("show", wanted).out
 
 
+@pytest.mark.parametrize(
+    "command",
+    [["list", "--format", "json"], ["show", "tide-table"], ["catalog"], ["search"], ["run", "@tide-table"]],
+)
+def test_a_secret_is_not_printed_back(box, command):
+    token = "ghp_" + "a1B2c3D4e5F6" * 3
+    box.write(
+        {
+            SHARED: sample(
+                body=f"Use {token}.", description=f"Prints the tides of any harbour on the coast with {token}"
+            )
+        }
+    )
+    out = box.cli(*command, "--target", "neenee").out
+    assert "ghp_****" in out
+    assert "a1B2" not in out
+
+
+def test_new_goes_to_the_top_of_the_repository(box, monkeypatch):
+    monkeypatch.chdir(box.write({"src/main.py": ""}).path("src"))
+    assert box.cli("new", "tide-table").out == f"../{SHARED}\n"
+
+
 def test_show_suggests_a_name(box):
     result = box.write({SHARED: sample()}).cli("show", "tide-tabel")
     assert result.status == 1

@@ -56,7 +56,22 @@ def test_the_baseline_survives_moved_lines_and_shows_new_findings(box):
     assert box.cli("check", "--no-baseline").status == 1
 
 
-def test_the_baseline_applies_from_any_folder(box, monkeypatch):
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (sample(description="a: b"), sample("license: a: b")),
+        ("---\nname: tide-table\n---\nGo.", "---\ndescription: Tides.\n---\nGo."),
+    ],
+)
+def test_the_baseline_hides_no_new_error_of_the_same_rule(box, old, new):
+    box.write({PATH: old}).cli("check", "--write-baseline")
+    assert box.write({PATH: new}).cli("check").status == 1
+
+
+@pytest.mark.parametrize("in_git", [True, False])
+def test_the_baseline_applies_from_any_folder(box, monkeypatch, in_git):
+    if not in_git:
+        box.path(".git").rmdir()
     box.write({PATH: sample(name="Bad")}).cli("check", "--write-baseline")
     monkeypatch.chdir("tide-table")
     assert box.cli("check").status == 0
@@ -75,7 +90,7 @@ def test_a_baseline_of_version_1_opens(box):
         "path": PATH,
         "rule": "invalid-name",
         "severity": "error",
-        "fingerprint": "6fe7d7112caaba1b",
+        "fingerprint": "8b2fbeb0755400af",
         "count": 1,
     }
     box.write({PATH: sample(name="Bad"), "kept.json": json.dumps({"version": 1, "findings": [row]})})

@@ -45,15 +45,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     checker = _check(options)
-    fixed = 0
-    if options.fix or options.diff:
-        from skill_lsp.cli.apply_fixes import show_fixes, write_fixes
+    fixed, failed = 0, False
+    if options.diff:
+        from skill_lsp.cli.apply_fixes import show_fixes
 
-        if options.diff:
-            return show_fixes(checker, unsafe=options.unsafe_fixes)
+        return show_fixes(checker, unsafe=options.unsafe_fixes, as_json_text=options.format == "json")
+    if options.fix:
+        from skill_lsp.cli.apply_fixes import write_fixes
+
         fixed, failed = write_fixes(checker, unsafe=options.unsafe_fixes)
-    else:
-        failed = False
     findings, accepted = _new_findings(checker, options)
     shown = [finding for finding in findings if finding.severity != "info"] if options.quiet else findings
     skills = [real for real in checker.files if checker.is_skill(real)]
@@ -84,9 +84,9 @@ def _check(options: argparse.Namespace) -> Checker:
     is_empty = not any(map(checker.is_skill, checker.files))
     if is_empty and not options.allow_empty and not any(map(workspace.is_excluded, paths)):
         where = f"`{name_of(paths[0]) or '/'}`" if len(paths) == 1 else "these paths"
-        raise CannotRun(
-            f"Found no skill in {where}. A skill is a file named SKILL.md, in a folder of its own."
-        )
+        excludes = any("exclude" in config.table for config in workspace.places.configs)
+        hint = "The config excludes some paths." if excludes else "A skill is a file named SKILL.md."
+        raise CannotRun(f"Found no skill in {where}. {hint}")
     checker.settle()
     return checker
 

@@ -1,11 +1,12 @@
 """Makes a skill that passes `check`, in the folder that its target reads. It never overwrites."""
 
 import argparse
+import os
 
 from skill_lsp.cli.headless import open_project
 from skill_lsp.cli.options import add_target_option, from_here, named_targets
 from skill_lsp.cli.terminal import CannotRun, printable
-from skill_lsp.document.paths import is_within
+from skill_lsp.document.paths import absolute, is_within, lineage
 from skill_lsp.resolver.scaffold import ScaffoldError, create_skill
 from skill_lsp.targets.registry import STANDARD
 
@@ -14,11 +15,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help="lower-case words joined by hyphens")
     add_target_option(parser)
     parser.add_argument("--description", metavar="TEXT", help="what the skill does, and when to use it")
-    parser.add_argument("--project", default=".", metavar="DIR")
+    parser.add_argument("--project", metavar="DIR", help="by default, the top of this repository")
     parser.set_defaults(skills_dir=[])
 
 
 def run(options: argparse.Namespace) -> int:
+    here = absolute(".")
+    options.project = options.project or next(
+        (top for top in lineage(here) if os.path.exists(f"{top}/.git")), here
+    )
     project = open_project(options)
     targets = named_targets(options) or project.config.settings.targets or [STANDARD]
     try:

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 
 from skill_lsp.cli.headless import Answer, add_project_options, answer_for_each_target, short_path
 from skill_lsp.cli.terminal import Painter, printable, quoted_block
@@ -16,9 +17,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--exec", action="store_true", help="run the skills' inline shell; only for skills you trust"
     )
     summary = f"seconds for each inline command (default {DEFAULT_TIMEOUT:g})"
-    parser.add_argument("--timeout", type=float, default=DEFAULT_TIMEOUT, metavar="S", help=summary)
+    parser.add_argument("--timeout", type=_seconds, default=DEFAULT_TIMEOUT, metavar="S", help=summary)
     summary = "approve an installed skill's hooks; may be repeated"
     parser.add_argument("--grant", action="append", default=[], metavar="FINGERPRINT", help=summary)
+
+
+def _seconds(text: str) -> float:
+    if not re.fullmatch(r"[0-9]{1,6}(?:\.[0-9]+)?", text):
+        raise argparse.ArgumentTypeError("give a number of seconds, such as 30")
+    return float(text)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -26,7 +33,7 @@ def run(options: argparse.Namespace) -> int:
         turn = catalog.run(
             options.message, grants=options.grant, execute=options.exec, timeout=options.timeout
         )
-        return Answer(turn.as_json, lambda: _as_text(turn), turn.resolved)
+        return Answer(turn.as_json, lambda: _as_text(turn), turn.resolved, is_exact=True)
 
     # With several targets, each command would run once for each.
     return answer_for_each_target(options, answer, only_one="--exec" if options.exec else "")

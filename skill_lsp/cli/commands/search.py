@@ -3,7 +3,7 @@
 import argparse
 
 from skill_lsp.cli.headless import Answer, add_project_options, answer_for_each_target, entry_json
-from skill_lsp.cli.terminal import table
+from skill_lsp.cli.terminal import table, without_secrets
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.targets.entry import Entry
 
@@ -35,7 +35,7 @@ def _as_text(entries: list[Entry], total: int) -> str:
         return "No skill matches."
     rows = []
     for entry in entries:
-        text = " ".join(entry.description.split())
+        text = " ".join(without_secrets(entry.description).split())
         rows.append(
             (
                 entry.name,

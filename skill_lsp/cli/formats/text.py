@@ -34,7 +34,7 @@ def totals(outcome: Outcome) -> str:
 
 
 def _findings(outcome: Outcome, paint: Painter) -> Iterator[str]:
-    """The same info all over a library, such as a key of its own, is shown once, so that it buries nothing."""
+    """The same info all over a library, such as a key of its own, is shown once, to bury nothing."""
     repeats = Counter(finding.message for finding in outcome.findings if finding.severity == "info")
     for path, finding in outcome.with_paths():
         count = repeats[finding.message] if finding.severity == "info" else 1

@@ -51,7 +51,7 @@ class Antares(Target):
         **dict.fromkeys((".omp/agent/managed-skills", ".config/opencode/skills"), _AUTOMATIC),
         **dict.fromkeys((".codex/skills", ".claude/skills", ".agents/skills", ".agent/skills"), _AUTOMATIC),
     }
-    own_folders = (".antares",)
+    own_folders = (".antares", ".agent/skills")
     relocations = {".antares": "ANTARES_HOME"}
 
     needs_utf8 = False
@@ -134,7 +134,9 @@ class Antares(Target):
                     "disabled", "`enabled: false` is copied into `skills.disabled` at the first start"
                 )
             elif not is_configured and entry.name in _BUNDLED and not entry.problems:
-                cause = f"{code(entry.name)} is a bundled skill, kept in a folder of higher rank"
+                entry.reason = cause = (
+                    f"{code(entry.name)} is a bundled skill, kept in a folder of higher rank"
+                )
                 entry.report("builtin-collision", "alters", cause, "prefer that one", "Rename the skill.")
 
     def listing(self, entries: list[Entry], env: Environment) -> ModelListing:

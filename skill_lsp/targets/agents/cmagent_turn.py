@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import re
 import time
 from collections.abc import Iterator
@@ -49,14 +50,19 @@ def _dispatch(turn: Turn, invoked: ActiveSkill, arguments: str) -> None:
     tool = invoked.skill.fields["command-tool"]
     invoked.segments, turn.user_message = [], ""
     try:
-        # The second call refuses NaN and Infinity, which Python reads and JSON does not have.
-        value = json.loads(arguments or "{}")
-        json.dumps(value, allow_nan=False)
+        value = json.loads(arguments or "{}", parse_constant=_finite, parse_float=_finite)
     except (ValueError, RecursionError) as error:
         turn.fail(f"The arguments go straight to the tool {code(tool)}, so they must be valid JSON: {error}.")
     else:
         turn.dispatch = Dispatch(tool, value)
         turn.notes.append(f"The tool {code(tool)} is called directly, and no model is.")
+
+
+def _finite(written: str) -> float:
+    """Python reads NaN and Infinity, which JSON does not have."""
+    if not math.isfinite(number := float(written)):
+        raise ValueError(f"{code(written)} is not a number that JSON has")
+    return number
 
 
 def _score(entry: Entry, message: str, turn: Turn, deadline: float) -> int:

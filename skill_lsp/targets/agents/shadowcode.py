@@ -231,6 +231,8 @@ class ShadowCode(Target):
                 f"`{command}` is a built-in command. A skill of that name needs `/skill {command[1:]}`."
             )
         matches = _claims(choices).get(command[1:], [])
+        if not matches and command[1:] in _claims(active(entries)):
+            return turn.fail(f"{code(command)} is a command file, which `/skill` does not call.")
         if not matches:
             return turn.fail_unknown(command, entries)
         if len(matches) > 1:
