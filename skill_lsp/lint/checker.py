@@ -47,6 +47,11 @@ class Checker:
         self.sees_all = True
         self._sites: dict[Site, _SiteState] = {}
 
+    @property
+    def sites(self) -> Iterable[Site]:
+        """Those in which a file has a seat."""
+        return self._sites.keys()
+
     def examine(self, file: SkillFile) -> None:
         self.record(file, examine(self.workspace, file))
 

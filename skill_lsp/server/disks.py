@@ -91,15 +91,20 @@ class TrackedDisk(Disk):
             if before != self._name_hashes[folder]:
                 yield folder
 
-    def has_new_layout(self, paths: Iterable[str]) -> bool:
-        """Whether events at these paths have changed a folder that was listed."""
+    def changed_entries(self, paths: Iterable[str]) -> Iterator[str]:
+        """What events at these paths have added, removed or relinked in the folders that were listed."""
         folders: set[str] = set()
         for path in paths:
-            above = next((step for step in lineage(parent(path)) if step in self._listings), None)
+            above = next((step for step in lineage(parent(path)) if step in self._listings), path)
             if above == parent(path) and name_of(path) in self._listings[above].links:
-                return True
-            folders |= {path, above or path}
-        return any(self._list(folder) != self._listings[folder] for folder in folders & self._listings.keys())
+                yield path
+            folders |= {path, above}
+        for folder in folders & self._listings.keys():
+            before, after = self._listings[folder], self._list(folder)
+            if before.error != after.error:
+                yield folder
+            for old, new in zip(before[:-1], after[:-1], strict=True):
+                yield from (f"{folder}/{name}" for name in set(old) ^ set(new))
 
 
 class Glimpse(TrackedDisk):

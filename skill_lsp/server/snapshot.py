@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from typing import TYPE_CHECKING, NamedTuple
 
 from skill_lsp.document.disk import Disk
-from skill_lsp.document.paths import is_within, parent
+from skill_lsp.document.paths import is_within, lineage, name_of, parent
 from skill_lsp.document.problem import FILE_START, Problem
 from skill_lsp.document.source import Document
 from skill_lsp.lint.checker import Checker, baseline_path
@@ -45,8 +45,9 @@ class Snapshot:
         """One that is not whole has only the open files, and takes no longer in a large workspace."""
         self.is_whole = is_whole
         self.disk = TrackedDisk() if is_whole else Glimpse(inputs.texts)
-        self._folders = inputs.folders if is_whole else ()
+        self._folders = inputs.folders
         self._open = set(inputs.texts)
+        self._unsaved = self._find_unsaved()
         for path, text in inputs.texts.items():
             self.disk.overlay(path, text)
         with self.disk.reading_for(LAYOUT):
@@ -61,14 +62,15 @@ class Snapshot:
 
     def fill(self, on_progress: Callable[[int, int], None] = lambda done, total: None) -> "Snapshot":
         with self.disk.reading_for(LAYOUT):
-            files = {file.real: file for file in self.workspace.files_in(self._folders)}
+            files = {f.real: f for f in self.workspace.files_in(self._folders if self.is_whole else ())}
             guests = {f.real: f for f in self._files_at(self._open) if f.real not in files}
             self._guests, files = set(guests), files | guests
             for done, file in enumerate(files.values()):
                 on_progress(done, len(files))
                 self._baseline(baseline_path(file.place))
                 self._examine(file)
-            self.checker.sees_all = not self._hides_neighbours()
+            if isinstance(self.disk, Glimpse):
+                self.checker.sees_all = not any(map(self._is_in_a_root, self.disk.trimmed))
             self.settle()
         return self
 
@@ -76,7 +78,9 @@ class Snapshot:
         self, texts: Mapping[str, str | None], edited: Iterable[str], events: Collection[str]
     ) -> set[str] | None:
         """The owners whose findings may have changed, or None if it takes a new snapshot to tell."""
-        if self.disk.has_new_layout(events):
+        if any(map(self._bears_on_layout, self.disk.changed_entries(events))):
+            return None
+        if events and self._unsaved != self._find_unsaved():
             return None
         changed, due = {*events, *self.disk.folders_with_new_names(events)}, set()
         for path in events:
@@ -127,10 +131,23 @@ class Snapshot:
         own = [self._unless_needed(owner, finding) if finding.unnecessary else finding for finding in own]
         return own + self._remarks.get(owner, [])
 
-    def _hides_neighbours(self) -> bool:
-        trimmed = self.disk.trimmed if isinstance(self.disk, Glimpse) else ()
-        roots = (root for site in self.checker.unsettled for root in site.roots)
-        return any(is_within(folder, root.path) for root in roots for folder in trimmed)
+    def _bears_on_layout(self, entry: str) -> bool:
+        """In a folder that only lies above the skills, such as the home folder, few names mean anything."""
+        folder, name = parent(entry), name_of(entry)
+        if name.startswith(".") or name.endswith((".toml", ".json")) or self._is_in_a_root(folder):
+            return True
+        ends = [*self._folders, *self._open]
+        is_above = any(is_within(end, folder) for end in ends) and not any(
+            is_within(end, entry) for end in ends
+        )
+        return not is_above or any(is_within(folder, top) for top in self._folders)
+
+    def _find_unsaved(self) -> set[str]:
+        """The files and folders that only a buffer makes. No listing changes when they are saved."""
+        return {step for path in self._open for step in lineage(path) if not os.path.lexists(step)}
+
+    def _is_in_a_root(self, folder: str) -> bool:
+        return any(is_within(folder, root.path) for site in self.checker.sites for root in site.roots)
 
     def _unless_needed(self, owner: str, finding: Finding) -> Finding:
         """A field that one of the file's targets ignores is not dead while another honours it."""

@@ -26,6 +26,13 @@ def test_a_file_that_is_not_saved_yet_is_checked_until_it_is_closed(editor):
     editor.until(lambda: editor.rules(SHIP), [])
 
 
+def test_saving_a_new_file_can_make_an_agents_folder(editor):
+    new = ".codex/skills/new/SKILL.md"
+    editor.write({ONE: skill("one", "context: fork")}).show(new, skill("new"))
+    editor.indexed().write({new: skill("new")})
+    editor.until(lambda: ("ignored-field", "warning", "context") in editor.spots(ONE))
+
+
 def test_a_collision_appears_and_clears_in_both_files(editor):
     other = ".codex/skills/other/SKILL.md"
     mine = ".codex/skills/mine/SKILL.md"
@@ -195,6 +202,7 @@ def test_a_large_library_gets_every_collision_and_shows_progress(start, box):
     editor.until(lambda: [editor.rules(names[at]) for at in (300, 599)], [["name-collision"], []])
     editor.show(names[0], skill("skill-0"))
     assert editor.rules(names[0]) == []
+    editor.write({"../unrelated/notes.md": ""}).indexed()
     (reports,) = editor.client.progress_reports.values()
     assert (reports[0].kind, reports[-1].kind) == ("begin", "end")
     assert [registration.method for registration in editor.registrations] == [
