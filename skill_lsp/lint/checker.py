@@ -16,13 +16,11 @@ from skill_lsp.lint.rules import RULE_IDS, explain_unknown_rule
 from skill_lsp.lint.suppression import unused
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.config import ConfigError
-from skill_lsp.resolver.places import Place
+from skill_lsp.resolver.places import BASELINE_FILE, Place
 from skill_lsp.resolver.site import Site
 from skill_lsp.resolver.workspace import Seat, SkillFile, Workspace
 from skill_lsp.targets.entry import Entry
 from skill_lsp.targets.skill import Summary
-
-BASELINE_FILE = "skill-lsp-baseline.json"
 
 
 class _SiteState:
@@ -235,7 +233,8 @@ class Checker:
 def baseline_path(place: Place) -> str:
     """Where the baseline for the files in a place is, if they have one."""
     config = place.config
-    return config.baseline or f"{config.folder if config.document else place.project}/{BASELINE_FILE}"
+    usual = f"{config.folder if config.document else place.project}/{BASELINE_FILE}"
+    return config.baseline or place.baseline or usual
 
 
 def _in_order(finding: Finding) -> tuple[object, ...]:

@@ -132,7 +132,9 @@ def _require_free_name(directory: Directory, real: str, new: str) -> None:
 def _moved(seat: Seat, move: Move) -> Candidate:
     candidate = seat.candidate
     path = move.new + candidate.path[len(move.old) :]
-    return Candidate.at(path, candidate.real, candidate.root, tuple(path.split("/")[-len(candidate.parts) :]))
+    parts = tuple(path.split("/")[-len(candidate.parts) :])
+    # The catalog still knows the skill by where it is now.
+    return Candidate.at(path, candidate.root, parts, seat.site.env.disk)._replace(real=candidate.real)
 
 
 def _paired(before: Entry, after: Entry, sigils: set[str]) -> dict[str, str]:
