@@ -112,7 +112,9 @@ def test_odd_names_in_an_ascii_locale(box, form):
 @pytest.mark.parametrize("config", ["agent: [", "- a list", "\udcff"])
 def test_a_malformed_agent_config_is_named_and_passed_over(box, config):
     box.write({".infer/skills/tide-table/SKILL.md": sample(), ".infer/config.yaml": config})
-    assert [(f["path"], f["rule"]) for f in box.check()] == [(".infer/config.yaml", "malformed-agent-config")]
+    assert [(f["path"], f["rule"], f["targets"]) for f in box.check()] == [
+        (".infer/config.yaml", "malformed-agent-config", ["infer"])
+    ]
     result = box.cli("list", "--format", "json")
     assert result.json["skills"][0]["status"] == "active"
     assert "config.yaml" in result.err

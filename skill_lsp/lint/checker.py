@@ -3,17 +3,16 @@
 `check` makes one pass. The server keeps a checker, and examines a file again at each edit.
 """
 
-import os
 from collections.abc import Container, Iterable, Mapping
 
 from skill_lsp.document.limits import MAX_FINDINGS_PER_FILE
 from skill_lsp.document.problem import FILE_START, Problem
-from skill_lsp.document.source import Document
 from skill_lsp.lint.active_rules import active_rules
 from skill_lsp.lint.examine import Report, examine
-from skill_lsp.lint.finding import SEVERITIES, Finding, Severity, Verdict, locate, merge
+from skill_lsp.lint.finding import SEVERITIES, Finding, Verdict, merge
 from skill_lsp.lint.rules import RULE_IDS, explain_unknown_rule
 from skill_lsp.lint.suppression import unused
+from skill_lsp.lint.surroundings import findings_around
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.config import ConfigError
 from skill_lsp.resolver.places import BASELINE_FILE, Place
@@ -198,30 +197,7 @@ class Checker:
         return kept + merge([notice], self.workspace.disk.read(file.path), file.settings.levels)
 
     def surrounding_findings(self) -> list[Finding]:
-        """Those on folders and agents' config files, which belong to no one skill."""
-        places = self.workspace.places
-        problems = {
-            path: Problem(
-                "unreadable-file",
-                "alters",
-                FILE_START,
-                f"The folder cannot be read ({reason}), so it was not checked.",
-            )
-            for path, reason in self.workspace.unlisted.items()
-        }
-        consulted = {path for site in self._sites for path in site.env.consulted}
-        for path in sorted(consulted & places.agent_configs.malformed.keys()):
-            reason = places.agent_configs.malformed[path]
-            cause = f"This file cannot be parsed ({reason}), so its settings were not applied."
-            problems[path] = Problem("malformed-agent-config", "alters", FILE_START, cause)
-        findings = []
-        for path, problem in problems.items():
-            level = places.at(os.path.dirname(path)).config.settings_for(path).levels.get(problem.rule)
-            severity: Severity = level if level in SEVERITIES else "warning"
-            if level != "off":
-                # A config file may hold credentials, so none of its text is shown.
-                findings.append(locate(problem, Document(path, ""), path, severity, problem.cause))
-        return findings
+        return findings_around(self.workspace, self._sites)
 
     def config_errors(self) -> list[ConfigError]:
         for config in self.workspace.places.configs:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from skill_lsp.document.disk import Disk
 from skill_lsp.document.lines import BOM
 
+NEVER_ENTERED = (".git", "node_modules")
+
 
 def path_matcher(patterns: Iterable[str]) -> Callable[[str], bool | None]:
     """A test of a relative path: True if it matches, False if a `!` pattern takes it back, else None."""

@@ -62,9 +62,8 @@ class Places:
         *,
         is_live: bool = False,
         config: Config | None = None,
-        searched: Disk | None = None,
     ) -> None:
-        """`config` replaces all config files. `searched` is what discovery sees, if not the whole disk."""
+        """`config` replaces all config files."""
         self.disk = disk
         self.agent_configs = Configs(disk)
         self.configs = [config] if config else []
@@ -76,7 +75,7 @@ class Places:
         self._covers: dict[str, dict[Target, Cover]] = {}
         self._sites: dict[tuple[object, ...], Site] = {}
         self._loose_sites: dict[tuple[Root, bool], dict[Target, Site]] = {}
-        self.discover = cache(lambda root: list(candidates_in(root, searched or disk)))
+        self.discover = cache(lambda root: list(candidates_in(root, disk)))
         self._outside = Place(projects[0] if projects else home or "", config or Config())
         for project in projects or [self._outside.project]:
             self._register_project(project)

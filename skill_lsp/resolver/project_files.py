@@ -5,9 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 
 from skill_lsp.document.disk import Disk
-from skill_lsp.resolver.ignore import GitIgnores
-
-_NEVER_ENTERED = (".git", "node_modules")
+from skill_lsp.resolver.ignore import NEVER_ENTERED, GitIgnores
 
 
 def files_of(project: str, disk: Disk) -> Iterator[str]:
@@ -21,5 +19,5 @@ def files_of(project: str, disk: Disk) -> Iterator[str]:
             path = f"{folder}/{name}"
             if not os.path.isdir(path):
                 yield relative + name
-            elif name not in _NEVER_ENTERED and not os.path.islink(path) and not ignores.ignores(path + "/"):
+            elif name not in NEVER_ENTERED and not os.path.islink(path) and not ignores.ignores(path + "/"):
                 pending.append((f"{relative}{name}/", ignores))

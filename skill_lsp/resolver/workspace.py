@@ -7,14 +7,13 @@ from typing import NamedTuple
 from skill_lsp.document.paths import is_within, lineage, name_of, parent
 from skill_lsp.document.source import Document
 from skill_lsp.resolver.config import Config, Settings
-from skill_lsp.resolver.ignore import GitIgnores
+from skill_lsp.resolver.ignore import NEVER_ENTERED, GitIgnores
 from skill_lsp.resolver.places import AGENT_FOLDERS, Place, Places
 from skill_lsp.resolver.site import Site
 from skill_lsp.targets.base import Target
 from skill_lsp.targets.registry import STANDARD, TARGETS, guessed_targets
 from skill_lsp.targets.roots import SKILL_FILE, Candidate
 
-_NEVER_ENTERED = (".git", "node_modules")
 _LOOSE = "in no agent's folder"
 
 
@@ -155,7 +154,7 @@ class Workspace:
                             yield path
             for name in reversed(listing.folders):
                 path = f"{folder}/{name}"
-                if name in _NEVER_ENTERED or place.config.excludes(path + "/"):
+                if name in NEVER_ENTERED or place.config.excludes(path + "/"):
                     continue
                 is_closed = only_roots or name in listing.links or ignores.ignores(path + "/")
                 if (

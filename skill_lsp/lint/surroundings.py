@@ -1,0 +1,35 @@
+"""Findings that belong to no one skill: on folders, and on agents' config files."""
+
+from collections.abc import Iterable
+
+from skill_lsp.document.paths import parent
+from skill_lsp.document.problem import FILE_START, Problem
+from skill_lsp.document.source import Document
+from skill_lsp.lint.finding import Finding, Verdict, merge
+from skill_lsp.resolver.site import Site
+from skill_lsp.resolver.workspace import Workspace
+from skill_lsp.targets.registry import STANDARD
+
+
+def findings_around(workspace: Workspace, sites: Iterable[Site]) -> list[Finding]:
+    places = workspace.places
+    verdicts: dict[str, list[Verdict]] = {}
+    for path, reason in workspace.unlisted.items():
+        cause = f"The folder cannot be read ({reason}), so it was not checked"
+        verdicts[path] = [Verdict(Problem("unreadable-file", "alters", FILE_START, cause), STANDARD, path)]
+    malformed = places.agent_configs.malformed
+    for site in sites:
+        for path in sorted(site.env.consulted & malformed.keys()):
+            cause = f"This file cannot be parsed ({malformed[path]})"
+            problem = Problem(
+                "malformed-agent-config", "alters", FILE_START, cause, "miss its settings", "Mend it."
+            )
+            verdicts.setdefault(path, []).append(Verdict(problem, site.target, path))
+    # A config file may hold credentials, so none of its text is shown.
+    return [
+        finding
+        for path, group in verdicts.items()
+        for finding in merge(
+            group, Document(path, ""), places.at(parent(path)).config.settings_for(path).levels
+        )
+    ]
