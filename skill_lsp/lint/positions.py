@@ -21,6 +21,7 @@ _AFTER_A_PRICE = (
 )
 _BEFORE_A_PRICE = (
     r"(?i)(?:\bcosts?|\bpriced at|\b(?:fee|price|charge) is|\bfee of|\bworth) (?:about |only |just )?[~*]*$"
+    r"|\bfree(?: tier| plan)?\** (?:\(|\| )$"
 )
 # An amount that no author would take for an argument, or a blank for one.
 _PLAIN_PRICE = r"\$(?<!\\\$)(?:\d[.,]?\d|\[|X\b)"

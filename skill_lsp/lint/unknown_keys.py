@@ -25,11 +25,20 @@ def meant_field(skill: Skill, unknown: UnknownKey) -> tuple[str, Field] | None:
     if name in unknown.parent.properties or readers_of(unknown):
         return None
     meant = _nearest(name, unknown.parent, skill.target.is_specification and not unknown.within)
+    if meant and meant[1].get("x-confused-with") == name and not _has_known_value(skill, unknown, meant[1]):
+        return None
     if meant is None or skill.header.find((*unknown.within, meant[0])):
         return None
     pair = skill.header.find((*unknown.within, name))
     kind = _TYPES_OF_KIND.get(pair[1].kind) if pair else None
     return meant if kind is None or not meant[1].types or kind in meant[1].types else None
+
+
+def _has_known_value(skill: Skill, unknown: UnknownKey, field: Field) -> bool:
+    """`tools: Read` is meant as a grant, while `tools: [docker]` only describes the skill."""
+    pair = skill.header and skill.header.find((*unknown.within, unknown.key.text))
+    items = skill.items_in(field, pair[1]) if pair else []
+    return any(item.text.partition("(")[0] in field.get("x-known", ()) for item in items)
 
 
 @lru_cache(maxsize=1024)
@@ -38,5 +47,6 @@ def _nearest(name: str, parent: Field, with_other_agents: bool) -> tuple[str, Fi
     for known, (reader, *_) in field_readers().items() if with_other_agents else ():
         if len(known) >= _DISTINCTIVE_LENGTH:
             fields.setdefault(known, reader.schema.properties[known])
-    meant = near_miss(name, fields)
+    confused = (known for known, field in parent.properties.items() if field.get("x-confused-with") == name)
+    meant = near_miss(name, fields) or next(confused, None)
     return (meant, fields[meant]) if meant else None

@@ -134,3 +134,56 @@ def test_sound_hook_script(lint, command):
 def test_executable_hook_script(lint, box):
     box.write({"log.sh": ""}).path("log.sh").chmod(0o755)
     assert lint(fields=hook(command="./log.sh")) == []
+
+
+@pytest.mark.parametrize(
+    ("fields", "found"),
+    [
+        ("allowed-tools: mcp_tides_read", ("dead-tool-rule", "mcp_tides_read")),
+        ("allowed-tools: Read; Grep", ("dead-tool-rule", "Read;")),
+        (hook(matcher="Edit|mcp__tides"), ("dead-matcher", "mcp__tides")),
+        ("model: sonet", ("invalid-value", "sonet")),
+        ("paths: data\\**\\*.csv", ("invalid-glob", "data\\**\\*.csv")),
+        ("paths: ~/tides/**", ("invalid-glob", "~/tides/**")),
+    ],
+)
+def test_values_that_name_nothing(lint, fields, found):
+    assert lint(fields=fields) == [found]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        "model: Sonnet",
+        "model: opus[1m]",
+        "model: glm-5",
+        "paths: a\\[1\\].csv",
+        hook(matcher="mcp__tides__read"),
+    ],
+)
+def test_values_that_only_look_odd(lint, fields):
+    assert lint(fields=fields) == []
+
+
+def test_an_unclosed_list_of_tools_is_repaired_to_text(lint):
+    assert ("dead-tool-rule", "[Read") in lint(fields="allowed-tools: [Read, Grep")
+
+
+@pytest.mark.parametrize(("event", "severity"), [("TideTurned", "info"), ("pre_commit", "warning")])
+def test_an_unknown_event_may_be_a_new_one(box, lint, event, severity):
+    lint(fields=hook(event))
+    assert box.spots() == [("unknown-field", severity, event)]
+
+
+def test_the_listing_cuts_description_and_when_to_use_together(box, lint):
+    assert lint(description="a" * 1536) == []
+    assert lint(description="a" * 1537) == [("field-too-long", "a" * 1537)]
+    assert lint(fields="disable-model-invocation: true", description="a" * 1537) == []
+    both = {"fields": "when_to_use: " + "b" * 800, "description": "a" * 800}
+    assert [rule for rule, _ in lint(**both)] == ["field-too-long"]
+    box.write({".claude/settings.json": '{"skillListingMaxDescChars": 2000}'})
+    assert lint(**both) == []
+
+
+def test_a_name_takes_over_a_built_in_alias(lint):
+    assert lint(name="review") == [("builtin-collision", "review")]

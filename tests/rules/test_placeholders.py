@@ -180,3 +180,19 @@ def test_plugin_variables_work_in_a_plugin(box):
     body = "Run `${CLAUDE_PLUGIN_ROOT}/tides.py`, which keeps ${CLAUDE_PLUGIN_DATA}/cache."
     box.write({".claude-plugin/plugin.json": '{"name": "sea"}', "tides.py": ""})
     assert box.write({"skills/tide-table/SKILL.md": sample(body=body)}).spots() == []
+
+
+@pytest.mark.parametrize(
+    ("body", "found"),
+    [
+        ("List the tides at $harbour, and name $harbour.", [("misspelt-placeholder", "$harbour")]),
+        ("List the tides at $ARGS.", [("misspelt-placeholder", "$ARGS")]),
+        ("Run `tides $harbour $ARGS` in $harbours.", []),
+        ("Run `sh {baseDir}/tides.sh`.", [("unknown-variable", "{baseDir}")]),
+        ("Run `sh $SKILL_DIR/tides.sh`.", [("unknown-variable", "$SKILL_DIR")]),
+        ("SKILL_DIR is this folder. Run `sh ${SKILL_DIR}/tides.sh`.", []),
+        ("The table is free ($0).", [("accidental-placeholder", "$0")]),
+    ],
+)
+def test_guessed_placeholders(lint, body, found):
+    assert lint(body, 'argument-hint: "<harbour>"') == found

@@ -1,8 +1,9 @@
 """A price, an awk field or a script's own `$1` will be overwritten with an argument.
 
-The agent replaces placeholders everywhere in the body, and code fences do not protect them. `awk '{print
-$1}'` reaches the model with a word of the user's in place of `$1`. The same befalls a shell variable that has
-the name of a declared argument. A placeholder that is plainly meant as an argument is left alone.
+The agent replaces placeholders everywhere in the body, and code fences do not protect them. `local
+name="$1"` reaches the model with a word of the user's in place of `$1`. The same befalls a shell variable
+that has the name of a declared argument. A placeholder that is plainly meant as an argument is left alone,
+and so is what the agent itself spares: in Claude Code, `$1.50` and an awk program that only prints fields.
 """
 
 import re

@@ -1,8 +1,8 @@
 """Text that was meant as an example will run as inline shell.
 
-Agents look for inline shell without reading the Markdown, so a code fence does not protect it. A code span
-that ends in `!` can start a command too, which runs on to the next backtick. A fence that holds nothing but
-inline shell is taken to be a frame for its output.
+Agents look for inline shell without reading the Markdown, so a code fence does not protect it. In OpenCode
+and in older releases of Claude Code, a code span that ends in `!` can start a command too, which runs on to
+the next backtick. A fence that holds nothing but inline shell is taken to be a frame for its output.
 """
 
 import re

@@ -1,8 +1,8 @@
 """A hook's matcher matches no tool, or is ignored.
 
 A matcher is a list of exact names, such as `Edit|Write`, or else a JavaScript regular expression. It is
-compared with the tool's name alone, so the `Bash(git *)` of a tool rule never matches. Some events take no
-matcher, and run the hook every time.
+compared with the tool's name alone, so the `Bash(git *)` of a tool rule never matches, nor does an MCP
+server's bare name. Some events take no matcher, and run the hook every time.
 """
 
 import re
@@ -34,6 +34,9 @@ def check_value(skill: Skill, marked: Marked) -> Iterator[Problem]:
     elif re.fullmatch(r"[\w,| -]+", matcher):
         for name in re.finditer(r"[\w-]+", matcher) if is_for_tools else ():
             item = Item(name[0], skill.header.span_within(marked.node, name[0], name.start()))
+            if re.fullmatch(r"mcp__(?:(?!__).)+", item.text):
+                cause, remedy = f"{code(item.text)} names a server", f"Write {code(item.text + '__.*')}."
+                yield Problem(_RULE, "alters", item.span, cause, "match none of its tools", remedy)
             yield from slip_in(item, field, _RULE, "a tool", "match nothing with it")
     elif flaw := _flaw(matcher):
         yield Problem(

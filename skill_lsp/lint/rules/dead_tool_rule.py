@@ -2,7 +2,7 @@
 
 A rule is `Tool` or `Tool(specifier)`. The words of a command are separated by spaces, and a colon is special
 only in a final `:*`, so `Bash(git:log:*)` matches no command. Each command needs a rule of its own, a web
-address needs `domain:`, and some tools never look at their specifier.
+address needs `domain:`, and some tools never look at their specifier. An MCP tool is `mcp__server__tool`.
 """
 
 import re
@@ -44,6 +44,12 @@ def _flaw(rule: str, field: Field) -> Flaw | None:
         return "is too broad to be allowed", "Name each tool or server."
     if not tool or tool != tool.rstrip():
         return "is parted from its tool's name", "Remove the space before the bracket."
+    if re.match(r"(?i)mcp(?:[:.]|_(?!_))", tool):
+        return "is not how an MCP tool is named", "Write it as `mcp__server__tool`."
+    if tool.startswith("["):
+        return "starts with the bracket of a list that is read as text", "Remove the square brackets."
+    if tool.endswith(";") and tool[:-1] in field.get("x-known", ()):
+        return "ends with a semicolon", "Put a space or a comma between rules."
     if not bracket:
         name = re.split(r"[:\[{]", tool)[0]
         is_misspelt = name != tool and name in specifiers

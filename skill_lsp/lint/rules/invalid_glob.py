@@ -2,7 +2,8 @@
 
 The agent skips the pattern or matches nothing with it, so the skill does not appear for the files that you
 meant. Each pattern is checked by itself for an unclosed `[` or `{`, a range that runs backwards, a
-backslash at the end, and braces that expand to more than 1,000 patterns.
+backslash at the end, and braces that expand to more than 1,000 patterns. Claude Code also matches nothing
+with a pattern that starts with `./`, leaves the project, or has backslashes between its folders.
 """
 
 from collections.abc import Iterator

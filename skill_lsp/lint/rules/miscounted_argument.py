@@ -1,7 +1,7 @@
 """A numbered placeholder names another argument than the one that was meant.
 
-Claude Code and cmagent count from 0, so `$1` is the second argument. OpenCode counts from 1, so `$0` is none.
-A position past the end of `arguments` is reported too.
+Claude Code, Copilot and cmagent count from 0, so `$1` is the second argument. OpenCode counts from 1, so `$0`
+is none. A position past the end of `arguments` is reported too.
 """
 
 from collections.abc import Iterator

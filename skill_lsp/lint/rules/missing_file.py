@@ -1,7 +1,8 @@
 """A path after a variable such as `${CLAUDE_SKILL_DIR}` names a file that is not there.
 
 Such paths are checked in code too, since that is where scripts are run. Patterns, blanks to fill in, samples
-of other files, and files that the skill writes are left alone.
+of other files, and files that the skill writes are left alone. The icons in Codex's `agents/openai.yaml` are
+checked too.
 """
 
 import re

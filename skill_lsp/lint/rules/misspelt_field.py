@@ -1,7 +1,8 @@
 """A key is nearly the name of a field.
 
 Agents match keys exactly, and say nothing about one that they do not know. `allowed_tools`, `Name` and
-`disable-model-invokation` all do nothing. It is an error when the skill then lacks a field that it needs.
+`disable-model-invokation` all do nothing, and so does a sub-agent's `tools` in place of `allowed-tools`. It
+is an error when the skill then lacks a field that it needs, and info for a field that only describes it.
 """
 
 from collections.abc import Iterator

@@ -1,7 +1,7 @@
 """Something is nearly a placeholder, and reaches the model as it is written.
 
-That is a slip in a declared name or in `$ARGUMENTS`, or braces around either. A shell variable that the skill
-sets itself is left alone.
+That is a slip in a declared name or in `$ARGUMENTS`, braces around either, or a name that is in
+`argument-hint` and not in `arguments`. A shell variable that the skill sets itself is left alone.
 """
 
 from collections.abc import Iterator
@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from skill_lsp.document.edits import Fix
 from skill_lsp.document.problem import Problem
 from skill_lsp.document.wording import code
-from skill_lsp.lint.argument_names import ALL_ARGUMENTS, find_slips
+from skill_lsp.lint.argument_names import ALL_ARGUMENTS, find_slips, find_undeclared
 from skill_lsp.lint.rule import Example, sample
 from skill_lsp.targets.skill import Skill
 
-CUES = ("\narguments:", "$ARG", "$AGR", "{ARG", "{ ARG", "$arg", "{argum")
+CUES = ("\narguments:", "\nargument-hint:", "$ARG", "$AGR", "{ARG", "{ ARG", "$arg", "{argum")
 EXAMPLE = Example(
     "claude-code",
     sample("arguments: [harbour]", "List the tides at $harbuor."),
@@ -30,3 +30,6 @@ def check_skill(skill: Skill) -> Iterator[Problem]:
         fix = Fix.replacing(span, meant, f"Change to {code(meant)}")
         remedy = f"Did you mean {code(meant)}?"
         yield Problem("misspelt-placeholder", "alters", span, cause, "leave it as it is", remedy, fix=fix)
+    for span, name in find_undeclared(skill) if "arguments" in skill.target.schema.properties else ():
+        cause, remedy = f"`argument-hint` does not declare `${name}`", f"Add `{name}` to `arguments`."
+        yield Problem("misspelt-placeholder", "alters", span, cause, "leave it as it is", remedy)

@@ -2,9 +2,11 @@
 
 It does no harm: every agent passes over keys that it does not know. The specification keeps your own keys
 under `metadata`, and its reference validator and Claude's upload form refuse them anywhere else. To keep a
-key where it is, list it under `allowed-fields` in the config.
+key where it is, list it under `allowed-fields` in the config. A stray key inside a field that does
+something, such as a hook, is a warning, unless it could be the name of a new event.
 """
 
+import re
 from collections.abc import Iterator
 
 from skill_lsp.document.problem import Effect, Problem
@@ -22,7 +24,9 @@ def check_unknown_keys(skill: Skill) -> Iterator[Problem]:
         if skill.header is None or is_open or readers_of(unknown) or meant_field(skill, unknown):
             continue
         # Inside a field that does something, a stray key was meant to do something too.
-        effect: Effect = "alters" if unknown.within and not unknown.parent.get("x-open") else "harmless"
+        new_keys = unknown.parent.get("x-open")
+        may_be_new = new_keys and re.fullmatch(new_keys, unknown.key.text)
+        effect: Effect = "alters" if unknown.within and not may_be_new else "harmless"
         remedy = (
             "Remove it." if unknown.within else "Move it under `metadata`, or list it in `allowed-fields`."
         )

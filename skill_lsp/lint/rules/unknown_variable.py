@@ -1,8 +1,9 @@
 """A variable looks like one of the agent's, and will not be replaced.
 
 It is misspelt, lacks its braces, does not exist, or has a value only in a plugin. In a shell command it then
-expands to nothing, so `${CLAUDE_PLUGIN_ROOT}/run.sh` becomes `/run.sh`. Other variables of the environment,
-and those that the skill sets itself, are left alone.
+expands to nothing, so `${CLAUDE_PLUGIN_ROOT}/run.sh` becomes `/run.sh`. Nor do `{baseDir}` and `$SKILL_DIR`
+stand for the skill's folder. Other variables of the environment, and those that the skill sets or explains
+itself, are left alone.
 """
 
 import re
@@ -11,7 +12,7 @@ from itertools import islice
 
 from skill_lsp.document.edits import Fix, Span
 from skill_lsp.document.problem import Problem
-from skill_lsp.document.search import places
+from skill_lsp.document.search import places, present
 from skill_lsp.document.spelling import near_miss
 from skill_lsp.document.wording import code, series
 from skill_lsp.lint.intent import MAX_CANDIDATES, assigned_names, code_at, is_illustration, is_taught
@@ -25,7 +26,13 @@ EXAMPLE = Example(
     sample(body="The tables are in ${CLAUDE_SKILL_DIR}."),
 )
 _RULE = "unknown-variable"
-CUES = (*VARIABLE_OPENINGS, *(opening.replace("{", "") for opening in VARIABLE_OPENINGS if opening.isupper()))
+_OPENINGS = (
+    *VARIABLE_OPENINGS,
+    *(opening.replace("{", "") for opening in VARIABLE_OPENINGS if opening.isupper()),
+)
+# What authors write for the skill's folder, from other tools or by guessing.
+_FOLDER_GUESSES = ("{baseDir}/", "${SKILL_DIR}/", "$SKILL_DIR/")
+CUES = (*_OPENINGS, "{baseDir}", "SKILL_DIR")
 
 
 def check_skill(skill: Skill) -> Iterator[Problem]:
@@ -34,7 +41,7 @@ def check_skill(skill: Skill) -> Iterator[Problem]:
         return
     working = {token.span.start for token in skill.tokens}
     reported = set()
-    for _, start in islice(places(document, CUES, skill.body.start), MAX_CANDIDATES):
+    for _, start in islice(places(document, _OPENINGS, skill.body.start), MAX_CANDIDATES):
         match = re.compile(r"\$(?:\{(\w++)\}|(\w++))").match(document.text, start)
         if not match or start in working or match[0] in reported:
             continue
@@ -45,6 +52,21 @@ def check_skill(skill: Skill) -> Iterator[Problem]:
         reported.add(match[0])
         if name not in document.derived(assigned_names) and not is_taught(document, match[0]):
             yield problem
+    yield from _guessed_folders(skill)
+
+
+def _guessed_folders(skill: Skill) -> Iterator[Problem]:
+    document = skill.document
+    meant = next(
+        (name for name in skill.target.folder_variables if name in skill.target.body_folders(skill)), None
+    )
+    for guess in present(document, _FOLDER_GUESSES) if meant else ():
+        start, name = document.text.find(guess, skill.body.start), guess.strip("${}/")
+        span = Span(start, start + len(guess) - 1)
+        # Named anywhere but at the head of a path, it is being set or explained.
+        is_explained = name in skill.target.variables or re.search(rf'\b{name}\b(?!\}}?"?/)', document.text)
+        if meant and start >= 0 and not is_explained and not is_illustration(document, span):
+            yield _misspelt(span, f"{code(guess[:-1])} is not a variable", meant)
 
 
 def _bare(skill: Skill, name: str, span: Span) -> Problem | None:

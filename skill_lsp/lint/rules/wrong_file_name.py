@@ -1,7 +1,8 @@
 """A skill outside any agent's folder is not named exactly `SKILL.md`.
 
 It may work on a disk that ignores case, but on Linux almost no agent will find it once it is installed.
-Inside an agent's folder, the same mistake is `never-found`.
+Inside an agent's folder, the same mistake is `never-found`. Codex's `agents/openai.yaml` is reported here
+when it is named `openai.yml`.
 """
 
 from collections.abc import Iterator

@@ -4,17 +4,18 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from skill_lsp.document import bun_yaml
-from skill_lsp.document.edits import Excerpt
+from skill_lsp.document.edits import Excerpt, Fix, Span
 from skill_lsp.document.fences import Fences
 from skill_lsp.document.javascript import SPACE, locale_order, trim
 from skill_lsp.document.problem import FILE_START, Problem
 from skill_lsp.document.source import Document
+from skill_lsp.document.spelling import near_miss
 from skill_lsp.document.tokens import Token
 from skill_lsp.document.units import measure
 from skill_lsp.document.wording import code
 from skill_lsp.targets.agents import claude_code_names as names
 from skill_lsp.targets.agents import claude_code_roots as places
-from skill_lsp.targets.agents.claude_code_text import coerce, first_line, shown
+from skill_lsp.targets.agents.claude_code_text import coerce, first_line, listed_limit, listed_text, shown
 from skill_lsp.targets.agents.claude_code_tokens import find_tokens
 from skill_lsp.targets.base import Target
 from skill_lsp.targets.entry import Entry, active
@@ -119,7 +120,25 @@ class ClaudeCode(Target):
             from skill_lsp.targets.agents.claude_code_paths import settle_paths
 
             settle_paths(skill)
+        if "model" in skill.fields:
+            _check_model(skill)
+        self._limit_listed_text(skill)
         _limit_header(skill)
+
+    def _limit_listed_text(self, skill: Skill) -> None:
+        size = measure(listed_text(skill.description, skill.fields), "utf-16")
+        # Most texts are short enough to spare reading the settings.
+        if size <= listed_limit({}) or skill.fields.get("disable-model-invocation"):
+            return
+        if size > (limit := listed_limit(self._settings(skill.env))):
+            written = [name for name in ("description", "when_to_use") if name in skill.fields]
+            cause = " with ".join(map(code, written)) + " is too long"
+            span = Span(min(map(skill.span, written)).start, max(map(skill.span, written)).end)
+            detail = f"{size:,} UTF-16 units, and the limit is {limit:,}"
+            outcome = "cut it short in the model's listing"
+            skill.problems.append(
+                Problem("field-too-long", "alters", span, cause, outcome, "Shorten it.", detail)
+            )
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         for entry in active(entries):
@@ -191,6 +210,15 @@ def _called_though_hidden(message: str, entries: list[Entry]) -> tuple[Entry, st
         if typed and is_hidden and typed[0][1:] == entry.name != names.own_name(entry):
             return entry, typed[1]
     return None
+
+
+def _check_model(skill: Skill) -> None:
+    """Any name may be a provider's model, so only a slip in an alias is sure to be wrong."""
+    written, aliases = skill.fields["model"], skill.target.schema.properties["model"].get("x-known")
+    if written.lower() not in aliases and (meant := near_miss(written, aliases)):
+        span, cause = skill.span("model"), f"{code(written)} is not a model"
+        fix, remedy = Fix.replacing(span, meant, f"Change to `{meant}`"), f"Did you mean `{meant}`?"
+        skill.problems.append(Problem("invalid-value", "alters", span, cause, remedy=remedy, fix=fix))
 
 
 def _limit_header(skill: Skill) -> None:

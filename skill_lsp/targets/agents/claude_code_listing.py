@@ -5,14 +5,13 @@ from collections.abc import Mapping
 from skill_lsp.document.javascript import locale_order
 from skill_lsp.document.units import cut, measure
 from skill_lsp.targets.agents.claude_code_names import BUILT_IN, own_name
-from skill_lsp.targets.agents.claude_code_text import shown, to_string
+from skill_lsp.targets.agents.claude_code_text import listed_limit, listed_text, positive
 from skill_lsp.targets.entry import Entry
 from skill_lsp.targets.environment import Environment, setting
 from skill_lsp.targets.model_listing import ListingLine, ModelListing
 
 _PREAMBLE = "The following skills are available for use with the Skill tool:\n\n"
 _CONTEXT_UNITS, _SHARE_OF_CONTEXT = 800_000, 0.01
-_TEXT_LIMIT = 1536
 _NOTE = (
     "The budget depends on the model: 8,000 with a context of 200,000 tokens, and 30,000 with a million. "
     "The bundled skills, which are not counted here, take about 6,400 of it."
@@ -22,7 +21,7 @@ _NOTE = (
 def model_listing(entries: list[Entry], env: Environment, settings: Mapping[str, object]) -> ModelListing:
     """Every name stays. In order, each skill then gets its description if there is room for all of it."""
     overrides = setting(settings, "skillOverrides") or {}
-    limit = int(_positive(settings.get("skillListingMaxDescChars")) or _TEXT_LIMIT)
+    limit = listed_limit(settings)
     by_name: dict[str, ListingLine] = {}
     # A hidden skill is listed after all if the one that hides it is kept from the model.
     for entry in sorted((entry for entry in entries if entry.status in ("active", "shadowed")), key=_place):
@@ -53,10 +52,7 @@ def _place(entry: Entry) -> tuple[object, ...]:
 
 
 def _line(entry: Entry, limit: int) -> ListingLine:
-    text, own = entry.description, own_name(entry)
-    if when := entry.fields.get("when_to_use"):
-        text += f" - {shown(to_string(when))}"
-    text = text.replace("<", "&lt;").replace(">", "&gt;")
+    text, own = listed_text(entry.description, entry.fields), own_name(entry)
     is_cut = measure(text, "utf-16") > limit
     label = own if entry.name == own or entry.name in BUILT_IN else f"{own} ({entry.name})"
     return ListingLine(
@@ -76,9 +72,5 @@ def _first_fit(full: list[ListingLine], sizes: list[int], budget: int) -> list[L
 
 def _budget(env: Environment, settings: Mapping[str, object]) -> int:
     fixed = env.variables.get("SLASH_COMMAND_TOOL_CHAR_BUDGET", "")
-    share = _positive(settings.get("skillListingBudgetFraction")) or _SHARE_OF_CONTEXT
+    share = positive(settings.get("skillListingBudgetFraction")) or _SHARE_OF_CONTEXT
     return (fixed.isdecimal() and int(fixed[:12])) or int(_CONTEXT_UNITS * min(share, 1))
-
-
-def _positive(value: object) -> float | None:
-    return value if isinstance(value, int | float) and 0 < value < 2**31 else None

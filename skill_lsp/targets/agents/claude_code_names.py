@@ -36,6 +36,12 @@ BUILT_IN = _ALWAYS_BUILT_IN | frozenset(
     "theme tui ultrareview upgrade usage-credits voice web-setup workflows".split()
 )
 
+# Other names of those commands, which a skill takes over just the same.
+_ALIASES = frozenset(
+    "allowed-tools android app bashes bg checkpoint checkup continue cost ios new peers proactive quit rc "
+    "reset review routines settings share stats tp undo update".split()
+)
+
 
 def path_name(candidate: Candidate) -> str:
     """The folder's name, or a command file's path with colons. It is what settles collisions."""
@@ -152,5 +158,5 @@ def _give_commands(entry: Entry) -> None:
         entry.command = commands.pop(0)
     bare = entry.facts.get("bare_name")
     entry.aliases = (*commands, f"/{bare}") if bare and bare not in BUILT_IN else tuple(commands)
-    if own in BUILT_IN or entry.name in BUILT_IN:
-        replace_builtin(entry, f"/{own if own in BUILT_IN else entry.name}")
+    if taken := next((name for name in (own, entry.name) if name in BUILT_IN or name in _ALIASES), None):
+        replace_builtin(entry, f"/{taken}")

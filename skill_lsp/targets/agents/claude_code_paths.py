@@ -1,5 +1,6 @@
 """A skill's `paths`, which Claude Code reads as the lines of a .gitignore, with braces and in any case."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from skill_lsp.document.bun_yaml import typed
@@ -21,13 +22,25 @@ def settle_paths(skill: Skill) -> None:
     globs = {glob.removesuffix("/**") for text in texts for _, glob in split_items(text, "commas")}
     skill.facts["waits_for_paths"] = bool(globs - {"", "**"})
     for glob in skill.items("paths"):
-        if glob.text.startswith("./"):
+        if flaw := _flaw(glob.text):
+            says, remedy, mended = flaw
             is_as_written = glob.span.of(skill.document.text) == glob.text
-            fix = Fix.replacing(glob.span, glob.text[1:], "Remove the dot") if is_as_written else None
-            cause, remedy = f"The glob {code(glob.text)} starts with `./`", "Remove the dot."
+            fix = Fix.replacing(glob.span, mended, remedy[:-1]) if mended and is_as_written else None
+            cause = f"The glob {code(glob.text)} {says}"
             skill.problems.append(
                 Problem("invalid-glob", "loses", glob.span, cause, "match no file with it", remedy, fix=fix)
             )
+
+
+def _flaw(glob: str) -> tuple[str, str, str | None] | None:
+    """Why a valid glob can match no path from the project's folder, the remedy, and the glob mended."""
+    if glob.startswith("./"):
+        return "starts with `./`", "Remove the dot.", glob[1:]
+    if re.match(r"(?:~|\.\.|[A-Za-z]:)[/\\]", glob):
+        return "is outside the project", "Write it from the project's folder.", None
+    if "/" not in glob and re.search(r"[\w*]\\(?:\w|\*[*.])", glob):
+        return "has backslashes between its folders", "Use forward slashes.", glob.replace("\\", "/")
+    return None
 
 
 def paths_matcher(patterns: Sequence[str]) -> Callable[[str], bool]:

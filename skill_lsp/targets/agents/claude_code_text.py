@@ -1,11 +1,14 @@
 """How Claude Code turns frontmatter values into the text and the booleans that it uses."""
 
 import re
+from collections.abc import Mapping
 
 from skill_lsp.document.javascript import SPACE, SPACES, trim
 from skill_lsp.document.units import cut, measure
 from skill_lsp.document.yaml_tree import Node
 
+# The most of one skill's text that the model's listing takes, unless a setting says otherwise.
+_LISTED_LENGTH = 1536
 _FALLBACK_LENGTH = 100
 _BOOLEANS = {
     **dict.fromkeys(("true", "yes", "on", "1"), True),
@@ -75,6 +78,21 @@ def shown(text: str) -> str:
     import regex
 
     return regex.sub(f"(?:(?!{_SHAPING}){_INVISIBLE})+", " ", text)
+
+
+def listed_text(description: str, fields: Mapping[str, object]) -> str:
+    """What the model's listing says of a skill, before any cut."""
+    if when := fields.get("when_to_use"):
+        description += f" - {shown(to_string(when))}"
+    return description.replace("<", "&lt;").replace(">", "&gt;")
+
+
+def listed_limit(settings: Mapping[str, object]) -> int:
+    return int(positive(settings.get("skillListingMaxDescChars")) or _LISTED_LENGTH)
+
+
+def positive(value: object) -> float | None:
+    return value if isinstance(value, int | float) and 0 < value < 2**31 else None
 
 
 def refused_character(name: str) -> str | None:

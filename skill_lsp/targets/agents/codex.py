@@ -6,6 +6,7 @@ from collections import deque
 from skill_lsp.document import scalars
 from skill_lsp.document.fences import Fences
 from skill_lsp.document.paths import name_of, parent
+from skill_lsp.document.problem import FILE_START, Problem
 from skill_lsp.document.rust import BLANK
 from skill_lsp.document.units import cut
 from skill_lsp.document.wording import code, counted
@@ -91,8 +92,15 @@ class Codex(Target):
         if _is_cut(skill):
             room = _MAX_PORTABLE_BYTES - len(skill.document.text[: skill.body.start].encode(errors="replace"))
             skill.limit_body(max(room, 0), "bytes", "cut it here, as the plugin is in the portable format")
-        if "openai.yaml" in env.disk.listing(f"{candidate.folder}/agents").files:
+        beside = env.disk.listing(f"{candidate.folder}/agents").files
+        if "openai.yaml" in beside:
             read_companion(skill, f"{candidate.folder}/{_COMPANION}")
+        elif "openai.yml" in beside:
+            cause, path = "The file's name ends in `.yml`", f"{candidate.folder}/agents/openai.yml"
+            remedy = "Rename it to `openai.yaml`."
+            skill.problems.append(
+                Problem("wrong-file-name", "alters", FILE_START, cause, "never read it", remedy, path=path)
+            )
 
     def _config(self, env: Environment) -> dict[str, object]:
         return env.config(self.user_path(env, ".codex/config.toml"))

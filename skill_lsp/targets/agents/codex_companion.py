@@ -1,11 +1,16 @@
 """Codex's `agents/openai.yaml`, which lies in a skill's folder. One bad type discards the whole file."""
 
+import re
+from collections.abc import Iterator
+
 from skill_lsp.document.edits import Excerpt, Fix, Span
 from skill_lsp.document.header import Header
 from skill_lsp.document.lines import BOM
+from skill_lsp.document.paths import is_within, joined
 from skill_lsp.document.problem import Fault, Problem
 from skill_lsp.document.source import Document
 from skill_lsp.document.spelling import near_miss
+from skill_lsp.document.wording import code
 from skill_lsp.targets.agents.codex_yaml import dialect_for
 from skill_lsp.targets.decode import Decoded, misspelt
 from skill_lsp.targets.schema import root_field
@@ -30,7 +35,10 @@ def read_companion(skill: Skill, path: str) -> None:
         ]
         if not problems:
             skill.facts["policy"] = decoded.fields.get("policy", {})
-            problems = decoded.problems + _misspellings(decoded)
+            problems = [*decoded.problems, *_stray_keys(decoded), *_lost_looks(skill, decoded)]
+            if skill.facts["policy"].get("allow_implicit_invocation") is False:
+                # The policy does for Codex what this field does for other agents, so nothing is lost.
+                skill.unknown = [u for u in skill.unknown if u.key.text != "disable-model-invocation"]
     skill.problems += [problem._replace(path=path, field=None) for problem in problems]
 
 
@@ -53,9 +61,34 @@ def _header(document: Document) -> Header | list[Fault]:
     return header
 
 
-def _misspellings(decoded: Decoded) -> list[Problem]:
-    return [
-        misspelt(Problem("", "alters", decoded.header.span(key), "", "ignore it"), key.text, meant)
-        for key, _, parent in decoded.unknown
-        if (meant := near_miss(key.text, list(parent.properties)))
-    ]
+def _stray_keys(decoded: Decoded) -> Iterator[Problem]:
+    """Keys that are misspelt, or that belong in another section."""
+    sections = root_field(_SCHEMA).properties
+    for key, _, parent in decoded.unknown:
+        problem = Problem("unknown-field", "alters", decoded.header.span(key), "", "ignore it")
+        if meant := near_miss(key.text, list(parent.properties)):
+            yield misspelt(problem, key.text, meant)
+        elif home := next((name for name, field in sections.items() if key.text in field.properties), None):
+            yield problem._replace(cause=f"`{key.text}` is not read here", remedy=f"Move it under `{home}`.")
+
+
+def _lost_looks(skill: Skill, decoded: Decoded) -> Iterator[Problem]:
+    header, folder = decoded.header, skill.candidate.folder
+    colour = header.find(("interface", "brand_color"))
+    if colour and re.compile(r":[ \t]+#[0-9A-Fa-f]{6}\b").match(header.excerpt.text, colour[0].end):
+        cause, span = "`#` starts a comment", header.span(colour[0])
+        yield Problem("comment-cuts-value", "alters", span, cause, "get no colour", "Quote the value.")
+    for name in ("icon_small", "icon_large"):
+        icon, pair = decoded.fields.get("interface", {}).get(name), header.find(("interface", name))
+        if not icon or not pair:
+            continue
+        path, span = joined(folder, icon), header.value_span(pair)
+        owners = filter(None, (folder, skill.candidate.root.plugin_folder))
+        # A skill that is checked apart from its plugin may still share the plugin's icons.
+        is_shared = skill.candidate.root.scope == "loose" and icon.startswith("../") and "/assets/" in icon
+        if not is_shared and not any(is_within(path, f"{owner}/assets") for owner in owners):
+            cause = f"{code(icon)} is not under `assets/`"
+            yield Problem("invalid-value", "alters", span, cause, "ignore it", "Move the icon there.")
+        elif not is_shared and not skill.env.disk.exists(path):
+            cause, remedy = f"{code(icon)} does not exist", "Add the file, or mend the path."
+            yield Problem("missing-file", "alters", span, cause, "show no icon", remedy)

@@ -5,7 +5,7 @@ from itertools import islice
 
 from skill_lsp.document import scalars
 from skill_lsp.document.fences import Fences
-from skill_lsp.document.paths import is_within, joined
+from skill_lsp.document.paths import is_within, joined, name_of
 from skill_lsp.document.problem import Problem
 from skill_lsp.document.rust import BLANK
 from skill_lsp.document.serde_yaml import SERDE_VALUE
@@ -126,7 +126,8 @@ class Copilot(Target):
     def plugin_roots(self, folder: str, env: Environment) -> list[Root]:
         # Many programs have a `plugin.json`, and the portable kind is no sign of this one.
         manifest = manifest_of(folder, env)
-        if "name" not in manifest or is_portable(manifest):
+        is_another_agents = re.fullmatch(r"\.\w+-plugin", name_of(folder))
+        if "name" not in manifest or is_portable(manifest) or is_another_agents:
             return []
         return roots_of_plugin(folder, _SKILLS, _COMMANDS, env)
 
