@@ -23,7 +23,8 @@ _APPARENT_LINK = rf"\][(:](?!https?:)(?={DESTINATION})"
 # A pattern, a blank to fill in or an obvious stand-in names no one file.
 _STAND_IN = r"[*{}<>$|\[\]…]|\.\.\.|path/to/|your[-_]|my(?<!\wmy)[-_]|xxx|XXX|YYYY|NNN"
 _DOMAINS = (".com", ".org", ".net", ".io", ".dev", ".ai")
-_USUAL_FOLDERS = (".", "..", "references", "scripts", "assets")
+RESOURCE_FOLDERS = ("references", "scripts", "assets")
+_USUAL_FOLDERS = (".", "..", *RESOURCE_FOLDERS)
 
 
 class Mention(NamedTuple):
@@ -76,10 +77,10 @@ def _named_by(destination: str) -> LocalPath | None:
     if ":" in destination:
         destination = re.sub(r"(?<=\w):\d+(?:[-:]\d+)?$", "", destination)
     local = local_path(destination)
-    return local if local and (not local.path or _is_file_path(local.path)) else None
+    return local if local and (not local.path or is_file_path(local.path)) else None
 
 
-def _is_file_path(path: str) -> bool:
+def is_file_path(path: str) -> bool:
     """Not what only looks like one, such as `url`, `www.example.com` or a web site's `/about`."""
     first, extension = path.partition("/")[0], path.rpartition(".")[2]
     is_elsewhere = path.startswith(("/", "~", "@", "www.")) or first.endswith(_DOMAINS)

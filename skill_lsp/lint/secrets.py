@@ -44,7 +44,8 @@ def find_secrets(document: Document) -> list[Secret]:
     done = 0
     for prefix, start in sorted(places(document, _FORMS), key=lambda place: place[1]):
         kind, rest = _FORMS[prefix]
-        if start < done or (start and text[start - 1].isalnum()):
+        # After an escape such as `%20` or `\n`, a new word starts.
+        if start < done or re.search(r"[^\W_](?<!%\w\w)(?<!\\[nrt])\Z", text[max(start - 3, 0) : start]):
             continue
         match = re.compile(rest).match(text, start + len(prefix))
         done = match.end() if match else done

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from skill_lsp.document.edits import Fix
+from skill_lsp.document.edits import Fix, Span
 from skill_lsp.document.header import Header, Pair
 from skill_lsp.document.lines import rest_of_line
 from skill_lsp.document.problem import FILE_START, Problem
@@ -170,6 +170,9 @@ class Decoded:
             remedy = "Write it as a list, such as `[one, two]`."
         elif value is None:
             remedy = "Give it a value, or remove it."
+        if "\n" in self.header.excerpt.text[pair[0].end : node.start]:
+            # A value on the lines below is known by its key.
+            span = Span(self.header.span(pair[0]).start, span.end)
         return violated(field, "wrong-type", span, cause, remedy)._replace(fix=fix)
 
     def _quoting(self, field: Field, node: Node, value: object) -> Fix | None:

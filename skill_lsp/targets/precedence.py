@@ -59,7 +59,8 @@ def shadow(winner: Entry, losers: list[Entry], env: Environment) -> None:
         report_clash(loser, winner, env, "load that one and not this one", effect)
         if loser is losers[0]:
             # Overriding a skill from another scope is what scopes are for.
-            overrides = winner.candidate.root.scope != loser.candidate.root.scope
+            is_from_above = loser.candidate.root.scope == "project" and not is_within(loser.path, env.project)
+            overrides = is_from_above or winner.candidate.root.scope != loser.candidate.root.scope
             report_clash(
                 winner, loser, env, "load this one and not that one", "harmless" if overrides else effect
             )

@@ -104,3 +104,17 @@ def test_a_missing_folder_is_one_cause(lint):
     body = " ".join(f"[a](./gone/{n}.md) [b](docs/{n}.md)" for n in range(4))
     marked = [marked for _, marked in lint(body, beside=BESIDE)]
     assert marked == ["./gone/0.md", *(f"docs/{n}.md" for n in range(4))]
+
+
+@pytest.mark.parametrize(
+    ("reference", "text", "reported"),
+    [
+        ("references/a.md", "[b](gone.md)", True),
+        ("references/a.md", "[b](b.md) [b](references/b.md) `[c](gone.md)`", False),
+        ("assets/a.md", "[b](gone.md)", False),
+    ],
+)
+def test_links_in_a_reference_file(box, reference, text, reported):
+    files = {"SKILL.md": sample(body=f"See [a]({reference})."), reference: text, "references/b.md": "B"}
+    box.write({f"tide-table/{path}": content for path, content in files.items()})
+    assert box.spots() == [("broken-reference-link", "warning", reference)] * reported

@@ -116,3 +116,9 @@ def test_refused_content(lint, body, marked):
 @pytest.mark.parametrize("home", ["/Users/mk", "/home/mk", "C:\\Users\\mk"])
 def test_home_path(lint, home):
     assert lint(f"Read `{home}/tides.csv`.") == [("home-path", home)]
+
+
+@pytest.mark.parametrize("escape", ["%20", "\\n"])
+def test_a_secret_after_an_escape_is_masked(box, escape):
+    box.write({"tide-table/SKILL.md": sample(body=f"x{escape}ghp_{'a1B2c3D4e5F6' * 3} [a](gone.md)")})
+    assert "a1B2" not in box.cli("check").out

@@ -46,6 +46,8 @@ def check_catalog(catalog: Catalog) -> Iterator[tuple[Entry, Problem]]:
     longest = max(own or [line.entry for line in listing.lines], key=lambda entry: len(entry.description))
     cause = "The skills here do not all fit in the model's listing"
     remedy = "Shorten descriptions, of which this skill's is the longest, or remove skills."
-    if not listing.has_descriptions:
+    if listing.max_entries is not None and len(listing.lines) > listing.max_entries:
+        remedy = "Remove or disable some."
+    elif not listing.has_descriptions:
         remedy = "Remove skills, or shorten their names and folders."
     yield longest, Problem("catalog-over-budget", "alters", longest.name_span, cause, outcome, remedy, detail)

@@ -48,7 +48,10 @@ def check_skill(skill: Skill) -> Iterator[Problem]:
             continue
         lost = header.excerpt.locate(*comment.span(1))
         whole = Span(header.span(value).start if value.text else lost.start, lost.end)
-        safe = not value.text.endswith((".", "!", "?")) and not (value.tag or value.anchor)
+        may_be_comment = value.text.endswith((".", "!", "?")) or re.match(
+            "#(?i:todo|fixme|note|xxx)", comment[1]
+        )
+        safe = not (may_be_comment or value.tag or value.anchor)
         fix = Fix.replacing(whole, quoted(whole.of(skill.document.text)), "Quote the value", safe=safe)
         effect: Effect = "harmless" if field.is_inert else "alters"
         cause = f"` #` starts a YAML comment inside `{name}`"

@@ -1,8 +1,9 @@
 """A field works in other agents, and does nothing in this one.
 
 It is a warning when the field changes what a skill does, such as `disable-model-invocation`, and info when
-it only describes the skill. Under `standard`, all such fields make one finding that says who honours them:
-info, or a warning if you asked for `standard` by name.
+it only describes the skill. Fields that are just for people, such as `license` and `version`, are left alone.
+Under `standard`, all such fields make one finding that says who honours them: info, or a warning if you
+asked for `standard` by name.
 """
 
 from collections.abc import Iterator
@@ -12,7 +13,6 @@ from skill_lsp.document.wording import series
 from skill_lsp.lint.rule import Example, sample
 from skill_lsp.lint.unknown_keys import readers_of
 from skill_lsp.targets.base import Target
-from skill_lsp.targets.registry import STANDARD
 from skill_lsp.targets.skill import Skill
 
 EXAMPLE = Example("codex", sample("disable-model-invocation: true"), sample())
@@ -32,13 +32,13 @@ def check_unknown_keys(skill: Skill) -> Iterator[Problem]:
         return
     for key, readers in foreign:
         span, own = skill.header.span(key), skill.target.schema.properties.get(key.text)
-        effect = "harmless" if all(r.schema.properties[key.text].is_inert for r in readers) else "alters"
-        if STANDARD in readers and STANDARD.schema.properties[key.text].is_inert:
-            # The specification has these for people, and asks no agent to act on them.
+        fields = [reader.schema.properties[key.text] for reader in readers]
+        if fields[0].get("x-for-people"):
             continue
+        effect = "harmless" if all(field.is_inert for field in fields) else "alters"
         detail = own.get("x-unimplemented", "") if own else ""
         cause = f"`{key.text}` works only in {_titles(readers)}"
-        remedy = "Remove it, or list it in `allowed-fields`."
+        remedy = "If that is acceptable, list it in `allowed-fields` in the config."
         yield Problem(_RULE, effect, span, cause, "ignore it", remedy, detail, unnecessary=True)
 
 

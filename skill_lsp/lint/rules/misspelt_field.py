@@ -22,7 +22,9 @@ EXAMPLE = Example(
 def check_unknown_keys(skill: Skill) -> Iterator[Problem]:
     for unknown in skill.unknown:
         if skill.header and (meant := meant_field(skill, unknown)):
-            is_trivial = meant[1].is_inert and meant[0] not in STANDARD.schema.properties
+            # A field that only describes is little loss, unless the target would have used it.
+            is_used = meant[0] in unknown.parent.properties and not meant[1].get("x-for-people")
+            is_trivial = meant[1].is_inert and not is_used and meant[0] not in STANDARD.schema.properties
             effect: Effect = "harmless" if is_trivial else "alters"
             problem = Problem("", effect, skill.header.span(unknown.key), "", "ignore it")
             yield misspelt(problem, unknown.key.text, meant[0])
