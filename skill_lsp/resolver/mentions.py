@@ -13,8 +13,9 @@ from skill_lsp.targets.base import Target
 from skill_lsp.targets.entry import Entry
 from skill_lsp.targets.registry import TARGETS
 
+SIGILS = "/$@"
 # A sigil at the start of a word.
-CALL_START = r"""[/$@](?<![^\s(`"'*\[“‘（].)(?<!\]\(.)"""
+CALL_START = rf"""[{SIGILS}](?<![^\s(`"'*\[“‘（].)(?<!\]\(.)"""
 _MENTION = (
     rf"(?P<call>{CALL_START}[\w-]++(?:[:./][\w-]++)*+)(?![/\\=(\[{{]|\?\w)|`(?P<name>[\w:-]++)`(?= skill\b)"
 )

@@ -35,7 +35,7 @@ Handler = Callable[..., object]
 # Each takes the session and the parameters.
 _FOR_SESSION: dict[str, Handler] = {
     types.INITIALIZE: lifecycle.initialize,
-    types.INITIALIZED: watching.start,
+    types.INITIALIZED: watching.register,
     types.WORKSPACE_DID_CHANGE_CONFIGURATION: lifecycle.change_settings,
     types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: lifecycle.change_folders,
     types.WORKSPACE_DID_CHANGE_WATCHED_FILES: watching.on_events,

@@ -39,6 +39,8 @@ class Markup:
 
     def _line(self, title: str, text: str) -> str:
         title, text = (self._prose(part) for part in (title, text))
+        # Only an article takes a capital, since some agents' names have none.
+        title = re.sub("^the ", "The ", title)
         if title and self._is_markdown:
             title = f"**{title}**"
         return ": ".join(filter(None, (title, text)))

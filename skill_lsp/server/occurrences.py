@@ -8,7 +8,7 @@ from skill_lsp.document.edits import Span
 from skill_lsp.document.links import find_links, local_path
 from skill_lsp.document.paths import joined, parent
 from skill_lsp.lint.mentioned_paths import variable_paths
-from skill_lsp.resolver.mentions import find_mentions, spellings
+from skill_lsp.resolver.mentions import SIGILS, find_mentions, spellings
 from skill_lsp.server.view import SkillView
 from skill_lsp.targets.expansion import position_of
 from skill_lsp.targets.skill import Item
@@ -52,7 +52,7 @@ def of_skills(view: SkillView, of: str | None = None) -> Iterator[Occurrence]:
     """Of any skill, or of the one with this real path."""
     header = view.document.frontmatter
     pair = header and header.entries.get("name")
-    if header and pair and pair[1].text and of in (None, view.file.real):
+    if header and pair and pair[1].text and of in (None, view.file.real) and not view.is_reference:
         span = header.span_within(pair[1], pair[1].text)
         yield Occurrence("skill", span, view.file.real, is_declaration=True)
     for span, entry in find_mentions(view.document, view.directories, of):
@@ -64,7 +64,7 @@ def words_for(view: SkillView, real: str) -> set[str]:
     """Any text that mentions the skill holds one of these."""
     entries = filter(None, (directory.entries.get(real) for directory in view.directories))
     return {
-        word.lstrip("/$@")
+        word.lstrip(SIGILS)
         for entry in entries
         for word in [*spellings(entry, set()), entry.candidate.default_name]
     }

@@ -1,14 +1,15 @@
 """What completion offers, before it is put in an editor's terms."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from lsprotocol.types import CompletionItemKind
 
-from skill_lsp.document.disk import Disk
 from skill_lsp.document.edits import Span
 from skill_lsp.document.paths import joined
 from skill_lsp.server.markup import Markup
+from skill_lsp.server.view import SkillView
 
 
 class Offer(NamedTuple):
@@ -24,17 +25,25 @@ class Offer(NamedTuple):
     selected: str | None = None
 
 
+def word_at(text: str, offset: int, typed: str, rest: str = r"[\w-]*") -> Span:
+    """What is typed before the cursor, and the `rest` of the word after it, which must not be left over."""
+    # In some scripts, prose follows a name with no space between.
+    match = re.compile(rest, re.ASCII).match(text, offset)
+    return Span(offset - len(typed), match.end() if match else offset)
+
+
 def file_offers(
-    disk: Disk, folder: str, typed: str, end: int, spell: Callable[[str], str] = str
+    view: SkillView, folder: str, typed: str, offset: int, spell: Callable[[str], str] = str
 ) -> Iterator[Offer]:
-    """For the last part of a relative path that ends at `end`. `spell` makes a name fit its surroundings."""
+    """For the part of a relative path that the cursor is in. `spell` makes a name fit its surroundings."""
     above, _, start = typed.rpartition("/")
     if "\0" in typed or typed.startswith("/"):
         return
-    folder = joined(folder, above)
+    disk, folder = view.snapshot.disk, joined(folder, above)
+    span = word_at(view.document.text, offset, start, r"(?:[\w%-]|\.(?=\w))*/?")
     subfolders = frozenset(disk.listing(folder).folders)
     for name in sorted(disk.names(folder)):
         if name != ".git" and name.lower().startswith(start.lower()):
             kind = CompletionItemKind.Folder if name in subfolders else CompletionItemKind.File
             slash = "/" * (name in subfolders)
-            yield Offer(name + slash, kind, Span(end - len(start), end), spell(name) + slash)
+            yield Offer(name + slash, kind, span, spell(name) + slash)

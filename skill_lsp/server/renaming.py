@@ -15,7 +15,7 @@ from skill_lsp.resolver.places import home_folder
 from skill_lsp.resolver.workspace import Seat
 from skill_lsp.server.occurrences import declared_arguments, of_arguments, of_skills, words_for
 from skill_lsp.server.protocol import Refusal
-from skill_lsp.server.view import SkillView
+from skill_lsp.server.view import SkillView, own_folder
 from skill_lsp.targets.constraints import text_problems
 from skill_lsp.targets.entry import Entry
 from skill_lsp.targets.registry import STANDARD
@@ -61,7 +61,7 @@ def rename_skill(view: SkillView, new: str, *, can_move: bool) -> Renaming:
         view, Document(view.document.path, apply_edits(view.document.text, naming)), new, move
     )
     edits = {view.document: naming}
-    for holder in view.skills_holding(words_for(view, view.file.real)):
+    for holder in view.texts_holding(words_for(view, view.file.real)):
         document = holder.document
         found = [
             Edit(one.span, respelt[one.span.of(document.text)])
@@ -78,12 +78,12 @@ def rename_skill(view: SkillView, new: str, *, can_move: bool) -> Renaming:
 
 
 def move_for(view: SkillView, new: str) -> Move | None:
-    """None if the folder has that name, or is more than the skill's: a repository, a workspace or a root."""
+    """None if the folder has that name, or is not the skill's own."""
     candidate = view.seats[0].candidate
     if candidate.is_flat:
         move = Move(candidate.path, f"{candidate.folder}/{new}.{candidate.path.rpartition('.')[2]}")
-    elif len(candidate.parts) > 1 and not is_within(view.file.place.project, candidate.folder):
-        move = Move(candidate.folder, f"{parent(candidate.folder)}/{new}")
+    elif folder := own_folder(view.file):
+        move = Move(folder, f"{parent(folder)}/{new}")
     else:
         return None
     return move if move.old != move.new else None

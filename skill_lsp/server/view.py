@@ -5,26 +5,36 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 
 from skill_lsp.document.edits import Span
+from skill_lsp.document.paths import is_within
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
 from skill_lsp.document.wording import series
 from skill_lsp.lint.secrets import find_secrets, masked_excerpt
 from skill_lsp.resolver.mentions import Directory
 from skill_lsp.resolver.preview import Standing, seats_for_all, standing
+from skill_lsp.resolver.project_files import files_of
 from skill_lsp.resolver.site import Site
 from skill_lsp.resolver.workspace import Seat, SkillFile
 from skill_lsp.server.snapshot import Snapshot
 from skill_lsp.targets.base import Target
 from skill_lsp.targets.registry import TARGETS
 
+_MARKDOWN = (".md", ".markdown", ".mdx")
+
 
 class SkillView:
+    """`document` is the skill's own text or, in a search, one of the Markdown files in its folder."""
+
     def __init__(self, views: "Views", snapshot: Snapshot, file: SkillFile, document: Document) -> None:
         self.views = views
         self.snapshot = snapshot
         self.file = file
         self.document = document
         self.seats = snapshot.checker.seats(file.real)
+
+    @property
+    def is_reference(self) -> bool:
+        return self.snapshot.disk.real(self.document.path) != self.file.real
 
     @property
     def targets(self) -> list[Target]:
@@ -98,13 +108,33 @@ class SkillView:
         """The skills beside this one, for each chosen target."""
         return [self.views.directory(self.snapshot, seat) for seat in self.seats]
 
-    def skills_holding(self, words: Collection[str]) -> Iterator["SkillView"]:
-        """The skills of the workspace that have any of the words in their text."""
-        checker = self.snapshot.checker
-        for real, file in checker.files.items():
-            document = self.document if real == self.file.real else self.snapshot.disk.read(file.path)
-            if any(word in document.text for word in words) and checker.is_skill(real):
+    def texts_holding(self, words: Collection[str]) -> Iterator["SkillView"]:
+        """The skills of the workspace, and their reference files, that have any of the words."""
+        for file, path in _texts(self.snapshot):
+            document = self.document if path == self.file.path else self.snapshot.disk.read(path)
+            if any(word in document.text for word in words):
                 yield SkillView(self.views, self.snapshot, file, document)
+
+
+def own_folder(file: SkillFile) -> str | None:
+    """None for a flat file, and if the folder is more than the skill's: a repository or a root."""
+    candidate = file.seats[0].candidate
+    is_shared = candidate.is_flat or len(candidate.parts) <= 1
+    return None if is_shared or is_within(file.place.project, candidate.folder) else candidate.folder
+
+
+def _texts(snapshot: Snapshot) -> Iterator[tuple[SkillFile, str]]:
+    """Each real file once, with the skill that it belongs to."""
+    skills = [file for real, file in snapshot.checker.files.items() if snapshot.checker.is_skill(real)]
+    seen = {file.real for file in skills}
+    for file in skills:
+        yield file, file.path
+        folder = own_folder(file)
+        for name in files_of(folder, snapshot.disk) if folder else ():
+            path = f"{folder}/{name}"
+            if name.lower().endswith(_MARKDOWN) and (real := snapshot.disk.real(path)) not in seen:
+                seen.add(real)
+                yield file, path
 
 
 def grouped(standings: Iterable[Standing], say: Callable[[Standing], str | None]) -> list[tuple[str, str]]:

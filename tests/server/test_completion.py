@@ -25,6 +25,9 @@ def test_a_loose_skill_is_offered_other_agents_keys_once_one_is_begun(editor):
         ("con‸txt: fork", "context", "context: fork"),
         (f"{BROKEN}\nuser-‸", "user-invocable", f"{BROKEN}\nuser-invocable: "),
         ("context: ‸", "fork", "context: fork"),
+        ("context:‸", "fork", "context: fork"),
+        ("allowed-tools:\n  -‸", "Grep", "allowed-tools:\n  - Grep"),
+        ("allowed-tools: Ba‸s(git add *) Read", "Bash", "allowed-tools: Bash(git add *) Read"),
         (f"{BROKEN}\nuser-invocable: f‸", "false", f"{BROKEN}\nuser-invocable: false"),
         ("allowed-tools: Read, Gr‸", "Grep", "allowed-tools: Read, Grep"),
         ("allowed-tools: [Read, ‸]", "Grep", "allowed-tools: [Read, Grep]"),
@@ -40,6 +43,35 @@ def test_a_loose_skill_is_offered_other_agents_keys_once_one_is_begun(editor):
 )
 def test_an_accepted_offer(plain, fields, label, result):
     assert plain.completed(SHIP, skill("ship", fields), label) == skill("ship", result)
+
+
+@pytest.mark.parametrize(
+    ("body", "label", "result"),
+    [
+        ("$AR‸GUMENT.", "$ARGUMENTS", "$ARGUMENTS."),
+        ("[$AR‸]", "$ARGUMENTS", "[$ARGUMENTS]"),
+        ("$AR‸を見る", "$ARGUMENTS", "$ARGUMENTSを見る"),
+        ("${CLAUDE_SK‸IL_DIR}", "${CLAUDE_SKILL_DIR}", "${CLAUDE_SKILL_DIR}"),
+        ("/do‸k.", "/dock", "/dock."),
+        ("[a](notes/ch‸rt.md#top)", "chart.md", "[a](notes/chart.md#top)"),
+        ("[a](no‸ts/chart.md)", "notes/", "[a](notes/chart.md)"),
+    ],
+)
+def test_an_offer_replaces_the_whole_word(plain, body, label, result):
+    plain.write({".claude/skills/ship/notes/chart.md": "", ".claude/skills/dock/SKILL.md": skill("dock")})
+    assert plain.completed(SHIP, skill("ship", body=body), label) == skill("ship", body=result)
+
+
+def test_a_placeholder_in_braces_is_offered_after_them(plain):
+    flat = ".shadow/skills/ship.md"
+    assert plain.completed(flat, skill("ship", body="{{‸}}"), "{{args}}") == skill("ship", body="{{args}}")
+
+
+def test_no_shape_repeats_a_key(plain):
+    text = skill("ship", "activation:\n  keywords: [tide]\n  ‸")
+    offered = plain.completions(".cmagent/skills/ship/SKILL.md", text)
+    assert "tags" in offered
+    assert not [label for label in offered if "keywords:" in label]
 
 
 def test_nested_keys_leave_out_those_of_the_same_item_only(editor):

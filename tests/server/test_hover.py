@@ -54,7 +54,14 @@ def test_a_loose_skill_shows_the_agents_that_would_expand_it(editor):
     shown = editor.hover("ship/SKILL.md", skill("ship", body="Sail to $ARGU‸MENTS."))
     assert "Claude Code (if installed)" in shown
     assert "Sail to first second." in shown
+    assert "cmagent (if installed)" in shown
     assert "Codex" not in shown
+
+
+def test_a_title_starts_with_a_capital_unless_it_is_a_name(editor):
+    shown = editor.hover("ship/SKILL.md", skill("sh‸ip"))
+    assert shown.startswith("- **The Agent Skills specification**")
+    assert "- **neenee**" in shown
 
 
 def test_a_long_prompt_is_shown_around_the_placeholder(editor):

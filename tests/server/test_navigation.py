@@ -60,6 +60,14 @@ def test_references_to_a_file(editor):
     assert found == [(DOCK, "../ship/chart.md"), (SHIP, "chart.md")]
 
 
+def test_references_take_in_reference_files(editor):
+    notes = ".claude/skills/ship/more/notes.md"
+    editor.write({CHART: "", notes: "---\nname: notes\n---\nRun /ship with [it](../chart.md)."})
+    assert references(editor, skill("sh‸ip")) == [(SHIP, "ship"), (notes, "/ship")]
+    found = references(editor, skill("ship", body="[it](ch‸art.md)"))
+    assert found == [(SHIP, "chart.md"), (notes, "../chart.md")]
+
+
 def test_links_lead_to_the_files_that_exist(editor):
     editor.write({CHART: ""})
     where = editor.open(SHIP, skill("ship", body="[a](chart.md) [b](gone.md) `${CLAUDE_SKILL_DIR}/chart.md`"))

@@ -77,6 +77,18 @@ def test_a_skill_is_renamed_with_its_folder_and_mentions_and_nothing_else(editor
     assert not box.path(".claude/skills/ship").exists()
 
 
+def test_a_skill_is_renamed_in_reference_files(editor):
+    notes = "---\nname: ship\n---\nRun /{0}. See [it](../../{0}/SKILL.md), not [this](../ship/a.md).\n"
+    others = {"README.md": "Run /ship.", ".claude/skills/dock/go.sh": "/ship"}
+    editor.write({DOCK: skill("dock"), **others})
+    editor.write({".claude/skills/dock/more/notes.md": notes.format("ship")})
+    editor.write({".claude/skills/ship/notes.md": "---\nname: ship\n---\nRun /ship."})
+    box = renamed(editor, SHIP, skill("sh‸ip"), "/sail")
+    assert box.read(".claude/skills/dock/more/notes.md") == notes.format("sail")
+    assert box.read(".claude/skills/sail/notes.md") == "---\nname: ship\n---\nRun /sail."
+    assert {name: box.read(name) for name in others} == others
+
+
 def test_a_skill_is_renamed_from_a_mention_but_a_shell_variable_is_not(editor):
     ship, dock, sail = (f".codex/skills/{name}/SKILL.md" for name in ("ship", "dock", "sail"))
     shell = skill("moor", body="Set `ship=1`, and print $ship.")

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -75,6 +76,17 @@ def connect(box):
     for wire in wires:
         wire.process.kill()
         wire.process.communicate()
+
+
+def test_the_disk_is_followed_without_initialized(connect, box):
+    wire = connect()
+    wire.request("initialize", {"capabilities": {}, "rootUri": box.project.as_uri()})
+    wire.request("workspace/symbol", {"query": ""})
+    box.write({SHIP: skill("ship")})
+    deadline = time.monotonic() + 20
+    while not wire.request("workspace/symbol", {"query": "ship"})["result"]:
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
 
 
 def test_every_bad_message_is_answered_or_passed_over(connect, box):

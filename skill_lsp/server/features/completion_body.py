@@ -7,7 +7,6 @@ from urllib.parse import unquote
 
 from lsprotocol.types import CompletionItemKind as Kind
 
-from skill_lsp.document.edits import Span
 from skill_lsp.document.headings import find_headings
 from skill_lsp.document.lines import line_around
 from skill_lsp.document.outline import outline
@@ -16,7 +15,7 @@ from skill_lsp.document.source import Document
 from skill_lsp.lint.secrets import masked
 from skill_lsp.resolver.mentions import CALL_START, spellings
 from skill_lsp.server.markup import Markup
-from skill_lsp.server.offers import Offer, file_offers
+from skill_lsp.server.offers import Offer, file_offers, word_at
 from skill_lsp.server.view import SkillView
 
 _REACH = 300
@@ -28,11 +27,11 @@ def body_offers(view: SkillView, offset: int) -> Iterator[Offer]:
     if path := re.search(r"""\$\{(\w+)\}"?/([^\s"'`)]*)\Z""", before):
         folders = (one.seat.target.body_folders(one.skill).get(path[1]) for one in view.possible)
         if folder := next(filter(None, folders), None):
-            yield from file_offers(view.snapshot.disk, folder, path[2], offset)
+            yield from file_offers(view, folder, path[2], offset)
     elif link := re.search(r"(?:\]\(|^ {0,3}\[[^\]]+\]: *)([^\s)$]*)\Z", before):
         yield from _link_targets(view, link[1], offset)
     else:
-        if placeholder := re.search(r"\$(?:\{\w*|[\w-]*(?:\[\d*)?)\Z", before):
+        if placeholder := re.search(r"(?:\$\{\w*|\$[\w-]*(?:\[\d*)?|\{\{\w*)\Z", before):
             yield from _placeholders(view, placeholder[0], offset)
         if call := re.search(rf"{CALL_START}[\w:-]*\Z", before):
             yield from _skills(view, call[0], offset)
@@ -40,16 +39,16 @@ def body_offers(view: SkillView, offset: int) -> Iterator[Offer]:
 
 def _placeholders(view: SkillView, typed: str, offset: int) -> Iterator[Offer]:
     # The editor may have closed the bracket already.
-    is_closed = re.search(r"[{\[]", typed) and view.document.text.startswith(("}", "]"), offset)
-    span = Span(offset - len(typed), offset + bool(is_closed))
+    opened = typed.count("{") + typed.count("[")
+    span = word_at(view.document.text, offset, typed, rf"\w*[}}\]]{{0,{opened}}}")
+    opening = typed[:2] if "{" in typed else "$"
     for target in view.possible_targets:
-        forms = {f"${{{name}}}": meaning for name, meaning in target.variables.items()}
-        if not typed.startswith("${"):
-            declared = _argument_names(view.document) if "arguments" in target.schema.properties else []
-            named = {f"${name}": f"Argument {number}." for number, name in enumerate(declared, 1)}
-            forms = {**named, **target.placeholders, **forms}
-        for form, meaning in forms.items():
-            yield Offer(form, Kind.Variable, span, None, target.title, partial(Markup.say, text=meaning))
+        variables = {f"${{{name}}}": meaning for name, meaning in target.variables.items()}
+        declared = _argument_names(view.document) if "arguments" in target.schema.properties else []
+        named = {f"${name}": f"Argument {number}." for number, name in enumerate(declared, 1)}
+        for form, meaning in {**named, **target.placeholders, **variables}.items():
+            if form.startswith(opening):
+                yield Offer(form, Kind.Variable, span, None, target.title, partial(Markup.say, text=meaning))
 
 
 def _argument_names(document: Document) -> list[str]:
@@ -62,6 +61,7 @@ def _argument_names(document: Document) -> list[str]:
 
 def _skills(view: SkillView, typed: str, offset: int) -> Iterator[Offer]:
     sigil, start = typed[0], typed[1:].lower()
+    span = word_at(view.document.text, offset, typed)
     for directory in (directory for directory in view.directories if sigil in directory.sigils):
         for real, entry in directory.entries.items():
             if entry.status != "active" or real == view.file.real:
@@ -69,7 +69,7 @@ def _skills(view: SkillView, typed: str, offset: int) -> Iterator[Offer]:
             if start in entry.name.lower() or start in (entry.command or ""):
                 call = next(word for word in spellings(entry, {sigil}) if word.startswith(sigil))
                 explain = partial(_describe, description=entry.description)
-                yield Offer(call, Kind.Module, Span(offset - len(typed), offset), None, "skill", explain)
+                yield Offer(call, Kind.Module, span, None, "skill", explain)
 
 
 def _describe(markup: Markup, description: str) -> None:
@@ -81,10 +81,10 @@ def _link_targets(view: SkillView, typed: str, offset: int) -> Iterator[Offer]:
     path, mark, anchor = typed.partition("#")
     if not mark:
         above, slash, name = typed.rpartition("/")
-        yield from file_offers(disk, folder, unquote(above + slash) + name, offset, _as_destination)
+        yield from file_offers(view, folder, unquote(above + slash) + name, offset, _as_destination)
     elif path.endswith(".md") or not path:
         document = disk.read(joined(folder, unquote(path))) if path else view.document
-        span = Span(offset - len(anchor) - 1, offset)
+        span = word_at(view.document.text, offset, mark + anchor)
         yield from (Offer(f"#{heading.anchor}", Kind.Reference, span) for heading in find_headings(document))
 
 

@@ -9,12 +9,12 @@ from lsprotocol.types import CompletionItemKind as Kind
 
 from skill_lsp.document.edits import Span
 from skill_lsp.document.fences import OWN_LINES
-from skill_lsp.document.lines import BOM, line_around, rest_of_line
+from skill_lsp.document.lines import BOM, line_around
 from skill_lsp.document.outline import Cursor, Path, cursor_at, header_span, outline
 from skill_lsp.document.quoting import as_scalar
 from skill_lsp.resolver.scaffold import skill_template
 from skill_lsp.server.field_help import as_yaml, explain_key, fields_at
-from skill_lsp.server.offers import Offer, file_offers
+from skill_lsp.server.offers import Offer, file_offers, word_at
 from skill_lsp.server.view import SkillView
 from skill_lsp.targets.schema import Field
 
@@ -30,10 +30,13 @@ def header_offers(view: SkillView, offset: int) -> Iterator[Offer] | None:
     cursor = cursor_at(view.document, offset)
     if cursor is None:
         return iter(()) if offset < view.document.body.start else None
-    if cursor.is_value:
-        return _values(view, cursor)
     is_item = bool(cursor.path) and isinstance(cursor.path[-1], int)
-    return chain(_keys(view, cursor), _values(view, cursor) if is_item else _shapes(view, cursor))
+    rest = _values(view, cursor) if cursor.is_value or is_item else _shapes(view, cursor)
+    offers = rest if cursor.is_value else chain(_keys(view, cursor), rest)
+    # YAML needs a space after a key's colon and after an item's dash.
+    if not cursor.typed.of(text) and text.endswith((":", "-"), 0, offset):
+        return (offer._replace(text=f" {offer.text or offer.label}") for offer in offers)
+    return offers
 
 
 def _skeleton(view: SkillView, span: Span) -> Iterator[Offer]:
@@ -53,11 +56,8 @@ def _keys(view: SkillView, cursor: Cursor) -> Iterator[Offer]:
     text, typed = view.document.text, cursor.typed
     if not re.fullmatch(r"[\w-]*", typed.of(text)):
         return
-    rest = re.match(r"([\w-]*)(:?)", rest_of_line(text, typed.end).of(text))
-    assert rest is not None
-    span = Span(typed.start, typed.end + len(rest[1]))
-    slots = view.document.derived(outline)
-    present = {slot.path[-1] for slot in slots if slot.path[:-1] == cursor.path and slot.head != span}
+    span = word_at(text, typed.end, typed.of(text))
+    present = _keys_present(view, cursor.path, span)
     own = _fields(view, cursor.path)
     # Other agents' fields would drown the specification's, so they wait for their first letter.
     foreign = fields_at(view.possible_targets, cursor.path) if typed.of(text) else []
@@ -66,10 +66,15 @@ def _keys(view: SkillView, cursor: Cursor) -> Iterator[Offer]:
         for name, field in (known | parent.properties).items():
             is_wanted = parent in own or name.startswith(typed.of(text))
             if field and field.is_honoured and is_wanted and name not in present:
-                written = name if rest[2] else f"{name}:{_opening(field, text, span)}"
+                written = name if text.startswith(":", span.end) else f"{name}:{_opening(field, text, span)}"
                 explain = partial(explain_key, chosen=view.targets, path=(*cursor.path, name))
                 detail = "required" if name in parent.required and parent in own else None
                 yield Offer(name, Kind.Property, span, written, detail, explain)
+
+
+def _keys_present(view: SkillView, path: Path, typed: Span) -> set[str | int]:
+    slots = view.document.derived(outline)
+    return {slot.path[-1] for slot in slots if slot.path[:-1] == path and slot.head != typed}
 
 
 def _opening(field: Field, text: str, key: Span) -> str:
@@ -82,8 +87,11 @@ def _opening(field: Field, text: str, key: Span) -> str:
 
 def _shapes(view: SkillView, cursor: Cursor) -> Iterator[Offer]:
     """A whole entry, on the line below a key whose value has parts."""
+    present = _keys_present(view, cursor.path, cursor.typed)
     for field in _fields(view, cursor.path) if cursor.path else ():
         for example in field.get("examples", ()):
+            if isinstance(example, dict) and present & example.keys():
+                continue
             if isinstance(example, list | dict) and (field.properties or field.items.properties):
                 shape = as_yaml(example).rstrip()
                 label = " ".join(shape.split())
@@ -97,13 +105,13 @@ def _values(view: SkillView, cursor: Cursor) -> Iterator[Offer]:
     typed = cursor.typed.of(text)
     if cursor.path == ("name",):
         name = view.seats[0].candidate.default_name
-        yield Offer(name, Kind.Value, cursor.typed, as_scalar(name), "from the path")
+        span = word_at(text, end, typed, r"""[^\s#]*""")
+        yield Offer(name, Kind.Value, span, as_scalar(name), "from the path")
         return
     path = cursor.path[:-1] if isinstance(cursor.path[-1], int) else cursor.path
     fields = _fields(view, path)
     word = re.split(r"""[\s,|\["']""", typed)[-1]
-    written = re.split(r"""[\s,|\["']""", rest_of_line(text, end).of(text))[0].rstrip("]")
-    span = Span(end - len(word), end + len(written))
+    span = word_at(text, end, word)
     for field in fields:
         if field.get("x-syntax") == "globs":
             yield from _path_offers(view, word, end)
@@ -118,7 +126,7 @@ def _values(view: SkillView, cursor: Cursor) -> Iterator[Offer]:
 
 
 def _path_offers(view: SkillView, word: str, end: int) -> Iterator[Offer]:
-    offers = list(file_offers(view.snapshot.disk, view.file.place.project, word, end))
+    offers = list(file_offers(view, view.file.place.project, word, end))
     yield from offers
     if "/" in word and offers:
         yield Offer("**", Kind.Value, offers[0].span, detail="everything below")

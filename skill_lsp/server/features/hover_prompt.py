@@ -10,7 +10,6 @@ from skill_lsp.targets.expansion import position_of
 from skill_lsp.targets.turn import Segment
 
 _MAX_PROMPT = 3000
-_MAX_PROMPTS = 4
 
 
 def explain_token(markup: Markup, view: SkillView, offset: int) -> Span | None:
@@ -67,7 +66,7 @@ def _show(markup: Markup, view: SkillView, standings: list[Standing], near: Toke
             groups.setdefault((tried.message, _excerpt(one, tried.segments, near)), []).append(title)
         elif tried.turn.notes:
             markup.say(f"gives no prompt. {tried.turn.notes[0]}", title=title)
-    for (message, prompt), titles in list(groups.items())[:_MAX_PROMPTS]:
+    for (message, prompt), titles in groups.items():
         cause = f"after {code(message)}" if message else "when it picks the skill"
         markup.say(f"the model gets this {cause}", title=series(titles))
         markup.verbatim(prompt)

@@ -5,6 +5,7 @@ from functools import partial
 
 from lsprotocol import types
 
+from skill_lsp.server.features.watching import start_looking
 from skill_lsp.server.session import Session
 from skill_lsp.server.uris import path_of
 from skill_lsp.targets.base import Target
@@ -20,6 +21,7 @@ def initialize(session: Session, params: types.InitializeParams) -> None:
     session.has_preview = setting(options, "preview") is True
     uris = [folder.uri for folder in params.workspace_folders or ()] or [session.workspace.root_uri or ""]
     session.index.configure(filter(None, map(path_of, uris)), _targets(session, options))
+    start_looking(session)
     # An editor outside our container has a number that means nothing here.
     if params.process_id and _is_running(params.process_id):
         _outlive_no_editor(session, params.process_id)

@@ -72,11 +72,11 @@ def document_links(
 
 def _all_like(view: SkillView, found: Occurrence) -> Iterator[tuple[SkillView, list[Occurrence]]]:
     if found.kind == "skill":
-        for holder in view.skills_holding(words_for(view, found.key)):
+        for holder in view.texts_holding(words_for(view, found.key)):
             yield holder, list(of_skills(holder, found.key))
     elif found.kind == "file":
         name = name_of(found.key)
-        for holder in view.skills_holding({name, quote(name, errors="replace")}):
+        for holder in view.texts_holding({name, quote(name, errors="replace")}):
             yield holder, [other for other in of_files(holder) if other.key == found.key]
     else:
         yield view, [other for other in of_arguments(view) if other.key == found.key]

@@ -5,6 +5,7 @@ from lsprotocol import types
 from skill_lsp.document.edits import Span
 from skill_lsp.document.paths import name_of
 from skill_lsp.document.wording import code
+from skill_lsp.resolver.mentions import SIGILS
 from skill_lsp.server.occurrences import Occurrence, occurrence_at
 from skill_lsp.server.protocol import Refusal
 from skill_lsp.server.renaming import Renaming, move_for, rename_argument, rename_skill
@@ -19,7 +20,7 @@ def prepare_rename(
     found = _renamable_at(session, view, params.position)
     if found is None:
         return None
-    has_sigil = view.document.text[found.span.start] in "/$@"
+    has_sigil = view.document.text[found.span.start] in SIGILS
     return session.positions(view.document).range(Span(found.span.start + has_sigil, found.span.end))
 
 
@@ -27,15 +28,17 @@ def rename(session: Session, view: SkillView, params: types.RenameParams) -> typ
     found = _renamable_at(session, view, params.position)
     if found is None:
         return None
+    # An editor that does not prepare a rename may offer the sigil as part of the name.
+    new = params.new_name.lstrip(SIGILS)
     if found.kind == "argument":
-        return _as_edit(session, rename_argument(view, found.key, params.new_name.removeprefix("$")))
+        return _as_edit(session, rename_argument(view, found.key, new))
     skill = session.view(uri_of(found.key)) if found.key != view.file.real else view
     if skill is None:
         raise Refusal(f"`{found.key}` is outside the workspace. Open it to rename it.")
     operations = session.capability("workspace.workspace_edit.resource_operations") or ()
     can_move = types.ResourceOperationKind.Rename in operations
-    renaming = rename_skill(skill, params.new_name, can_move=can_move)
-    if not can_move and (move := move_for(skill, params.new_name)):
+    renaming = rename_skill(skill, new, can_move=can_move)
+    if not can_move and (move := move_for(skill, new)):
         session.tell(f"This editor cannot rename folders. Rename {code(name_of(move.old))} yourself.")
     return _as_edit(session, renaming)
 

@@ -17,12 +17,15 @@ _SECONDS_BETWEEN_SWEEPS = 1
 _REST_FACTOR = 100
 
 
-def start(session: Session, params: types.InitializedParams) -> None:
+def register(session: Session, params: types.InitializedParams) -> None:
     if session.capability("workspace.did_change_watched_files.dynamic_registration"):
         # A skill may link to a file of any name.
         options = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher("**/*")])
         registration = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
         session.client_register_capability(types.RegistrationParams([registration]))
+
+
+def start_looking(session: Session) -> None:
     session.loop.schedule(_Sweeper(session).sweep, _SECONDS_BETWEEN_SWEEPS)
 
 
