@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from itertools import accumulate
 
 from skill_lsp.document.edits import Span
 
@@ -15,27 +16,34 @@ class LineIndex:
     def __init__(self, text: str) -> None:
         self._text = text
         self._starts = [int(text.startswith(BOM))]
-        # Most questions are about the frontmatter, so the text is indexed only as far as needed.
-        self._unread = LINE_END.finditer(text)
+        self._is_whole = False
 
     def position(self, offset: int) -> tuple[int, int]:
         starts = self._starts
         if starts[-1] <= offset:
-            for line_end in self._unread:
-                starts.append(line_end.end())
-                if starts[-1] > offset:
-                    break
+            self._index_past(offset)
         line = max(bisect_right(starts, offset) - 1, 0)
         return line, max(offset - starts[line], 0)
 
     def line_span(self, line: int) -> Span:
         """The line without its ending. Past the last line, the empty span at the end of the text."""
-        while len(self._starts) <= line:
-            line_end = next(self._unread, None)
-            if line_end is None:
-                return Span(len(self._text), len(self._text))
-            self._starts.append(line_end.end())
-        return rest_of_line(self._text, self._starts[line])
+        if len(self._starts) <= line:
+            self._index_past(len(self._text))
+        start = self._starts[line] if line < len(self._starts) else len(self._text)
+        return rest_of_line(self._text, start)
+
+    def _index_past(self, offset: int) -> None:
+        """Most questions are about the frontmatter, so the text is indexed only as far as needed."""
+        if self._is_whole:
+            return
+        line_end = LINE_END.search(self._text, offset)
+        self._is_whole = line_end is None
+        done = self._starts.pop()
+        # Bytes, unlike text, split only where editors do, and this encoding keeps every length.
+        unread = self._text[done : line_end.end() if line_end else None].encode("ascii", "replace")
+        self._starts += accumulate(map(len, unread.splitlines(keepends=True)), initial=done)
+        if unread and unread[-1] not in b"\r\n":
+            self._starts.pop()
 
     def offset(self, line: int, column: int) -> int:
         start, end = self.line_span(line)
