@@ -14,6 +14,6 @@ def quoted(text: str) -> str:
 def as_scalar(text: str) -> str:
     """Bare where every agent reads that as this very text, else in quotes."""
     is_word = text.lower() in ("true", "false", "null", "yes", "no", "on", "off", "y", "n")
-    if re.fullmatch(r"[A-Za-z][\w ,./()'-]*[\w.)]", text) and not is_word:
+    if re.fullmatch(r"[A-Za-z](?:[\w ,./()'-]*[\w.)])?", text) and not is_word:
         return text
     return json.dumps(text, ensure_ascii=False)

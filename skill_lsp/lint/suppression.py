@@ -112,6 +112,9 @@ def suppressing_fix(document: Document, finding: Finding) -> Fix | None:
             r"""[\w"'][^\n]*?:""", line_around(text, start).of(text)
         ):
             start = line_around(text, start - 1).start
+        # In broken YAML, a line may belong to no key.
+        if not _entry_at(text, start).holds(offset):
+            directive = directive.replace("ignore", "ignore-file", 1)
         edit = Edit(Span(start, start), f"# {directive}{newline}")
     elif (region := document.derived(code_regions).at(offset)) and region.is_block:
         line = line_around(text, region.span.start)

@@ -53,6 +53,14 @@ def test_a_named_file_collides_with_one_that_is_not_named(box):
     assert ".infer/skills/tide-table/SKILL.md" in finding["message"]
 
 
+@pytest.mark.parametrize("root", ["library", ".agents/skills", ".claude/skills"])
+@pytest.mark.parametrize("folders", [("copy", "tide-table"), ("a", "b")])
+def test_siblings_of_one_name_collide_in_both_files(box, root, folders):
+    paths = [f"{root}/{folder}/SKILL.md" for folder in folders]
+    box.write({path: sample(body=path) for path in paths})
+    assert [finding["path"] for finding in box.check() if finding["rule"] == "name-collision"] == paths
+
+
 def test_two_libraries_do_not_collide(box):
     box.write({"one/tide-table/SKILL.md": sample(), "two/tide-table/SKILL.md": sample(body="Other.")})
     assert box.check("--target", "infer") == []

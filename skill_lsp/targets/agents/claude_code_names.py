@@ -145,6 +145,8 @@ def _fall_back(entry: Entry, holder: Entry, env: Environment) -> None:
     else:
         cause = f"{where(holder, env)} has the command {wanted}"
         entry.report("name-collision", "alters", cause, outcome, RENAME, holder)
+        cause = f"{where(entry, env)} also asks for the command {wanted}"
+        holder.report("name-collision", "alters", cause, "give it to this skill", RENAME, entry)
 
 
 def _give_commands(entry: Entry) -> None:

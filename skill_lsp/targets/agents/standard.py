@@ -9,7 +9,7 @@ from skill_lsp.document.problem import Fault
 from skill_lsp.targets.base import Target
 from skill_lsp.targets.entry import Entry, active
 from skill_lsp.targets.environment import Environment
-from skill_lsp.targets.precedence import all_stay, clashes, first_wins
+from skill_lsp.targets.precedence import all_stay, first_wins
 from skill_lsp.targets.roots import ANY_DEPTH, Walk
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.turn import Turn, slash_command
@@ -44,12 +44,15 @@ class Standard(Target):
             ]
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
-        for group in clashes(entries, lambda entry: (entry.name, entry.candidate.root.path)):
-            all_stay(group, env, "differ on which of them to use")
-        leaders = {
-            (entry.name, entry.candidate.root.path): entry for entry in entries if entry.status == "active"
-        }
-        first_wins(leaders.values(), env)
+        # Most agents load a skill that breaks the specification, so its name still collides.
+        namesakes: dict[tuple[str, str], list[Entry]] = {}
+        for entry in entries:
+            if entry.fields.get("name") and not entry.candidate.material_of:
+                namesakes.setdefault((entry.name, entry.candidate.root.path), []).append(entry)
+        for group in namesakes.values():
+            if len(group) > 1:
+                all_stay(group, env, "differ on which of them to use")
+        first_wins((group[0] for group in namesakes.values()), env)
 
     def respond(self, turn: Turn, entries: list[Entry]) -> None:
         if typed := slash_command(turn.message):
