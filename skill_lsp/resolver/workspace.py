@@ -56,10 +56,10 @@ class Workspace:
     def files_in(self, paths: Iterable[str]) -> list[SkillFile]:
         """The skills among these files and under these folders."""
         files: dict[str, SkillFile] = {}
-        for named in paths:
-            for path in self.paths_in(named):
-                if file := self.file_at(path):
-                    files[file.real] = _merged(files[file.real], file) if file.real in files else file
+        # Several agents' roots can hold one path.
+        for path in dict.fromkeys(path for named in paths for path in self.paths_in(named)):
+            if file := self.file_at(path):
+                files[file.real] = _merged(files[file.real], file) if file.real in files else file
         return list(files.values())
 
     def paths_in(self, path: str) -> Iterator[str]:
@@ -85,23 +85,20 @@ class Workspace:
         if place.config.excludes(path):
             return None
         real, settings = self.disk.real(path), place.config.settings_for(path)
+        named = self._targets or settings.targets
         installed = {
             cover.site.target: (cover, candidate)
             for cover in place.covers
-            if (candidate := cover.site.candidates.get(real))
+            if (cover.site.target in named if named else cover.why)
+            and (candidate := cover.site.candidates.get(real))
         }
-        named = self._targets or settings.targets
         if named:
             why = self._why if self._targets else f"named in {_config_name(place.config)}"
             loose = self._loose_seats([t for t in named if t not in installed], path, real, why)
-            seats = [
-                Seat(cover.site, candidate, why) for t, (cover, candidate) in installed.items() if t in named
-            ]
+            seats = [Seat(cover.site, candidate, why) for cover, candidate in installed.values()]
             seats = sorted(seats + loose, key=lambda seat: named.index(seat.target)) if seats else loose
         else:
-            seats = [
-                Seat(cover.site, candidate, cover.why) for cover, candidate in installed.values() if cover.why
-            ]
+            seats = [Seat(cover.site, candidate, cover.why or "") for cover, candidate in installed.values()]
             seats = seats or self._loose_seats([STANDARD], path, real, _LOOSE)
         return SkillFile(path, real, seats, place, settings, bool(named)) if seats else None
 
@@ -141,17 +138,18 @@ class Workspace:
             place, listing = self.places.at(folder), self.disk.listing(folder)
             if listing.error:
                 self.unlisted[folder] = listing.error
-            for _, root, _ in place.covers:
+            may_be_named = bool(self._targets or place.config.document)
+            roots = [root for _, root, why in place.covers if why or may_be_named]
+            for root in roots:
                 if root not in seen_roots:
                     seen_roots.add(root)
                     yield from (c.path for c in self.places.discover(root) if is_within(c.path, top))
             if not only_roots:
                 ignores = ignores.entering(folder, self.disk)
-                for name in (*listing.files, *listing.dangling, *listing.folders):
-                    if len(name) == len(SKILL_FILE) and name.lower() == "skill.md":
-                        path = f"{folder}/{name}"
-                        if not any(c.root.walk.exclusive for c in place.covers) and not ignores.ignores(path):
-                            yield path
+            if not only_roots and not any(root.walk.exclusive for root in roots):
+                for name in listing.files + listing.dangling + listing.folders:
+                    if name.lower() == "skill.md" and not ignores.ignores(path := f"{folder}/{name}"):
+                        yield path
             for name in reversed(listing.folders):
                 path = f"{folder}/{name}"
                 if name in NEVER_ENTERED or place.config.excludes(path + "/"):
