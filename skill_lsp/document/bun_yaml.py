@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from skill_lsp.document import scalars
+from skill_lsp.document import scalars, yaml_tree
 from skill_lsp.document.dialects import Dialect
 from skill_lsp.document.edits import Edit, Excerpt, Fix, Span
 from skill_lsp.document.header import Header
@@ -12,7 +12,7 @@ from skill_lsp.document.problem import Fault
 from skill_lsp.document.quoting import quoted
 from skill_lsp.document.source import Document
 from skill_lsp.document.wording import code
-from skill_lsp.document.yaml_tree import UNDEFINED_ALIAS, Node, ParseError
+from skill_lsp.document.yaml_tree import Node
 
 _ORDINARY = "[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"
 _PLAIN_LINE = r"(?:[^ \t\r\n:]|:(?=\S)|[ \t]++(?!#))++"
@@ -109,12 +109,9 @@ BUN_YAML = Dialect(ordinary=_ORDINARY, adapt=_adapt, vets=(_vet,), merges=True)
 
 
 def circular_alias(document: Document, text: str) -> Span | None:
-    """An alias inside the value that it names. Bun reads it, and our parser takes it for undefined."""
-    error = BUN_YAML.parse(document, text)
-    if not isinstance(error, ParseError) or error.problem != UNDEFINED_ALIAS:
+    """An alias inside the value that it names, in text that Bun can otherwise read."""
+    alias = yaml_tree.circular_alias(text)
+    if alias is None:
         return None
-    alias = re.compile(r"\*([\w-]+)").match(text, error.offset)
-    if alias is None or not re.search(rf"[-:\[,]\s+&{alias[1]}\s", text[: error.offset]):
-        return None
-    is_otherwise_valid = isinstance(BUN_YAML.read(document, Excerpt(text.replace(alias[0], "~"))), Header)
-    return Span(*alias.span()) if is_otherwise_valid else None
+    rest = Excerpt(text.replace(alias.of(text), "~"))
+    return alias if isinstance(BUN_YAML.read(document, rest), Header) else None

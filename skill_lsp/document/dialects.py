@@ -73,6 +73,12 @@ def _parse_with_stand_ins(text: str, characters: str) -> Node | ParseError:
     return tree
 
 
+def break_cycle(text: str) -> list[Edit]:
+    """For parsers that allow a value to hold itself. No field can use such a value."""
+    alias = yaml_tree.circular_alias(text)
+    return [Edit(alias, "[]")] if alias else []
+
+
 def duplicate_key(header: Header, key: Node) -> Fault:
     return Fault("duplicate-key", header.span(key), f"{code(key.text)} is given twice", "Keep one of them.")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from math import inf
 from typing import Any
 
-from skill_lsp.document.dialects import Dialect, duplicate_key
+from skill_lsp.document.dialects import Dialect, break_cycle, duplicate_key
 from skill_lsp.document.edits import Edit, Fix, Span
 from skill_lsp.document.header import Header
 from skill_lsp.document.lines import line_around
@@ -167,7 +167,7 @@ def _dialect(version: int, typing: Typing) -> Dialect:
     def adapt(text: str) -> list[Edit]:
         from skill_lsp.document.js_yaml_rewrites import edits_for
 
-        return edits_for(text, version)
+        return edits_for(text, version) or break_cycle(text)
 
     vets = (_control_characters, lambda header: _node_faults(header, typing))
     return Dialect(ordinary=f"[{_CONTROLS}\x85\u2028\u2029\ufeff]", adapt=adapt, vets=vets, merges=True)

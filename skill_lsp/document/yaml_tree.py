@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 import yaml
 from yaml._yaml import CParser
 
+from skill_lsp.document.edits import Span
 from skill_lsp.document.limits import MAX_YAML_CHARACTERS, MAX_YAML_DEPTH, MAX_YAML_LENGTH, MAX_YAML_VALUES
 
 Kind = Literal["scalar", "list", "map"]
@@ -57,6 +58,8 @@ class ParseError(NamedTuple):
 
 
 UNDEFINED_ALIAS = "undefined alias"
+# An alias inside the value that it names. Its error has the end of the alias as its `context_offset`.
+CIRCULAR_ALIAS = "circular alias"
 SECOND_DOCUMENT = "second document"
 TOO_DEEP = "too deep"
 TOO_LONG = "too long"
@@ -80,6 +83,14 @@ def parse(text: str) -> Node | ParseError:
         return ParseError(len(text.encode()[: error.position].decode(errors="ignore")), error.reason)
     except UnicodeEncodeError as error:
         return ParseError(error.start, "control characters are not allowed")
+
+
+def circular_alias(text: str) -> Span | None:
+    """Where the text first fails, if that is at an alias inside the value that it names."""
+    error = parse(text) if "&" in text else None
+    if isinstance(error, ParseError) and error.problem == CIRCULAR_ALIAS:
+        return Span(error.offset, error.context_offset)
+    return None
 
 
 def _build(parser: Any) -> Node | ParseError:
@@ -107,7 +118,9 @@ def _build(parser: Any) -> Node | ParseError:
             continue
         elif kind is yaml.AliasEvent:
             if event.anchor not in anchors:
-                return ParseError(event.start_mark.index, UNDEFINED_ALIAS)
+                is_open = event.anchor in (parent.anchor, *(outer.anchor for outer, _, _ in stack))
+                problem = CIRCULAR_ALIAS if is_open else UNDEFINED_ALIAS
+                return ParseError(event.start_mark.index, problem, "", event.end_mark.index)
             original, more_values, more_characters = anchors[event.anchor]
             values, characters = values + more_values, characters + more_characters
             if values > MAX_YAML_VALUES or characters > MAX_YAML_CHARACTERS:

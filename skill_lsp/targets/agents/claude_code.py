@@ -231,7 +231,7 @@ def _limit_header(skill: Skill) -> None:
         detail = f"{size:,} UTF-16 units, and the limit is {_MAX_HEADER_UNITS:,}"
         remedy = "Move detail to the body."
         skill.reject("file-too-large", FILE_START, "The frontmatter is too large", remedy, detail)
-    elif "&" in text and (alias := bun_yaml.circular_alias(skill.document, text)):
+    elif alias := bun_yaml.circular_alias(skill.document, text):
         span = alias.moved(split.header.start)
         skill.problems = [problem for problem in skill.problems if problem.rule != "invalid-yaml"]
         skill.reject("invalid-yaml", span, f"{code(alias.of(text))} is inside its own anchor", "Remove it.")

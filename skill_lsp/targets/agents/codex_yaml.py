@@ -3,31 +3,22 @@
 import re
 from collections.abc import Iterator
 
-from skill_lsp.document.dialects import Dialect, duplicate_key
+from skill_lsp.document.dialects import Dialect, break_cycle, duplicate_key
 from skill_lsp.document.edits import Edit, Excerpt, Span
 from skill_lsp.document.header import Header
 from skill_lsp.document.problem import Fault
 from skill_lsp.document.serde_yaml import SERDE_VALUE, value_faults
 from skill_lsp.document.source import Document
-from skill_lsp.document.yaml_tree import UNDEFINED_ALIAS, Node, ParseError, parse
+from skill_lsp.document.yaml_tree import Node
 from skill_lsp.targets.schema import Field, root_field
 
 
 def dialect_for(schema_file: str) -> Dialect:
     """Only the maps that the schema describes are looked into. Anything goes in the other values."""
     return Dialect(
-        adapt=_break_cycle,
+        adapt=break_cycle,
         vets=(lambda header: _key_faults(header, header.root, root_field(schema_file)),),
     )
-
-
-def _break_cycle(text: str) -> Iterator[Edit]:
-    """An alias inside its own anchor does no harm, since a value that is not read is not built."""
-    error = parse(text) if "&" in text else None
-    if isinstance(error, ParseError) and error.problem == UNDEFINED_ALIAS:
-        name = re.split(r"[^\w-]", text[error.offset + 1 :], maxsplit=1)[0]
-        if re.search(rf"&{name}\s", text[: error.offset]):
-            yield Edit(Span(error.offset, error.offset + 1 + len(name)), "[]")
 
 
 def _key_faults(header: Header, node: Node, field: Field) -> Iterator[Fault]:
