@@ -4,6 +4,8 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from skill_lsp.document.wording import code
+
 
 class Span(NamedTuple):
     """A half-open range of code points."""
@@ -37,6 +39,10 @@ class Fix(NamedTuple):
     @staticmethod
     def replacing(span: Span, text: str, title: str, *, safe: bool = False) -> "Fix":
         return Fix(title, (Edit(span, text),), safe)
+
+    @staticmethod
+    def changing(span: Span, meant: str, *, safe: bool = False) -> "Fix":
+        return Fix.replacing(span, meant, f"Change to {code(meant)}", safe=safe)
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:

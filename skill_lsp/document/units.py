@@ -21,3 +21,8 @@ def cut(text: str, limit: int, unit: Unit) -> str:
         return text[:limit]
     encoding, width = _ENCODINGS[unit]
     return text[: len(text[:limit].encode(encoding, "replace")[: limit * width].decode(encoding, "ignore"))]
+
+
+def over_limit(size: int, limit: int, unit: Unit) -> str:
+    """The detail of a problem with something that is too long."""
+    return f"{size:,} {UNIT_NAMES[unit]}, and the limit is {limit:,}"

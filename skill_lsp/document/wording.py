@@ -20,3 +20,7 @@ def series(items: Iterable[str], last: str = "and") -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def did_you_mean(word: str) -> str:
+    return f"Did you mean {code(word)}?"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from skill_lsp.document.disk import Disk
 from skill_lsp.document.paths import joined
 from skill_lsp.document.spelling import near_miss
-from skill_lsp.document.wording import code
+from skill_lsp.document.wording import did_you_mean
 
 # In a larger folder, only a difference of case is looked for.
 _MAX_SUGGESTIONS = 200
@@ -19,7 +19,7 @@ class Absence(NamedTuple):
 
     @property
     def remedy(self) -> str:
-        return f"Did you mean {code(self.meant)}?" if self.meant else "Add the file, or mend the path."
+        return did_you_mean(self.meant) if self.meant else "Add the file, or mend the path."
 
 
 _MISSING = Absence("does not exist")

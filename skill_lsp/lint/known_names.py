@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from skill_lsp.document.edits import Fix
 from skill_lsp.document.problem import Problem
 from skill_lsp.document.spelling import near_miss
-from skill_lsp.document.wording import code
+from skill_lsp.document.wording import code, did_you_mean
 from skill_lsp.targets.schema import Field
 from skill_lsp.targets.skill import Item
 
@@ -15,6 +15,6 @@ def slip_in(name: Item, field: Field, rule: str, noun: str, outcome: str) -> Ite
     if name.text not in known and (meant := near_miss(name.text, known)):
         # In a value with escapes, the span is the whole value's.
         is_exact = name.span.end - name.span.start == len(name.text)
-        fix = Fix.replacing(name.span, meant, f"Change to `{meant}`") if is_exact else None
+        fix = Fix.changing(name.span, meant) if is_exact else None
         cause = f"{code(name.text)} is not {noun}"
-        yield Problem(rule, "alters", name.span, cause, outcome, f"Did you mean `{meant}`?", fix=fix)
+        yield Problem(rule, "alters", name.span, cause, outcome, did_you_mean(meant), fix=fix)

@@ -12,7 +12,7 @@ from skill_lsp.document.paths import is_within, joined, parent
 from skill_lsp.document.problem import FILE_START
 from skill_lsp.document.source import Document
 from skill_lsp.document.spelling import near_miss
-from skill_lsp.document.wording import code, series
+from skill_lsp.document.wording import code, did_you_mean, series
 from skill_lsp.resolver.ignore import path_matcher
 from skill_lsp.targets.base import Target
 from skill_lsp.targets.environment import parse_config, setting
@@ -155,7 +155,7 @@ def _reword(error: Any) -> tuple[str, str]:
         known = list(error.schema["properties"])
         unknown = next(name for name in error.instance if name not in known)
         meant = near_miss(unknown, known)
-        hint = f"Did you mean `{meant}`?" if meant else f"The settings here are {series(map(code, known))}."
+        hint = did_you_mean(meant) if meant else f"The settings here are {series(map(code, known))}."
         return unknown, f"{code(unknown)} is not a setting. {hint}"
     if error.validator == "enum":
         return key, f"{code(key)} must be {series(map(code, error.validator_value), 'or')}, in quotes."

@@ -10,6 +10,7 @@ from skill_lsp.document.limits import MAX_YAML_LENGTH
 from skill_lsp.document.problem import FILE_START, SKIPS, Effect, Fault, Problem
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import any_of
+from skill_lsp.document.units import over_limit
 from skill_lsp.targets.base import Target
 from skill_lsp.targets.decode import Decoded
 from skill_lsp.targets.environment import Environment
@@ -49,7 +50,7 @@ def _has_text(skill: Skill) -> bool:
         return False
     limit = target.max_file_bytes
     if limit is not None and (size := len(document.data or document.utf8)) > limit:
-        detail = f"{size:,} bytes, and the limit is {limit:,}"
+        detail = over_limit(size, limit, "bytes")
         skill.reject(
             "file-too-large", FILE_START, "The file is too large", "Move detail to files beside it.", detail
         )

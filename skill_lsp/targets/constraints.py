@@ -8,8 +8,8 @@ from skill_lsp.document.edits import Fix, Span
 from skill_lsp.document.problem import FILE_START, SKIPS, Effect, Problem
 from skill_lsp.document.quoting import as_scalar
 from skill_lsp.document.spelling import near_miss
-from skill_lsp.document.units import UNIT_NAMES, measure
-from skill_lsp.document.wording import code, series
+from skill_lsp.document.units import measure, over_limit
+from skill_lsp.document.wording import code, did_you_mean, series
 from skill_lsp.targets.schema import Field, Violation
 
 _COSTS: dict[Violation, tuple[Effect, str]] = {
@@ -45,7 +45,7 @@ def text_problems(field: Field, label: str, text: str, span: Span) -> list[Probl
         problems.append(_banned(field, label, found, span))
     if field.limit is not None and (size := measure(text, field.unit)) > field.limit:
         cause, how = f"{label} is too long", field.get("x-too-long")
-        detail = f"{size:,} {UNIT_NAMES[field.unit]}, and the limit is {field.limit:,}"
+        detail = over_limit(size, field.limit, field.unit)
         problems.append(
             violated(field, "field-too-long", span, cause, "Shorten it.", how)._replace(detail=detail)
         )
@@ -69,8 +69,8 @@ def _banned(field: Field, label: str, found: re.Match[str], span: Span) -> Probl
 def _not_a_choice(field: Field, label: str, value: object, span: Span, choices: list[Any]) -> Problem:
     allowed = [str(choice) for choice in choices if choice]
     meant = near_miss(str(value), allowed)
-    remedy = f"Did you mean {code(meant)}?" if meant else f"Use {series(map(code, allowed), 'or')}."
-    fix = Fix.replacing(span, meant, f"Change to {code(meant)}") if meant else None
+    remedy = did_you_mean(meant) if meant else f"Use {series(map(code, allowed), 'or')}."
+    fix = Fix.changing(span, meant) if meant else None
     return _invalid(field, label, value, span, remedy)._replace(fix=fix)
 
 

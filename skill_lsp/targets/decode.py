@@ -10,7 +10,7 @@ from skill_lsp.document.problem import FILE_START, Problem
 from skill_lsp.document.quoting import quoted
 from skill_lsp.document.scalars import Timestamp, plain_value
 from skill_lsp.document.spelling import near_miss
-from skill_lsp.document.wording import code, series
+from skill_lsp.document.wording import code, did_you_mean, series
 from skill_lsp.document.yaml_tree import Node
 from skill_lsp.targets.constraints import constraint_problems, text_problems, violated
 from skill_lsp.targets.schema import Field
@@ -164,7 +164,7 @@ class Decoded:
             meant = str(word in ("true", "yes", "on", "1")).lower()
             remedy, fix = (
                 f"Write `{meant}`, without quotes.",
-                Fix.replacing(span, meant, f"Change to `{meant}`", safe=True),
+                Fix.changing(span, meant, safe=True),
             )
         elif "array" in field.types and isinstance(value, str):
             remedy = "Write it as a list, such as `[one, two]`."
@@ -193,9 +193,9 @@ class Decoded:
 
 def misspelt(problem: Problem, written: str, meant: str) -> Problem:
     """The problem, reworded for a key that is nearly a field's name."""
-    fix = Fix.replacing(problem.span, meant, f"Change to `{meant}`")
+    fix = Fix.changing(problem.span, meant)
     cause = f"{code(written)} is not a field"
-    return problem._replace(rule="misspelt-field", cause=cause, remedy=f"Did you mean `{meant}`?", fix=fix)
+    return problem._replace(rule="misspelt-field", cause=cause, remedy=did_you_mean(meant), fix=fix)
 
 
 def _fits(value: object, field: Field) -> bool:

@@ -5,6 +5,7 @@ from functools import cache
 
 from skill_lsp.document.header import Header
 from skill_lsp.document.spelling import near_miss
+from skill_lsp.document.wording import did_you_mean
 from skill_lsp.targets.agents.antares import Antares
 from skill_lsp.targets.agents.claude_code import ClaudeCode
 from skill_lsp.targets.agents.cmagent import Cmagent
@@ -42,7 +43,7 @@ def targets_named(names: Iterable[str]) -> list[Target]:
     wanted = {name.strip() for several in names for name in several.split(",")}
     for name in sorted(wanted - {*TARGETS, "all"}):
         meant = near_miss(name, TARGETS) or next((known for known in TARGETS if name and name in known), None)
-        hint = f"Did you mean `{meant}`?" if meant else f"The targets are {', '.join(TARGETS)} and all."
+        hint = did_you_mean(meant) if meant else f"The targets are {', '.join(TARGETS)} and all."
         raise ValueError(f"`{name}` is not a target. {hint}")
     return [target for target in TARGETS.values() if target.id in wanted or "all" in wanted]
 

@@ -12,7 +12,7 @@ from skill_lsp.document.problem import FILE_START, SKIPS, Problem
 from skill_lsp.document.quoting import as_scalar
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
-from skill_lsp.document.units import UNIT_NAMES, Unit, cut, measure
+from skill_lsp.document.units import Unit, cut, measure, over_limit
 from skill_lsp.document.wording import code
 from skill_lsp.document.yaml_tree import Node
 from skill_lsp.targets.constraints import text_problems, violated
@@ -147,7 +147,7 @@ class Skill:
         size = measure(self.body_text.strip(), unit) if (self.body.end - self.body.start) * 4 > limit else 0
         if size > limit:
             end = self.body.start + len(cut(self.body_text, limit, unit))
-            detail = f"{size:,} {UNIT_NAMES[unit]}, and the limit is {limit:,}"
+            detail = over_limit(size, limit, unit)
             remedy = "Move detail to files that the body links to."
             span = line_around(self.document.text, end)
             self.problems.append(

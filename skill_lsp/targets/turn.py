@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from typing import Any, Literal, NamedTuple
 
 from skill_lsp.document.spelling import near_miss
-from skill_lsp.document.wording import code
+from skill_lsp.document.wording import code, did_you_mean
 from skill_lsp.targets.entry import Entry
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.skill import Skill
@@ -107,7 +107,7 @@ class Turn:
             command, [entry.command for entry in entries if entry.command and entry.command != command]
         )
         return self.fail(
-            f"No skill has the command {code(command)}." + (f" Did you mean {code(meant)}?" if meant else "")
+            f"No skill has the command {code(command)}." + (f" {did_you_mean(meant)}" if meant else "")
         )
 
     def as_json(self) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from importlib import import_module
 from types import ModuleType
 
 from skill_lsp.document.spelling import near_miss
-from skill_lsp.document.wording import code
+from skill_lsp.document.wording import code, did_you_mean
 from skill_lsp.lint.rules import (
     accidental_placeholder,
     accidental_shell,
@@ -154,7 +154,7 @@ def explain_unknown_rule(name: str) -> tuple[str, str]:
     meant = near_miss(name, RULE_IDS)
     return (
         f"{code(name)} is not a rule",
-        f"Did you mean `{meant}`?" if meant else "`skill-lsp rule` lists them.",
+        did_you_mean(meant) if meant else "`skill-lsp rule` lists them.",
     )
 
 

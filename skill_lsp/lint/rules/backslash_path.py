@@ -42,7 +42,7 @@ def check_file(subject: Subject) -> Iterator[Problem]:
             and not _is_for_windows(document, span)
             and not is_warned_against(document, span)
         ):
-            fix = Fix.replacing(span, missing.meant, f"Change to {code(missing.meant)}")
+            fix = Fix.changing(span, missing.meant)
             cause = f"{code(path[0])} {missing.flaw}"
             yield Problem("backslash-path", "alters", span, cause, remedy=missing.remedy, fix=fix)
 

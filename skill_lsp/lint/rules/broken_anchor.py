@@ -13,7 +13,7 @@ from skill_lsp.document.paths import is_within, joined, resolved
 from skill_lsp.document.problem import Problem
 from skill_lsp.document.source import Document
 from skill_lsp.document.spelling import near_miss
-from skill_lsp.document.wording import code
+from skill_lsp.document.wording import code, did_you_mean
 from skill_lsp.lint.mentioned_paths import links_where
 from skill_lsp.lint.rule import Example, Subject, sample
 
@@ -51,7 +51,7 @@ def check_file(subject: Subject) -> Iterator[Problem]:
         cause = (
             f"{code(link.path) if link.path else 'This file'} has no heading for {code('#' + link.anchor)}"
         )
-        remedy = f"Did you mean {code('#' + meant)}?" if meant else "Add the heading, or mend the link."
+        remedy = did_you_mean("#" + meant) if meant else "Add the heading, or mend the link."
         yield Problem("broken-anchor", "alters", span, cause, remedy=remedy)
 
 

@@ -56,6 +56,6 @@ def _broken(document: Document, span: Span, path: str, missing: Absence) -> Prob
     fix = None
     if missing.meant and " " not in missing.meant and document.text.startswith(path, span.start):
         written = Span(span.start, span.start + len(path))
-        fix = Fix.replacing(written, missing.meant, f"Change to {code(missing.meant)}")
+        fix = Fix.changing(written, missing.meant)
     cause = f"The linked file {code(path)} {missing.flaw}"
     return Problem(_RULE, "alters", span, cause, remedy=missing.remedy, fix=fix)

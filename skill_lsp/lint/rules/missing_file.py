@@ -43,7 +43,7 @@ def check_skill(skill: Skill) -> Iterator[Problem]:
     for path, missing in absent:
         if not path.written.startswith(excused) and not is_illustration(document, path.span):
             tail, meant = Span(path.span.end - len(path.relative), path.span.end), missing.meant
-            fix = Fix.replacing(tail, meant, f"Change to {code(meant)}") if meant else None
+            fix = Fix.changing(tail, meant) if meant else None
             cause = f"{code(path.written)} {missing.flaw}"
             yield Problem("missing-file", "alters", path.span, cause, remedy=missing.remedy, fix=fix)
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from skill_lsp.document.edits import Fix
 from skill_lsp.document.problem import Problem
-from skill_lsp.document.wording import code
+from skill_lsp.document.wording import code, did_you_mean
 from skill_lsp.lint.argument_names import ALL_ARGUMENTS, find_slips, find_undeclared
 from skill_lsp.lint.rule import Example, sample
 from skill_lsp.targets.skill import Skill
@@ -27,8 +27,8 @@ def check_skill(skill: Skill) -> Iterator[Problem]:
     for span, name in find_slips(skill):
         meant = f"${name}"
         cause = f"{code(span.of(skill.document.text))} is not a placeholder"
-        fix = Fix.replacing(span, meant, f"Change to {code(meant)}")
-        remedy = f"Did you mean {code(meant)}?"
+        fix = Fix.changing(span, meant)
+        remedy = did_you_mean(meant)
         yield Problem("misspelt-placeholder", "alters", span, cause, "leave it as it is", remedy, fix=fix)
     for span, name in find_undeclared(skill) if "arguments" in skill.target.schema.properties else ():
         cause, remedy = f"`argument-hint` does not declare `${name}`", f"Add `{name}` to `arguments`."

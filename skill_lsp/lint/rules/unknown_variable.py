@@ -14,7 +14,7 @@ from skill_lsp.document.edits import Fix, Span
 from skill_lsp.document.problem import Problem
 from skill_lsp.document.search import places, present
 from skill_lsp.document.spelling import near_miss
-from skill_lsp.document.wording import code, series
+from skill_lsp.document.wording import code, did_you_mean, series
 from skill_lsp.lint.intent import MAX_CANDIDATES, assigned_names, code_at, is_illustration, is_taught
 from skill_lsp.lint.mentioned_paths import VARIABLE_OPENINGS
 from skill_lsp.lint.rule import Example, sample
@@ -96,5 +96,5 @@ def _braced(skill: Skill, name: str, span: Span) -> Problem | None:
 
 def _misspelt(span: Span, cause: str, name: str) -> Problem:
     meant = f"${{{name}}}"
-    fix = Fix.replacing(span, meant, f"Change to `{meant}`")
-    return Problem(_RULE, "alters", span, cause, "leave it as it is", f"Did you mean `{meant}`?", fix=fix)
+    fix = Fix.changing(span, meant)
+    return Problem(_RULE, "alters", span, cause, "leave it as it is", did_you_mean(meant), fix=fix)

@@ -11,8 +11,8 @@ from skill_lsp.document.problem import FILE_START, Problem
 from skill_lsp.document.source import Document
 from skill_lsp.document.spelling import near_miss
 from skill_lsp.document.tokens import Token
-from skill_lsp.document.units import measure
-from skill_lsp.document.wording import code
+from skill_lsp.document.units import measure, over_limit
+from skill_lsp.document.wording import code, did_you_mean
 from skill_lsp.targets.agents import claude_code_names as names
 from skill_lsp.targets.agents import claude_code_roots as places
 from skill_lsp.targets.agents.claude_code_text import coerce, first_line, listed_limit, listed_text, shown
@@ -134,7 +134,7 @@ class ClaudeCode(Target):
             written = [name for name in ("description", "when_to_use") if name in skill.fields]
             cause = " with ".join(map(code, written)) + " is too long"
             span = Span(min(map(skill.span, written)).start, max(map(skill.span, written)).end)
-            detail = f"{size:,} UTF-16 units, and the limit is {limit:,}"
+            detail = over_limit(size, limit, "utf-16")
             outcome = "cut it short in the model's listing"
             skill.problems.append(
                 Problem("field-too-long", "alters", span, cause, outcome, "Shorten it.", detail)
@@ -217,7 +217,7 @@ def _check_model(skill: Skill) -> None:
     written, aliases = skill.fields["model"], skill.target.schema.properties["model"].get("x-known")
     if written.lower() not in aliases and (meant := near_miss(written, aliases)):
         span, cause = skill.span("model"), f"{code(written)} is not a model"
-        fix, remedy = Fix.replacing(span, meant, f"Change to `{meant}`"), f"Did you mean `{meant}`?"
+        fix, remedy = Fix.changing(span, meant), did_you_mean(meant)
         skill.problems.append(Problem("invalid-value", "alters", span, cause, remedy=remedy, fix=fix))
 
 
@@ -228,7 +228,7 @@ def _limit_header(skill: Skill) -> None:
         return
     text = split.header.of(skill.document.text)
     if (size := measure(text, "utf-16")) > _MAX_HEADER_UNITS:
-        detail = f"{size:,} UTF-16 units, and the limit is {_MAX_HEADER_UNITS:,}"
+        detail = over_limit(size, _MAX_HEADER_UNITS, "utf-16")
         remedy = "Move detail to the body."
         skill.reject("file-too-large", FILE_START, "The frontmatter is too large", remedy, detail)
     elif alias := bun_yaml.circular_alias(skill.document, text):
