@@ -1,7 +1,5 @@
 """Where JavaScript, in which several agents are written, treats text otherwise than Python."""
 
-from skill_lsp.document.edits import Span
-
 SPACES = "\t\n\v\f\r \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(
     map(chr, range(0x2000, 0x200B))
 )
@@ -11,11 +9,6 @@ SPACE = f"[{SPACES}]"
 
 def trim(text: str) -> str:
     return text.strip(SPACES)
-
-
-def trimmed_span(text: str, span: Span) -> Span:
-    start = span.end - len(span.of(text).lstrip(SPACES))
-    return Span(start, start + len(trim(span.of(text))))
 
 
 _BEFORE_LETTERS = {

@@ -1,7 +1,7 @@
 """Paths are absolute strings with `/` between their parts and none at the end, on every system."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 
 def absolute(path: str | os.PathLike[str]) -> str:
@@ -51,3 +51,9 @@ def _with_slashes(path: str) -> str:
     drive, rest = os.path.splitdrive(path)
     # Editors and shells disagree on the case of a drive letter.
     return ((drive.upper() if len(drive) == 2 else drive) + rest).replace(os.sep, "/").rstrip("/")
+
+
+def paths_inside(folder: str, written: Iterable[str]) -> list[str]:
+    """Those of the paths, as a manifest in the folder gives them, that stay within it."""
+    paths = (joined(folder, path) for path in written if "\0" not in path)
+    return [path for path in paths if is_within(path, folder)]

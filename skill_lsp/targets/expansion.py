@@ -78,7 +78,16 @@ def takes_arguments(segments: Sequence[Segment]) -> bool:
     return any(segment.kind == "argument" or takes_arguments(segment.command) for segment in segments)
 
 
-def trimmed(text: str, span: Span) -> Span:
-    inner = span.of(text)
-    start = span.start + len(inner) - len(inner.lstrip())
-    return Span(start, max(start, span.start + len(inner.rstrip())))
+def with_lf(segments: Sequence[Segment]) -> list[Segment]:
+    """CRLF becomes LF in the skill's own text, and stays in its arguments."""
+    return [
+        segment._replace(text=segment.text.replace("\r\n", "\n")) if segment.kind == "text" else segment
+        for segment in segments
+    ]
+
+
+def trimmed(text: str, span: Span, spaces: str | None = None) -> Span:
+    """Without `spaces` at either end; by default, those that Python strips."""
+    rest = span.of(text).lstrip(spaces)
+    start = span.end - len(rest)
+    return Span(start, start + len(rest.rstrip(spaces)))

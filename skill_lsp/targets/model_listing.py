@@ -64,3 +64,19 @@ def fill(
 
 def plain_line(entry: Entry) -> ListingLine:
     return ListingLine(entry, f"- {entry.name}: {entry.description}")
+
+
+def skill_element(entry: Entry, location: str) -> ListingLine:
+    """An element of `<available_skills>`, the listing that the Agent Skills guide suggests."""
+    return ListingLine(
+        entry,
+        f"  <skill>\n    <name>{entry.name}</name>\n    <description>{entry.description}</description>\n"
+        f"    <location>{location}</location>\n  </skill>",
+    )
+
+
+def xml_escaped(text: str, *, apostrophe: str) -> str:
+    """Agents differ on the entity for an apostrophe."""
+    for character, entity in ("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ('"', "&quot;"), ("'", apostrophe):
+        text = text.replace(character, entity)
+    return text

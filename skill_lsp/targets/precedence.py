@@ -113,3 +113,10 @@ def replace_builtin(entry: Entry, command: str) -> None:
     entry.report(
         "builtin-collision", "alters", cause, outcome, "Rename the skill, unless that is what you want."
     )
+
+
+def drop_surplus(dropped: list[Entry], cause: str, outcome: str, remedy: str) -> None:
+    """The agent stops looking before it reaches these. One finding, on the first, stands for them all."""
+    dropped[0].report("too-many-skills", "rejects", cause, outcome, remedy)
+    for entry in dropped:
+        entry.set_aside("rejected", cause)

@@ -23,7 +23,7 @@ from skill_lsp.targets.base import Target
 from skill_lsp.targets.entry import Entry, active
 from skill_lsp.targets.environment import Environment, setting, strings, tables
 from skill_lsp.targets.model_listing import ModelListing
-from skill_lsp.targets.precedence import all_stay, clashes, shadow
+from skill_lsp.targets.precedence import all_stay, clashes, drop_surplus, shadow
 from skill_lsp.targets.roots import Root, Walk
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.turn import Segment, Turn
@@ -216,13 +216,10 @@ def _limit_discovery(entries: list[Entry], env: Environment) -> None:
         walked = _walked_folders(group[0].candidate.root, env)
         if len(walked) < _MAX_FOLDERS:
             continue
-        dropped = [entry for entry in group if entry.candidate.folder not in walked]
-        cause = f"The skills root holds more than {_MAX_FOLDERS:,} folders"
-        for entry in dropped:
-            entry.set_aside("rejected", cause)
-        if dropped:
+        if dropped := [entry for entry in group if entry.candidate.folder not in walked]:
+            cause = f"The skills root holds more than {_MAX_FOLDERS:,} folders"
             outcome = f"never find {counted(len(dropped), 'skill')}, this one among them"
-            dropped[0].report("too-many-skills", "rejects", cause, outcome, "Move some out of it.")
+            drop_surplus(dropped, cause, outcome, "Move some out of it.")
 
 
 def _walked_folders(root: Root, env: Environment) -> set[str]:

@@ -3,7 +3,7 @@
 import json
 import os
 
-from skill_lsp.document.paths import is_within, joined, lineage, name_of
+from skill_lsp.document.paths import lineage, name_of, paths_inside
 from skill_lsp.targets.environment import Environment, setting, strings
 from skill_lsp.targets.roots import Root, Walk
 
@@ -28,8 +28,7 @@ def roots_of_plugin(folder: str, walk: Walk, env: Environment) -> list[Root]:
     else:
         return []
     name = "".join(strings(manifest, "name")).strip() or name_of(folder)
-    roots = (joined(folder, path) for path in paths if "\0" not in path)
-    return [Root(root, "plugin", walk, name, folder) for root in roots if is_within(root, folder)]
+    return [Root(root, "plugin", walk, name, folder) for root in paths_inside(folder, paths)]
 
 
 def installed_plugins(codex_home: str, env: Environment) -> list[str]:

@@ -22,7 +22,7 @@ from skill_lsp.targets.agents.copilot_plugins import (
 from skill_lsp.targets.base import Target
 from skill_lsp.targets.entry import Entry, active
 from skill_lsp.targets.environment import Environment, strings
-from skill_lsp.targets.model_listing import ListingLine, ModelListing, fill
+from skill_lsp.targets.model_listing import ListingLine, ModelListing, fill, xml_escaped
 from skill_lsp.targets.precedence import (
     clashes,
     disable,
@@ -41,7 +41,6 @@ _DESCRIPTION_LINES, _DESCRIPTION_LIMIT = 3, 1024
 _BUNDLED = ("customize-cloud-agent", "github-pr-media")
 _SCOPE_ORDER = {"user": 1, "plugin": 2, "configured": 3}
 _LOCATIONS = {"user": "user", "plugin": "plugin", "configured": "custom"}
-_XML_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;"}
 _STEM = "[A-Za-z0-9][A-Za-z0-9._: -]{0,63}"
 
 _SKILLS = Walk(min_depth=0, max_depth=ANY_DEPTH, inside_skills=False)
@@ -268,9 +267,7 @@ def _in_order(entries: list[Entry]) -> list[Entry]:
 
 
 def _listed(entry: Entry) -> ListingLine:
-    description = entry.description
-    for character, escaped in _XML_ESCAPES.items():
-        description = description.replace(character, escaped)
+    description = xml_escaped(entry.description, apostrophe="&apos;")
     location = _LOCATIONS.get(entry.candidate.root.scope, "project")
     return ListingLine(
         entry,

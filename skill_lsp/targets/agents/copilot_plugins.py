@@ -2,7 +2,7 @@
 
 import os
 
-from skill_lsp.document.paths import is_within, joined, name_of
+from skill_lsp.document.paths import name_of, paths_inside
 from skill_lsp.targets.agents.codex_plugins import is_portable
 from skill_lsp.targets.environment import Environment, setting, strings, tables
 from skill_lsp.targets.roots import SKILL_FILE, Root, Walk
@@ -25,13 +25,14 @@ def roots_of_plugin(folder: str, skills: Walk, commands: Walk, env: Environment)
     manifest, listing = manifest_of(folder, env), env.disk.listing(folder)
     name = "".join(strings(manifest, "name")) or name_of(folder)
     is_one_skill = SKILL_FILE in listing.files and "skills" not in listing.folders
-    places = [(path, skills) for path in strings(manifest, "skills") or ["." if is_one_skill else "skills"]]
+    places = [(skills, strings(manifest, "skills") or ["." if is_one_skill else "skills"])]
     if not is_portable(manifest):
-        places += [(path, commands) for path in strings(manifest, "commands") or ["commands"]]
-    roots = [
-        Root(joined(folder, path), "plugin", walk, name, folder) for path, walk in places if "\0" not in path
+        places.append((commands, strings(manifest, "commands") or ["commands"]))
+    return [
+        Root(root, "plugin", walk, name, folder)
+        for walk, paths in places
+        for root in paths_inside(folder, paths)
     ]
-    return [root for root in roots if is_within(root.path, folder)]
 
 
 def installed_plugins(copilot_home: str, env: Environment) -> list[str]:

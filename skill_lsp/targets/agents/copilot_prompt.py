@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from skill_lsp.document.edits import Span
 from skill_lsp.document.tokens import Token
-from skill_lsp.targets.expansion import position_of, substitute, takes_arguments
+from skill_lsp.targets.expansion import position_of, substitute, takes_arguments, with_lf
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.turn import Segment
 
@@ -43,10 +43,7 @@ def _body(skill: Skill, arguments: str | None) -> list[Segment]:
             return words[position_of(token)] if position_of(token) < len(words) else ""
         return arguments if token.kind == "all" else token.key
 
-    return [
-        segment._replace(text=segment.text.replace("\r\n", "\n")) if segment.kind == "text" else segment
-        for segment in substitute(text, Span(start, end), skill.tokens, value_of)
-    ]
+    return with_lf(substitute(text, Span(start, end), skill.tokens, value_of))
 
 
 def _words(arguments: str) -> list[str]:

@@ -7,7 +7,7 @@ from itertools import count
 
 from skill_lsp.document import js_yaml
 from skill_lsp.document.fences import OWN_LINES, Fences
-from skill_lsp.document.javascript import SPACE, trim, trimmed_span
+from skill_lsp.document.javascript import SPACE, SPACES, trim
 from skill_lsp.document.paths import is_within
 from skill_lsp.document.problem import Problem
 from skill_lsp.document.source import Document
@@ -17,13 +17,12 @@ from skill_lsp.targets.agents.gemini_scan import scan_lines
 from skill_lsp.targets.base import Target
 from skill_lsp.targets.entry import Entry, active
 from skill_lsp.targets.environment import Environment, setting, strings
-from skill_lsp.targets.expansion import substitute
+from skill_lsp.targets.expansion import substitute, trimmed
 from skill_lsp.targets.misreading import report_misreading
-from skill_lsp.targets.model_listing import ModelListing, fill
+from skill_lsp.targets.model_listing import ModelListing, fill, skill_element
 from skill_lsp.targets.precedence import RENAME, clashes, disable, first_wins, where
 from skill_lsp.targets.roots import Candidate, Root, Walk
 from skill_lsp.targets.skill import Skill
-from skill_lsp.targets.skill_element import skill_element
 from skill_lsp.targets.turn import Segment, Turn
 
 _WALK = Walk(min_depth=0, skipped_folders=("node_modules",))
@@ -188,7 +187,9 @@ class Gemini(Target):
         )
         return [
             _opening(skill.name),
-            *substitute(text, trimmed_span(text, skill.body), skill.tokens, lambda token: values[token.key]),
+            *substitute(
+                text, trimmed(text, skill.body, SPACES), skill.tokens, lambda token: values[token.key]
+            ),
             Segment(f"\n  </instructions>\n\n  {resources}\n</activated_skill>", "added"),
         ]
 

@@ -16,11 +16,10 @@ from skill_lsp.targets.base import Target
 from skill_lsp.targets.entry import Entry, active
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.misreading import report_misreading
-from skill_lsp.targets.model_listing import ModelListing, fill
+from skill_lsp.targets.model_listing import ModelListing, fill, skill_element, xml_escaped
 from skill_lsp.targets.precedence import RENAME, clashes, race
 from skill_lsp.targets.roots import ANY_DEPTH, Root, Scope, Walk
 from skill_lsp.targets.skill import Skill
-from skill_lsp.targets.skill_element import skill_element
 from skill_lsp.targets.turn import Segment, Turn
 
 _OWN = Walk(min_depth=0, max_depth=ANY_DEPTH)
@@ -28,7 +27,6 @@ _BORROWED = {".claude/skills": _OWN._replace(hidden=True), ".agents/skills": _OW
 _USER_FOLDER = ".config/opencode"
 _SKILL_FOLDERS = ("skill", "skills")
 _INLINE_SHELL = r"!`(?P<shell>[^`]+)`"
-_XML_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#39;"})
 _PREAMBLE = (
     "Skills provide specialized instructions and workflows for specific tasks.\n"
     "Use the skill tool to load a skill when a task matches its description.\n<available_skills>\n"
@@ -147,7 +145,7 @@ class OpenCode(Target):
         is_denied = self._settings(env).denial()
         offered = [e for e in active(entries) if "description" in e.fields and not is_denied(e.name)]
         offered.sort(key=lambda entry: locale_order(entry.name))
-        lines = (skill_element(entry, entry.path.translate(_XML_ESCAPES)) for entry in offered)
+        lines = (skill_element(entry, xml_escaped(entry.path, apostrophe="&#39;")) for entry in offered)
         note = "OpenCode's own `customize-opencode` is listed among these."
         return fill(lines)._replace(preamble=_PREAMBLE, closing="\n</available_skills>", note=note)
 

@@ -15,9 +15,9 @@ from skill_lsp.document.wording import code, counted, series
 from skill_lsp.targets.base import Target
 from skill_lsp.targets.entry import Entry, active
 from skill_lsp.targets.environment import Environment, strings
-from skill_lsp.targets.expansion import substitute, takes_arguments, trimmed
+from skill_lsp.targets.expansion import substitute, takes_arguments, trimmed, with_lf
 from skill_lsp.targets.model_listing import ListingLine, ModelListing, fill
-from skill_lsp.targets.precedence import RENAME, clashes, disable, shadow, where
+from skill_lsp.targets.precedence import RENAME, clashes, disable, drop_surplus, shadow, where
 from skill_lsp.targets.roots import Candidate, Root, Walk, never_found
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.turn import Segment, Turn, slash_command
@@ -208,10 +208,7 @@ class ShadowCode(Target):
 
     def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
         text = skill.document.text
-        segments = [
-            segment._replace(text=segment.text.replace("\r\n", "\n")) if segment.kind == "text" else segment
-            for segment in substitute(text, trimmed(text, skill.body), skill.tokens, lambda _: arguments)
-        ]
+        segments = with_lf(substitute(text, trimmed(text, skill.body), skill.tokens, lambda _: arguments))
         if arguments and not takes_arguments(segments):
             segments += [Segment("\n\nAdditional user request:\n", "added"), Segment(arguments, "argument")]
         return segments
@@ -292,9 +289,7 @@ def _limit_discovery(entries: list[Entry]) -> None:
             f"There are more than {_MAX_FILES} skill and command files, or {_MAX_TOTAL_BYTES:,} bytes of them"
         )
         outcome = f"skip {counted(len(dropped), 'file')}, from this one on"
-        dropped[0].report("too-many-skills", "rejects", cause, outcome, "Remove some.")
-        for entry in dropped:
-            entry.set_aside("rejected", cause)
+        drop_surplus(dropped, cause, outcome, "Remove some.")
 
 
 def _hide_profile_entries(entries: list[Entry], env: Environment) -> None:
