@@ -7,13 +7,11 @@ from typing import Any, NamedTuple
 from skill_lsp.cli.options import add_target_option, bad_config, named_targets
 from skill_lsp.cli.parallel import map_on_all_cores
 from skill_lsp.cli.terminal import CannotRun, Painter, as_json, complain, without_secrets
-from skill_lsp.document.paths import is_within, shown
 from skill_lsp.document.wording import series
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.config import ConfigError
 from skill_lsp.resolver.project import Project
 from skill_lsp.targets.entry import Entry
-from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.registry import TARGETS
 
 
@@ -88,9 +86,3 @@ def entry_json(entry: Entry) -> dict[str, Any]:
         "status": entry.status,
         "reason": entry.reason or entry.condition,
     }
-
-
-def short_path(path: str, env: Environment) -> str:
-    if is_within(path, env.project):
-        return shown(path, env.project)
-    return f"~/{shown(path, env.home)}" if env.home is not None and is_within(path, env.home) else path

@@ -8,7 +8,7 @@ from collections.abc import Container, Iterable, Mapping
 from skill_lsp.document.limits import MAX_FINDINGS_PER_FILE
 from skill_lsp.document.problem import FILE_START, Problem
 from skill_lsp.lint.active_rules import active_rules
-from skill_lsp.lint.examine import Report, examine
+from skill_lsp.lint.examine import Report, examine, verdict_at
 from skill_lsp.lint.finding import SEVERITIES, Finding, Verdict, merge
 from skill_lsp.lint.rules import RULE_IDS, explain_unknown_rule
 from skill_lsp.lint.suppression import unused
@@ -169,7 +169,7 @@ class Checker:
         file, report = self.files[real], self.reports[real]
         levels, findings = file.settings.levels, report.findings
         across = [
-            Verdict(problem, seat.target, seat.candidate.path, seat.site.is_guessed)
+            verdict_at(problem, seat)
             for seat in self.seats(real)
             for problem in self._sites[seat.site].problems.get(real, ())
         ]

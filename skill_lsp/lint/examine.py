@@ -51,19 +51,19 @@ def examine(workspace: Workspace, file: SkillFile, document: Document | None = N
             found.append((seat, skill))
             problems += _own_problems(skill, rules, checks.of_skill, file)
         if problems:
-            verdicts += [_verdict(problem, seat) for problem in problems]
+            verdicts += [verdict_at(problem, seat) for problem in problems]
     if found and not document.unreadable:
         subject = Subject(file, document, [skill for _, skill in found])
         for check in checks.of_file:
             verdicts += [
-                _verdict(problem, seat) for problem in islice(check(subject), _CAP) for seat, _ in found
+                verdict_at(problem, seat) for problem in islice(check(subject), _CAP) for seat, _ in found
             ]
         verdicts += _borrowed_verdicts(found, rules)
     findings = _findings(workspace, verdicts, document, file) if verdicts else []
     return Report(findings, find_suppressions(document) if any(summaries) else [], guesses, summaries)
 
 
-def _verdict(problem: Problem, seat: Seat) -> Verdict:
+def verdict_at(problem: Problem, seat: Seat) -> Verdict:
     return Verdict(problem, seat.target, seat.candidate.path, seat.site.is_guessed)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from skill_lsp.document.disk import Disk, Listing
 from skill_lsp.document.paths import is_within
+from skill_lsp.resolver.ignore import NEVER_ENTERED
 from skill_lsp.targets.roots import SKILL_FILE, Candidate, Root
 
 # How far past the agent's own depth to look for skills that it misses.
@@ -17,11 +18,7 @@ def candidates_in(root: Root, disk: Disk) -> Iterator[Candidate]:
     """Depth first, in the order of their paths. Includes those that the root's walk would miss."""
     walk = root.walk
     reach = min(max(walk.max_depth, walk.flat_depth) + _EXTRA_DEPTH * walk.exclusive, _MAX_DEPTH)
-    skipped = (
-        (".git", "node_modules")
-        if walk.max_depth <= 1 or "node_modules" in walk.skipped_folders
-        else (".git",)
-    )
+    skipped = NEVER_ENTERED if walk.max_depth <= 1 or "node_modules" in walk.skipped_folders else (".git",)
     followed: set[str] = set()
 
     def visit(folder: str, parts: tuple[str, ...]) -> Iterator[Candidate]:

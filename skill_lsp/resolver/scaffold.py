@@ -11,7 +11,6 @@ from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.load import load
 from skill_lsp.resolver.places import Places
 from skill_lsp.targets.base import Target
-from skill_lsp.targets.entry import Entry
 from skill_lsp.targets.registry import STANDARD
 from skill_lsp.targets.roots import SKILL_FILE, Candidate, Root
 
@@ -37,8 +36,8 @@ def create_skill(
         others = Catalog.of_site(places.project_site(target, project)).entries if target in targets else []
         if taken := next((other for other in others if other.name == name and other.path != path), None):
             raise ScaffoldError(f"`{taken.path}` is already called {code(name)}. Choose another name.")
-        target.arrange(entries := [Entry(candidate, skill.summary())], env)
-        if clash := next((p for p in entries[0].problems if p.effect != "harmless"), None):
+        (entry,) = Catalog.of_one(skill).entries
+        if clash := next((p for p in entry.problems if p.effect != "harmless"), None):
             raise ScaffoldError(f"{clash.cause} in {target.title}. Choose another name.")
     try:
         os.makedirs(parent(path), exist_ok=True)
@@ -75,8 +74,7 @@ def skill_template(name: str, targets: Sequence[Target], description: str | None
     words = name.replace("-", " ")
     description = description or f"Helps with {words}. Use when the user asks about {words}."
     fields = {"name": as_scalar(name), "description": as_scalar(description)}
-    switches = [target.schema.properties.get("user-invocable") for target in targets]
-    if any(switch and switch.get("default") is False for switch in switches):
+    if any(target.commands_are_opt_in for target in targets):
         fields["user-invocable"] = "true"
     header = "".join(f"{key}: {value}\n" for key, value in fields.items())
     steps = "1. Say what to do first.\n2. Say how to check the result."

@@ -40,7 +40,7 @@ class _Refused(Exception):
 def run_inline_shell(active: ActiveSkill, timeout: float) -> None:
     """Put each command's output, or the reason that there is none, in its place."""
     skill = active.skill
-    shell: str = skill.fields.get("shell") or skill.target.default_shell or "sh"
+    shell = skill.shell
     program = next(filter(None, map(shutil.which, _PROGRAMS.get(shell, (shell,)))), None)
     for index, segment in enumerate(active.segments):
         if segment.kind != "shell":

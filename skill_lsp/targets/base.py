@@ -106,6 +106,12 @@ class Target:
         """Whether a `SKILL.md` among another skill's templates or examples is taken for a skill."""
         return self.walk.inside_skills and self.walk.max_depth > 1 and not self.is_specification
 
+    @property
+    def commands_are_opt_in(self) -> bool:
+        """Whether a skill has a command only if it sets `user-invocable`."""
+        switch = self.schema.properties.get("user-invocable")
+        return switch is not None and switch.get("default") is False
+
     def owns(self, relative_root: str) -> bool:
         return any(is_within(relative_root, folder) for folder in self.own_folders)
 

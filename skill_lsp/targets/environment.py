@@ -8,7 +8,7 @@ from typing import Any
 
 from skill_lsp.document.disk import Disk
 from skill_lsp.document.lines import BOM
-from skill_lsp.document.paths import joined, lineage
+from skill_lsp.document.paths import is_within, joined, lineage, shown
 
 _JSON_EXTRAS = r'("(?:[^"\\]|\\.)*+")|//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=(?:\s|//[^\n]*+|/\*.*?\*/)*+[\]}])'
 
@@ -99,6 +99,12 @@ class Environment:
             return {}
         self.consulted.add(path)
         return self._configs.read(path)
+
+    def short_path(self, path: str) -> str:
+        """From the project or from `~`, if it is in either."""
+        if is_within(path, self.project):
+            return shown(path, self.project)
+        return f"~/{shown(path, self.home)}" if self.home is not None and is_within(path, self.home) else path
 
     def path_from(self, setting: str, base: str | None = None) -> str | None:
         """A path as a config file gives it: absolute, under `~`, or relative to `base` or the project."""

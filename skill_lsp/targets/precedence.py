@@ -26,12 +26,8 @@ def clashes(entries: Iterable[Entry], key: Key = BY_NAME) -> list[list[Entry]]:
 def where(entry: Entry, env: Environment) -> str:
     """A short path to the entry that reads the same on any machine."""
     root = entry.candidate.root
-    if root.scope != "loose" and not is_within(entry.path, env.project) and env.home is not None:
-        return (
-            "`~/" + shown(entry.path, env.home) + "`"
-            if is_within(entry.path, env.home)
-            else f"`{entry.path}`"
-        )
+    if root.scope != "loose" and env.home is not None:
+        return f"`{env.short_path(entry.path)}`"
     return f"`{shown(entry.path, parent(root.path) if root.scope == 'loose' else env.project)}`"
 
 

@@ -96,6 +96,11 @@ class Skill:
     def body_text(self) -> str:
         return self.body.of(self.document.text)
 
+    @property
+    def shell(self) -> str:
+        """The program for inline shell."""
+        return self.fields.get("shell") or self.target.default_shell or "sh"
+
     @cached_property
     def tokens(self) -> list[Token]:
         return self.target.tokens(self)

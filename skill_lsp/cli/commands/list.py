@@ -2,7 +2,7 @@
 
 import argparse
 
-from skill_lsp.cli.headless import Answer, add_project_options, answer_for_each_target, entry_json, short_path
+from skill_lsp.cli.headless import Answer, add_project_options, answer_for_each_target, entry_json
 from skill_lsp.cli.terminal import table
 from skill_lsp.resolver.catalog import Catalog
 
@@ -21,7 +21,7 @@ def _answer(catalog: Catalog) -> Answer:
 
 def _as_text(catalog: Catalog) -> str:
     rows = [
-        (e.name, e.status, e.command or "", short_path(e.path, catalog.env), e.reason or e.condition or "")
+        (e.name, e.status, e.command or "", catalog.env.short_path(e.path), e.reason or e.condition or "")
         for e in sorted(catalog.entries, key=lambda entry: entry.name)
     ]
     if rows:

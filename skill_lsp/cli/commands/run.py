@@ -4,7 +4,7 @@ import argparse
 import json
 import re
 
-from skill_lsp.cli.headless import Answer, add_project_options, answer_for_each_target, short_path
+from skill_lsp.cli.headless import Answer, add_project_options, answer_for_each_target
 from skill_lsp.cli.terminal import Painter, printable, quoted_block
 from skill_lsp.resolver.catalog import DEFAULT_TIMEOUT, Catalog
 from skill_lsp.targets.turn import Turn
@@ -48,8 +48,7 @@ def _as_text(turn: Turn) -> str:
     lines = []
     for active in turn.skills:
         how = (
-            f"{short_path(active.skill.candidate.path, turn.env)}, via {active.via}"
-            + ", forked" * active.fork
+            f"{turn.env.short_path(active.skill.candidate.path)}, via {active.via}" + ", forked" * active.fork
         )
         lines.append(fact("skill", f"{active.name} ({how})"))
         lines += [quoted_block(active.prompt)] if active.prompt else []

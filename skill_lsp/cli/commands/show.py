@@ -4,7 +4,7 @@ import argparse
 import os
 from typing import Any
 
-from skill_lsp.cli.headless import add_project_options, entry_json, open_project, short_path
+from skill_lsp.cli.headless import add_project_options, entry_json, open_project
 from skill_lsp.cli.options import named_targets
 from skill_lsp.cli.parallel import map_on_all_cores
 from skill_lsp.cli.terminal import Painter, as_json, complain, printable, table, without_secrets
@@ -53,7 +53,7 @@ def run(options: argparse.Namespace) -> int:
     }
     rows = [_row(one) for one in standings]
     facts = {"path": file.path, **about, "targets": rows}
-    shown_path = short_path(file.path, project.places.environment(project.folder))
+    shown_path = project.places.environment(project.folder).short_path(file.path)
     print(without_secrets(as_json(facts) if options.format == "json" else _as_text(shown_path, about, rows)))
     return 0
 

@@ -49,8 +49,7 @@ def check_skill(skill: Skill) -> Iterator[Problem]:
 
 def _has_no_command(skill: Skill) -> bool:
     """Where commands are opt-in, a skill that has not opted in never gets arguments."""
-    switch = skill.target.schema.properties.get("user-invocable")
-    return bool(switch and switch.get("default") is False and not skill.fields.get("user-invocable"))
+    return skill.target.commands_are_opt_in and not skill.fields.get("user-invocable")
 
 
 def _shell_variables(skill: Skill) -> Iterator[Token]:

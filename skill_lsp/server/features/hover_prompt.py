@@ -38,10 +38,9 @@ def _token_at(one: Standing, offset: int) -> Token | None:
 def _meaning(one: Standing, token: Token) -> str | None:
     target, names = one.seat.target, argument_names(one.skill)
     if token.kind == "shell":
-        shell = one.skill.fields.get("shell") or target.default_shell
         return (
-            f"runs this under {code(shell or 'sh')} each time the skill is used, before the model sees the "
-            "prompt, and puts the output in its place. It is not run here."
+            f"runs this under {code(one.skill.shell)} each time the skill is used, before the model sees "
+            "the prompt, and puts the output in its place. It is not run here."
         )
     if token.kind == "variable":
         return target.variables.get(token.key)
