@@ -19,6 +19,7 @@ from skill_lsp.resolver.places import BASELINE_FILE, Place
 from skill_lsp.resolver.site import Site
 from skill_lsp.resolver.workspace import Seat, SkillFile, Workspace
 from skill_lsp.targets.entry import Entry
+from skill_lsp.targets.roots import Candidate
 from skill_lsp.targets.skill import Summary
 
 
@@ -90,7 +91,7 @@ class Checker:
             state = self._sites[site]
             for real, candidate in site.candidates.items():
                 if real not in state.summaries:
-                    state.summaries[real] = self._neighbour(site, real, candidate.path)
+                    state.summaries[real] = self._neighbour(site, candidate)
             catalog = Catalog.of_site(site, state.summaries)
             state.of_catalog = {}
             for check in active_rules(state.levels).of_catalog if self.sees_all else ():
@@ -141,10 +142,11 @@ class Checker:
         site.target.arrange(entries, site.env)
         return own
 
-    def _neighbour(self, site: Site, real: str, path: str) -> Summary | None:
+    def _neighbour(self, site: Site, candidate: Candidate) -> Summary | None:
         """A file that is not being checked can still collide with one that is."""
-        candidate = site.candidates[real]
-        if candidate.root.scope == "loose" and (real in self.reports or self.workspace.is_excluded(path)):
+        if candidate.root.scope == "loose" and (
+            candidate.real in self.reports or self.workspace.is_excluded(candidate.path)
+        ):
             return None
         return site.summarise(candidate)
 

@@ -19,7 +19,8 @@ from skill_lsp.targets.environment import parse_config, setting
 from skill_lsp.targets.registry import targets_named
 from skill_lsp.targets.schema import read_schema
 
-OWN_FILE, PYPROJECT = CONFIG_FILES = ("skill-lsp.toml", "pyproject.toml")
+_PYPROJECT = "pyproject.toml"
+CONFIG_FILES = ("skill-lsp.toml", _PYPROJECT)
 _PASTED = {
     "```": "a Markdown code fence was pasted in with it",
     "\xa0": "the line has a no-break space (U+00A0)",
@@ -101,7 +102,7 @@ class Config:
 def read_config(path: str, disk: Disk) -> Config | None:
     """None for a pyproject.toml that does not configure skill-lsp."""
     document = disk.read(path)
-    is_shared = path.endswith("/" + PYPROJECT)
+    is_shared = path.endswith("/" + _PYPROJECT)
     if is_shared and not re.search(
         r"""(?m)^[\ufeff \t]*(?:\[+ *)?(?:tool\.)?["']?skill-lsp\b""", document.text
     ):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from skill_lsp.document.disk import Disk, Listing
 from skill_lsp.document.paths import is_within
 from skill_lsp.resolver.ignore import NEVER_ENTERED
-from skill_lsp.targets.roots import SKILL_FILE, Candidate, Root
+from skill_lsp.targets.roots import LOWER_SKILL_FILE, SKILL_FILE, Candidate, Root
 
 # How far past the agent's own depth to look for skills that it misses.
 _EXTRA_DEPTH = 5
@@ -60,7 +60,7 @@ def _skill_files(root: Root, parts: tuple[str, ...], listing: Listing) -> Iterat
         lowered = name.lower()
         if walk.takes_flat((*parts, name)):
             yield name, False
-        elif lowered == "skill.md" and (walk.any_case or not has_skill):
+        elif lowered == LOWER_SKILL_FILE and (walk.any_case or not has_skill):
             yield name, root.scope == "loose" or (not walk.any_case and len(parts) != 1)
         elif (
             walk.exclusive and walk.kind == "skill" and lowered.endswith((".md", ".markdown", ".mdx", ".txt"))

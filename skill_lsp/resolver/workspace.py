@@ -12,7 +12,7 @@ from skill_lsp.resolver.places import AGENT_FOLDERS, Place, Places
 from skill_lsp.resolver.site import Site
 from skill_lsp.targets.base import Target
 from skill_lsp.targets.registry import STANDARD, TARGETS, guessed_targets
-from skill_lsp.targets.roots import SKILL_FILE, Candidate
+from skill_lsp.targets.roots import LOWER_SKILL_FILE, SKILL_FILE, Candidate
 
 _LOOSE = "in no agent's folder"
 
@@ -124,7 +124,7 @@ class Workspace:
         self, targets: Sequence[Target], path: str, real: str, why: str, *, is_guessed: bool = False
     ) -> list[Seat]:
         folder, _, name = path.rpartition("/")
-        if name.lower() != "skill.md":
+        if name.lower() != LOWER_SKILL_FILE:
             return []
         sites = self.places.loose_sites(self.places.library_of(folder), targets, is_guessed=is_guessed)
         return [Seat(site, candidate, why) for site in sites if (candidate := site.candidates.get(real))]
@@ -148,7 +148,7 @@ class Workspace:
                 ignores = ignores.entering(folder, self.disk)
             if not only_roots and not any(root.walk.exclusive for root in roots):
                 for name in listing.files + listing.dangling + listing.folders:
-                    if name.lower() == "skill.md" and not ignores.ignores(path := f"{folder}/{name}"):
+                    if name.lower() == LOWER_SKILL_FILE and not ignores.ignores(path := f"{folder}/{name}"):
                         yield path
             for name in reversed(listing.folders):
                 path = f"{folder}/{name}"

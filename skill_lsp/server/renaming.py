@@ -10,6 +10,7 @@ from skill_lsp.document.problem import FILE_START
 from skill_lsp.document.quoting import as_scalar
 from skill_lsp.document.source import Document
 from skill_lsp.document.wording import code
+from skill_lsp.lint.argument_names import ALL_ARGUMENTS
 from skill_lsp.resolver.mentions import Directory, paths_through, spellings
 from skill_lsp.resolver.places import home_folder
 from skill_lsp.resolver.workspace import Seat
@@ -34,7 +35,7 @@ class Renaming(NamedTuple):
 
 
 def rename_argument(view: SkillView, old: str, new: str) -> Renaming:
-    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_-]*", new) or new.startswith("ARGUMENTS"):
+    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_-]*", new) or new.startswith(ALL_ARGUMENTS):
         raise Refusal(f"{code(new)} cannot name an argument. Use a letter, then letters, digits and `_`.")
     if new != old and any(item.text == new for item in declared_arguments(view)):
         raise Refusal(f"There is already an argument called {code(new)}.")

@@ -7,6 +7,8 @@ from skill_lsp.document.headings import find_headings
 from skill_lsp.document.outline import outline
 from skill_lsp.document.source import Document
 
+_DEEPEST_HEADING = 6
+
 
 class Section(NamedTuple):
     kind: Literal["key", "heading"]
@@ -25,12 +27,12 @@ def sections(document: Document) -> list[Section]:
         if isinstance(path[-1], str)
     ]
     headings: list[Section] = []
-    ends = [len(document.text)] * 7
+    ends = [len(document.text)] * (_DEEPEST_HEADING + 1)
     for heading in reversed(document.derived(find_headings)):
         end = ends[heading.level]
         while end > heading.span.end and document.text[end - 1].isspace():
             end -= 1
         span = Span(heading.span.start, end)
         headings.append(Section("heading", heading.text, heading.span, span))
-        ends[heading.level :] = [heading.span.start] * (7 - heading.level)
+        ends[heading.level :] = [heading.span.start] * (len(ends) - heading.level)
     return keys + headings[::-1]

@@ -98,9 +98,11 @@ def disable(entries: list[Entry], names: Container[Hashable], setting: str, key:
                 entry.set_aside("disabled", f"Switched off by {setting}")
 
 
-def lose_to_builtin(entry: Entry, command: str, remedy: str = "Rename the skill.") -> None:
+def lose_to_builtin(entry: Entry, command: str) -> None:
     entry.reason = f"{code(command)} is a built-in command"
-    entry.report("builtin-collision", "loses", entry.reason, "give this skill no command", remedy)
+    entry.report(
+        "builtin-collision", "loses", entry.reason, "give this skill no command", "Rename the skill."
+    )
 
 
 def replace_builtin(entry: Entry, command: str) -> None:

@@ -9,6 +9,7 @@ from skill_lsp.document.problem import FILE_START, Problem
 from skill_lsp.document.wording import code, counted
 
 SKILL_FILE = "SKILL.md"
+LOWER_SKILL_FILE = SKILL_FILE.lower()
 ANY_DEPTH = 1000
 _RESOURCE_FOLDER = re.compile("/(?:assets|references|templates|examples|tests|fixtures|evals)(?=/)")
 
@@ -71,7 +72,7 @@ class Candidate(NamedTuple):
         path: str, root: Root, parts: tuple[str, ...], disk: Disk, is_doubtful: bool = False
     ) -> "Candidate":
         folder, _, name = path.rpartition("/")
-        is_flat = name.lower() != "skill.md"
+        is_flat = name.lower() != LOWER_SKILL_FILE
         default_name = (name.rpartition(".")[0] or name) if is_flat else name_of(folder)
         owner = None
         for resources in _RESOURCE_FOLDER.finditer(path):
@@ -95,7 +96,7 @@ def overlooked_by_walk(candidate: Candidate, disk: Disk) -> Problem | None:
             f"{code(name)} is a link that leads nowhere", "Point it at the skill, or remove it."
         )
     is_flat = walk.takes_flat(candidate.parts)
-    if not is_flat and name != SKILL_FILE and not (walk.any_case and name.lower() == "skill.md"):
+    if not is_flat and name != SKILL_FILE and not (walk.any_case and name.lower() == LOWER_SKILL_FILE):
         if not folders and candidate.is_flat:
             remedy = f"Move it to {code(f'{candidate.default_name}/{SKILL_FILE}')}."
             return never_found(f"{code(name)} is a flat file with no folder of its own", remedy)

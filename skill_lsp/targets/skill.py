@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 KeyPath = tuple[str | int, ...]
 
+_MOST_BYTES_PER_CHARACTER = 4
+
 
 class Item(NamedTuple):
     text: str
@@ -149,7 +151,8 @@ class Skill:
 
     def limit_body(self, limit: int, unit: Unit, outcome: str) -> None:
         """Report the line at which the agent stops reading."""
-        size = measure(self.body_text.strip(), unit) if (self.body.end - self.body.start) * 4 > limit else 0
+        may_be_over = (self.body.end - self.body.start) * _MOST_BYTES_PER_CHARACTER > limit
+        size = measure(self.body_text.strip(), unit) if may_be_over else 0
         if size > limit:
             end = self.body.start + len(cut(self.body_text, limit, unit))
             detail = over_limit(size, limit, unit)

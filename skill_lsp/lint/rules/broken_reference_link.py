@@ -16,6 +16,7 @@ from skill_lsp.lint.file_lookup import FileLookup
 from skill_lsp.lint.mentioned_paths import links_where
 from skill_lsp.lint.rule import EXAMPLE_PATH, Example, Subject, sample
 from skill_lsp.lint.secrets import masked
+from skill_lsp.targets.roots import SKILL_FILE
 
 CUES = (".md)", ".md#")
 _FILES = {
@@ -41,7 +42,7 @@ def check_file(subject: Subject) -> Iterator[Problem]:
 
     def first_fault(relative: str) -> tuple[str, Related] | None:
         path = joined(own, relative)
-        if path.endswith("/SKILL.md") or not is_within(resolved(path), resolved(own)):
+        if path.endswith(f"/{SKILL_FILE}") or not is_within(resolved(path), resolved(own)):
             return None
         reference = disk.read(path)
         for span, link in links_where(reference, partial(is_dead, parent(path))):

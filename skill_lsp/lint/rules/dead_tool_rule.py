@@ -66,7 +66,7 @@ def _flaw(rule: str, field: Field) -> Flaw | None:
     if kind.startswith("use "):
         return (
             f"has a path, which is never consulted for `{tool}`",
-            f"Write `{kind[4:]}(...)`, which covers it.",
+            f"Write `{kind.removeprefix('use ')}(...)`, which covers it.",
         )
     return None
 

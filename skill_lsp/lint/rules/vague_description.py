@@ -12,6 +12,7 @@ from skill_lsp.lint.rule import Example, Subject, sample
 
 OPT_IN = True
 EXAMPLE = Example("standard", sample(description="Prints tide times."), sample())
+_ASCII_SHARE_OF_ENGLISH = 0.95
 _SAYS_WHEN = (
     r"(?i)\b(?:when(?:ever)?|if|before|after|during|while|trigger\w*|activat\w+"
     r"|use[ds]? (?:\w+ ){0,2}(?:for|to|on))\b"
@@ -27,7 +28,7 @@ def check_file(subject: Subject) -> Iterator[Problem]:
         "activation",
     }:
         return
-    is_english = sum(map(str.isascii, skill.description)) > 0.95 * len(skill.description)
+    is_english = sum(map(str.isascii, skill.description)) > _ASCII_SHARE_OF_ENGLISH * len(skill.description)
     if is_english and not re.search(_SAYS_WHEN, skill.description):
         cause = "The description does not say when to use the skill"
         remedy = 'Add a sentence such as "Use when the user asks about ...".'

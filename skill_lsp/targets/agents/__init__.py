@@ -1,1 +1,1 @@
-"""One module for each agent. Nothing outside `targets` names one."""
+"""One module for each agent. Outside `targets`, only the rules' manuals and examples name one."""

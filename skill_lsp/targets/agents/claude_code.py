@@ -22,7 +22,7 @@ from skill_lsp.targets.entry import Entry, active
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.model_listing import ModelListing
 from skill_lsp.targets.precedence import disable
-from skill_lsp.targets.roots import Candidate, Root, never_found
+from skill_lsp.targets.roots import LOWER_SKILL_FILE, Candidate, Root, never_found
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.turn import ActiveSkill, Segment, Turn, slash_command
 
@@ -95,7 +95,7 @@ class ClaudeCode(Target):
     def overlooks(self, candidate: Candidate, env: Environment) -> Problem | None:
         if candidate.root.walk.kind == "command" and candidate.is_flat:
             beside = env.disk.listing(candidate.folder).files
-            if skill_file := next((name for name in beside if name.lower() == "skill.md"), None):
+            if skill_file := next((name for name in beside if name.lower() == LOWER_SKILL_FILE), None):
                 cause = f"{code(skill_file)} beside it makes the whole folder one command"
                 return never_found(cause, "Move it out of the folder.")
         return super().overlooks(candidate, env)

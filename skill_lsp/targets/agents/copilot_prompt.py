@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from skill_lsp.document.edits import Span
 from skill_lsp.document.tokens import Token
 from skill_lsp.targets.expansion import position_of, substitute, takes_arguments, with_lf
+from skill_lsp.targets.roots import LOWER_SKILL_FILE
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.turn import Segment
 
@@ -70,7 +71,7 @@ def _related_files(folder: str) -> str:
             crowded.append(f"  - {relative} ({len(entries)} items)\n")
             continue
         for entry in entries:
-            if entry.is_file(follow_symlinks=False) and entry.name.lower() != "skill.md":
+            if entry.is_file(follow_symlinks=False) and entry.name.lower() != LOWER_SKILL_FILE:
                 files.append(relative + entry.name)
             elif (
                 entry.is_dir(follow_symlinks=False)
