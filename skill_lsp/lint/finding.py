@@ -48,6 +48,8 @@ class Finding(NamedTuple):
     related: Related | None = None
     unnecessary: bool = False
     field: str | None = None
+    # It is in a file that the agent reads with the skill, so `span` is no place in the skill.
+    is_in_companion: bool = False
 
 
 class Verdict(NamedTuple):
@@ -108,6 +110,7 @@ def locate(
         problem.related,
         problem.unnecessary,
         problem.field,
+        problem.path is not None,
     )
 
 

@@ -28,11 +28,12 @@ class Suppression(NamedTuple):
     span: Span
     # Empty for every rule.
     rules: tuple[str, ...]
-    # The text in which findings are silenced.
-    reach: Span
+    # The text in which findings are silenced, or None for the whole skill.
+    reach: Span | None
 
     def silences(self, finding: Finding) -> bool:
-        return self.reach.holds(finding.span.start) and (not self.rules or finding.rule in self.rules)
+        reaches = self.reach is None or (self.reach.holds(finding.span.start) and not finding.is_in_companion)
+        return reaches and (not self.rules or finding.rule in self.rules)
 
 
 def find_suppressions(document: Document) -> list[Suppression]:
@@ -47,7 +48,7 @@ def find_suppressions(document: Document) -> list[Suppression]:
             continue
         line = line_around(text, match.start())
         if match["file"]:
-            reach = Span(0, len(text))
+            reach = None
         elif text[line.start : match.start()].strip():
             reach = line
         else:

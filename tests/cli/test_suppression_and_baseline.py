@@ -32,6 +32,13 @@ def test_a_comment_silences_a_finding_across_files(box):
     assert [finding["path"] for finding in box.check()] == [".agents/skills/tide-table/SKILL.md"]
 
 
+@pytest.mark.parametrize(("comment", "left"), [("ignore", 2), ("ignore-file", 0)])
+def test_only_a_comment_for_the_whole_file_reaches_a_companion(box, comment, left):
+    skill = sample(name=f"tide-table  # skill-lsp: {comment}")
+    box.write({PATH: skill, "tide-table/agents/openai.yaml": "policy: text\n"})
+    assert len(box.check("--target", "codex")) == left
+
+
 def test_a_misspelt_rule_silences_nothing_and_is_reported(box):
     unused, unknown = box.write({PATH: sample("# skill-lsp: ignore[unknown-feild]\none: 1")}).check()
     assert (unused["rule"], unknown["rule"]) == ("unused-suppression", "unknown-field")

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from skill_lsp.document.headings import find_anchors
 from skill_lsp.document.links import LocalPath
-from skill_lsp.document.paths import is_within, joined, resolved
+from skill_lsp.document.paths import is_within, joined
 from skill_lsp.document.problem import Problem
 from skill_lsp.document.source import Document
 from skill_lsp.document.spelling import near_miss
@@ -39,7 +39,7 @@ def check_file(subject: Subject) -> Iterator[Problem]:
             linked[link.path] = None
             if link.path.lower().endswith(".md") and "\0" not in link.path:
                 path = joined(skill.candidate.folder, link.path)
-                if is_within(resolved(path), resolved(skill.candidate.folder)):
+                if is_within(skill.env.disk.real(path), skill.env.disk.real(skill.candidate.folder)):
                     linked[link.path] = skill.env.disk.read(path)
         document = linked[link.path]
         return bool(document and document.text and not _has_anchor(document, _bare(link.anchor)))

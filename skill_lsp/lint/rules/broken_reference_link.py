@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from skill_lsp.document.links import LocalPath
-from skill_lsp.document.paths import is_within, joined, parent, resolved
+from skill_lsp.document.paths import is_within, joined, parent
 from skill_lsp.document.problem import Problem, Related
 from skill_lsp.document.wording import code
 from skill_lsp.lint.file_lookup import FileLookup
@@ -42,7 +42,7 @@ def check_file(subject: Subject) -> Iterator[Problem]:
 
     def first_fault(relative: str) -> tuple[str, Related] | None:
         path = joined(own, relative)
-        if path.endswith(f"/{SKILL_FILE}") or not is_within(resolved(path), resolved(own)):
+        if path.endswith(f"/{SKILL_FILE}") or not is_within(disk.real(path), disk.real(own)):
             return None
         reference = disk.read(path)
         for span, link in links_where(reference, partial(is_dead, parent(path))):

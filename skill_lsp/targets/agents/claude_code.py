@@ -127,7 +127,7 @@ class ClaudeCode(Target):
 
     def _limit_listed_text(self, skill: Skill) -> None:
         size = measure(listed_text(skill.description, skill.fields), "utf-16")
-        # Most texts are short enough to spare reading the settings.
+        # Most texts are short enough to spare reading the settings. A lower limit shows only in `catalog`.
         if size <= listed_limit({}) or skill.fields.get("disable-model-invocation"):
             return
         if size > (limit := listed_limit(self._settings(skill.env))):
