@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterator
 
 from skill_lsp.cli.options import from_here
-from skill_lsp.cli.terminal import Painter, as_json, complain, printable, without_secrets
+from skill_lsp.cli.terminal import Painter, as_json, complain, printable
 from skill_lsp.document.lines import BOM
 from skill_lsp.document.source import Document
 from skill_lsp.lint.atomic import write_atomically
 from skill_lsp.lint.checker import Checker
-from skill_lsp.lint.fixing import fixed_text
+from skill_lsp.lint.fixing import fixed_text, fixes_due
+from skill_lsp.lint.secrets import without_secrets
 from skill_lsp.resolver.workspace import SkillFile
 
 _LINE_STYLES = {"+": "good", "-": "error", "@": "dim"}
@@ -28,7 +29,6 @@ def write_fixes(checker: Checker, *, unsafe: bool) -> tuple[int, bool]:
         else:
             fixed += 1
             checker.examine(file)
-    checker.settle()
     return fixed, failed
 
 
@@ -57,7 +57,7 @@ def _diff(file: SkillFile, document: Document, text: str) -> Iterator[tuple[str,
 
 def _changes(checker: Checker, unsafe: bool) -> Iterator[tuple[SkillFile, Document, str]]:
     for real, file in list(checker.files.items()):
-        if any(finding.fix and (unsafe or finding.fix.safe) for finding in checker.reports[real].findings):
+        if fixes_due(checker.reports[real], unsafe=unsafe):
             document = checker.workspace.disk.read(file.path)
             if (text := fixed_text(checker.workspace, file, document, unsafe=unsafe)) != document.text:
                 yield file, document, text

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from skill_lsp.cli.options import add_target_option, bad_config, named_targets
 from skill_lsp.cli.parallel import map_on_all_cores
-from skill_lsp.cli.terminal import CannotRun, Painter, as_json, complain, without_secrets
+from skill_lsp.cli.terminal import CannotRun, Painter, as_json, complain
 from skill_lsp.document.wording import series
+from skill_lsp.lint.secrets import without_secrets
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.config import ConfigError
 from skill_lsp.resolver.project import Project

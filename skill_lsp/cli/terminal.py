@@ -14,7 +14,6 @@ _STYLES = {
     "bold": "1",
     "dim": "2",
     "good": "32",
-    "value": "1;36",
 }
 
 
@@ -31,14 +30,6 @@ def printable(text: str) -> str:
         text = re.sub(r"##(?=(?:vso)?\[)", r"#\\#", text)
     # And GitHub Actions obeys this at the start of one.
     return text.replace("::", r"\::", 1) if text.lstrip().startswith("::") else text
-
-
-def without_secrets(text: str) -> str:
-    from skill_lsp.document.edits import Span
-    from skill_lsp.document.source import Document
-    from skill_lsp.lint.secrets import masked_excerpt
-
-    return masked_excerpt(Document("", text), Span(0, len(text)))
 
 
 def as_json(value: object, *, indent: int | None = 2) -> str:

@@ -11,9 +11,10 @@ from skill_lsp.lint.active_rules import ActiveRules, SkillCheck, active_rules
 from skill_lsp.lint.finding import Finding, Verdict, merge
 from skill_lsp.lint.rule import Subject
 from skill_lsp.lint.suppression import Suppression, find_suppressions
+from skill_lsp.lint.unknown_keys import readers_of
 from skill_lsp.resolver.load import is_meant_as_skill, load
 from skill_lsp.resolver.workspace import Seat, SkillFile, Workspace
-from skill_lsp.targets.registry import TARGETS, field_readers
+from skill_lsp.targets.registry import TARGETS
 from skill_lsp.targets.roots import Candidate
 from skill_lsp.targets.skill import Skill, Summary
 
@@ -96,7 +97,7 @@ def _borrowed_verdicts(found: list[tuple[Seat, Skill]], rules: ActiveRules) -> I
     for seat, skill in found:
         for unknown in skill.unknown if skill.target.is_specification else ():
             name = unknown.key.text
-            readers = [] if unknown.within else field_readers().get(name, [])
+            readers = readers_of(unknown)
             if not readers or any(other.target in readers for _, other in found):
                 continue
             complaints = []

@@ -15,7 +15,7 @@ def fixed_text(workspace: Workspace, file: SkillFile, document: Document, *, uns
     original = document.text
     first = report = examine(workspace, file, document)
     for _ in range(_MAX_ROUNDS):
-        edits = _compatible(_fixes(report, file, unsafe))
+        edits = _compatible(fixes_due(report, unsafe=unsafe))
         if not edits:
             pairs = zip(first.summaries[: len(file.seats)], report.summaries, strict=False)
             is_worse = any(old and new and new.rejection and not old.rejection for old, new in pairs)
@@ -25,12 +25,12 @@ def fixed_text(workspace: Workspace, file: SkillFile, document: Document, *, uns
     return original
 
 
-def _fixes(report: Report, file: SkillFile, unsafe: bool) -> list[Fix]:
-    paths = {seat.candidate.path for seat in file.seats}
+def fixes_due(report: Report, *, unsafe: bool) -> list[Fix]:
+    """Those in the skill's own file that no comment silences."""
     return [
         finding.fix
         for finding in report.findings
-        if finding.fix and (unsafe or finding.fix.safe) and finding.path in paths
+        if finding.fix and (unsafe or finding.fix.safe) and not finding.is_in_companion
         if not any(suppression.silences(finding) for suppression in report.suppressions)
     ]
 

@@ -69,6 +69,10 @@ def masked_excerpt(document: Document, span: Span) -> str:
     return text
 
 
+def without_secrets(text: str) -> str:
+    return masked_excerpt(Document("", text), Span(0, len(text)))
+
+
 def masked(message: str, document: Document) -> str:
     """A message may quote the file, and may have cut a secret short in doing so."""
     for secret in document.derived(find_secrets):

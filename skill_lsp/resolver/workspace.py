@@ -117,8 +117,10 @@ class Workspace:
 
     def seat_for(self, file: SkillFile, target: Target) -> Seat | None:
         """The file's seat with any target, chosen or not."""
+        if chosen := next((seat for seat in file.seats if seat.target is target), None):
+            return chosen
         trial = Workspace(self.places, [target], "").file_at(file.path)
-        return next((seat for seat in file.seats if seat.target is target), trial.seats[0] if trial else None)
+        return trial.seats[0] if trial else None
 
     def _loose_seats(
         self, targets: Sequence[Target], path: str, real: str, why: str, *, is_guessed: bool = False

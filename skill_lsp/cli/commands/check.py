@@ -11,7 +11,7 @@ from skill_lsp.cli.outcome import Outcome
 from skill_lsp.cli.parallel import map_on_all_cores
 from skill_lsp.cli.terminal import CannotRun
 from skill_lsp.document.disk import Disk
-from skill_lsp.document.paths import absolute, name_of
+from skill_lsp.document.paths import absolute, name_of, parent
 from skill_lsp.lint.checker import Checker, baseline_path
 from skill_lsp.lint.examine import examine
 from skill_lsp.lint.finding import SEVERITIES, Finding
@@ -44,7 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    checker = _check(options)
+    checker = _examine_all(options)
     fixed, failed = 0, False
     if options.diff:
         from skill_lsp.cli.apply_fixes import show_fixes
@@ -54,6 +54,7 @@ def run(options: argparse.Namespace) -> int:
         from skill_lsp.cli.apply_fixes import write_fixes
 
         fixed, failed = write_fixes(checker, unsafe=options.unsafe_fixes)
+    checker.settle()
     findings, accepted = _new_findings(checker, options)
     shown = [finding for finding in findings if finding.severity != "info"] if options.quiet else findings
     skills = [real for real in checker.files if checker.is_skill(real)]
@@ -64,7 +65,7 @@ def run(options: argparse.Namespace) -> int:
     return 2 if failed else int(any(finding.severity in failing for finding in findings))
 
 
-def _check(options: argparse.Namespace) -> Checker:
+def _examine_all(options: argparse.Namespace) -> Checker:
     paths = [absolute(path) for path in options.paths or ["."]]
     for path in [*paths, *map(absolute, filter(None, [options.config]))]:
         if not os.path.lexists(path or "/"):
@@ -87,7 +88,6 @@ def _check(options: argparse.Namespace) -> Checker:
         excludes = any("exclude" in config.table for config in workspace.places.configs)
         hint = "The config excludes some paths." if excludes else "A skill is a file named SKILL.md."
         raise CannotRun(f"Found no skill in {where}. {hint}")
-    checker.settle()
     return checker
 
 
@@ -100,7 +100,7 @@ def _new_findings(checker: Checker, options: argparse.Namespace) -> tuple[list[F
     for real, file in checker.files.items():
         groups.setdefault(chosen or baseline_path(file.place), []).extend(checker.findings(real))
     for finding in checker.surrounding_findings():
-        place = checker.workspace.places.at(os.path.dirname(finding.path))
+        place = checker.workspace.places.at(parent(finding.path))
         groups.setdefault(chosen or baseline_path(place), []).append(finding)
     new = []
     for path, findings in groups.items():

@@ -3,7 +3,8 @@
 import argparse
 
 from skill_lsp.cli.headless import Answer, add_project_options, answer_for_each_target, entry_json
-from skill_lsp.cli.terminal import table, without_secrets
+from skill_lsp.cli.terminal import table
+from skill_lsp.lint.secrets import without_secrets
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.targets.entry import Entry
 

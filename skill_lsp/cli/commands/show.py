@@ -7,9 +7,10 @@ from typing import Any
 from skill_lsp.cli.headless import add_project_options, entry_json, open_project
 from skill_lsp.cli.options import named_targets
 from skill_lsp.cli.parallel import map_on_all_cores
-from skill_lsp.cli.terminal import Painter, as_json, complain, printable, table, without_secrets
+from skill_lsp.cli.terminal import Painter, as_json, complain, printable, table
 from skill_lsp.document.paths import absolute
 from skill_lsp.document.spelling import near_miss
+from skill_lsp.lint.secrets import without_secrets
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.preview import Standing, preview, seats_for_all, standing
 from skill_lsp.resolver.project import Project
