@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from skill_lsp.cli.options import from_here
 from skill_lsp.cli.terminal import Painter, as_json, complain, printable
 from skill_lsp.document.lines import BOM
+from skill_lsp.document.masking import masked
 from skill_lsp.document.source import Document
 from skill_lsp.lint.atomic import write_atomically
 from skill_lsp.lint.checker import Checker
 from skill_lsp.lint.fixing import fixed_text, fixes_due
-from skill_lsp.lint.secrets import without_secrets
 from skill_lsp.resolver.workspace import SkillFile
 
 _LINE_STYLES = {"+": "good", "-": "error", "@": "dim"}
@@ -64,4 +64,4 @@ def _changes(checker: Checker, unsafe: bool) -> Iterator[tuple[SkillFile, Docume
 
 
 def _lines(text: str) -> list[str]:
-    return re.findall(r".*\n|.+", without_secrets(text))
+    return re.findall(r".*\n|.+", masked(text))

@@ -8,7 +8,6 @@ from skill_lsp.cli.options import add_target_option, bad_config, named_targets
 from skill_lsp.cli.parallel import map_on_all_cores
 from skill_lsp.cli.terminal import CannotRun, Painter, as_json, complain
 from skill_lsp.document.wording import series
-from skill_lsp.lint.secrets import without_secrets
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.config import ConfigError
 from skill_lsp.resolver.project import Project
@@ -58,12 +57,11 @@ def answer_for_each_target(
     answers = {catalog.target.id: ask(catalog) for catalog in catalogs}
     if options.format == "json":
         answer = answers[targets[0]]
-        text = as_json({"target": targets[0], **answer.as_json()})
-        print(text if answer.is_exact else without_secrets(text))
+        print(as_json({"target": targets[0], **answer.as_json()}, exact=answer.is_exact))
     else:
         agreeing: dict[str, list[str]] = {}
         for target, answer in answers.items():
-            agreeing.setdefault(without_secrets(answer.as_text()), []).append(target)
+            agreeing.setdefault(answer.as_text(), []).append(target)
         paint = Painter()
         print("\n\n".join(f"{paint(', '.join(group), 'bold')}\n{text}" for text, group in agreeing.items()))
     warn_of_malformed_configs(project, targets)

@@ -10,6 +10,8 @@ import signal
 from collections.abc import Callable, Sequence
 from typing import BinaryIO, TypeVar
 
+from skill_lsp.document.masking import KNOWN_SECRETS
+
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -29,7 +31,9 @@ def map_on_all_cores(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
         results = [[work(item) for item in shares[0]]]
         for (_, pipe), share in zip(children, shares[1:], strict=True):
             try:
-                results.append(pickle.load(pipe))
+                done, secrets = pickle.load(pipe)
+                KNOWN_SECRETS.add(secrets)
+                results.append(done)
             except (EOFError, pickle.UnpicklingError):
                 # The child died. Doing its share here gives either the results or the real error.
                 results.append([work(item) for item in share])
@@ -50,6 +54,8 @@ def _start(work: Callable[[T], R], share: Sequence[T]) -> tuple[int, BinaryIO]:
     try:
         os.close(reading)
         with open(writing, "wb") as pipe:
-            pipe.write(pickle.dumps([work(item) for item in share], pickle.HIGHEST_PROTOCOL))
+            done = [work(item) for item in share]
+            # The parent prints the results, so it must know the secrets of the files that were read here.
+            pipe.write(pickle.dumps((done, KNOWN_SECRETS.values), pickle.HIGHEST_PROTOCOL))
     finally:
         os._exit(0)

@@ -1,4 +1,7 @@
-"""Output in which a skill's text stays text, for a terminal and for a CI log."""
+"""Output in which a skill's text stays text, for a terminal and for a CI log, and its secrets stay hidden.
+
+Every command prints through these functions, which mask before they escape.
+"""
 
 import json
 import os
@@ -6,6 +9,8 @@ import re
 import sys
 import unicodedata
 from collections.abc import Sequence
+
+from skill_lsp.document.masking import masked, masked_values, needs_masking
 
 _STYLES = {
     "error": "1;31",
@@ -23,6 +28,7 @@ class CannotRun(Exception):
 
 def printable(text: str) -> str:
     """One line, with nothing that a terminal or a CI runner would obey, or that a reader could not see."""
+    text = masked(text)
     if not text.isprintable():
         text = "".join(c if c.isprintable() else "    " if c == "\t" else ascii(c)[1:-1] for c in text)
     if "##" in text:
@@ -32,8 +38,12 @@ def printable(text: str) -> str:
     return text.replace("::", r"\::", 1) if text.lstrip().startswith("::") else text
 
 
-def as_json(value: object, *, indent: int | None = 2) -> str:
-    return json.dumps(value, indent=indent).replace("##[", r"#\u0023[").replace("##vso[", r"#\u0023vso[")
+def as_json(value: object, *, indent: int | None = 2, exact: bool = False) -> str:
+    """With `exact`, for a program that needs the very text, no secret is masked."""
+    text = json.dumps(value, indent=indent)
+    if not exact and needs_masking(text):
+        text = json.dumps(masked_values(value), indent=indent)
+    return text.replace("##[", r"#\u0023[").replace("##vso[", r"#\u0023vso[")
 
 
 def width(text: str) -> int:
@@ -70,7 +80,8 @@ def table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 def quoted_block(text: str) -> str:
     """Several lines of a skill's text, each behind a bar."""
-    return "\n".join(f"  | {printable(line)}".rstrip() for line in re.split(r"\r?\n", text.rstrip("\r\n")))
+    lines = re.split(r"\r?\n", masked(text).rstrip("\r\n"))
+    return "\n".join(f"  | {printable(line)}".rstrip() for line in lines)
 
 
 def complain(message: str) -> None:

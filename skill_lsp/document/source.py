@@ -9,7 +9,9 @@ from skill_lsp.document.edits import Excerpt, Span
 from skill_lsp.document.fences import OWN_LINES, Fences, Split
 from skill_lsp.document.header import Header
 from skill_lsp.document.lines import LineIndex
+from skill_lsp.document.masking import KNOWN_SECRETS
 from skill_lsp.document.problem import Fault
+from skill_lsp.document.secrets import find_secrets
 from skill_lsp.document.yaml_tree import Node, ParseError
 
 T = TypeVar("T")
@@ -18,9 +20,15 @@ T = TypeVar("T")
 class Document:
     """The text keeps its BOM and line ends, since agents treat those differently."""
 
-    def __init__(self, path: str, text: str, *, unreadable: Fault | None = None) -> None:
+    def __init__(
+        self, path: str, text: str, *, unreadable: Fault | None = None, utf8: bytes | None = None
+    ) -> None:
         self.path = path
         self.text = text
+        self.utf8 = text.encode(errors="replace") if utf8 is None else utf8
+        self.secrets = find_secrets(text, self.utf8)
+        if self.secrets:
+            KNOWN_SECRETS.add(secret.value for secret in self.secrets)
         # Why there is no text.
         self.unreadable = unreadable
         # The first bytes that are not UTF-8. The text has U+FFFD in place of any such.
@@ -36,8 +44,7 @@ class Document:
     @classmethod
     def from_bytes(cls, path: str, data: bytes) -> "Document":
         try:
-            document = cls(path, data.decode())
-            document.utf8 = data
+            document = cls(path, data.decode(), utf8=data)
         except UnicodeDecodeError as error:
             document = cls(path, data.decode(errors="replace"))
             offset = len(data[: error.start].decode())
@@ -69,10 +76,6 @@ class Document:
         if key not in self._headers:
             self._headers[key] = Header(excerpt, tree, merges=merges)
         return self._headers[key]
-
-    @cached_property
-    def utf8(self) -> bytes:
-        return self.text.encode(errors="replace")
 
     @cached_property
     def lines(self) -> LineIndex:

@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 
 from skill_lsp.document.edits import Fix, Span
 from skill_lsp.document.lines import rest_of_line
+from skill_lsp.document.masking import masked_excerpt
 from skill_lsp.document.problem import Effect, Problem, Related
 from skill_lsp.document.source import Document
 from skill_lsp.document.wording import series
-from skill_lsp.lint.secrets import masked, masked_excerpt
 from skill_lsp.targets.base import Target
 
 Severity = Literal["error", "warning", "info"]
@@ -102,7 +102,7 @@ def locate(
         end_column + 1,
         problem.rule,
         severity,
-        masked(message, document),
+        message,
         targets,
         span,
         _snippet(document, lines.line_span(line), span),
@@ -155,4 +155,4 @@ def _snippet(document: Document, line: Span, span: Span) -> Snippet:
     end = min(line.end, start + _SNIPPET_LENGTH)
     before, after = "…" * (start > line.start), "…" * (end < line.end)
     marked = Span(max(span.start, start), max(min(span.end, end), start)).moved(len(before) - start)
-    return Snippet(before + masked_excerpt(document, Span(start, end)) + after, marked)
+    return Snippet(before + masked_excerpt(document.text, document.secrets, Span(start, end)) + after, marked)

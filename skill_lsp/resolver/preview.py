@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from skill_lsp.document.masking import masked
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import ARGUMENT_KINDS
 from skill_lsp.resolver.catalog import Catalog
@@ -127,4 +128,4 @@ def sample_arguments(skill: Skill) -> str:
     positions = [position_of(token) - skill.target.first_index for token in used if token.kind == "index"]
     wanted = max((position + 1 for position in positions if position < len(_ORDINALS)), default=0)
     samples = names + list(_ORDINALS[len(names) : wanted])
-    return " ".join(samples or _ORDINALS[:2] * bool(used))
+    return masked(" ".join(samples or _ORDINALS[:2] * bool(used)))

@@ -9,7 +9,6 @@ from functools import partial
 from typing import Any, BinaryIO
 
 from lsprotocol import types
-from pygls.io_ import StdoutWriter
 
 from skill_lsp.server.features import (
     code_actions,
@@ -27,7 +26,7 @@ from skill_lsp.server.features import (
     sync,
     watching,
 )
-from skill_lsp.server.protocol import bodies
+from skill_lsp.server.protocol import MaskingWriter, bodies
 from skill_lsp.server.session import Session
 
 Handler = Callable[..., object]
@@ -84,7 +83,7 @@ def create_server() -> Session:
 
 def serve() -> int:
     session = create_server()
-    session.protocol.set_writer(StdoutWriter(sys.stdout.buffer))
+    session.protocol.set_writer(MaskingWriter(sys.stdout.buffer), include_headers=False)
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
     logging.getLogger("skill_lsp").addHandler(_EditorLog(session))
     sys.setswitchinterval(_SWITCH_INTERVAL)

@@ -4,6 +4,8 @@ import re
 
 from lsprotocol import types
 
+from skill_lsp.document.masking import masked
+
 _MAX_PROSE = 1000
 _CODE_SPAN = r"(?<!`)(`++)(?:.*?[^`])\1(?!`)"
 _SPECIAL = r"[\\`*\[\]<&~]|(?<!\w)_|:(?=//)|(?<=www)\.|(?<=\w)@"
@@ -46,7 +48,8 @@ class Markup:
         return ": ".join(filter(None, (title, text)))
 
     def _prose(self, text: str) -> str:
-        line = " ".join(text[:_MAX_PROSE].split())
+        # The stars need escaping too, so they cannot wait until the message is sent.
+        line = " ".join(masked(text[:_MAX_PROSE]).split())
         if not self._is_markdown:
             return line
         return re.sub(

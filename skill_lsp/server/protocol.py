@@ -7,10 +7,17 @@ from typing import Any, BinaryIO, NoReturn
 
 from lsprotocol import types
 from pygls import exceptions
+from pygls.io_ import StdoutWriter
 from pygls.protocol import LanguageServerProtocol
+
+from skill_lsp.document.masking import masked_values, needs_masking
 
 # pygls would keep a copy of each buffer, with lines that are not the editor's.
 _OWN_METHODS = (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_CLOSE)
+# What the editor acts on or gives back, and does not show: edits, addresses, and what the user typed.
+_EXACT_KEYS = frozenset(
+    ("newText", "uri", "oldUri", "newUri", "baseUri", "globPattern", "target", "id", "arguments")
+)
 
 
 class Refusal(exceptions.JsonRpcException):
@@ -28,6 +35,15 @@ def bodies(stream: BinaryIO) -> Iterator[bytes]:
         elif length is not None and not line.strip():
             yield stream.read(length)
             length = None
+
+
+class MaskingWriter(StdoutWriter):
+    """Frames each message's body. All that the server sends passes here, so no feature can leak a secret."""
+
+    def write(self, data: bytes) -> None:
+        if needs_masking(body := data.decode()):
+            data = json.dumps(masked_values(json.loads(body), _EXACT_KEYS)).encode()
+        super().write(b"Content-Length: %d\r\n\r\n%b" % (len(data), data))
 
 
 class Protocol(LanguageServerProtocol):

@@ -4,12 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 
-from skill_lsp.document.edits import Span
 from skill_lsp.document.paths import is_within
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
 from skill_lsp.document.wording import series
-from skill_lsp.lint.secrets import find_secrets, masked_excerpt
 from skill_lsp.resolver.mentions import Directory
 from skill_lsp.resolver.preview import Standing, seats_for_all, standing
 from skill_lsp.resolver.project_files import files_of
@@ -92,13 +90,6 @@ class SkillView:
     def tokens(self) -> list[tuple[Token, Standing]]:
         """In the order of the text."""
         return [self.tokens_by_start[start] for start in sorted(self.tokens_by_start)]
-
-    @property
-    def masked(self) -> "SkillView":
-        """The same skill with stars over its secrets, at the same offsets."""
-        if not self.document.derived(find_secrets):
-            return self
-        return self.with_text(masked_excerpt(self.document, Span(0, len(self.document.text))))
 
     def with_text(self, text: str) -> "SkillView":
         return SkillView(self.views, self.snapshot, self.file, Document(self.document.path, text))

@@ -4,7 +4,6 @@ import argparse
 
 from skill_lsp.cli.headless import Answer, add_project_options, answer_for_each_target, entry_json
 from skill_lsp.cli.terminal import table
-from skill_lsp.lint.secrets import without_secrets
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.targets.entry import Entry
 
@@ -36,7 +35,7 @@ def _as_text(entries: list[Entry], total: int) -> str:
         return "No skill matches."
     rows = []
     for entry in entries:
-        text = " ".join(without_secrets(entry.description).split())
+        text = " ".join(entry.description.split())
         rows.append(
             (
                 entry.name,

@@ -10,7 +10,6 @@ from skill_lsp.cli.parallel import map_on_all_cores
 from skill_lsp.cli.terminal import Painter, as_json, complain, printable, table
 from skill_lsp.document.paths import absolute
 from skill_lsp.document.spelling import near_miss
-from skill_lsp.lint.secrets import without_secrets
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.preview import Standing, preview, seats_for_all, standing
 from skill_lsp.resolver.project import Project
@@ -55,7 +54,7 @@ def run(options: argparse.Namespace) -> int:
     rows = [_row(one) for one in standings]
     facts = {"path": file.path, **about, "targets": rows}
     shown_path = project.places.environment(project.folder).short_path(file.path)
-    print(without_secrets(as_json(facts) if options.format == "json" else _as_text(shown_path, about, rows)))
+    print(as_json(facts) if options.format == "json" else _as_text(shown_path, about, rows))
     return 0
 
 

@@ -15,7 +15,6 @@ from skill_lsp.document.wording import code
 from skill_lsp.lint.file_lookup import FileLookup
 from skill_lsp.lint.mentioned_paths import links_where
 from skill_lsp.lint.rule import EXAMPLE_PATH, Example, Subject, sample
-from skill_lsp.lint.secrets import masked
 from skill_lsp.targets.roots import SKILL_FILE
 
 CUES = (".md)", ".md#")
@@ -48,7 +47,7 @@ def check_file(subject: Subject) -> Iterator[Problem]:
         for span, link in links_where(reference, partial(is_dead, parent(path))):
             line = reference.lines.position(span.start)[0] + 1
             cause = f"Line {line} of {code(relative)} links to {code(link.path)}, which does not exist"
-            return masked(cause, reference), Related(path, span, "The broken link")
+            return cause, Related(path, span, "The broken link")
         return None
 
     def leads_to_fault(link: LocalPath) -> bool:

@@ -8,9 +8,7 @@ from collections.abc import Iterator
 
 from skill_lsp.document.problem import Problem
 from skill_lsp.lint.rule import Example, Subject, sample
-from skill_lsp.lint.secrets import SECRET_PREFIXES, find_secrets
 
-CUES = SECRET_PREFIXES
 EXAMPLE = Example(
     "standard",
     # In pieces, so that scanners do not take this file for a leak.
@@ -21,6 +19,6 @@ EXAMPLE = Example(
 
 
 def check_file(subject: Subject) -> Iterator[Problem]:
-    for span, kind in subject.document.derived(find_secrets):
+    for span, kind, _ in subject.document.secrets:
         remedy = "Revoke it, and read it from the environment instead."
         yield Problem("committed-secret", "alters", span, f"This looks like {kind}", remedy=remedy)

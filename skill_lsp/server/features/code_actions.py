@@ -10,7 +10,6 @@ from skill_lsp.document.source import Document
 from skill_lsp.lint.finding import Finding
 from skill_lsp.lint.fixing import fixed_text
 from skill_lsp.lint.rules import RULE_IDS
-from skill_lsp.lint.secrets import masked
 from skill_lsp.lint.suppression import suppressing_fix
 from skill_lsp.server.publisher import diagnostic
 from skill_lsp.server.session import Session
@@ -44,7 +43,7 @@ def code_actions(session: Session, params: types.CodeActionParams) -> list[types
     def action(kind: str, fix: Fix, finding: Finding | None = None) -> Iterator[types.CodeAction]:
         if edits := positions.edits(fix.edits):
             yield types.CodeAction(
-                title=masked(fix.title, document),
+                title=fix.title,
                 kind=kind,
                 diagnostics=finding and [diagnostic(session, finding, positions)],
                 is_preferred=fix.safe if finding and fix is finding.fix else None,

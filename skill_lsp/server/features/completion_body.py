@@ -12,7 +12,6 @@ from skill_lsp.document.lines import line_around
 from skill_lsp.document.outline import outline
 from skill_lsp.document.paths import joined, parent
 from skill_lsp.document.source import Document
-from skill_lsp.lint.secrets import masked
 from skill_lsp.resolver.mentions import CALL_START, spellings
 from skill_lsp.server.markup import Markup
 from skill_lsp.server.offers import Offer, file_offers, word_at
@@ -68,12 +67,8 @@ def _skills(view: SkillView, typed: str, offset: int) -> Iterator[Offer]:
                 continue
             if start in entry.name.lower() or start in (entry.command or ""):
                 call = next(word for word in spellings(entry, {sigil}) if word.startswith(sigil))
-                explain = partial(_describe, description=entry.description)
+                explain = partial(Markup.say, text=entry.description)
                 yield Offer(call, Kind.Module, span, None, "skill", explain)
-
-
-def _describe(markup: Markup, description: str) -> None:
-    markup.say(masked(description, Document("", description)))
 
 
 def _link_targets(view: SkillView, typed: str, offset: int) -> Iterator[Offer]:

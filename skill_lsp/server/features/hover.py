@@ -4,7 +4,6 @@ from lsprotocol import types
 
 from skill_lsp.document.edits import Span
 from skill_lsp.document.outline import Slot, outline
-from skill_lsp.lint.secrets import masked
 from skill_lsp.server.features import hover_fields, hover_prompt
 from skill_lsp.server.field_help import explain_key
 from skill_lsp.server.markup import Markup
@@ -23,14 +22,10 @@ def hover(session: Session, view: SkillView, params: types.HoverParams) -> types
     positions = session.positions(view.document)
     offset = positions.offset(params.position)
     markup = Markup(session.capability("text_document.hover.content_format"))
-    starred = view.masked
-    span = _in_frontmatter(markup, starred, offset) or hover_prompt.explain_token(markup, starred, offset)
+    span = _in_frontmatter(markup, view, offset) or hover_prompt.explain_token(markup, view, offset)
     if not (span and markup):
         return None
-    content = markup.content()
-    # The catalog's reasons were worded from the real text.
-    content.value = masked(content.value, view.document)
-    return types.Hover(content, positions.range(span))
+    return types.Hover(markup.content(), positions.range(span))
 
 
 def _in_frontmatter(markup: Markup, view: SkillView, offset: int) -> Span | None:

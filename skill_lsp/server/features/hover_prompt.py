@@ -1,6 +1,7 @@
 """Hovers that show the body as the model will get it."""
 
 from skill_lsp.document.edits import Span
+from skill_lsp.document.masking import masked
 from skill_lsp.document.tokens import Token
 from skill_lsp.document.wording import code, series
 from skill_lsp.resolver.preview import Standing, argument_names, preview
@@ -73,7 +74,7 @@ def _show(markup: Markup, view: SkillView, standings: list[Standing], near: Toke
 
 def _excerpt(one: Standing, segments: list[Segment], near: Token | None) -> str:
     """The prompt or, if it is long, the part where the token's value is."""
-    prompt = "".join(segment.text for segment in segments)
+    prompt = masked("".join(segment.text for segment in segments))
     if len(prompt) <= _MAX_PROMPT:
         return prompt
     start = max(_offset_of(one, segments, near) - _MAX_PROMPT // 10, 0) if near else 0

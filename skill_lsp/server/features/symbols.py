@@ -3,7 +3,6 @@
 from lsprotocol import types
 
 from skill_lsp.document.paths import parent, shown
-from skill_lsp.lint.secrets import masked
 from skill_lsp.resolver.search import search
 from skill_lsp.server.sections import Section, sections
 from skill_lsp.server.session import Session
@@ -20,7 +19,7 @@ def document_symbols(
     positions, found = session.positions(view.document), sections(view.document)
 
     def title(section: Section) -> str:
-        return masked(section.title, view.document) or "(untitled)"
+        return section.title or "(untitled)"
 
     if not session.capability("text_document.document_symbol.hierarchical_document_symbol_support"):
         uri = params.text_document.uri
