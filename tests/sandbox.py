@@ -8,6 +8,9 @@ import sys
 from contextlib import redirect_stderr, redirect_stdout
 from typing import NamedTuple
 
+from case_files import write_files
+from systems import skipping_unsupported
+
 from skill_lsp.cli.main import main
 
 COMMAND = [sys.executable, "-m", "skill_lsp"]
@@ -35,13 +38,8 @@ class Sandbox:
 
     def write(self, files):
         """Each value is text, or `{"symlink": target}`. Lone surrogates stand for undecodable bytes."""
-        for name, content in files.items():
-            path = self.path(name)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            if isinstance(content, dict):
-                path.symlink_to(content["symlink"])
-            else:
-                path.write_bytes(content.encode(errors="surrogateescape"))
+        with skipping_unsupported():
+            write_files((self.path(name), content) for name, content in files.items())
         return self
 
     def read(self, name):

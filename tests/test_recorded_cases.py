@@ -5,6 +5,7 @@ from pathlib import Path
 import case_files
 import compare
 import pytest
+from systems import skipping_unsupported
 
 CASES = [
     pytest.param(case, agent, id=f"{path.stem}-{case['name']}-{agent}")
@@ -20,6 +21,8 @@ def test_agrees_with_the_record(box, monkeypatch, case, agent):
         with monkeypatch.context() as patch:
             patch.chdir(folder)
             patch.setenv("HOME", variables["HOME"])
+            patch.setenv("USERPROFILE", variables["USERPROFILE"])
             return box.cli(*arguments).out
 
-    assert compare.differences(case, agent, run) == []
+    with skipping_unsupported():
+        assert compare.differences(case, agent, run) == []

@@ -2,6 +2,7 @@ import os
 import subprocess
 
 import pytest
+from systems import needs_program
 
 from skill_lsp.lint.rule import sample
 
@@ -45,6 +46,7 @@ def test_mode_and_link_are_kept(box):
 
 
 @pytest.mark.parametrize("text", [BROKEN, BROKEN.replace("\n", "\r\n"), "\ufeff" + BROKEN.rstrip()])
+@needs_program("git")
 def test_the_diff_changes_nothing_and_applies(box, text):
     result = box.write({PATH: text}).cli("check", "--diff")
     assert (result.status, box.read(PATH)) == (1, text)

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 
@@ -105,7 +107,11 @@ def test_each_pattern_is_compiled(lint):
         ('python3 "$CLAUDE_PROJECT_DIR"/gone.py --fast', "does not exist"),
         ("date && sh ${CLAUDE_PLUGIN_ROOT}/Log.sh", "differs in case"),
         ("sh log.sh", "is in the skill's folder"),
-        ("${CLAUDE_PLUGIN_ROOT}/log.sh", "is not executable"),
+        pytest.param(
+            "${CLAUDE_PLUGIN_ROOT}/log.sh",
+            "is not executable",
+            marks=pytest.mark.skipif(os.name == "nt", reason="needs file modes"),
+        ),
         ("sh ${CLAUDE_SKILL_DIR}/log.sh", "is not set in a hook"),
     ],
 )

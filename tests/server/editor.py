@@ -6,6 +6,7 @@ In a text, `‸` marks the cursor.
 import asyncio
 import os
 import re
+import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -100,9 +101,16 @@ class Editor:
         self.report(files, types.FileChangeType.Created)
         return self
 
-    def delete(self, name):
-        self.box.path(name).unlink()
-        self.report([name], types.FileChangeType.Deleted)
+    def delete(self, name, kind=types.FileChangeType.Deleted):
+        """A file or a folder. Windows refuses for the moment in which the server is reading a file."""
+        path, deadline = self.box.path(name), time.monotonic() + _PATIENCE
+        while os.path.lexists(path):
+            try:
+                shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+            except OSError:
+                if os.name != "nt" or time.monotonic() > deadline:
+                    raise
+        self.report([name], kind)
 
     def report(self, names, kind=types.FileChangeType.Changed):
         events = [types.FileEvent(self.uri(name), kind) for name in names]

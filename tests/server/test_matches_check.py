@@ -5,6 +5,7 @@ import shutil
 
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
+from lsprotocol.types import FileChangeType
 from server.editor import skill
 
 _ROOTS = (".claude/skills", ".agents/skills", ".codex/skills", "library")
@@ -63,8 +64,7 @@ def _take(editor, action, name, text):
     elif action == "delete" and path.exists():
         editor.delete(name)
     elif action == "delete folder" and path.parent.exists() and "/" in name:
-        shutil.rmtree(path.parent)
-        editor.report([os.path.dirname(name)])
+        editor.delete(os.path.dirname(name), FileChangeType.Changed)
 
 
 def _checked(editor, copy):
@@ -94,8 +94,7 @@ def test_diagnostics_equal_a_fresh_check(plain, tmp_path, series):
         plain.close(name)
     for path in plain.box.project.iterdir():
         if path.name != ".git":
-            shutil.rmtree(path) if path.is_dir() else path.unlink()
-            plain.report([path.name])
+            plain.delete(path.name, FileChangeType.Changed)
     for action, (name, text), waits in series:
         _take(plain, action, name, text)
         if waits:

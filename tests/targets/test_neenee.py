@@ -1,8 +1,11 @@
+import os
+
 import pytest
 
 from skill_lsp.lint.rule import sample
 
 ROOT = ".neenee/skills"
+NO_DRIVES = pytest.mark.skipif(os.name == "nt", reason="neenee's mentions cannot hold a drive's colon")
 
 
 def states(box):
@@ -51,7 +54,7 @@ def test_precedence_and_disabling(box, monkeypatch):
         ("@skill:tide-table", True),
         ("@skills:tide-table, @tide-table", True),
         ("skill://tide-table", True),
-        ("skill://{path}", True),
+        pytest.param("skill://{path}", True, marks=NO_DRIVES),
         ("see tide-table", False),
         ("see @tide-table.", False),
         ("@Tide-Table", False),

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from systems import needs_program
 
 from skill_lsp.lint.rule import sample
 
@@ -97,6 +98,7 @@ def test_severity_follows_what_the_repair_achieves(box, text, found):
     assert [(rule, severity) for rule, severity, _ in box.spots()] == found
 
 
+@needs_program("bash")
 def test_inline_shell_runs_anywhere_but_never_from_an_argument(box):
     box.write({SKILL: named("a", "Now:!`echo noon` $ARGUMENTS")})
     turn = box.run("opencode", "/a !`echo late`", "--exec")

@@ -9,9 +9,12 @@ A case may instead hold "expect": {target: {"level", "file", "line"}}, which is 
 """
 
 import json
+import os
+import re
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +25,12 @@ ROOTS = {
     "opencode": ".opencode/skills",
     "copilot": ".github/skills",
 }
+_NOT_ON_WINDOWS = r'[<>:"|?*\\\x00-\x1f]|[^./][ .](?:/|$)'
 Case = dict[str, Any]
+
+
+class Unsupported(Exception):
+    """This system cannot hold the files."""
 
 
 def load(path: Path) -> list[Case]:
@@ -44,12 +52,40 @@ def laid_out(case: Case, agent: str) -> Iterator[tuple[Path, Path]]:
         project, home = Path(scratch).resolve() / "project", Path(scratch).resolve() / "home"
         (project / ".git").mkdir(parents=True)
         home.mkdir()
+        files = []
         for name, content in case["files"].items():
             name = name.replace("{root}", ROOTS.get(agent, ""))
-            path = home / name[2:] if name.startswith("~/") else project / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            if isinstance(content, dict):
-                path.symlink_to(content["symlink"])
-            else:
-                path.write_bytes(content.encode(errors="surrogateescape"))
+            files.append((home / name[2:] if name.startswith("~/") else project / name, content))
+        if sys.platform == "win32" and any(re.search(_NOT_ON_WINDOWS, name) for name in case["files"]):
+            raise Unsupported("needs names that Windows forbids")
+        write_files(files)
+        _require_exact_names([path for path, _ in files], project.parent)
         yield project, home
+
+
+def write_files(files: Iterable[tuple[Path, Any]]) -> None:
+    """Links come last, since Windows must know whether each leads to a folder."""
+    for path, content in sorted(files, key=lambda item: isinstance(item[1], dict)):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, dict):
+            _link(path, content["symlink"])
+        else:
+            path.write_bytes(content.encode(errors="surrogateescape"))
+
+
+def _link(path: Path, target: str) -> None:
+    if sys.platform != "win32":
+        path.symlink_to(target)
+        return
+    # Windows needs a privilege, and Wine makes no link but reports success.
+    with suppress(OSError):
+        path.symlink_to(target.replace("/", os.sep))
+    if not path.is_symlink():
+        raise Unsupported("needs symbolic links")
+
+
+def _require_exact_names(paths: Iterable[Path], top: Path) -> None:
+    steps = [step for path in paths for step in (path, *path.parents) if top in step.parents]
+    listed = {folder: set(os.listdir(folder)) for folder in {step.parent for step in steps}}
+    if any(step.name not in listed[step.parent] for step in steps):
+        raise Unsupported("needs a disk that tells names apart by case and by the form of their accents")

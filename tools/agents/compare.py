@@ -41,10 +41,11 @@ def asking(case: Case, agent: str, run: Runner) -> Iterator[Ask]:
     """Lay the case out; yield a function that runs a command there and parses its JSON."""
     with laid_out(case, agent) as (project, home):
         env = {key: value for key, value in os.environ.items() if not key.startswith(AGENT_SETTINGS)}
+        env |= {"HOME": str(home), "USERPROFILE": str(home)}
 
         def ask(*args: str) -> Any:
-            out = run([*args, "--target", agent, "--format", "json"], project, env | {"HOME": str(home)})
-            return json.loads(out.replace(str(project), "{project}").replace(str(home), "{home}"))
+            out = run([*args, "--target", agent, "--format", "json"], project, env)
+            return json.loads(out.replace(project.as_posix(), "{project}").replace(home.as_posix(), "{home}"))
 
         yield ask
 
