@@ -1,6 +1,7 @@
 import os
 import signal
 import subprocess
+import sys
 
 import pytest
 from sandbox import COMMAND
@@ -63,8 +64,9 @@ def test_odd_yaml_raises_nothing(box, fields):
     ).status in (0, 1)
 
 
-@posix_only
-@pytest.mark.parametrize(("make", "cause"), [("mkfifo", "a pipe"), ("mkdir", "a folder")])
+@pytest.mark.parametrize(
+    ("make", "cause"), [pytest.param("mkfifo", "a pipe", marks=posix_only), ("mkdir", "a folder")]
+)
 def test_what_is_not_a_file(box, make, cause):
     box.path(PATH).parent.mkdir(parents=True)
     getattr(os, make)(box.path(PATH))
@@ -99,7 +101,7 @@ def test_a_file_that_is_locked_or_vanishes(box, monkeypatch, error):
     assert error.strerror in finding["message"]
 
 
-@posix_only
+@pytest.mark.skipif(sys.platform != "linux", reason="needs file names that are not UTF-8")
 @pytest.mark.parametrize("form", ["text", "json", "github", "sarif"])
 def test_odd_names_in_an_ascii_locale(box, form):
     box.write({"caf\udce9/SKILL.md": sample(name="潮"), "é/SKILL.md": sample()})
@@ -120,8 +122,7 @@ def test_a_malformed_agent_config_is_named_and_passed_over(box, config):
     assert "config.yaml" in result.err
 
 
-@posix_only
-@pytest.mark.parametrize(("interrupt", "status"), [(False, 141), (True, 130)])
+@pytest.mark.parametrize(("interrupt", "status"), [(False, 141), pytest.param(True, 130, marks=posix_only)])
 def test_a_closed_pipe_or_ctrl_c_ends_quietly(box, interrupt, status):
     box.write({f"lib/s{n}/SKILL.md": sample("a: 1\nb: 2\nc: 3", name="Bad") for n in range(400)})
     with subprocess.Popen([*COMMAND, "check"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:

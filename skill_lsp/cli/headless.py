@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from skill_lsp.cli.options import add_target_option, bad_config, named_targets
 from skill_lsp.cli.parallel import map_on_all_cores
+from skill_lsp.cli.path_arguments import path_argument
 from skill_lsp.cli.terminal import CannotRun, Painter, as_json, complain
 from skill_lsp.document.wording import series
 from skill_lsp.resolver.catalog import Catalog
@@ -25,11 +26,12 @@ class Answer(NamedTuple):
 
 def add_project_options(parser: argparse.ArgumentParser) -> None:
     add_target_option(parser)
-    parser.add_argument(
-        "--project", default=".", metavar="DIR", help="the folder that the agent is started in"
-    )
+    summary = "the folder that the agent is started in"
+    parser.add_argument("--project", type=path_argument, default=".", metavar="DIR", help=summary)
     summary = "one more skills root, of the highest rank"
-    parser.add_argument("--skills-dir", action="append", default=[], metavar="DIR", help=summary)
+    parser.add_argument(
+        "--skills-dir", type=path_argument, action="append", default=[], metavar="DIR", help=summary
+    )
     parser.add_argument("--format", choices=("text", "json"), default="text")
 
 

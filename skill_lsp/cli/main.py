@@ -1,6 +1,7 @@
 """The entry point. Only the module of the command that was asked for is imported."""
 
 import argparse
+import errno
 import gc
 import io
 import os
@@ -62,22 +63,30 @@ def run() -> NoReturn:
     gc.disable()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace", newline="\n")
+            # Files and pipes get UTF-8, as skills are written, where Windows would choose a code page.
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace", newline="\n")
     try:
         status = main(sys.argv[1:])
         sys.stdout.flush()
     except KeyboardInterrupt:
         status = _INTERRUPTED
-    except BrokenPipeError:
-        status = _PIPE_CLOSED
     except OSError as error:
-        complain(
-            f"`{error.filename}`: {error.strerror}." if error.filename else f"{error.strerror or error}."
-        )
-        status = 2
+        if _is_closed_pipe(error):
+            status = _PIPE_CLOSED
+        else:
+            reason = f"`{error.filename}`: {error.strerror}" if error.filename else error.strerror or error
+            complain(f"{reason}.")
+            status = 2
     except Exception:
         # Status 1 would pass a bug in skill-lsp off as a finding.
         sys.excepthook(*sys.exc_info())
         status = 2
     # Nor is there any gain in freeing them.
     os._exit(status)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    # Windows calls a write to one an invalid argument.
+    is_windows_kind = os.name == "nt" and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or is_windows_kind

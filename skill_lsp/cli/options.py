@@ -1,10 +1,9 @@
 """Options that several commands share."""
 
 import argparse
-import os
 
 from skill_lsp.cli.terminal import CannotRun
-from skill_lsp.document.paths import absolute, shown
+from skill_lsp.document.paths import on_disk, shown
 from skill_lsp.resolver.config import ConfigError
 from skill_lsp.targets.base import Target
 from skill_lsp.targets.registry import TARGETS, targets_named
@@ -23,7 +22,7 @@ def named_targets(options: argparse.Namespace) -> list[Target]:
 
 
 def from_here(path: str) -> str:
-    return shown(path, absolute(os.getcwd()))
+    return shown(path, on_disk("."))
 
 
 def bad_config(error: ConfigError) -> CannotRun:

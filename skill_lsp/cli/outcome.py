@@ -1,11 +1,12 @@
 """The result of a check, as the formats receive it."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from skill_lsp.document.paths import absolute, is_within, name_of, parent, shown
+from skill_lsp.document.paths import is_within, name_of, on_disk, parent, shown
 from skill_lsp.lint.finding import Finding
 
 
@@ -17,14 +18,16 @@ class Outcome(NamedTuple):
     in_baseline: int
     files_fixed: int
     wants_summary: bool
+    # The files and folders that were asked for.
+    named: list[str]
 
     def with_paths(self) -> Iterator[tuple[str, Finding]]:
         """Each finding, with its path from the working directory."""
-        here = absolute(".")
+        here = on_disk(".")
 
         @cache
         def way_to(folder: str) -> str:
-            if is_within(here, folder) or "/" not in folder:
+            if is_within(here, folder) or folder == os.path.splitdrive(folder)[0]:
                 return "" if folder == here else shown(folder, here) + "/"
             return way_to(parent(folder)) + name_of(folder) + "/"
 

@@ -20,6 +20,7 @@ _STYLES = {
     "dim": "2",
     "good": "32",
 }
+_VIRTUAL_TERMINAL_PROCESSING = 0x4
 
 
 class CannotRun(Exception):
@@ -55,7 +56,22 @@ def width(text: str) -> int:
 def uses_colour() -> bool:
     if os.environ.get("NO_COLOR"):
         return False
-    return bool(os.environ.get("FORCE_COLOR")) or (sys.stdout.isatty() and os.environ.get("TERM") != "dumb")
+    is_shown = sys.stdout.isatty() and os.environ.get("TERM") != "dumb" and _enable_escapes()
+    return is_shown or bool(os.environ.get("FORCE_COLOR"))
+
+
+def _enable_escapes() -> bool:
+    """A Windows console prints escape sequences as text until it is asked to obey them."""
+    if sys.platform == "win32":
+        import msvcrt
+        from ctypes import byref, windll, wintypes
+
+        console, mode = wintypes.HANDLE(msvcrt.get_osfhandle(sys.stdout.fileno())), wintypes.DWORD()
+        return bool(
+            windll.kernel32.GetConsoleMode(console, byref(mode))
+            and windll.kernel32.SetConsoleMode(console, mode.value | _VIRTUAL_TERMINAL_PROCESSING)
+        )
+    return True
 
 
 class Painter:

@@ -1,11 +1,61 @@
 """Paths are absolute strings with `/` between their parts and none at the end, on every system."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+
+_WINDOWS_DEVICES = frozenset(
+    ["con", "prn", "aux", "nul", *(port + digit for port in ("com", "lpt") for digit in "123456789¹²³")]
+)
 
 
 def absolute(path: str | os.PathLike[str]) -> str:
     return _with_slashes(os.path.abspath(path))
+
+
+def on_disk(path: str | os.PathLike[str]) -> str:
+    """For a path from a user or an editor: absolute, and spelt as the folders list it. Links are kept.
+
+    Windows and macOS accept a name in another letter case, but paths are compared as strings.
+    """
+    return all_on_disk([path])[0]
+
+
+def all_on_disk(paths: Iterable[str | os.PathLike[str]]) -> list[str]:
+    """`on_disk` for many paths, listing each folder at most once."""
+    names_in = cache(_names_in)
+    found = []
+    for path in paths:
+        *steps, spelt = lineage(absolute(path))
+        for step in reversed(steps):
+            spelt += "/" + _listed_name(spelt, name_of(step), names_in)
+        found.append(spelt)
+    return found
+
+
+def _names_in(folder: str) -> frozenset[str]:
+    try:
+        return frozenset(os.listdir(folder + "/"))
+    except (OSError, ValueError):
+        return frozenset()
+
+
+def _listed_name(folder: str, name: str, names_in: Callable[[str], frozenset[str]]) -> str:
+    # On a disk that minds case, this saves listing the folder.
+    if name.isascii() and not os.path.lexists(f"{folder}/{name.swapcase()}"):
+        return name
+    if name in names_in(folder):
+        return name
+    with suppress(OSError, ValueError):
+        # Asking which entry is the same file also covers Windows' short names, and accents on macOS.
+        status = os.lstat(f"{folder}/{name}")
+        same_letters = [other for other in names_in(folder) if other.lower() == name.lower()]
+        for other in same_letters or sorted(names_in(folder) if status.st_ino else ()):
+            with suppress(OSError):
+                if os.path.samestat(status, os.lstat(f"{folder}/{other}")):
+                    return other
+    return name
 
 
 def resolved(path: str) -> str:
@@ -13,8 +63,10 @@ def resolved(path: str) -> str:
     return _with_slashes(os.path.realpath(path + "/"))
 
 
-def joined(folder: str, path: str) -> str:
-    """`path` itself if it is absolute."""
+def joined(folder: str, path: str, *, may_be_remote: bool = False) -> str:
+    """`path` itself if it is absolute. A network path is taken as relative, unless it is the user's own."""
+    if not may_be_remote and is_network_path(path):
+        path = f"./{path}"
     return absolute(os.path.join(folder + "/", path))
 
 
@@ -31,9 +83,10 @@ def is_within(path: str, folder: str) -> bool:
 
 
 def lineage(path: str) -> Iterator[str]:
-    """The path, then each folder above it."""
+    """The path, then each folder above it, up to the top of its drive or network share."""
+    top = os.path.splitdrive(path)[0] if path.startswith("//") else ""
     yield path
-    while "/" in path:
+    while "/" in path and path != top:
         path = parent(path)
         yield path
 
@@ -48,12 +101,24 @@ def shown(path: str, base: str) -> str:
 
 
 def _with_slashes(path: str) -> str:
-    drive, rest = os.path.splitdrive(path)
-    # Editors and shells disagree on the case of a drive letter.
-    return ((drive.upper() if len(drive) == 2 else drive) + rest).replace(os.sep, "/").rstrip("/")
+    if os.name != "nt":
+        return path.rstrip("/")
+    # Editors and shells disagree on the prefix for long paths, and on the case of a drive or a share.
+    drive, rest = os.path.splitdrive(path.replace("\\", "/").replace("//?/UNC/", "//"))
+    drive = drive.removeprefix("//?/") if drive.endswith(":") else drive
+    return ((drive.upper() if len(drive) == 2 else drive.lower()) + rest).rstrip("/")
 
 
 def paths_inside(folder: str, written: Iterable[str]) -> list[str]:
     """Those of the paths, as a manifest in the folder gives them, that stay within it."""
     paths = (joined(folder, path) for path in written if "\0" not in path)
     return [path for path in paths if is_within(path, folder)]
+
+
+def is_network_path(written: str) -> bool:
+    """Whether Windows could contact another machine, with the user's credentials, just to look it up."""
+    return written[:4].replace("\\", "/").startswith(("//", "/??/"))
+
+
+def is_reserved_on_windows(name: str) -> bool:
+    return name.lower() in _WINDOWS_DEVICES

@@ -13,6 +13,11 @@ def summary_of(rule_id: str) -> str:
     return (rule.__doc__ or "").partition("\n")[0] + " (opt-in)" * is_opt_in(rule)
 
 
+def description_of(rule_id: str) -> str:
+    """The manual's prose as one paragraph, without the example."""
+    return " ".join((rule_named(rule_id).__doc__ or "").split())
+
+
 def manual_of(rule_id: str) -> str:
     rule = rule_named(rule_id)
     example: Example = rule.EXAMPLE

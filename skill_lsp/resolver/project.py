@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from skill_lsp.document.disk import Disk
-from skill_lsp.document.paths import absolute, is_within
+from skill_lsp.document.paths import all_on_disk, is_within
 from skill_lsp.resolver.catalog import Catalog, Mapper
 from skill_lsp.resolver.load import is_meant_as_skill
 from skill_lsp.resolver.places import Places, home_folder
@@ -27,8 +27,7 @@ class Project:
     def __init__(
         self, folder: PathLike = ".", *, skills_dirs: Iterable[PathLike] = (), user: bool = True
     ) -> None:
-        self.folder = absolute(folder)
-        self._skills_dirs = [absolute(path) for path in skills_dirs]
+        self.folder, *self._skills_dirs = all_on_disk([folder, *skills_dirs])
         for path in [self.folder, *self._skills_dirs]:
             if not os.path.isdir(path + "/"):
                 raise NotADirectoryError(f"`{path}` is not a folder.")

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 
-from skill_lsp.document.paths import parent
+from skill_lsp.document.paths import is_reserved_on_windows, parent
 from skill_lsp.document.quoting import as_scalar
 from skill_lsp.document.source import Document
 from skill_lsp.document.wording import code, series
@@ -23,6 +23,8 @@ def create_skill(
     places: Places, project: str, name: str, targets: Sequence[Target], description: str | None = None
 ) -> str:
     """Write the skill and give its path. Never overwrites."""
+    if flaw := folder_name_flaw(name):
+        raise ScaffoldError(flaw)
     root = _shared_root(places, project, targets)
     path = f"{root.path}/{name}/{SKILL_FILE}"
     text = skill_template(name, targets, description)
@@ -46,6 +48,13 @@ def create_skill(
     except FileExistsError as error:
         raise ScaffoldError(f"`{error.filename}` already exists, and was left as it is.") from None
     return path
+
+
+def folder_name_flaw(name: str) -> str | None:
+    """The same on every system, because a repository with such a folder cannot be checked out on Windows."""
+    if is_reserved_on_windows(name):
+        return f"Windows reserves {code(name)} for a device, so it cannot name a folder. Choose another name."
+    return None
 
 
 def homes_for_skill(places: Places, project: str, target: Target) -> list[Root]:

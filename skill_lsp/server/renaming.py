@@ -13,6 +13,7 @@ from skill_lsp.document.wording import code
 from skill_lsp.lint.argument_names import ALL_ARGUMENTS
 from skill_lsp.resolver.mentions import Directory, paths_through, spellings
 from skill_lsp.resolver.places import home_folder
+from skill_lsp.resolver.scaffold import folder_name_flaw
 from skill_lsp.resolver.workspace import Seat
 from skill_lsp.server.occurrences import declared_arguments, of_arguments, of_skills, words_for
 from skill_lsp.server.protocol import Refusal
@@ -91,8 +92,13 @@ def move_for(view: SkillView, new: str) -> Move | None:
 
 
 def _require_free_move(view: SkillView, move: Move) -> None:
-    if name_of(move.new) in view.snapshot.disk.names(parent(move.new)):
-        raise Refusal(f"{code(name_of(move.new))} already exists beside this skill. Choose another name.")
+    new = name_of(move.new)
+    if flaw := folder_name_flaw(new.partition(".")[0]):
+        raise Refusal(flaw)
+    for name in view.snapshot.disk.names(parent(move.new)) - {name_of(move.old)}:
+        # Windows and macOS cannot hold two names that differ only in case.
+        if name.lower() == new.lower():
+            raise Refusal(f"{code(name)} already exists beside this skill. Choose another name.")
     for path in {view.file.path, *(seat.candidate.path for seat in view.seats)}:
         if not is_within(path, move.old) or os.path.islink(move.old):
             raise Refusal(f"The skill is also reached through a link, as `{path}`. Renaming would break it.")

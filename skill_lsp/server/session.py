@@ -87,9 +87,14 @@ class Session(LanguageServer):
     def tell(self, message: str) -> None:
         self.window_show_message(types.ShowMessageParams(types.MessageType.Warning, message))
 
+    def path_for(self, uri: str) -> str | None:
+        """An open file keeps the path that it was opened with, which also saves asking the disk."""
+        opened = next((buffer for buffer in self.buffers.values() if buffer.uri == uri), None)
+        return opened.path if opened else path_of(uri)
+
     def view(self, uri: str) -> SkillView | None:
         """None unless the file is a skill."""
-        path = path_of(uri)
+        path = self.path_for(uri)
         return self._views.get(self.index.current(), path) if path else None
 
     @property

@@ -120,9 +120,8 @@ class Target:
             return None
         for folder, variable in self.relocations.items():
             if env.variables.get(variable) and (not folder or is_within(relative, folder)):
-                return joined(
-                    joined(env.project, env.variables[variable]), relative[len(folder) :].lstrip("/")
-                )
+                moved = joined(env.project, env.variables[variable], may_be_remote=True)
+                return joined(moved, relative[len(folder) :].lstrip("/"))
         return f"{env.home}/{relative}"
 
     def roots(self, env: Environment) -> list[Root]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from skill_lsp.document.disk import Disk
 from skill_lsp.document.lines import BOM
-from skill_lsp.document.paths import is_within, joined, lineage, shown
+from skill_lsp.document.paths import is_network_path, is_within, joined, lineage, shown
 
 _JSON_EXTRAS = r'("(?:[^"\\]|\\.)*+")|//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=(?:\s|//[^\n]*+|/\*.*?\*/)*+[\]}])'
 
@@ -22,7 +22,7 @@ class Configs:
         # The files that exist but could not be parsed, with the reason.
         self.malformed: dict[str, str] = {}
 
-    def read(self, path: str) -> dict[str, Any]:
+    def read(self, path: str, *, is_users_own: bool) -> dict[str, Any]:
         if path not in self.parsed:
             self.parsed[path] = {}
             if os.path.exists(path):
@@ -30,10 +30,21 @@ class Configs:
                 try:
                     if document.unreadable:
                         raise ValueError(document.unreadable.cause)
-                    self.parsed[path] = parse_config(document.text, path.rpartition(".")[2])
+                    config = parse_config(document.text, path.rpartition(".")[2])
+                    is_harmless = is_users_own or os.name != "nt"
+                    self.parsed[path] = config if is_harmless else _without_network_paths(config)
                 except (ValueError, RecursionError) as error:
                     self.malformed[path] = str(error)
         return self.parsed[path]
+
+
+def _without_network_paths(value: Any) -> Any:
+    """Opening someone else's project must not make Windows log in to a machine that it names."""
+    if isinstance(value, dict):
+        return {key: _without_network_paths(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_without_network_paths(item) for item in value]
+    return "" if isinstance(value, str) and is_network_path(value) else value
 
 
 def parse_config(text: str, language: str) -> dict[str, Any]:
@@ -98,7 +109,13 @@ class Environment:
         if not path:
             return {}
         self.consulted.add(path)
-        return self._configs.read(path)
+        return self._configs.read(path, is_users_own=self._is_users_own(path))
+
+    def _is_users_own(self, path: str) -> bool:
+        """In a dot-folder at home, where agents keep the user's settings."""
+        is_projects = self.project != self.home and is_within(path, self.project)
+        # A repository of dotfiles stands in for a home folder too, but without the user's variables.
+        return bool(self.variables) and path.startswith(f"{self.home}/.") and not is_projects
 
     def short_path(self, path: str) -> str:
         """From the project or from `~`, if it is in either."""
@@ -110,7 +127,9 @@ class Environment:
         """A path as a config file gives it: absolute, under `~`, or relative to `base` or the project."""
         if setting == "~" or setting.startswith("~/"):
             return None if self.home is None else joined(self.home, setting[2:])
-        return joined(base or self.project, setting) if setting.strip() and "\0" not in setting else None
+        if not setting.strip() or "\0" in setting:
+            return None
+        return joined(base or self.project, setting, may_be_remote=True)
 
 
 def setting(config: object, *keys: str) -> Any:

@@ -120,12 +120,15 @@ def test_a_command_file_is_renamed_as_a_file(editor):
         ("../out", "lower-case"),
         ("", "empty"),
         ("dock", "already exists"),
+        ("quay", "`Quay` already exists"),
+        ("aux", "Windows reserves"),
         ("berth", "already called"),
         ("clear", "built-in command"),
     ],
 )
 def test_a_skill_cannot_take_an_invalid_or_taken_name(editor, new_name, complaint):
     editor.write({DOCK: skill("dock"), ".claude/commands/berth.md": "Berth.\n"})
+    editor.write({".claude/skills/Quay/notes.txt": ""})
     with pytest.raises(JsonRpcException, match=complaint):
         renamed(editor, SHIP, skill("sh‸ip"), new_name)
 

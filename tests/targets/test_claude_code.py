@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from systems import needs_program
 
 from skill_lsp.lint.rule import sample
 from skill_lsp.targets.registry import TARGETS
@@ -102,7 +103,7 @@ def test_an_installed_plugin_loads_only_when_enabled(box):
     box.write({SETTINGS: '{"enabledPlugins": {"sea@port": true}}'})
     assert sorted(commands(box)) == ["/sea:log:add", "/sea:tides"]
     for message in ("/sea:tides", "/sea:tide", "/tides"):
-        assert prompt(box, message).strip() == str(box.path(folder))
+        assert prompt(box, message).strip() == box.path(folder).as_posix()
 
 
 def test_a_local_marketplace_is_read_in_place(box):
@@ -169,6 +170,7 @@ def test_a_bad_guard_drops_every_hook(box):
     assert ["drop all of this skill's hooks" in finding["message"] for finding in box.check()] == [True]
 
 
+@needs_program("bash")
 def test_inline_shell_runs_in_fences_but_not_in_code_spans(box):
     body = "```\n!`echo $0`\n```\n`see !`echo no`\n```!\ntrue\n```"
     assert prompt(box.write({PATH: sample(body=body)}), "/tide-table ebb", "--exec").strip() == (
@@ -217,3 +219,16 @@ def test_over_budget_each_description_that_still_fits_is_kept(box, monkeypatch):
 )
 def test_paths_match_as_in_a_gitignore(patterns, matches):
     assert TARGETS["claude-code"].paths_matcher(patterns.split())("src/deep/a.py") is matches
+
+
+@pytest.mark.parametrize(("project", "found"), [(".", ["/sea:tide"]), ("other", [])])
+def test_a_plugin_that_is_installed_for_one_project(box, project, found):
+    install = {"installPath": str(box.path("~/sea")), "projectPath": str(box.path(project))}
+    box.write(
+        {
+            "~/sea/skills/tide/SKILL.md": sample(name="tide"),
+            "~/.claude/plugins/installed_plugins.json": json.dumps({"plugins": {"sea@port": [install]}}),
+            SETTINGS: '{"enabledPlugins": {"sea@port": true}}',
+        }
+    )
+    assert commands(box) == found

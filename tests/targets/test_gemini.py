@@ -51,7 +51,7 @@ def test_an_extensions_skill_has_a_prefix_and_variables(box):
 
 
 def test_an_extension_can_be_off_in_one_project(box):
-    overrides = {"kit": {"overrides": ["/*", f"!{box.project.as_posix()}/"]}}
+    overrides = {"kit": {"overrides": ["/*", f"!/{box.project.as_posix().lstrip('/')}/"]}}
     box.write({**extension("~/.gemini/extensions/x"), "~/.gemini/extensions/x/skills/a/SKILL.md": named("a")})
     box.write({"~/.gemini/extensions/extension-enablement.json": json.dumps(overrides)})
     assert [skill["status"] for skill in box.listed("gemini")] == ["disabled"]

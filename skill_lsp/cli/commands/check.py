@@ -9,9 +9,10 @@ from importlib import import_module
 from skill_lsp.cli.options import add_target_option, bad_config, from_here, named_targets
 from skill_lsp.cli.outcome import Outcome
 from skill_lsp.cli.parallel import map_on_all_cores
+from skill_lsp.cli.path_arguments import path_argument, path_arguments
 from skill_lsp.cli.terminal import CannotRun
 from skill_lsp.document.disk import Disk
-from skill_lsp.document.paths import absolute, name_of, parent
+from skill_lsp.document.paths import absolute, name_of, on_disk, parent
 from skill_lsp.lint.checker import Checker, baseline_path
 from skill_lsp.lint.examine import examine
 from skill_lsp.lint.finding import SEVERITIES, Finding
@@ -32,8 +33,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--quiet", "-q", action="store_true", help="leave out info")
     add("--summary", action="store_true", help="in text, give a count for each rule in place of the findings")
     add("--user", action="store_true", help="also read the skills and settings in the home folder")
-    add("--config", metavar="FILE", help="use this config file, and look for no other")
-    add("--baseline", metavar="FILE", help="the baseline to use or write, in place of the usual one")
+    add("--config", type=path_argument, metavar="FILE", help="use this config file, and look for no other")
+    add(
+        "--baseline",
+        type=path_argument,
+        metavar="FILE",
+        help="the baseline to use or write, in place of the usual one",
+    )
     add(
         "--write-baseline",
         action="store_true",
@@ -44,6 +50,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    options.paths = path_arguments(options.paths or ["."])
     checker = _examine_all(options)
     fixed, failed = 0, False
     if options.diff:
@@ -59,23 +66,23 @@ def run(options: argparse.Namespace) -> int:
     shown = [finding for finding in findings if finding.severity != "info"] if options.quiet else findings
     skills = [real for real in checker.files if checker.is_skill(real)]
     reasons = Counter((seat.target.id, seat.why) for real in skills for seat in checker.seats(real))
-    outcome = Outcome(len(skills), shown, reasons, accepted, fixed, options.summary)
+    outcome = Outcome(len(skills), shown, reasons, accepted, fixed, options.summary, options.paths)
     print(import_module(f"skill_lsp.cli.formats.{options.format}").render(outcome))
     failing = SEVERITIES[: 2 if options.strict else 1]
     return 2 if failed else int(any(finding.severity in failing for finding in findings))
 
 
 def _examine_all(options: argparse.Namespace) -> Checker:
-    paths = [absolute(path) for path in options.paths or ["."]]
+    paths = options.paths
     for path in [*paths, *map(absolute, filter(None, [options.config]))]:
         if not os.path.lexists(path or "/"):
             raise CannotRun(f"`{from_here(path)}` does not exist.")
     disk = Disk()
     config = read_config(absolute(options.config), disk) if options.config else None
     if options.config and config is None:
-        raise CannotRun(f"`{options.config}` has no `[tool.skill-lsp]`.")
+        raise CannotRun(f"`{from_here(options.config)}` has no `[tool.skill-lsp]`.")
     user = (home_folder(), os.environ) if options.user else (None, None)
-    workspace = Workspace(Places(disk, [absolute(".")], *user, config=config), named_targets(options))
+    workspace = Workspace(Places(disk, [on_disk(".")], *user, config=config), named_targets(options))
     checker = Checker(workspace)
     files = workspace.files_in(paths)
     for error in checker.config_errors():
@@ -95,7 +102,7 @@ def _new_findings(checker: Checker, options: argparse.Namespace) -> tuple[list[F
     """The findings that no baseline has, and how many others there were."""
     chosen = options.baseline and absolute(options.baseline)
     if chosen and not options.write_baseline and not os.path.exists(chosen):
-        raise CannotRun(f"`{options.baseline}` does not exist. Make it with --write-baseline.")
+        raise CannotRun(f"`{from_here(options.baseline)}` does not exist. Make it with --write-baseline.")
     groups: dict[str, list[Finding]] = {}
     for real, file in checker.files.items():
         groups.setdefault(chosen or baseline_path(file.place), []).extend(checker.findings(real))

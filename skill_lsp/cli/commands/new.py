@@ -5,8 +5,9 @@ import os
 
 from skill_lsp.cli.headless import open_project
 from skill_lsp.cli.options import add_target_option, from_here, named_targets
+from skill_lsp.cli.path_arguments import path_argument
 from skill_lsp.cli.terminal import CannotRun, printable
-from skill_lsp.document.paths import absolute, is_within, lineage
+from skill_lsp.document.paths import is_within, lineage, on_disk
 from skill_lsp.resolver.scaffold import ScaffoldError, create_skill
 from skill_lsp.targets.registry import STANDARD
 
@@ -15,12 +16,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help="lower-case words joined by hyphens")
     add_target_option(parser)
     parser.add_argument("--description", metavar="TEXT", help="what the skill does, and when to use it")
-    parser.add_argument("--project", metavar="DIR", help="by default, the top of this repository")
+    parser.add_argument(
+        "--project", type=path_argument, metavar="DIR", help="by default, the top of this repository"
+    )
     parser.set_defaults(skills_dir=[])
 
 
 def run(options: argparse.Namespace) -> int:
-    here = absolute(".")
+    here = on_disk(".")
     options.project = options.project or next(
         (top for top in lineage(here) if os.path.exists(f"{top}/.git")), here
     )

@@ -7,8 +7,9 @@ from typing import Any
 from skill_lsp.cli.headless import add_project_options, entry_json, open_project
 from skill_lsp.cli.options import named_targets
 from skill_lsp.cli.parallel import map_on_all_cores
+from skill_lsp.cli.path_arguments import path_argument
 from skill_lsp.cli.terminal import Painter, as_json, complain, printable, table
-from skill_lsp.document.paths import absolute
+from skill_lsp.document.paths import on_disk
 from skill_lsp.document.spelling import near_miss
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.preview import Standing, preview, seats_for_all, standing
@@ -59,7 +60,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _locate(project: Project, wanted: str, targets: list[str]) -> str | None:
-    for path in (absolute(wanted), absolute(os.path.join(project.folder, wanted))):
+    for path in (path_argument(wanted), on_disk(os.path.join(project.folder, wanted))):
         if os.path.isfile(path := f"{path}/{SKILL_FILE}" if os.path.isdir(path) else path):
             return path
     names = []

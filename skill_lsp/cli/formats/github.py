@@ -2,6 +2,7 @@
 
 from skill_lsp.cli.formats.text import totals
 from skill_lsp.cli.outcome import Outcome
+from skill_lsp.cli.repository_paths import RepositoryPaths
 from skill_lsp.cli.terminal import printable
 
 _COMMANDS = {"error": "error", "warning": "warning", "info": "notice"}
@@ -10,7 +11,9 @@ _IN_PROPERTY = str.maketrans({"%": "%25", ":": "%3A", ",": "%2C"})
 
 def render(outcome: Outcome) -> str:
     lines = []
-    for path, finding in outcome.with_paths():
+    paths = RepositoryPaths(outcome.named)
+    for finding in outcome.findings:
+        path = paths.of(finding.path)
         place = (
             f"file={printable(path).translate(_IN_PROPERTY)},line={finding.line},endLine={finding.end_line}"
         )

@@ -51,7 +51,7 @@ def on_disk_change(session: Session, paths: list[str]) -> None:
 
 
 def _buffer(session: Session, uri: str) -> Buffer | None:
-    return session.buffers.get(path_of(uri) or "")
+    return session.buffers.get(session.path_for(uri) or "")
 
 
 def _take_in(session: Session, buffer: Buffer) -> None:

@@ -9,7 +9,7 @@ from lsprotocol import types
 
 from skill_lsp.server.features.sync import on_disk_change
 from skill_lsp.server.session import Session
-from skill_lsp.server.uris import path_of
+from skill_lsp.server.uris import paths_of
 
 _PATHS_PER_TURN = 200
 _SECONDS_BETWEEN_SWEEPS = 1
@@ -30,7 +30,7 @@ def start_looking(session: Session) -> None:
 
 
 def on_events(session: Session, params: types.DidChangeWatchedFilesParams) -> None:
-    on_disk_change(session, [path for event in params.changes if (path := path_of(event.uri))])
+    on_disk_change(session, paths_of(event.uri for event in params.changes))
 
 
 class _Sweeper:

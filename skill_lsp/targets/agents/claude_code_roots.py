@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from skill_lsp.document.lines import BOM
-from skill_lsp.document.paths import is_within, name_of, parent
+from skill_lsp.document.paths import is_within, name_of, on_disk, parent
 from skill_lsp.targets.environment import Environment, setting, strings, tables
 from skill_lsp.targets.roots import ANY_DEPTH, SKILL_FILE, Root, Walk
 
@@ -77,7 +77,8 @@ def enabled_plugins(env: Environment, user_folder: str | None, skill_roots: list
 def _installed_folder(key: str, env: Environment, store: str, settings: dict[str, Any]) -> str | None:
     """Where `plugin@marketplace` is: in the store, or in place if its marketplace is a local folder."""
     for install in tables(env.config(f"{store}/installed_plugins.json"), "plugins", key):
-        if all(is_within(env.project, project) for project in strings(install, "projectPath")):
+        projects = map(env.path_from, strings(install, "projectPath"))
+        if all(is_within(env.project, on_disk(project)) for project in projects if project):
             return next((env.path_from(path) for path in strings(install, "installPath")), None)
     name, _, marketplace = key.partition("@")
     for path in strings(settings, "extraKnownMarketplaces", marketplace, "source", "path"):

@@ -5,7 +5,7 @@ import re
 
 from skill_lsp.document import scalars
 from skill_lsp.document.dialects import LENIENT
-from skill_lsp.document.paths import parent
+from skill_lsp.document.paths import is_network_path, parent
 from skill_lsp.document.problem import Problem
 from skill_lsp.document.tokens import Token, any_of, in_order, scan
 from skill_lsp.document.wording import code
@@ -181,7 +181,8 @@ def _unmet_requirement(entry: Entry, env: Environment) -> str | None:
     import shutil
 
     for program in strings(entry.fields, "requires", "bins"):
-        if "\0" in program or shutil.which(program, path=env.variables.get("PATH")) is None:
+        is_local = "\0" not in program and not is_network_path(program)
+        if not is_local or shutil.which(program, path=env.variables.get("PATH")) is None:
             return f"It requires {code(program)}, which is not on PATH"
     for variable in strings(entry.fields, "requires", "env"):
         if variable not in env.variables:

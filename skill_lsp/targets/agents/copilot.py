@@ -104,7 +104,7 @@ class Copilot(Target):
         named = [path.strip() for path in env.variables.get("COPILOT_SKILLS_DIRS", "").split(",")]
         named += self._setting(env, "skillDirectories", "skill_directories")
         roots = super().roots(env) + [
-            Root(joined(env.project, path), "configured", _SKILLS)
+            Root(joined(env.project, path, may_be_remote=True), "configured", _SKILLS)
             for path in named
             if path and "\0" not in path
         ]

@@ -215,6 +215,8 @@ def _variables(skill: Skill) -> dict[str, str]:
 
 def _is_enabled(enablement: object, extension: str, project: str) -> bool:
     """The last rule that covers the project decides. A final `*` takes in the folders below."""
+    # Gemini writes a Windows folder as `/C:/work/`.
+    project = project if project.startswith("/") else f"/{project}"
     for rule in reversed(strings(enablement, extension, "overrides")):
         folder = rule.removeprefix("!").rstrip("*/")
         if project == folder or (rule.endswith("*") and is_within(project, folder)):

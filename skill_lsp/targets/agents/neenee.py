@@ -122,7 +122,7 @@ def _folder(env: Environment, kind: str) -> str | None:
         return None
 
     def own(base: str) -> str:
-        base = joined(env.project, base)
+        base = joined(env.project, base, may_be_remote=True)
         return base if name_of(base) == "neenee" else f"{base}/neenee"
 
     def absolute_in(variable: str) -> str | None:

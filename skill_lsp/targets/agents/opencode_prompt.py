@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from skill_lsp.document.javascript import SPACES, trim
+from skill_lsp.document.paths import joined
 from skill_lsp.document.tokens import Token
 from skill_lsp.targets.expansion import Values, position_of, substitute
 from skill_lsp.targets.roots import SKILL_FILE
@@ -68,4 +69,4 @@ def _base_directory(skill: Skill, example: str) -> str:
 def _files(top: str) -> Iterator[str]:
     for folder, folders, names in os.walk(top):
         folders[:] = sorted(set(folders) - {".git"})
-        yield from (f"{folder}/{name}" for name in sorted(names) if name != SKILL_FILE)
+        yield from (joined(folder, name) for name in sorted(names) if name != SKILL_FILE)
