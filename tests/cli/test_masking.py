@@ -105,6 +105,10 @@ def test_an_error_message_is_masked(box):
     assert shown_part(Leaky("", TOKEN[4:], "ghp_"), result.err) is None
 
 
+def test_a_usage_error_is_masked(box):
+    assert box.cli("list", TOKEN).err.endswith(f"unrecognized arguments: ghp_{'*' * 36}\n")
+
+
 def test_a_made_up_secret_cannot_blank_out_the_report(box):
     body = "glpat-committed-secret-warning-unicodeCodePoints-standard-tide-table"
     box.write({"tide-table/SKILL.md": sample(body=body)})
