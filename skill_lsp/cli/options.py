@@ -3,7 +3,7 @@
 import argparse
 
 from skill_lsp.cli.terminal import CannotRun
-from skill_lsp.document.paths import on_disk, shown
+from skill_lsp.document.paths import is_within, on_disk, resolved, shown
 from skill_lsp.resolver.config import ConfigError
 from skill_lsp.targets.base import Target
 from skill_lsp.targets.registry import TARGETS, targets_named
@@ -22,7 +22,9 @@ def named_targets(options: argparse.Namespace) -> list[Target]:
 
 
 def from_here(path: str) -> str:
-    return shown(path, on_disk("."))
+    here = on_disk(".")
+    # On Windows the working directory may be behind a link or a mapped drive, and the path may be a real one.
+    return shown(path, resolved(here) if is_within(path, resolved(here)) else here)
 
 
 def bad_config(error: ConfigError) -> CannotRun:

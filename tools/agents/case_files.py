@@ -25,7 +25,7 @@ ROOTS = {
     "opencode": ".opencode/skills",
     "copilot": ".github/skills",
 }
-_NOT_ON_WINDOWS = r'[<>:"|?*\\\x00-\x1f]|[^./][ .](?:/|$)'
+_NOT_ON_WINDOWS = r'[<>:"|?*\\\x00-\x1f]|[^./][ .](?:/|$)|/(?i:con|prn|aux|nul|com\d|lpt\d)[./]'
 Case = dict[str, Any]
 
 
