@@ -8,7 +8,10 @@ from skill_lsp.lint.manual import example_files
 
 def findings_of(box, rule_id, side):
     example = rules.rule_named(rule_id).EXAMPLE
-    box.write(example_files(example, getattr(example, side)))
+    files = example_files(example, getattr(example, side))
+    box.write(
+        {path: {"symlink": text[3:]} if text.startswith("-> ") else text for path, text in files.items()}
+    )
     box.write({"skill-lsp.toml": f'targets = ["{example.target}"]\n[rules]\n{rule_id} = "on"\n'})
     return [finding["rule"] for finding in box.check()]
 

@@ -1,12 +1,11 @@
 """The result of a check, as the formats receive it."""
 
-import os
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from skill_lsp.document.paths import is_within, name_of, on_disk, parent, shown
+from skill_lsp.document.paths import name_of, on_disk, parent, shown
 from skill_lsp.lint.finding import Finding
 
 
@@ -20,15 +19,11 @@ class Outcome(NamedTuple):
     wants_summary: bool
     # The files and folders that were asked for.
     named: list[str]
+    # How many findings comments have silenced.
+    silenced: int
 
     def with_paths(self) -> Iterator[tuple[str, Finding]]:
         """Each finding, with its path from the working directory."""
         here = on_disk(".")
-
-        @cache
-        def way_to(folder: str) -> str:
-            if is_within(here, folder) or folder == os.path.splitdrive(folder)[0]:
-                return "" if folder == here else shown(folder, here) + "/"
-            return way_to(parent(folder)) + name_of(folder) + "/"
-
+        way_to = cache(lambda folder: "" if folder == here else shown(folder, here) + "/")
         return ((way_to(parent(f.path)) + name_of(f.path), f) for f in self.findings)

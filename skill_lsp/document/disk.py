@@ -1,11 +1,13 @@
 """The file system as skill-lsp sees it: folders listed once, and editor buffers laid over files."""
 
+import errno
 import os
 import stat
 from typing import NamedTuple
 
+from skill_lsp.document.access import Access
 from skill_lsp.document.limits import MAX_FILE_BYTES
-from skill_lsp.document.paths import is_within, lineage, resolved
+from skill_lsp.document.paths import home_folder, is_within, lineage, parent, resolved
 from skill_lsp.document.problem import FILE_START, Fault
 from skill_lsp.document.source import Document
 
@@ -31,7 +33,7 @@ class Listing(NamedTuple):
 
     folders: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
-    links: tuple[str, ...] = ()
+    links: frozenset[str] = frozenset()
     # Links that lead nowhere.
     dangling: tuple[str, ...] = ()
     # Why the folder, which exists, cannot be listed.
@@ -41,8 +43,17 @@ class Listing(NamedTuple):
         return name in self.files or name in self.folders
 
 
+class Unreadable(Exception):
+    def __init__(self, rule: str, cause: str, remedy: str) -> None:
+        super().__init__(f"{cause}. {remedy}")
+        self.fault = Fault(rule, FILE_START, cause, remedy)
+
+
 class Disk:
+    """Every file that skill-lsp reads or writes goes through here, and so past `access`."""
+
     def __init__(self) -> None:
+        self.access = Access()
         self._listings: dict[str, Listing] = {}
         self._real_folders: dict[str, str] = {}
         self._buffers: dict[str, Document] = {}
@@ -54,8 +65,8 @@ class Disk:
             self.forget(path)
         self._buffers.pop(path, None)
         if text is not None:
-            too_large = len(text) > MAX_FILE_BYTES
-            self._buffers[path] = _too_large(path) if too_large else Document(path, text)
+            fault = _too_large(MAX_FILE_BYTES).fault if len(text) > MAX_FILE_BYTES else None
+            self._buffers[path] = Document(path, "" if fault else text, unreadable=fault)
         self._real_buffers = {self.real(name): buffer for name, buffer in self._buffers.items()}
 
     def forget(self, path: str) -> None:
@@ -101,7 +112,7 @@ class Disk:
                 name, slash, _ = path[len(folder) + 1 :].partition("/")
                 if name not in (names := folders if slash else files):
                     names.append(name)
-        return Listing(tuple(sorted(folders)), tuple(sorted(files)), tuple(links), tuple(dangling), error)
+        return Listing(tuple(sorted(folders)), tuple(sorted(files)), frozenset(links), tuple(dangling), error)
 
     def names(self, folder: str) -> frozenset[str]:
         """Everything in the folder, as it is now. `listing` keeps only what can be a skill."""
@@ -116,47 +127,101 @@ class Disk:
     def is_executable(self, path: str) -> bool:
         return os.access(path, os.X_OK)
 
+    def depend_on(self, path: str) -> None:
+        """Say that a result rests on a file which another program reads for us. The server watches it."""
+
     def real(self, path: str) -> str:
         """The path with every link followed."""
-        folder, slash, name = path.rpartition("/")
-        if not slash:
-            return path
-        if folder not in self._listings or name in self._listings[folder].links:
-            return resolved(path)
-        if folder not in self._real_folders:
-            self._real_folders[folder] = self.real(folder)
-        return f"{self._real_folders[folder]}/{name}"
+        # Listings tell which names are links, which saves asking the system about each part of each path.
+        passed = []
+        while path not in self._real_folders:
+            folder, slash, name = path.rpartition("/")
+            listing = self._listings.get(folder) if slash else None
+            if listing is None or name in listing.links or name in listing.dangling:
+                real = resolved(path) if slash else path
+                break
+            passed.append(path)
+            path = folder
+        else:
+            real = self._real_folders[path]
+        for step in reversed(passed):
+            self._real_folders[path] = real
+            real, path = real + step[len(path) :], step
+        return real
+
+    def may_read(self, path: str) -> bool:
+        return self.access.may_read(path, self.real(path))
+
+    def may_write(self, path: str) -> bool:
+        return self.access.may_write(path, self.real(path))
 
     def read(self, path: str) -> Document:
         """Never raises: a file that cannot be read gives a document that says why."""
-        if self._buffers and (buffer := self._real_buffers.get(self.real(path))):
+        buffer = self._real_buffers.get(self.real(path)) if self._buffers else None
+        if buffer and (path in self._buffers or self.may_read(path)):
             return buffer
         try:
+            return Document.from_bytes(path, self.read_bytes(path))
+        except Unreadable as error:
+            return Document(path, "", unreadable=error.fault)
+
+    def read_bytes(self, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
+        """What is saved in a regular file of at most `limit` bytes. Raises Unreadable."""
+        try:
+            if not self.may_read(path):
+                raise link_leaves_project(self.real(path))
             descriptor = os.open(path, _READ_FLAGS)
             try:
                 status = os.fstat(descriptor)
                 if not stat.S_ISREG(status.st_mode):
                     kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
-                    return _unreadable(path, f"This is {kind}, not a file", "Replace it with a text file.")
-                if status.st_size > MAX_FILE_BYTES:
-                    return _too_large(path)
-                return Document.from_bytes(path, os.read(descriptor, status.st_size))
+                    raise _unreadable(f"This is {kind}, not a file", "Replace it with a text file.")
+                if status.st_size > limit:
+                    raise _too_large(limit)
+                return os.read(descriptor, status.st_size)
             finally:
                 os.close(descriptor)
         except (OSError, ValueError) as error:
             if os.path.islink(path) and not os.path.exists(path):
-                return _unreadable(
-                    path, "This is a link that leads nowhere", "Point it at the skill, or remove it."
-                )
+                cause = "This is a link that leads nowhere"
+                raise _unreadable(cause, "Point it at a file, or remove it.") from None
             reason = error.strerror if isinstance(error, OSError) else error
-            return _unreadable(path, f"The file cannot be read ({reason})", "Check its path and permissions.")
+            cause = f"The file cannot be read ({reason})"
+            raise _unreadable(cause, "Check its path and permissions.") from None
+
+    def write(self, path: str, text: str, *, replacing: bytes | None) -> None:
+        """`replacing` is what the file held when it was read, or None to make a new one. Raises OSError."""
+        from skill_lsp.document.atomic import replace_file
+
+        real = resolved(path)
+        if not self.access.may_write(path, real):
+            raise PermissionError(errno.EACCES, f"It leads out of the project, to `{_from_home(real)}`", path)
+        try:
+            if replacing is None:
+                os.makedirs(parent(real) + "/", exist_ok=True)
+            replace_file(real, replacing, text.encode())
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, path) from None
 
 
-def _unreadable(path: str, cause: str, remedy: str) -> Document:
-    return Document(path, "", unreadable=Fault("unreadable-file", FILE_START, cause, remedy))
+def link_leaves_project(real: str) -> Unreadable:
+    cause = (
+        f"This is a link to `{_from_home(real)}`, which is not one of the project's files and was not read"
+    )
+    return Unreadable(
+        "link-leaves-project", cause, "Copy it into the project, or link a whole skill's folder."
+    )
 
 
-def _too_large(path: str) -> Document:
-    cause = f"The file is larger than {MAX_FILE_BYTES // 2**20} MiB"
-    remedy = "Move reference material to files beside it."
-    return Document(path, "", unreadable=Fault("limit-exceeded", FILE_START, cause, remedy))
+def _from_home(real: str) -> str:
+    home = resolved(home_folder())
+    return "~" + real[len(home) :] if home and is_within(real, home) else real
+
+
+def _unreadable(cause: str, remedy: str) -> Unreadable:
+    return Unreadable("unreadable-file", cause, remedy)
+
+
+def _too_large(limit: int) -> Unreadable:
+    cause = f"The file is larger than {limit // 2**20} MiB"
+    return Unreadable("limit-exceeded", cause, "Move reference material to files beside it.")

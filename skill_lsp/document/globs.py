@@ -59,3 +59,35 @@ def glob_matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
         if glob_flaw(pattern) is None
     ]
     return lambda path: any(matcher.match(path) for matcher in compiled)
+
+
+def pattern_matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
+    """A test of a relative path against lines in the syntax of .gitignore. A folder's path ends in `/`.
+
+    A pattern that matches a folder matches all that is in it, and a later `!` can take any of it back.
+    """
+    from wcmatch import glob
+
+    flags = glob.GLOBSTAR | glob.DOTGLOB | glob.NODOTDIR | glob.FORCEUNIX
+    rules = []
+    for line in patterns:
+        pattern = line if line.endswith("\\ ") else line.rstrip()
+        body = pattern.removeprefix("!").removesuffix("/")
+        if body and not pattern.startswith("#") and len(body) <= _MAX_LENGTH:
+            anchored = body.removeprefix("/") if "/" in body else f"**/{body}"
+            if pattern.endswith("/**/"):
+                anchored = anchored.removesuffix("/**")
+            rules.append((glob.compile(anchored, flags=flags), pattern[0] != "!", pattern.endswith("/")))
+
+    def matches(path: str) -> bool:
+        *folders, file = path.split("/")
+        above = ["/".join(folders[: count + 1]) for count in range(len(folders))]
+        is_matched = is_by_name = False
+        for matcher, verdict, is_for_folders in rules:
+            if file and not is_for_folders and matcher.match(path):
+                is_matched, is_by_name = verdict, True
+            elif (verdict or not is_by_name) and any(map(matcher.match, above)):
+                is_matched, is_by_name = verdict, False
+        return is_matched
+
+    return matches

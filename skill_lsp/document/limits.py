@@ -1,6 +1,7 @@
 """skill-lsp's own limits, far above real use, which keep hostile input from exhausting it."""
 
 MAX_FILE_BYTES = 2 * 1024 * 1024
+MAX_BASELINE_BYTES = 256 * 1024 * 1024
 MAX_YAML_LENGTH = 128 * 1024
 MAX_YAML_DEPTH = 64
 # Counted with aliases expanded.

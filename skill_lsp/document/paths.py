@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
+from itertools import takewhile
 
 _WINDOWS_DEVICES = frozenset(
     ["con", "prn", "aux", "nul", *(port + digit for port in ("com", "lpt") for digit in "123456789¹²³")]
@@ -58,6 +59,10 @@ def _listed_name(folder: str, name: str, names_in: Callable[[str], frozenset[str
     return name
 
 
+def home_folder() -> str:
+    return on_disk(os.path.expanduser("~"))
+
+
 def resolved(path: str) -> str:
     """With every link followed."""
     return _with_slashes(os.path.realpath(path + "/"))
@@ -89,6 +94,12 @@ def lineage(path: str) -> Iterator[str]:
     while "/" in path and path != top:
         path = parent(path)
         yield path
+
+
+def common_folder(paths: Iterable[str]) -> str:
+    """The deepest folder that all of the paths are within."""
+    levels = zip(*(path.split("/") for path in paths), strict=False)
+    return "/".join(names[0] for names in takewhile(lambda names: len(set(names)) == 1, levels))
 
 
 def shown(path: str, base: str) -> str:

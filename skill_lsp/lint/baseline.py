@@ -6,8 +6,9 @@ import os
 from collections import Counter
 from collections.abc import Container, Iterable
 
+from skill_lsp.document.disk import Disk, Unreadable
+from skill_lsp.document.limits import MAX_BASELINE_BYTES
 from skill_lsp.document.paths import joined, parent, shown
-from skill_lsp.lint.atomic import write_atomically
 from skill_lsp.lint.finding import Finding
 
 _VERSION = 1
@@ -22,9 +23,14 @@ class BaselineError(Exception):
 class Baseline:
     """A finding is known by its file, its rule, its severity, its field and the text of its line."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, disk: Disk) -> None:
         self.path = path
-        self._counts = self._read() if os.path.exists(path) else Counter[_Key]()
+        self._disk = disk
+        try:
+            self._saved = disk.read_bytes(path, MAX_BASELINE_BYTES) if os.path.lexists(path) else None
+        except Unreadable as error:
+            raise BaselineError(f"`{path}` cannot be the baseline. {error.fault.cause}.") from None
+        self._counts = Counter[_Key]() if self._saved is None else self._parse(self._saved)
 
     def without_known(self, findings: list[Finding]) -> list[Finding]:
         seen: Counter[_Key] = Counter()
@@ -47,15 +53,15 @@ class Baseline:
         # One finding to a line keeps diffs and merges small.
         rows = [json.dumps(dict(zip(_KEYS, key, strict=True), count=counts[key])) for key in sorted(counts)]
         body = ",".join(f"\n    {row}" for row in rows)
-        write_atomically(self.path, f'{{\n  "version": {_VERSION},\n  "findings": [{body}\n  ]\n}}\n')
+        text = f'{{\n  "version": {_VERSION},\n  "findings": [{body}\n  ]\n}}\n'
+        self._disk.write(self.path, text, replacing=self._saved)
 
     def _key(self, finding: Finding) -> _Key:
         return shown(finding.path, parent(self.path)), finding.rule, finding.severity, fingerprint(finding)
 
-    def _read(self) -> Counter[_Key]:
+    def _parse(self, saved: bytes) -> Counter[_Key]:
         try:
-            with open(self.path, "rb") as file:
-                data = json.load(file)
+            data = json.loads(saved)
             if data["version"] != _VERSION:
                 raise BaselineError(
                     f"`{self.path}` is a baseline of version {data['version']}. Upgrade skill-lsp."

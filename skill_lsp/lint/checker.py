@@ -7,7 +7,7 @@ from collections.abc import Container, Iterable, Mapping
 
 from skill_lsp.document.limits import MAX_FINDINGS_PER_FILE
 from skill_lsp.document.problem import FILE_START, Problem
-from skill_lsp.lint.active_rules import active_rules
+from skill_lsp.lint.active_rules import active_rules, is_on
 from skill_lsp.lint.examine import Report, examine, verdict_at
 from skill_lsp.lint.finding import SEVERITIES, Finding, Verdict, merge
 from skill_lsp.lint.rules import RULE_IDS, explain_unknown_rule
@@ -15,17 +15,21 @@ from skill_lsp.lint.suppression import unused
 from skill_lsp.lint.surroundings import findings_around
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.config import ConfigError
-from skill_lsp.resolver.places import BASELINE_FILE, Place
+from skill_lsp.resolver.inherited import InheritedSkills
 from skill_lsp.resolver.site import Site
 from skill_lsp.resolver.workspace import Seat, SkillFile, Workspace
+from skill_lsp.targets.base import Target
 from skill_lsp.targets.entry import Entry
-from skill_lsp.targets.roots import Candidate
+from skill_lsp.targets.roots import Candidate, Root
 from skill_lsp.targets.skill import Summary
 
 
 class _SiteState:
     def __init__(self, file: SkillFile) -> None:
         self.levels = file.place.config.settings.levels
+        self.top = file.place.project
+        # The entries are only the site's own, and those inherited ones that they could collide with.
+        self.is_narrowed = False
         self.summaries: dict[str, Summary | None] = {}
         self.entries: dict[str, Entry] = {}
         self.problems: dict[str, tuple[Problem, ...]] = {}
@@ -44,6 +48,7 @@ class Checker:
         # False if discovery has left skills out, so that nothing can be said of a catalog as a whole.
         self.sees_all = True
         self._sites: dict[Site, _SiteState] = {}
+        self._inherited: dict[tuple[Target, str, tuple[Root, ...]], InheritedSkills] = {}
 
     @property
     def sites(self) -> Iterable[Site]:
@@ -76,12 +81,18 @@ class Checker:
     def forget(self, real: str) -> bool:
         """Have a changed file read again where it is only a neighbour. False if no site knows of it."""
         seated = [seat.site for seat in self.seats(real)] if real in self.files else []
-        sites = [site for site, state in self._sites.items() if real in state.summaries]
+        sites = [site for site in self._sites if site.candidate(real)]
         for site in sites:
             if site not in seated:
-                del self._sites[site].summaries[real]
+                self._sites[site].summaries.pop(real, None)
                 self.unsettled.add(site)
-        return bool(sites) or any(real in site.candidates for site in self.unsettled)
+                self._inherited.pop(self._inheritance(site), None)
+        return bool(sites)
+
+    def size_of(self, site: Site) -> int:
+        """About how many skills it takes to settle the site."""
+        is_quick = self._sites[site].is_narrowed and self._inheritance(site) in self._inherited
+        return len(site.own_candidates if is_quick else site.candidates)
 
     def settle(self, sites: Iterable[Site] | None = None) -> set[str]:
         """Run the second phase where it is due, and give the files whose findings it changed."""
@@ -89,12 +100,13 @@ class Checker:
         for site in list(self.unsettled if sites is None else sites):
             self.unsettled.remove(site)
             state = self._sites[site]
-            for real, candidate in site.candidates.items():
-                if real not in state.summaries:
-                    state.summaries[real] = self._neighbour(site, candidate)
-            catalog = Catalog.of_site(site, state.summaries)
+            catalog = self._narrowed_catalog(site)
+            state.is_narrowed = catalog is not None
+            catalog = catalog or self._catalog(site, site.candidates)
             state.of_catalog = {}
-            for check in active_rules(state.levels).of_catalog if self.sees_all else ():
+            for check in (
+                active_rules(state.levels).of_catalog if self.sees_all and not state.is_narrowed else ()
+            ):
                 for entry, problem in check(catalog):
                     entry.problems += (problem,)
                     state.of_catalog.setdefault(entry.candidate.real, []).append(problem)
@@ -107,6 +119,33 @@ class Checker:
             }
             state.problems = problems
         return changed & self.files.keys()
+
+    def _catalog(self, site: Site, candidates: Mapping[str, Candidate]) -> Catalog:
+        summaries = self._sites[site].summaries
+        for real, candidate in candidates.items():
+            if real not in summaries:
+                summaries[real] = self._neighbour(site, candidate)
+        return Catalog.of_site(site, summaries, candidates)
+
+    def _narrowed_catalog(self, site: Site) -> Catalog | None:
+        """For a package in a monorepo: only the skills that its own findings depend on."""
+        state = self._sites[site]
+        if site.env.project == state.top or not site.inherited_roots:
+            return None
+        if is_on("similar-descriptions", state.levels):
+            return None
+        if (key := self._inheritance(site)) not in self._inherited:
+            above = site.inherited_site(self.workspace.places.environment(state.top))
+            self._inherited[key] = InheritedSkills(Catalog.of_site(above))
+        inherited, catalog = self._inherited[key], self._catalog(site, site.own_candidates)
+        if inherited.may_overflow_with(catalog):
+            return None
+        rivals = inherited.rivals_of(catalog.entries)
+        state.summaries |= {real: inherited.summaries[real] for real in rivals - state.summaries.keys()}
+        return self._catalog(site, site.among(rivals | site.own_candidates.keys())) if rivals else catalog
+
+    def _inheritance(self, site: Site) -> tuple[Target, str, tuple[Root, ...]]:
+        return site.target, self._sites[site].top, site.inherited_roots
 
     def settle_alone(self, real: str) -> None:
         """Arrange one file among its rivals only, which will do until a large site can be settled."""
@@ -129,6 +168,8 @@ class Checker:
     def arranged(self, seat: Seat, summary: Summary, rivals: Container[str] | None = None) -> Entry:
         """The entry that the seat would have with this summary: among all, or its namesakes and `rivals`."""
         site, own = seat.site, Entry(seat.candidate, summary)
+        if rivals is None:
+            self.entries_beside(seat)
         wanted = {
             real: other
             for real, other in self._sites[site].summaries.items()
@@ -164,31 +205,44 @@ class Checker:
 
     def entries_beside(self, seat: Seat) -> Mapping[str, Entry]:
         """By real path. Each settling of the site makes a new mapping."""
-        return self._sites[seat.site].entries
+        state = self._sites[seat.site]
+        if state.is_narrowed:
+            whole = self._catalog(seat.site, seat.site.candidates)
+            state.entries, state.is_narrowed = {entry.candidate.real: entry for entry in whole.entries}, False
+        return state.entries
 
     def findings(self, real: str) -> list[Finding]:
         """All of a file's findings that no comment silences, in the order of the text."""
-        file, report = self.files[real], self.reports[real]
-        levels, findings = file.settings.levels, report.findings
+        file, comments = self.files[real], self.reports[real].suppressions
+        findings = self._before_comments(real)
+        if comments:
+            levels = file.settings.levels
+            idle = [
+                Verdict(p, file.seats[0].target, file.path)
+                for p in unused(comments if self.sees_all else [], findings, levels)
+            ]
+            findings = [f for f in findings if not any(comment.silences(f) for comment in comments)]
+            findings += merge(idle, self.workspace.disk.read(file.path), levels)
+        if len(findings) > MAX_FINDINGS_PER_FILE:
+            findings = self._most_severe(file, findings)
+        return sorted(findings, key=_in_order) if len(findings) > 1 else findings
+
+    def count_silenced(self, real: str) -> int:
+        comments = self.reports[real].suppressions
+        if not comments:
+            return 0
+        return sum(any(comment.silences(f) for comment in comments) for f in self._before_comments(real))
+
+    def _before_comments(self, real: str) -> list[Finding]:
+        file, findings = self.files[real], self.reports[real].findings
         across = [
             verdict_at(problem, seat)
             for seat in self.seats(real)
             for problem in self._sites[seat.site].problems.get(real, ())
         ]
-        if across or report.suppressions:
-            document = self.workspace.disk.read(file.path)
-            findings = findings + merge(across, document, levels)
-            idle = [
-                Verdict(p, file.seats[0].target, file.path)
-                for p in unused(report.suppressions if self.sees_all else [], findings, levels)
-            ]
-            findings = [
-                f for f in findings if not any(comment.silences(f) for comment in report.suppressions)
-            ]
-            findings += merge(idle, document, levels)
-        if len(findings) > MAX_FINDINGS_PER_FILE:
-            findings = self._most_severe(file, findings)
-        return sorted(findings, key=_in_order) if len(findings) > 1 else findings
+        if across:
+            return findings + merge(across, self.workspace.disk.read(file.path), file.settings.levels)
+        return findings
 
     def _most_severe(self, file: SkillFile, findings: list[Finding]) -> list[Finding]:
         kept = sorted(findings, key=lambda f: (SEVERITIES.index(f.severity), f.span))[:MAX_FINDINGS_PER_FILE]
@@ -206,13 +260,6 @@ class Checker:
             if unknown := next((name for name in config.rule_names if name not in RULE_IDS), None):
                 config.fail(unknown, ". ".join(explain_unknown_rule(unknown)))
         return [config.error for config in self.workspace.places.configs if config.error]
-
-
-def baseline_path(place: Place) -> str:
-    """Where the baseline for the files in a place is, if they have one."""
-    config = place.config
-    usual = f"{config.folder if config.document else place.project}/{BASELINE_FILE}"
-    return config.baseline or place.baseline or usual
 
 
 def _in_order(finding: Finding) -> tuple[object, ...]:

@@ -72,6 +72,7 @@ class FileLookup:
         names = self._names[folder]
         if name in names:
             return name
-        if len(names) > _MAX_SUGGESTIONS:
+        # A suggestion would show a name from behind a link that leaves the project.
+        if len(names) > _MAX_SUGGESTIONS or not self._disk.may_read(folder):
             return min((other for other in names if other.lower() == name.lower()), default=None)
         return near_miss(name, sorted(names))

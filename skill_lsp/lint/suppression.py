@@ -22,18 +22,26 @@ _COMMENT = (
     r"(?:#|<!--)[ \t]*skill-lsp:[ \t]*ignore(?P<file>-file)?(?![\w-])(?:\[(?P<rules>[^\]\n]{0,1000})\])?"
 )
 _UNUSED = "unused-suppression"
+# These warn of risky content, or that content went unchecked, so a comment must name them.
+_NEED_NAMING = frozenset(
+    "accidental-shell committed-secret credential-upload hidden-characters limit-exceeded "
+    "link-leaves-project piped-download refused-content".split()
+)
 
 
 class Suppression(NamedTuple):
     span: Span
-    # Empty for every rule.
+    # Empty for every rule that need not be named.
     rules: tuple[str, ...]
     # The text in which findings are silenced, or None for the whole skill.
     reach: Span | None
 
     def silences(self, finding: Finding) -> bool:
-        reaches = self.reach is None or (self.reach.holds(finding.span.start) and not finding.is_in_companion)
-        return reaches and (not self.rules or finding.rule in self.rules)
+        is_covered = finding.rule in self.rules if self.rules else finding.rule not in _NEED_NAMING
+        return is_covered and self.reaches(finding)
+
+    def reaches(self, finding: Finding) -> bool:
+        return self.reach is None or (self.reach.holds(finding.span.start) and not finding.is_in_companion)
 
 
 def find_suppressions(document: Document) -> list[Suppression]:
@@ -80,7 +88,9 @@ def unused(
     for suppression in suppressions:
         used = {finding.rule for finding in findings if suppression.silences(finding)}
         if not suppression.rules and not used:
-            yield _unused(suppression, "This comment silences nothing", "Remove it.")
+            risky = next((finding.rule for finding in findings if suppression.reaches(finding)), None)
+            remedy = f"To silence `{risky}`, name it in square brackets." if risky else "Remove it."
+            yield _unused(suppression, "This comment silences nothing", remedy)
         for rule in suppression.rules:
             if rule not in RULE_IDS:
                 yield _unused(suppression, *explain_unknown_rule(rule))

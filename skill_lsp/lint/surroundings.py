@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from skill_lsp.document.disk import link_leaves_project
 from skill_lsp.document.paths import parent
 from skill_lsp.document.problem import FILE_START, Problem
 from skill_lsp.document.source import Document
@@ -17,6 +18,15 @@ def findings_around(workspace: Workspace, sites: Iterable[Site]) -> list[Finding
     for path, reason in workspace.unlisted.items():
         cause = f"The folder cannot be read ({reason}), so it was not checked"
         verdicts[path] = [Verdict(Problem("unreadable-file", "alters", FILE_START, cause), STANDARD, path)]
+    for path in places.discovery.closed_links:
+        problem = link_leaves_project(places.disk.real(path)).fault.costing("alters")
+        verdicts[path] = [Verdict(problem, STANDARD, path)]
+    for path in places.disregarded:
+        cause = "This file is inside a skill's folder, so it does not count"
+        remedy = "Move what it says to the project's own config or baseline."
+        verdicts[path] = [
+            Verdict(Problem("ignored-config", "harmless", FILE_START, cause, remedy=remedy), STANDARD, path)
+        ]
     malformed = places.agent_configs.malformed
     for site in sites:
         for path in sorted(site.env.consulted & malformed.keys()):

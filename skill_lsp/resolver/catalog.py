@@ -9,6 +9,7 @@ from skill_lsp.targets.base import Target
 from skill_lsp.targets.entry import Entry
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.model_listing import ModelListing
+from skill_lsp.targets.roots import Candidate
 from skill_lsp.targets.skill import Skill, Summary
 from skill_lsp.targets.turn import Turn
 
@@ -27,10 +28,15 @@ class Catalog:
         self.entries = list(entries)
 
     @classmethod
-    def of_site(cls, site: Site, summaries: Mapping[str, Summary | None] | None = None) -> "Catalog":
-        """`summaries` has, by real path, those that are already known."""
+    def of_site(
+        cls,
+        site: Site,
+        summaries: Mapping[str, Summary | None] | None = None,
+        only: Mapping[str, Candidate] | None = None,
+    ) -> "Catalog":
+        """`summaries` has, by real path, those that are already known. `only` is part of the site's files."""
         entries = []
-        for real, candidate in site.candidates.items():
+        for real, candidate in (site.candidates if only is None else only).items():
             summary = summaries[real] if summaries and real in summaries else site.summarise(candidate)
             if summary is not None:
                 entries.append(Entry(candidate, summary))
@@ -42,7 +48,8 @@ class Catalog:
         """Reads each file once, however many of the sites have it."""
 
         def summarise(real: str) -> list[Summary | None]:
-            document = sites[0].env.disk.read(real)
+            first = owners[real][0]
+            document = first.env.disk.read(first.candidates[real].path)
             return [site.summarise(site.candidates[real], document) for site in owners[real]]
 
         owners: dict[str, list[Site]] = {}

@@ -7,20 +7,20 @@ from typing import Any, NamedTuple
 
 from skill_lsp.document.disk import Disk
 from skill_lsp.document.edits import Span
+from skill_lsp.document.globs import pattern_matcher
 from skill_lsp.document.lines import LineIndex
 from skill_lsp.document.paths import is_within, joined, parent
 from skill_lsp.document.problem import FILE_START
 from skill_lsp.document.source import Document
 from skill_lsp.document.spelling import near_miss
 from skill_lsp.document.wording import code, did_you_mean, series
-from skill_lsp.resolver.ignore import path_matcher
 from skill_lsp.targets.base import Target
 from skill_lsp.targets.environment import parse_config, setting
 from skill_lsp.targets.registry import targets_named
 from skill_lsp.targets.schema import read_schema
 
-_PYPROJECT = "pyproject.toml"
-CONFIG_FILES = ("skill-lsp.toml", _PYPROJECT)
+PYPROJECT = "pyproject.toml"
+CONFIG_FILES = ("skill-lsp.toml", PYPROJECT)
 _PASTED = {
     "```": "a Markdown code fence was pasted in with it",
     "\xa0": "the line has a no-break space (U+00A0)",
@@ -88,24 +88,24 @@ class Config:
         ]
 
     @cached_property
-    def _excluded(self) -> Callable[[str], bool | None]:
-        return path_matcher(self.table["exclude"])
+    def _excluded(self) -> Callable[[str], bool]:
+        return pattern_matcher(self.table["exclude"])
 
     @cached_property
-    def _overrides(self) -> list[tuple[Callable[[str], bool | None], dict[str, Any]]]:
-        return [(path_matcher(override["paths"]), override) for override in self.table.get("overrides", ())]
+    def _overrides(self) -> list[tuple[Callable[[str], bool], dict[str, Any]]]:
+        return [
+            (pattern_matcher(override["paths"]), override) for override in self.table.get("overrides", ())
+        ]
 
-    def _matches(self, matcher: Callable[[str], bool | None], path: str) -> bool:
-        return is_within(path, self.folder) and bool(matcher(path[len(self.folder) + 1 :]))
+    def _matches(self, matcher: Callable[[str], bool], path: str) -> bool:
+        return is_within(path, self.folder) and matcher(path[len(self.folder) + 1 :])
 
 
 def read_config(path: str, disk: Disk) -> Config | None:
     """None for a pyproject.toml that does not configure skill-lsp."""
     document = disk.read(path)
-    is_shared = path.endswith("/" + _PYPROJECT)
-    if is_shared and not re.search(
-        r"""(?m)^[\ufeff \t]*(?:\[+ *)?(?:tool\.)?["']?skill-lsp\b""", document.text
-    ):
+    is_shared = path.endswith("/" + PYPROJECT)
+    if is_shared and not mentions_our_table(document):
         return None
     try:
         table = _parse(document)
@@ -113,11 +113,21 @@ def read_config(path: str, disk: Disk) -> Config | None:
         if table is None:
             return None
         _validate(document, table)
-        return Config(document, table)
+        config = Config(document, table)
+        if config.baseline and not disk.access.stays_in_project(config.folder, disk.real(config.baseline)):
+            message = "`baseline` leads out of the project. To keep a baseline elsewhere, pass --baseline."
+            raise ConfigError(document, message, _find(document.text, "baseline"))
+        return config
     except ConfigError as error:
         config = Config(document)
         config.error = error
         return config
+
+
+def mentions_our_table(pyproject: Document) -> bool:
+    # Without its zero bytes, UTF-16 is readable enough to tell whose mistake the encoding is.
+    text = pyproject.text.replace("\0", "")
+    return re.search(r"""(?m)^[\ufeff\ufffd \t]*(?:\[+ *)?(?:tool\.)?["']?skill-lsp\b""", text) is not None
 
 
 def _parse(document: Document) -> dict[str, Any]:

@@ -1,11 +1,15 @@
 """Finds the files in a root that are, or were meant to be, skills."""
 
+import os
 import re
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Collection, Iterator
+from functools import cached_property
 
 from skill_lsp.document.disk import Disk, Listing
-from skill_lsp.document.paths import is_within
+from skill_lsp.document.paths import is_within, lineage
 from skill_lsp.resolver.ignore import NEVER_ENTERED
+from skill_lsp.targets.base import Target
 from skill_lsp.targets.roots import LOWER_SKILL_FILE, SKILL_FILE, Candidate, Root
 
 # How far past the agent's own depth to look for skills that it misses.
@@ -14,7 +18,64 @@ _MAX_DEPTH = 64
 _SKILL_LIKE = r"(?i)skills?\.(?:md|markdown|mdx)(?:\.md|\.txt)?"
 
 
-def candidates_in(root: Root, disk: Disk) -> Iterator[Candidate]:
+class RankedRoot:
+    """One root's files, in the order in which one agent ranks them."""
+
+    def __init__(self, candidates: list[Candidate]) -> None:
+        self.candidates = candidates
+
+    def among(self, reals: Collection[str]) -> list[Candidate]:
+        """Those with one of these real paths, in time that does not grow with the root."""
+        ranks = sorted(rank for real in reals for rank in self._ranks.get(real, ()))
+        return [self.candidates[rank] for rank in ranks]
+
+    @cached_property
+    def _ranks(self) -> dict[str, list[int]]:
+        ranks: dict[str, list[int]] = {}
+        for rank, candidate in enumerate(self.candidates):
+            ranks.setdefault(candidate.real, []).append(rank)
+        return ranks
+
+
+class Discovery:
+    """Walks each root once, however many agents and projects share it."""
+
+    def __init__(self, disk: Disk) -> None:
+        self._disk = disk
+        self._found: dict[Root, list[Candidate]] = {}
+        self._paths: dict[Root, list[str]] = {}
+        self._ranked: dict[tuple[Target, Root], RankedRoot] = {}
+        # Linked folders whose files were left unread, because the link leaves the project.
+        self.closed_links: set[str] = set()
+
+    def paths_in(self, root: Root) -> list[str]:
+        """In code point order."""
+        if root not in self._paths:
+            self._paths[root] = sorted(candidate.path for candidate in self._candidates(root))
+        return self._paths[root]
+
+    def ranked(self, target: Target, root: Root) -> RankedRoot:
+        if (ranked := self._ranked.get((target, root))) is None:
+            ranked = self._ranked[target, root] = RankedRoot(target.in_rank_order(self._candidates(root)))
+        return ranked
+
+    def _candidates(self, root: Root) -> list[Candidate]:
+        if root not in self._found:
+            self._found[root] = [found for found in _walk(root, self._disk) if self._is_open(found)]
+        return self._found[root]
+
+    def _is_open(self, candidate: Candidate) -> bool:
+        """Even the names of the files behind a folder's link are not the project's to show."""
+        if not candidate.is_flat or self._disk.access.may_read(candidate.path, candidate.real):
+            return True
+        links = [step for step in lineage(candidate.folder) if os.path.islink(step)]
+        leaving = next((link for link in reversed(links) if not self._disk.may_write(link)), None)
+        if leaving and not candidate.is_doubtful:
+            self.closed_links.add(leaving)
+        return leaving is None
+
+
+def _walk(root: Root, disk: Disk) -> Iterator[Candidate]:
     """Depth first, in the order of their paths. Includes those that the root's walk would miss."""
     walk = root.walk
     reach = min(max(walk.max_depth, walk.flat_depth) + _EXTRA_DEPTH * walk.exclusive, _MAX_DEPTH)
@@ -23,10 +84,10 @@ def candidates_in(root: Root, disk: Disk) -> Iterator[Candidate]:
 
     def visit(folder: str, parts: tuple[str, ...]) -> Iterator[Candidate]:
         listing = disk.listing(folder)
-        found = [
+        found = deque(
             Candidate.at(f"{folder}/{name}", root, (*parts, name), disk, is_doubtful)
             for name, is_doubtful in _skill_files(root, parts, listing)
-        ]
+        )
         for name in listing.folders if len(parts) < reach else ():
             if name in skipped or name == SKILL_FILE:
                 continue
@@ -37,7 +98,7 @@ def candidates_in(root: Root, disk: Disk) -> Iterator[Candidate]:
                     continue
                 followed.add(real)
             while found and found[0].parts[-1] < name:
-                yield found.pop(0)
+                yield found.popleft()
             yield from visit(path, (*parts, name))
         yield from found
 

@@ -1,47 +1,68 @@
-"""Patterns in the syntax of .gitignore, and the files that git ignores."""
+"""What git ignores, for a walk that may cross several repositories."""
 
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from skill_lsp.document.disk import Disk
-from skill_lsp.document.lines import BOM
+from skill_lsp.document.git import EXCLUDES, has_ignore_rules, ignored_paths
+from skill_lsp.document.paths import common_folder, is_within, lineage
+from skill_lsp.targets.roots import SKILL_FILE
 
 NEVER_ENTERED = (".git", "node_modules")
+_IGNORE_FILE = ".gitignore"
 
 
-def path_matcher(patterns: Iterable[str]) -> Callable[[str], bool | None]:
-    """A test of a relative path: True if it matches, False if a `!` pattern takes it back, else None."""
-    from pathspec import GitIgnoreSpec
+class Ignored(NamedTuple):
+    """What is ignored in one folder and below it."""
 
-    spec = GitIgnoreSpec([], backend="simple")
-    for pattern in patterns:
-        # git also passes over a pattern that it cannot read.
-        with suppress(ValueError):
-            spec += GitIgnoreSpec.from_lines([pattern], backend="simple")
-    return lambda path: spec.check_file(path).include
+    # None until git has been asked.
+    paths: Collection[str] | None = None
+    is_repository: bool = False
+
+    def has(self, path: str) -> bool:
+        return self.paths is not None and path in self.paths
 
 
-class GitIgnores(NamedTuple):
-    """The ignore files that apply in one folder, innermost first."""
+class GitIgnores:
+    """Git is asked once for each repository, and only about the part of it that the walks start in."""
 
-    files: tuple[tuple[str, Callable[[str], bool | None]], ...] = ()
+    def __init__(self, disk: Disk, starts: Sequence[str]) -> None:
+        self._disk = disk
+        self._common = common_folder(starts)
+        self._answers: dict[str, Collection[str]] = {}
 
-    def entering(self, folder: str, disk: Disk) -> "GitIgnores":
-        listing = disk.listing(folder)
-        is_repository = listing.has(".git")
-        if not is_repository and ".gitignore" not in listing.files:
-            return self
-        files = () if is_repository else self.files
-        for name in [".git/info/exclude"] * is_repository + [".gitignore"]:
-            lines = disk.read(f"{folder}/{name}").text.removeprefix(BOM).splitlines()
-            if patterns := [line for line in lines if line.strip() and not line.startswith("#")]:
-                files = ((folder, path_matcher(patterns)), *files)
-        return GitIgnores(files)
+    def at_start(self, folder: str, project: str) -> Ignored:
+        """A folder that is named is walked whole, even if git ignores it."""
+        above = [step for step in lineage(folder) if is_within(step, project)]
+        ignored = Ignored()
+        for step in reversed(above[1:]):
+            ignored = self.entering(step, ignored, step)
+        return Ignored((), ignored.is_repository) if any(map(ignored.has, above)) else ignored
 
-    def ignores(self, path: str) -> bool:
-        """A folder's path ends in `/`."""
-        for folder, matcher in self.files:
-            if (verdict := matcher(path[len(folder) + 1 :])) is not None:
-                return verdict
-        return False
+    def entering(self, folder: str, outer: Ignored, start: str) -> Ignored:
+        """`start` is where the walk began, which serves as the top outside a repository."""
+        listing = self._disk.listing(folder)
+        if _IGNORE_FILE in listing.files:
+            self._disk.depend_on(f"{folder}/{_IGNORE_FILE}")
+        if listing.has(".git"):
+            self._disk.depend_on(f"{folder}/{EXCLUDES}")
+            if has_ignore_rules(folder):
+                return Ignored(self._ask(folder), is_repository=True)
+        if outer.paths is None and _IGNORE_FILE in listing.files:
+            return Ignored(self._ask(start))
+        return outer
+
+    def hides_skill(self, folder: str, name: str, ignored: Ignored) -> bool:
+        """A skill that was only downloaded cannot hide itself with an ignore file of its own."""
+        if (
+            not ignored.is_repository
+            and name == SKILL_FILE
+            and _IGNORE_FILE in self._disk.listing(folder).files
+        ):
+            return False
+        return ignored.has(f"{folder}/{name}")
+
+    def _ask(self, top: str) -> Collection[str]:
+        if top not in self._answers:
+            self._answers[top] = ignored_paths(top, self._common if is_within(self._common, top) else top)
+        return self._answers[top]

@@ -182,6 +182,8 @@ def _do_without_fields(skill: Skill, faults: list[Fault]) -> bool:
 def _unusable(fault: Fault) -> Problem:
     if fault.rule == "limit-exceeded":
         return fault.costing("rejects")._replace(detail="skill-lsp's own limit, so it checks no further")
+    if fault.rule == "link-leaves-project":
+        return fault.costing("alters")
     # That skill-lsp cannot read a file says nothing sure of what is in it.
     return fault.costing("rejects", "" if fault.rule == "unreadable-file" else SKIPS)
 

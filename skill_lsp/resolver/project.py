@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from skill_lsp.document.disk import Disk
-from skill_lsp.document.paths import all_on_disk, is_within
+from skill_lsp.document.paths import all_on_disk, home_folder, is_within
 from skill_lsp.resolver.catalog import Catalog, Mapper
 from skill_lsp.resolver.load import is_meant_as_skill
-from skill_lsp.resolver.places import Places, home_folder
+from skill_lsp.resolver.places import Places
 from skill_lsp.resolver.site import Site
 from skill_lsp.resolver.workspace import SkillFile, Workspace
 from skill_lsp.targets.base import Target
@@ -32,7 +32,7 @@ class Project:
             if not os.path.isdir(path + "/"):
                 raise NotADirectoryError(f"`{path}` is not a folder.")
         home, variables = (home_folder(), os.environ) if user else (None, None)
-        self.places = Places(Disk(), [self.folder], home, variables, is_live=user)
+        self.places = Places(Disk(), [self.folder], home, variables, is_live=user, named=self._skills_dirs)
         self.config = self.places.at(self.folder).config
         if self.config.error:
             raise self.config.error
@@ -42,7 +42,7 @@ class Project:
         """The ids of the targets that the config names, or else of those that the skills here are for."""
         chosen = self.config.settings.targets or self._targets_of(self._skills_dirs or self._own_folders)
         if not chosen:
-            chosen = self._targets_of(self._own_folders + self._folders_of_user())
+            chosen = self._targets_of(self._own_folders + self.places.folders_of_user(self.folder))
         return [target.id for target in TARGETS.values() if target in chosen] or [STANDARD.id]
 
     def catalog(self, target: str) -> Catalog:
@@ -66,7 +66,7 @@ class Project:
         """Each loose library that counts, then the agent's own roots."""
         installed = self.places.project_site(target, self.folder)
         if extra := [Root(path, "extra", self._extra_walk(target, path)) for path in self._skills_dirs]:
-            return [Site(target, installed.env, extra + installed.roots, self.places.discover)]
+            return [Site(target, installed.env, extra + installed.roots, self.places.discovery)]
         has_roots = self._own_folders != [self.folder]
         files = [] if has_roots else Workspace(self.places, [target]).files_in([self.folder])
         loose = (seat.site for file in files for seat in file.seats if seat.site is not installed)
@@ -90,17 +90,6 @@ class Project:
             if root.scope == "project" or (root.scope == "configured" and is_within(root.path, self.folder))
         }
         return sorted(filter(os.path.isdir, roots)) or [self.folder]
-
-    def _folders_of_user(self) -> list[str]:
-        sites = (self.places.project_site(target, self.folder) for target in TARGETS.values())
-        return sorted(
-            {
-                root.path
-                for site in sites
-                for root in site.roots
-                if root.scope == "user" and os.path.isdir(root.path)
-            }
-        )
 
     def _targets_of(self, folders: list[str]) -> set[Target]:
         workspace = Workspace(self.places)

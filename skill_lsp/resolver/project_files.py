@@ -5,19 +5,20 @@ from collections import deque
 from collections.abc import Iterator
 
 from skill_lsp.document.disk import Disk
-from skill_lsp.resolver.ignore import NEVER_ENTERED, GitIgnores
+from skill_lsp.resolver.ignore import NEVER_ENTERED, GitIgnores, Ignored
 
 
-def files_of(project: str, disk: Disk) -> Iterator[str]:
+def files_of(top: str, disk: Disk) -> Iterator[str]:
     """Relative paths, the shallowest first, without the folders that git ignores."""
-    pending = deque([("", GitIgnores())])
+    git = GitIgnores(disk, [top])
+    pending = deque([("", Ignored())])
     while pending:
-        relative, ignores = pending.popleft()
-        folder = f"{project}/{relative}".rstrip("/")
-        ignores = ignores.entering(folder, disk)
+        relative, ignored = pending.popleft()
+        folder = f"{top}/{relative}".rstrip("/")
+        ignored = git.entering(folder, ignored, top)
         for name in sorted(disk.names(folder)):
             path = f"{folder}/{name}"
             if not os.path.isdir(path):
                 yield relative + name
-            elif name not in NEVER_ENTERED and not os.path.islink(path) and not ignores.ignores(path + "/"):
-                pending.append((f"{relative}{name}/", ignores))
+            elif name not in NEVER_ENTERED and not os.path.islink(path) and not ignored.has(path):
+                pending.append((f"{relative}{name}/", ignored))

@@ -1,9 +1,8 @@
 """Makes a new skill that its targets accept, in a folder that they read."""
 
-import os
 from collections.abc import Sequence
 
-from skill_lsp.document.paths import is_reserved_on_windows, parent
+from skill_lsp.document.paths import is_reserved_on_windows
 from skill_lsp.document.quoting import as_scalar
 from skill_lsp.document.source import Document
 from skill_lsp.document.wording import code, series
@@ -42,11 +41,11 @@ def create_skill(
         if clash := next((p for p in entry.problems if p.effect != "harmless"), None):
             raise ScaffoldError(f"{clash.cause} in {target.title}. Choose another name.")
     try:
-        os.makedirs(parent(path), exist_ok=True)
-        with open(path, "x", encoding="utf-8", newline="\n") as file:
-            file.write(text)
+        places.disk.write(path, text, replacing=None)
     except FileExistsError as error:
         raise ScaffoldError(f"`{error.filename}` already exists, and was left as it is.") from None
+    except OSError as error:
+        raise ScaffoldError(f"`{error.filename}` cannot be written. {error.strerror}.") from None
     return path
 
 

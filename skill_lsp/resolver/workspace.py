@@ -1,10 +1,11 @@
 """Which files are skills, and which targets judge each."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from skill_lsp.document.paths import is_within, lineage, name_of, parent
+from skill_lsp.document.paths import home_folder, is_within, lineage, name_of, parent
 from skill_lsp.document.source import Document
 from skill_lsp.resolver.config import Config, Settings
 from skill_lsp.resolver.ignore import NEVER_ENTERED, GitIgnores
@@ -12,7 +13,7 @@ from skill_lsp.resolver.places import AGENT_FOLDERS, Place, Places
 from skill_lsp.resolver.site import Site
 from skill_lsp.targets.base import Target
 from skill_lsp.targets.registry import STANDARD, TARGETS, guessed_targets
-from skill_lsp.targets.roots import LOWER_SKILL_FILE, SKILL_FILE, Candidate
+from skill_lsp.targets.roots import LOWER_SKILL_FILE, SKILL_FILE, Candidate, Root
 
 _LOOSE = "in no agent's folder"
 
@@ -53,27 +54,43 @@ class Workspace:
         # Folders that could not be listed, with the reason.
         self.unlisted: dict[str, str] = {}
 
-    def files_in(self, paths: Iterable[str]) -> list[SkillFile]:
+    def files_in(self, paths: Sequence[str]) -> list[SkillFile]:
         """The skills among these files and under these folders."""
+        git = GitIgnores(self.disk, paths)
+        found = (
+            path
+            for named in paths
+            for path in (self._walk(named, git) if _is_folder(named) else [self.skill_path_for(named)])
+        )
         files: dict[str, SkillFile] = {}
         # Several agents' roots can hold one path.
-        for path in dict.fromkeys(path for named in paths for path in self.paths_in(named)):
+        for path in dict.fromkeys(found):
             if file := self.file_at(path):
                 files[file.real] = _merged(files[file.real], file) if file.real in files else file
         return list(files.values())
 
-    def paths_in(self, path: str) -> Iterator[str]:
-        """The paths that may be skills. A companion file stands for its skill."""
-        if name_of(path) == SKILL_FILE or not os.path.isdir(path + "/"):
-            companions = (name for target in TARGETS.values() for name in target.companions)
-            companion = next((name for name in companions if path.endswith("/" + name)), None)
-            return iter([path.removesuffix(companion) + SKILL_FILE if companion else path])
-        ignores = GitIgnores()
-        project = self.places.at(path).project
-        for folder in reversed([above for above in lineage(path) if is_within(above, project)][1:]):
-            ignores = ignores.entering(folder, self.disk)
-        # A folder that is named is checked even if git ignores it.
-        return self._walk(path, GitIgnores() if ignores.ignores(path + "/") else ignores)
+    def files_named(self, paths: Sequence[str]) -> list[SkillFile]:
+        """As `files_in`, and for a path that is one of a skill's other files or folders, that skill."""
+        holders = [self._skill_holding(path) for path in paths]
+        return self.files_in([*paths, *filter(None, holders)])
+
+    def skill_path_for(self, path: str) -> str:
+        """A companion file stands for its skill, and any other file for itself."""
+        companions = (name for target in TARGETS.values() for name in target.companions)
+        companion = next((name for name in companions if path.endswith("/" + name)), None)
+        return path.removesuffix(companion) + SKILL_FILE if companion else path
+
+    def _skill_holding(self, path: str) -> str | None:
+        if name_of(path).lower() == LOWER_SKILL_FILE or SKILL_FILE in self.disk.listing(path).files:
+            return None
+        for folder in lineage(path):
+            if is_within(home_folder(), folder) or name_of(folder) in AGENT_FOLDERS:
+                break
+            if SKILL_FILE in self.disk.listing(folder).files:
+                return f"{folder}/{SKILL_FILE}"
+            if self.disk.listing(folder).has(".git"):
+                break
+        return None
 
     def is_excluded(self, path: str) -> bool:
         return self.places.at(parent(path)).config.excludes(path + "/" * os.path.isdir(path))
@@ -90,7 +107,7 @@ class Workspace:
             cover.site.target: (cover, candidate)
             for cover in place.covers
             if (cover.site.target in named if named else cover.why)
-            and (candidate := cover.site.candidates.get(real))
+            and (candidate := cover.site.candidate(real))
         }
         if named:
             why = self._why if self._targets else f"named in {_config_name(place.config)}"
@@ -129,14 +146,14 @@ class Workspace:
         if name.lower() != LOWER_SKILL_FILE:
             return []
         sites = self.places.loose_sites(self.places.library_of(folder), targets, is_guessed=is_guessed)
-        return [Seat(site, candidate, why) for site in sites if (candidate := site.candidates.get(real))]
+        return [Seat(site, candidate, why) for site in sites if (candidate := site.candidate(real))]
 
-    def _walk(self, top: str, ignores: GitIgnores) -> Iterator[str]:
+    def _walk(self, top: str, git: GitIgnores) -> Iterator[str]:
         # Each folder comes with whether it is only on the way to a root, being ignored or behind a link.
-        pending = [(top, ignores, False)]
+        pending = [(top, git.at_start(top, self.places.at(top).project), False)]
         seen_roots = set()
         while pending:
-            folder, ignores, only_roots = pending.pop()
+            folder, ignored, only_roots = pending.pop()
             place, listing = self.places.at(folder), self.disk.listing(folder)
             if listing.error:
                 self.unlisted[folder] = listing.error
@@ -145,24 +162,33 @@ class Workspace:
             for root in roots:
                 if root not in seen_roots:
                     seen_roots.add(root)
-                    yield from (c.path for c in self.places.discover(root) if is_within(c.path, top))
+                    yield from self._paths_in_root(root, top)
             if not only_roots:
-                ignores = ignores.entering(folder, self.disk)
+                ignored = git.entering(folder, ignored, top)
             if not only_roots and not any(root.walk.exclusive for root in roots):
                 for name in listing.files + listing.dangling + listing.folders:
-                    if name.lower() == LOWER_SKILL_FILE and not ignores.ignores(path := f"{folder}/{name}"):
-                        yield path
+                    if name.lower() == LOWER_SKILL_FILE and not git.hides_skill(folder, name, ignored):
+                        yield f"{folder}/{name}"
             for name in reversed(listing.folders):
                 path = f"{folder}/{name}"
                 if name in NEVER_ENTERED or place.config.excludes(path + "/"):
                     continue
-                is_closed = only_roots or name in listing.links or ignores.ignores(path + "/")
+                is_closed = only_roots or name in listing.links or ignored.has(path)
                 if (
                     not is_closed
                     or (name in AGENT_FOLDERS and not only_roots)
                     or self.places.leads_to_root(path)
                 ):
-                    pending.append((path, ignores, is_closed))
+                    pending.append((path, ignored, is_closed))
+
+    def _paths_in_root(self, root: Root, top: str) -> list[str]:
+        paths = self.places.discovery.paths_in(root)
+        # Paths that start alike are neighbours in this order, and "0" is the character after "/".
+        return paths[bisect_left(paths, top + "/") : bisect_left(paths, top + "0")]
+
+
+def _is_folder(path: str) -> bool:
+    return name_of(path) != SKILL_FILE and os.path.isdir(path + "/")
 
 
 def _merged(first: SkillFile, second: SkillFile) -> SkillFile:

@@ -33,7 +33,7 @@ class TrackedDisk(Disk):
         finally:
             self._reader = outer
 
-    def note(self, path: str) -> None:
+    def depend_on(self, path: str) -> None:
         if self._reader is None:
             return
         if path not in self.stamps:
@@ -42,7 +42,7 @@ class TrackedDisk(Disk):
             self.readers.setdefault(real, set()).add(self._reader)
 
     def read(self, path: str) -> Document:
-        self.note(path)
+        self.depend_on(path)
         return super().read(path)
 
     def exists(self, path: str) -> bool:
@@ -68,7 +68,7 @@ class TrackedDisk(Disk):
     def _note_written(self, path: str) -> None:
         """A path from a skill's text may hold anything."""
         with suppress(ValueError):
-            self.note(absolute(path + "/"))
+            self.depend_on(absolute(path + "/"))
 
     def _list(self, folder: str) -> Listing:
         self.stamps.setdefault(folder, _stamp(folder))

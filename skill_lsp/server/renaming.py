@@ -5,14 +5,13 @@ import re
 from typing import NamedTuple
 
 from skill_lsp.document.edits import Edit, apply_edits
-from skill_lsp.document.paths import is_within, name_of, parent
+from skill_lsp.document.paths import home_folder, is_within, name_of, parent
 from skill_lsp.document.problem import FILE_START
 from skill_lsp.document.quoting import as_scalar
 from skill_lsp.document.source import Document
 from skill_lsp.document.wording import code
 from skill_lsp.lint.argument_names import ALL_ARGUMENTS
 from skill_lsp.resolver.mentions import Directory, paths_through, spellings
-from skill_lsp.resolver.places import home_folder
 from skill_lsp.resolver.scaffold import folder_name_flaw
 from skill_lsp.resolver.workspace import Seat
 from skill_lsp.server.occurrences import declared_arguments, of_arguments, of_skills, words_for

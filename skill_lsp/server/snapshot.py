@@ -6,12 +6,12 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from typing import TYPE_CHECKING, NamedTuple
 
 from skill_lsp.document.disk import Disk
-from skill_lsp.document.paths import is_within, lineage, name_of, parent
+from skill_lsp.document.paths import home_folder, is_within, lineage, name_of, parent
 from skill_lsp.document.problem import FILE_START, Problem
 from skill_lsp.document.source import Document
-from skill_lsp.lint.checker import Checker, baseline_path
+from skill_lsp.lint.checker import Checker
 from skill_lsp.lint.finding import Finding, locate
-from skill_lsp.resolver.places import Places, home_folder
+from skill_lsp.resolver.places import Places
 from skill_lsp.resolver.workspace import SkillFile, Workspace
 from skill_lsp.server.disks import LAYOUT, Glimpse, TrackedDisk
 from skill_lsp.targets.base import Target
@@ -67,7 +67,7 @@ class Snapshot:
             self._guests, files = set(guests), files | guests
             for done, file in enumerate(files.values()):
                 on_progress(done, len(files))
-                self._baseline(baseline_path(file.place))
+                self._baseline(file.place.baseline_path)
                 self._examine(file)
             if isinstance(self.disk, Glimpse):
                 self.checker.sees_all = not any(map(self._is_in_a_root, self.disk.trimmed))
@@ -99,7 +99,7 @@ class Snapshot:
             return None
         for real in stale:
             self._examine(self.checker.files[real])
-        if sum(len(site.candidates) for site in self.checker.unsettled) <= _ENTRIES_AT_ONCE:
+        if sum(map(self.checker.size_of, self.checker.unsettled)) <= _ENTRIES_AT_ONCE:
             return due | stale | self.settle()
         for real in stale:
             self.checker.settle_alone(real)
@@ -110,7 +110,7 @@ class Snapshot:
         with self.disk.reading_for(LAYOUT):
             changed = self.checker.settle(list(self.checker.unsettled)[:most_sites])
             for path in self.workspace.places.agent_configs.parsed.keys() - self.disk.stamps.keys():
-                self.disk.note(path)
+                self.disk.depend_on(path)
             before, self._remarks = self._remarks, {}
             for finding in self._find_remarks():
                 self._remarks.setdefault(self.disk.real(finding.path), []).append(finding)
@@ -127,7 +127,7 @@ class Snapshot:
     def findings(self, owner: str) -> list[Finding]:
         """Those that the baseline has not accepted."""
         file = self.checker.files.get(owner)
-        own = self._unaccepted(self.checker.findings(owner), baseline_path(file.place)) if file else []
+        own = self._unaccepted(self.checker.findings(owner), file.place.baseline_path) if file else []
         own = [self._unless_needed(owner, finding) if finding.unnecessary else finding for finding in own]
         return own + self._remarks.get(owner, [])
 
@@ -157,7 +157,7 @@ class Snapshot:
     def _skill_paths(self, opened: Iterable[str]) -> list[str]:
         """An editor may open a folder too, and that must not set off a walk."""
         files = (path for path in sorted(opened) if not os.path.isdir(path + "/"))
-        return [skill for path in files for skill in self.workspace.paths_in(path)]
+        return [self.workspace.skill_path_for(path) for path in files]
 
     def _files_at(self, opened: Iterable[str]) -> list[SkillFile]:
         return self.workspace.files_in(self._skill_paths(opened))
@@ -194,7 +194,7 @@ class Snapshot:
     def _find_remarks(self) -> Iterator[Finding]:
         for finding in self.checker.surrounding_findings():
             place = self.workspace.places.at(parent(finding.path))
-            yield from self._unaccepted([finding], baseline_path(place))
+            yield from self._unaccepted([finding], place.baseline_path)
         for error in self.checker.config_errors():
             problem = Problem("invalid-config", "rejects", error.span, str(error))
             yield locate(problem, self.disk.read(error.path), error.path, "error", problem.cause)
@@ -206,16 +206,16 @@ class Snapshot:
 
     def _baseline(self, path: str) -> "Baseline | None":
         if path not in self._baselines:
-            self.disk.note(path)
-            self._baselines[path] = self._read_baseline(path) if os.path.exists(path) else None
+            self.disk.depend_on(path)
+            self._baselines[path] = self._read_baseline(path) if os.path.lexists(path) else None
         return self._baselines[path]
 
     def _read_baseline(self, path: str) -> "Baseline | None":
         from skill_lsp.lint.baseline import Baseline, BaselineError
 
         try:
-            return Baseline(path)
-        except (BaselineError, OSError) as error:
+            return Baseline(path, self.disk)
+        except BaselineError as error:
             problem = Problem("invalid-baseline", "rejects", FILE_START, str(error))
             self._bad_baselines.append(locate(problem, Document(path, ""), path, "error", problem.cause))
             return None

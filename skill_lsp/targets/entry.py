@@ -12,11 +12,12 @@ Status = Literal["active", "shadowed", "rejected", "disabled"]
 class Entry:
     __slots__ = (
         "aliases", "candidate", "command", "condition", "description", "facts", "fields", "name", "name_span",
-        "problems", "reason", "status",
+        "problems", "reason", "status", "summary",
     )  # fmt: skip
 
     def __init__(self, candidate: Candidate, summary: Summary) -> None:
         self.candidate = candidate
+        self.summary = summary
         self.name, self.description, self.fields, self.facts, self.name_span, self.reason = summary
         self.status: Status = "active" if summary.rejection is None else "rejected"
         # What the user types, as the agent's menu shows it.

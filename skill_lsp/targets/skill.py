@@ -90,7 +90,7 @@ class Skill:
     @property
     def rejection(self) -> Problem | None:
         for problem in self.problems:
-            if problem.effect == "rejects":
+            if problem.effect == "rejects" or self.document.unreadable:
                 return self.overlooked or problem
         return self.overlooked
 

@@ -185,3 +185,30 @@ def test_a_large_tree_gives_the_same_findings_on_all_cores(box):
     box.write({f"lib/s{n}/SKILL.md": sample(name=f"s{n}" if n % 3 else "Bad") for n in range(300)})
     findings = box.process("check", "--format", "json").json["findings"]
     assert {f["path"] for f in findings} == {f"lib/s{n}/SKILL.md" for n in range(0, 300, 3)}
+
+
+@pytest.mark.parametrize("named", ["references/ports.md", "references", "scripts/run.py"])
+def test_a_named_file_checks_the_skill_that_it_belongs_to(box, named):
+    box.write(
+        {"a/SKILL.md": BROKEN, "b/SKILL.md": BROKEN, "a/references/ports.md": "", "a/scripts/run.py": ""}
+    )
+    assert flagged(box, f"a/{named}") == ["a/SKILL.md"]
+
+
+def test_the_users_own_root_is_checked_as_the_users(box):
+    box.write({"~/.claude/skills/claude-api/SKILL.md": sample(name="claude-api")})
+    result = box.cli("check", str(box.path("~/.claude/skills")))
+    assert result.status == 0
+    assert "Target claude-code: in `.claude/skills`" in result.out
+
+
+def test_with_no_skill_in_the_project_the_users_are_checked(box):
+    box.write({"~/.infer/skills/a/SKILL.md": BROKEN})
+    assert flagged(box, "--user") == ["../home/.infer/skills/a/SKILL.md"]
+
+
+def test_our_table_in_a_utf16_pyproject_is_named(box):
+    text = '[tool.skill-lsp]\ntargets = ["codex"]\n'.encode("utf-16").decode(errors="surrogateescape")
+    result = box.write({"a/SKILL.md": BROKEN, "pyproject.toml": text}).cli("check")
+    assert result.status == 2
+    assert "pyproject.toml:1: The file is not UTF-8" in result.err

@@ -12,12 +12,12 @@ from skill_lsp.cli.parallel import map_on_all_cores
 from skill_lsp.cli.path_arguments import path_argument, path_arguments
 from skill_lsp.cli.terminal import CannotRun
 from skill_lsp.document.disk import Disk
-from skill_lsp.document.paths import absolute, name_of, on_disk, parent
-from skill_lsp.lint.checker import Checker, baseline_path
+from skill_lsp.document.paths import absolute, home_folder, name_of, on_disk, parent
+from skill_lsp.lint.checker import Checker
 from skill_lsp.lint.examine import examine
 from skill_lsp.lint.finding import SEVERITIES, Finding
 from skill_lsp.resolver.config import read_config
-from skill_lsp.resolver.places import Places, home_folder
+from skill_lsp.resolver.places import Places
 from skill_lsp.resolver.workspace import Workspace
 
 
@@ -66,7 +66,8 @@ def run(options: argparse.Namespace) -> int:
     shown = [finding for finding in findings if finding.severity != "info"] if options.quiet else findings
     skills = [real for real in checker.files if checker.is_skill(real)]
     reasons = Counter((seat.target.id, seat.why) for real in skills for seat in checker.seats(real))
-    outcome = Outcome(len(skills), shown, reasons, accepted, fixed, options.summary, options.paths)
+    silenced = sum(map(checker.count_silenced, checker.files))
+    outcome = Outcome(len(skills), shown, reasons, accepted, fixed, options.summary, options.paths, silenced)
     print(import_module(f"skill_lsp.cli.formats.{options.format}").render(outcome))
     failing = SEVERITIES[: 2 if options.strict else 1]
     return 2 if failed else int(any(finding.severity in failing for finding in findings))
@@ -82,9 +83,12 @@ def _examine_all(options: argparse.Namespace) -> Checker:
     if options.config and config is None:
         raise CannotRun(f"`{from_here(options.config)}` has no `[tool.skill-lsp]`.")
     user = (home_folder(), os.environ) if options.user else (None, None)
-    workspace = Workspace(Places(disk, [on_disk(".")], *user, config=config), named_targets(options))
+    places = Places(disk, [on_disk(".")], *user, config=config, named=paths)
+    workspace = Workspace(places, named_targets(options))
     checker = Checker(workspace)
-    files = workspace.files_in(paths)
+    files = workspace.files_named(paths)
+    if options.user and paths == [on_disk(".")] and not files:
+        files = workspace.files_in(places.folders_of_user(paths[0]))
     for error in checker.config_errors():
         raise bad_config(error)
     for file, report in zip(files, map_on_all_cores(partial(examine, workspace), files), strict=True):
@@ -101,17 +105,17 @@ def _examine_all(options: argparse.Namespace) -> Checker:
 def _new_findings(checker: Checker, options: argparse.Namespace) -> tuple[list[Finding], int]:
     """The findings that no baseline has, and how many others there were."""
     chosen = options.baseline and absolute(options.baseline)
-    if chosen and not options.write_baseline and not os.path.exists(chosen):
+    if chosen and not options.write_baseline and not os.path.lexists(chosen):
         raise CannotRun(f"`{from_here(options.baseline)}` does not exist. Make it with --write-baseline.")
     groups: dict[str, list[Finding]] = {}
     for real, file in checker.files.items():
-        groups.setdefault(chosen or baseline_path(file.place), []).extend(checker.findings(real))
+        groups.setdefault(chosen or file.place.baseline_path, []).extend(checker.findings(real))
     for finding in checker.surrounding_findings():
         place = checker.workspace.places.at(parent(finding.path))
-        groups.setdefault(chosen or baseline_path(place), []).append(finding)
+        groups.setdefault(chosen or place.baseline_path, []).append(finding)
     new = []
     for path, findings in groups.items():
-        if options.write_baseline or (not options.no_baseline and os.path.exists(path)):
+        if options.write_baseline or (not options.no_baseline and os.path.lexists(path)):
             findings = _apply_baseline(path, findings, checker, rewrite=options.write_baseline)
         new += findings
     new.sort(key=lambda finding: finding.path)
@@ -122,7 +126,7 @@ def _apply_baseline(path: str, findings: list[Finding], checker: Checker, *, rew
     from skill_lsp.lint.baseline import Baseline, BaselineError
 
     try:
-        baseline = Baseline(path)
+        baseline = Baseline(path, checker.workspace.disk)
     except BaselineError as error:
         raise CannotRun(str(error)) from None
     if rewrite:

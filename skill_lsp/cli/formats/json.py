@@ -20,6 +20,11 @@ def render(outcome: Outcome) -> str:
         }
         for path, finding in outcome.with_paths()
     ]
-    report = {"files": outcome.files, "files_fixed": outcome.files_fixed, "in_baseline": outcome.in_baseline}
+    report = {
+        "files": outcome.files,
+        "files_fixed": outcome.files_fixed,
+        "in_baseline": outcome.in_baseline,
+        "silenced": outcome.silenced,
+    }
     # Inside a string the quotes would be escaped, so this can only be the start of a finding.
     return as_json(report | {"findings": findings}, indent=None).replace('{"path":', '\n{"path":')

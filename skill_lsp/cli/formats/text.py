@@ -27,10 +27,13 @@ def totals(outcome: Outcome) -> str:
     counts = Counter(finding.severity for finding in outcome.findings)
     found = [f"{counts[s]:,} info" if s == "info" else counted(counts[s], s) for s in SEVERITIES if counts[s]]
     line = f"Checked {counted(outcome.files, 'skill')}: {', '.join(found) or 'no findings'}."
-    line += f" Fixed {counted(outcome.files_fixed, 'file')}." if outcome.files_fixed else ""
-    return line + (
-        f" The baseline accepts {counted(outcome.in_baseline, 'finding')}." if outcome.in_baseline else ""
-    )
+    if outcome.files_fixed:
+        line += f" Fixed {counted(outcome.files_fixed, 'file')}."
+    if outcome.silenced:
+        line += f" Comments silenced {counted(outcome.silenced, 'finding')}."
+    if outcome.in_baseline:
+        line += f" The baseline accepts {counted(outcome.in_baseline, 'finding')}."
+    return line
 
 
 def _findings(outcome: Outcome, paint: Painter) -> Iterator[str]:

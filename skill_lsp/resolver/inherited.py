@@ -1,0 +1,48 @@
+"""The skills that the packages of a monorepo all take from above, arranged once and not for each package."""
+
+import re
+from collections.abc import Iterable
+
+from skill_lsp.resolver.catalog import Catalog
+from skill_lsp.targets.entry import Entry
+from skill_lsp.targets.skill import Summary
+
+
+class InheritedSkills:
+    def __init__(self, catalog: Catalog) -> None:
+        self._listing = catalog.listing()
+        self.summaries: dict[str, Summary] = {}
+        self._by_name: dict[str, list[Entry]] = {}
+        for entry in catalog.entries:
+            if entry.status != "rejected":
+                self.summaries[entry.candidate.real] = entry.summary
+                for name in _names(entry):
+                    self._by_name.setdefault(name, []).append(entry)
+
+    def rivals_of(self, entries: Iterable[Entry]) -> set[str]:
+        """The real paths of those that could collide with the entries, or with one that could."""
+        rivals: set[str] = set()
+        seen = {name for entry in entries for name in _names(entry)}
+        pending = list(seen)
+        while pending:
+            for rival in self._by_name.get(pending.pop(), ()):
+                rivals.add(rival.candidate.real)
+                pending += _names(rival) - seen
+                seen |= _names(rival)
+        return rivals
+
+    def may_overflow_with(self, package: Catalog) -> bool:
+        """Whether it takes the whole catalog to tell if the package's skills overfill the listing."""
+        if self._listing.overflows:
+            # That is reported where these skills are, and not again for each package.
+            return False
+        own, inherited = package.listing(), self._listing
+        if own.max_entries is not None and len(own.lines) + len(inherited.lines) > own.max_entries:
+            return True
+        return own.budget is not None and own.needed + inherited.needed >= own.budget
+
+
+def _names(entry: Entry) -> set[str]:
+    """Agents compare names in many ways, but none takes two for the same that differ in a letter or digit."""
+    names = (entry.summary.name, entry.name, entry.candidate.default_name, entry.command, *entry.aliases)
+    return {re.sub("[^a-z0-9]+", "", name.lower()) for name in names if name}
