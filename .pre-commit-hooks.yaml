@@ -2,9 +2,8 @@
   name: skill-lsp
   description: Checks skills against the agents that will load them.
   language: python
-  # A commit may touch Markdown in a skills folder that is no skill.
+  # Any file may be a skill's script or reference, and most commits touch no skill at all.
   entry: skill-lsp check --allow-empty
-  files: '(?i)(^|/)skill\.md$|(^|/)(skills?|commands)/.*\.(md|ya?ml)$'
   # A link can be a skill too.
   types: []
   # One process sees all the files, and uses all the cores itself.
