@@ -1,4 +1,5 @@
 import { Uri, window, workspace } from "vscode";
+import { plainText } from "./messages";
 import type { Server } from "./server";
 
 const TITLE = "New Skill";
@@ -13,16 +14,38 @@ export async function createSkill(server: Server): Promise<void> {
   );
   if (!agent) return;
 
-  let prompt = "The skill's name, in lower-case letters, digits and hyphens.";
-  let name: string | undefined;
-  for (;;) {
-    name = await window.showInputBox({ title: TITLE, prompt, value: name, ignoreFocusOut: true });
-    if (!name) return;
-    const request = { folder: folder.toString(), name, target: agent.description };
-    const created = await server.newSkill(request).catch((error: Error) => error);
-    if (!(created instanceof Error)) return open(Uri.parse(created.uri));
-    prompt = created.message;
-  }
+  const target = agent.description;
+  const created = await askForName((name) =>
+    server.newSkill({ folder: folder.toString(), name, target }),
+  );
+  if (created) await open(Uri.parse(created.uri));
+}
+
+/** The box stays open, with the refusal as its error, until `create` takes a name. */
+function askForName<Result>(
+  create: (name: string) => Promise<Result>,
+): Promise<Result | undefined> {
+  const box = Object.assign(window.createInputBox(), {
+    title: TITLE,
+    prompt: "The skill's name, in lower-case letters, digits and hyphens.",
+    ignoreFocusOut: true,
+  });
+  return new Promise<Result | undefined>((resolve) => {
+    box.onDidHide(() => resolve(undefined));
+    box.onDidChangeValue(() => {
+      box.validationMessage = undefined;
+    });
+    box.onDidAccept(async () => {
+      const name = box.value.trim();
+      if (!name || box.busy) return;
+      box.busy = true;
+      await create(name).then(resolve, (error: Error) => {
+        box.validationMessage = plainText(error.message);
+      });
+      box.busy = false;
+    });
+    box.show();
+  }).finally(() => box.dispose());
 }
 
 async function open(skill: Uri): Promise<void> {

@@ -1,77 +1,98 @@
-import { execFile } from "node:child_process";
-import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import * as path from "node:path";
-import { promisify } from "node:util";
-import { type LogOutputChannel, Uri, workspace } from "vscode";
+import { type LogOutputChannel, workspace } from "vscode";
 import type { Executable } from "vscode-languageclient/node";
-import which from "which";
+import { lastLine } from "./messages";
+import {
+  childEnvironment,
+  findPrograms,
+  inEnvironment,
+  mayRun,
+  PROBE_TIMEOUT_MS,
+  PROGRAM,
+  run,
+} from "./programs";
 
-const PROGRAM = "skill-lsp";
 const ENVIRONMENTS = [".venv", "venv"];
-const SCRIPTS = process.platform === "win32" ? "Scripts" : "bin";
-const VERSION_TIMEOUT_MS = 20_000;
-const HOW_TO_INSTALL =
-  'Run "pipx install ." in a clone of skill-lsp, or set skill-lsp.path to the program.';
+const BUNDLED_IS_BROKEN = "skill-lsp's server no longer runs. Its Python may have been removed.";
 
-/** Finds the server and checks that it runs, or throws an error that says what to do. */
-export async function findServer(log: LogOutputChannel): Promise<Executable> {
-  const folders = (workspace.workspaceFolders ?? []).map((folder) => folder.uri.fsPath);
-  const command = await locate(folders);
-  // A version manager's shim picks the interpreter from files in the working directory.
-  const cwd = (workspace.isTrusted && folders[0]) || homedir();
-  log.info(`Using ${await versionOf(command, cwd)} at ${command}`);
-  return { command, args: ["serve", "--stdio"], options: { cwd } };
+/** A failure that installing the bundled server would fix. */
+export class NotInstalled extends Error {}
+
+/** Finds a server that runs, or throws an error that says what to do. */
+export async function findServer(
+  bundled: string | undefined,
+  log: LogOutputChannel,
+): Promise<Executable> {
+  const setting = workspace.getConfiguration("skill-lsp").get("path", "").trim();
+  const command = await (setting ? fromSetting(setting, log) : discover(bundled, log));
+  const options = { cwd: workingFolder(), env: childEnvironment() };
+  return { command, args: ["serve", "--stdio"], options };
 }
 
-async function locate(folders: string[]): Promise<string> {
-  const setting = workspace.getConfiguration("skill-lsp").get("path", "");
-  // A wrong setting is reported: falling back would run a program that the user did not ask for.
-  const candidates = setting ? [absolute(setting, folders)] : [...inEnvironments(folders), PROGRAM];
-  const matches = await Promise.all(
-    candidates.map((candidate) => which(candidate, { all: true, nothrow: true })),
+/** A wrong setting is reported: falling back would run a program that the user did not ask for. */
+async function fromSetting(setting: string, log: LogOutputChannel): Promise<string> {
+  const expanded = expand(setting);
+  const file = path.resolve(folders()[0] ?? homedir(), expanded);
+  const isBare = path.basename(expanded) === expanded;
+  const found = await findPrograms(isBare ? [expanded, file] : [file]);
+  const program = found.find(mayRun);
+  if (program) return verify(program, log);
+  if (found[0]) throw new Error(restricted(found[0]));
+  const fault = isBare ? `${expanded}, which is not on PATH` : `${file}, which is not a program`;
+  throw new Error(`skill-lsp.path names ${fault}. Correct or clear the setting.`);
+}
+
+/** The user's own copies come first. One that does not run, such as a stale shim, is passed over. */
+async function discover(bundled: string | undefined, log: LogOutputChannel): Promise<string> {
+  const inWorkspace = folders().flatMap((folder) =>
+    ENVIRONMENTS.map((name) => inEnvironment(path.join(folder, name), PROGRAM)),
   );
-  const found = matches.flatMap((programs) => programs ?? []).map((file) => path.resolve(file));
-  const allowed = found.find((program) => workspace.isTrusted || !isInWorkspace(program));
-  if (allowed) return allowed;
-  if (found.length > 0) {
-    throw new Error(
-      `${found[0]} belongs to this workspace, so it is not run in Restricted Mode. ` +
-        "Trust the workspace, or install skill-lsp outside it.",
-    );
+  const own = await findPrograms([...inWorkspace, PROGRAM]);
+  const refused = own.find((program) => !mayRun(program));
+  let reason = refused ? restricted(refused) : "skill-lsp needs its language server.";
+  for (const program of [...own.filter(mayRun), ...(bundled ? [bundled] : [])]) {
+    try {
+      return await verify(program, log);
+    } catch (error) {
+      const { message } = error as Error;
+      log.warn(message);
+      reason = program === bundled ? BUNDLED_IS_BROKEN : message;
+    }
   }
-  throw new Error(
-    setting
-      ? `skill-lsp.path names ${candidates[0]}, which is not a program. Correct or clear the setting.`
-      : `The skill-lsp program was not found in the workspace's .venv or on PATH. ${HOW_TO_INSTALL}`,
-  );
+  throw new NotInstalled(reason);
 }
 
-function absolute(setting: string, folders: string[]): string {
-  const expanded = setting.replace(/^~(?=[/\\])/, homedir);
-  return path.resolve(folders[0] ?? homedir(), expanded);
+function expand(setting: string): string {
+  return setting
+    .replace(/^~(?=[/\\])|\$\{userHome\}/g, homedir)
+    .replace(/\$\{workspaceFolder(?::([^}]+))?\}/g, (variable, name) => {
+      const folder = workspace.workspaceFolders?.find((one) => !name || one.name === name);
+      if (!folder) throw new Error(`skill-lsp.path uses ${variable}, but no such folder is open.`);
+      return folder.uri.fsPath;
+    });
 }
 
-function inEnvironments(folders: string[]): string[] {
-  return folders.flatMap((folder) =>
-    ENVIRONMENTS.map((environment) => path.join(folder, environment, SCRIPTS, PROGRAM)),
-  );
-}
-
-/** PATH and the user's own setting can lead into the workspace too, directly or by a link. */
-function isInWorkspace(program: string): boolean {
-  return [program, realpathSync(program)].some((file) =>
-    workspace.getWorkspaceFolder(Uri.file(file)),
-  );
-}
-
-async function versionOf(command: string, cwd: string): Promise<string> {
-  const run = promisify(execFile)(command, ["--version"], { cwd, timeout: VERSION_TIMEOUT_MS });
-  const { stdout } = await run.catch((error: Error) => {
-    throw new Error(`${command} does not run. ${HOW_TO_INSTALL} ${error.message}`);
+async function verify(program: string, log: LogOutputChannel): Promise<string> {
+  const options = { cwd: workingFolder(), timeout: PROBE_TIMEOUT_MS };
+  const version = await run(program, ["--version"], options).catch((error: Error) => {
+    log.warn(error.message);
+    throw new Error(`${program} does not run (${lastLine(error)}).`);
   });
-  if (!stdout.startsWith(`${PROGRAM} `)) {
-    throw new Error(`${command} is not skill-lsp. ${HOW_TO_INSTALL}`);
-  }
-  return stdout.trim();
+  if (!version.startsWith(`${PROGRAM} `)) throw new Error(`${program} is not skill-lsp.`);
+  log.info(`Using ${version} at ${program}`);
+  return program;
+}
+
+function restricted(program: string): string {
+  return `${program} belongs to this workspace, so it is not run in Restricted Mode.`;
+}
+
+function folders(): string[] {
+  return (workspace.workspaceFolders ?? []).map((folder) => folder.uri.fsPath);
+}
+
+/** A version manager's shim picks the interpreter from files in the working directory. */
+function workingFolder(): string {
+  return (workspace.isTrusted && folders()[0]) || homedir();
 }

@@ -4,10 +4,12 @@ import {
   languages,
   type TextDocument,
   Uri,
-  window,
   workspace,
 } from "vscode";
 import { createSkill } from "./createSkill";
+import { CurrentSkill } from "./currentSkill";
+import { toggleBuiltInSkillSupport } from "./markdown";
+import { showError } from "./messages";
 import { pickTargets } from "./pickTargets";
 import { Preview } from "./preview";
 import { Server } from "./server";
@@ -24,9 +26,10 @@ const SIGNS_OF_SKILLS = `{${[
 let running: Server | undefined;
 
 export async function activate(context: ExtensionContext): Promise<void> {
-  const server = new Server();
+  const server = new Server(context);
   running = server;
-  const preview = new Preview(server, Uri.joinPath(context.extensionUri, "dist"));
+  const skill = new CurrentSkill(server, context.workspaceState);
+  const preview = new Preview(server, skill, Uri.joinPath(context.extensionUri, "dist"));
   const startFor = (document: TextDocument) => {
     if (languages.match({ scheme: "file", pattern: SIGNS_OF_SKILLS }, document)) {
       void server.start();
@@ -35,11 +38,15 @@ export async function activate(context: ExtensionContext): Promise<void> {
 
   context.subscriptions.push(
     server,
+    skill,
     preview,
     new Status(server),
     commands.registerCommand("skill-lsp.showPreview", (uri) => preview.show(uri)),
-    commands.registerCommand("skill-lsp.pickTargets", () => pickTargets(server).catch(report)),
+    commands.registerCommand("skill-lsp.pickTargets", () =>
+      pickTargets(server, skill).catch(report),
+    ),
     commands.registerCommand("skill-lsp.createSkill", () => createSkill(server).catch(report)),
+    commands.registerCommand("skill-lsp.toggleBuiltIn", toggleBuiltInSkillSupport),
     commands.registerCommand("skill-lsp.restart", () => server.restart()),
     commands.registerCommand("skill-lsp.showLog", () => server.log.show()),
     workspace.onDidOpenTextDocument(startFor),
@@ -52,7 +59,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
 }
 
 function report(error: Error): void {
-  void window.showErrorMessage(error.message);
+  showError(error.message);
 }
 
 export async function deactivate(): Promise<void> {

@@ -1,56 +1,61 @@
+import { existsSync } from "node:fs";
 import {
   Disposable,
-  type TextEditor,
   Uri,
   ViewColumn,
   type Webview,
   type WebviewPanel,
   type WebviewPanelSerializer,
   window,
+  workspace,
 } from "vscode";
-import type { FromPage, PageState, Query, ToPage } from "./protocol";
-import type { Server } from "./server";
+import type { CurrentSkill } from "./currentSkill";
+import type { FromPage, Query, ToPage } from "./protocol";
+import { isRefusal, type Server } from "./server";
 
 const VIEW_TYPE = "skill-lsp.preview";
 const TITLE = "Skill Preview";
+const NO_SKILL = "Open a skill to see what the model receives.";
+// No event tells of every change that matters, such as one to a closed file or to a skill's twin.
+const POLL_MS = 1000;
 
-/** The one preview panel. It follows the active skill, and relays its page's queries. */
-export class Preview implements Disposable, WebviewPanelSerializer<PageState | undefined> {
+/** The one preview panel. It follows the current skill, and relays its page's queries. */
+export class Preview implements Disposable, WebviewPanelSerializer {
   private panel: WebviewPanel | undefined;
-  private uri: string | undefined;
-  private latestRequest = 0;
+  private refreshes = 0;
+  private pollTimer: NodeJS.Timeout | undefined;
   private readonly subscriptions: Disposable;
 
   constructor(
     private readonly server: Server,
+    private readonly skill: CurrentSkill,
     private readonly assets: Uri,
   ) {
     this.subscriptions = Disposable.from(
       server.onDidChange(() => this.refresh()),
-      window.onDidChangeActiveTextEditor((editor) => this.follow(editor)),
+      skill.onDidChange(() => this.refresh()),
       window.registerWebviewPanelSerializer(VIEW_TYPE, this),
     );
   }
 
   /** A code lens passes the URI as a string, the editor's menu as a Uri, the palette not at all. */
-  show(uri: Uri | string | undefined = window.activeTextEditor?.document.uri): void {
-    this.uri = uri?.toString() ?? this.uri;
+  show(uri?: Uri | string): void {
+    if (uri) this.skill.choose(typeof uri === "string" ? Uri.parse(uri) : uri);
     if (this.panel) {
       this.panel.reveal(undefined, true);
-      this.refresh();
     } else {
       const beside = { viewColumn: ViewColumn.Beside, preserveFocus: true };
       this.adopt(window.createWebviewPanel(VIEW_TYPE, TITLE, beside, { enableFindWidget: true }));
     }
   }
 
-  async deserializeWebviewPanel(panel: WebviewPanel, state: PageState | undefined): Promise<void> {
-    if (this.panel || !state) return panel.dispose();
-    this.uri = state.query.uri;
-    this.adopt(panel);
+  async deserializeWebviewPanel(panel: WebviewPanel): Promise<void> {
+    if (this.panel) panel.dispose();
+    else this.adopt(panel);
   }
 
   dispose(): void {
+    clearTimeout(this.pollTimer);
     this.subscriptions.dispose();
   }
 
@@ -59,42 +64,55 @@ export class Preview implements Disposable, WebviewPanelSerializer<PageState | u
     panel.onDidDispose(() => {
       this.panel = undefined;
     });
+    panel.onDidChangeViewState(() => this.refresh());
     panel.webview.onDidReceiveMessage((message: FromPage) =>
-      message.kind === "ready" ? this.refresh() : this.answer(message.query),
+      message.kind === "ready" ? this.refresh() : this.send(this.answer(message.query)),
     );
     panel.webview.options = { enableScripts: true, localResourceRoots: [this.assets] };
     panel.webview.html = emptyPage(panel.webview, this.assets);
   }
 
-  private async follow(editor: TextEditor | undefined): Promise<void> {
-    const uri = editor?.document.uri;
-    if (!this.panel || !uri?.path.endsWith(".md")) return;
-    // The status item reports a server that is down.
-    const targets = await this.server.targets(uri).catch(() => null);
-    if (!targets?.chosen.length) return;
-    this.uri = uri.toString();
-    this.refresh();
-  }
-
   private refresh(): void {
-    if (this.uri && this.panel?.visible) this.post({ kind: "refresh", uri: this.uri });
+    this.refreshes++;
+    if (this.panel?.visible) void this.send(this.subject());
   }
 
-  private async answer(query: Query): Promise<void> {
-    const request = ++this.latestRequest;
-    const message = await this.server.resolve(query).then(
-      (resolution): ToPage =>
-        resolution
-          ? { kind: "resolved", query, resolution }
-          : { kind: "notice", text: "Open a skill to see what the model receives." },
-      (error: Error): ToPage => ({ kind: "notice", text: error.message }),
+  private async subject(): Promise<ToPage> {
+    const uri = await this.skill.find();
+    if (!uri) return { kind: "notice", text: NO_SKILL };
+    if (!isGone(uri)) return { kind: "refresh", uri: uri.toString() };
+    return { kind: "notice", text: `\`${workspace.asRelativePath(uri)}\` was deleted or moved.` };
+  }
+
+  private async answer(query: Query): Promise<ToPage> {
+    const resolution = await this.server.resolve(query);
+    return resolution
+      ? { kind: "resolved", query, resolution }
+      : { kind: "notice", text: NO_SKILL };
+  }
+
+  /** A message that a later refresh has overtaken is dropped. */
+  private async send(pending: Promise<ToPage>): Promise<void> {
+    clearTimeout(this.pollTimer);
+    const refreshes = this.refreshes;
+    const message = await pending.catch(
+      (error: Error): ToPage => ({
+        kind: "notice",
+        text: error.message,
+        isRefusal: isRefusal(error),
+      }),
     );
-    if (request === this.latestRequest) this.post(message);
-  }
-
-  private post(message: ToPage): void {
+    if (refreshes !== this.refreshes) return;
     void this.panel?.webview.postMessage(message);
+    clearTimeout(this.pollTimer);
+    this.pollTimer = setTimeout(() => this.refresh(), POLL_MS);
   }
+}
+
+/** VS Code keeps a deleted file's text open, so the server still has it. Unsaved edits count. */
+function isGone(uri: Uri): boolean {
+  const document = workspace.textDocuments.find((open) => open.uri.toString() === uri.toString());
+  return !document?.isDirty && !existsSync(uri.fsPath);
 }
 
 /** No skill text is ever put in markup: the page's script adds it as text nodes. */

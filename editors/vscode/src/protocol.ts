@@ -64,7 +64,7 @@ export interface Resolution {
 export type ToPage =
   | { kind: "refresh"; uri: string }
   | { kind: "resolved"; query: Query; resolution: Resolution }
-  | { kind: "notice"; text: string };
+  | { kind: "notice"; text: string; isRefusal?: boolean };
 
 export type FromPage = { kind: "ready" } | { kind: "resolve"; query: Query };
 

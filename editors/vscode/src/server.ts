@@ -1,44 +1,76 @@
-import { commands, Disposable, EventEmitter, languages, type Uri, window, workspace } from "vscode";
-import { ExecuteCommandRequest, LanguageClient } from "vscode-languageclient/node";
-import { findServer } from "./executable";
+import {
+  Disposable,
+  EventEmitter,
+  type ExtensionContext,
+  languages,
+  type Uri,
+  window,
+  workspace,
+} from "vscode";
+import {
+  DidChangeConfigurationNotification,
+  ErrorCodes,
+  type Executable,
+  ExecuteCommandRequest,
+  LanguageClient,
+  ResponseError,
+  RevealOutputChannelOn,
+  ShowMessageNotification,
+} from "vscode-languageclient/node";
+import { MarkdownAdapter } from "./markdown";
+import { plainText } from "./messages";
 import type { Query, Resolution, Targets } from "./protocol";
+import { Setup } from "./setup";
+import { TargetSetting } from "./targetSetting";
 
 // Agents' configs can put flat skills in any folder, so the server decides which Markdown is one.
 const DOCUMENTS = [
   { scheme: "file", language: "skill" },
   { scheme: "file", language: "markdown" },
+  { scheme: "file", pattern: "**/SKILL.md" },
   { scheme: "file", pattern: "**/agents/openai.yaml" },
   { scheme: "file", pattern: "**/{skill-lsp,pyproject}.toml" },
 ];
 const CHANGE_BATCH_MS = 40;
 
-export function configuredTargets(): string[] {
-  return workspace.getConfiguration("skill-lsp").get("targets", []);
+/** Whether the server itself rejected a request, as opposed to being out of reach. */
+export function isRefusal(error: Error): boolean {
+  return error instanceof ResponseError && error.code !== ErrorCodes.PendingResponseRejected;
 }
 
 /** The server's process, and its commands. */
 export class Server implements Disposable {
   readonly log = window.createOutputChannel("skill-lsp", { log: true });
+  readonly targetSetting = new TargetSetting();
   private readonly changed = new EventEmitter<void>();
   /** Fires when an answer that the server gave may have gone out of date. */
   readonly onDidChange = this.changed.event;
 
+  private readonly setup: Setup;
+  private readonly markdown = new MarkdownAdapter(() => this.client);
   private client: LanguageClient | undefined;
-  private launchFailure: string | undefined;
+  private failure: Error | undefined;
   private launching: Promise<void> | undefined;
   private restartIsQueued = false;
   private changeTimer: NodeJS.Timeout | undefined;
   private readonly subscriptions = Disposable.from(
+    this.targetSetting,
+    this.markdown,
+    this.targetSetting.onDidChange(() => this.sendTargets()),
     workspace.onDidChangeTextDocument(({ document }) => {
       if (languages.match(DOCUMENTS, document)) this.announceChange();
     }),
     languages.onDidChangeDiagnostics(() => this.announceChange()),
+    window.onDidChangeActiveTextEditor(() => this.reportFailureInSkill()),
     workspace.onDidGrantWorkspaceTrust(() => this.relocate()),
     workspace.onDidChangeConfiguration((event) => {
-      if (event.affectsConfiguration("skill-lsp.path")) this.relocate();
-      if (event.affectsConfiguration("skill-lsp.targets")) this.announceChange();
+      if (event.affectsConfiguration("skill-lsp.path")) void this.relocate();
     }),
   );
+
+  constructor(context: ExtensionContext) {
+    this.setup = new Setup(context, this.log, () => this.restart());
+  }
 
   get isWanted(): boolean {
     return this.launching !== undefined;
@@ -48,15 +80,9 @@ export class Server implements Disposable {
     return this.launching ?? this.restart();
   }
 
-  /** Restarts run one at a time, and those asked for during one become a single one. */
-  restart(): Promise<void> {
-    if (this.launching && this.restartIsQueued) return this.launching;
-    this.restartIsQueued = true;
-    this.launching = Promise.resolve(this.launching).then(() => {
-      this.restartIsQueued = false;
-      return this.launch();
-    });
-    return this.launching;
+  async restart(): Promise<void> {
+    await this.queueLaunch();
+    if (this.failure) this.setup.report(this.failure);
   }
 
   async stop(): Promise<void> {
@@ -87,43 +113,72 @@ export class Server implements Disposable {
   private async execute<Result>(command: string, argument: object): Promise<Result> {
     await this.start();
     if (!this.client?.isRunning()) {
-      throw new Error(
-        this.launchFailure ?? "The skill-lsp server has stopped. Its log may say why.",
-      );
+      throw this.failure ?? new Error("The skill-lsp server has stopped. Its log may say why.");
     }
     return this.client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] });
   }
 
-  private relocate(): void {
-    if (this.isWanted) void this.restart();
+  /** The library would send every setting, even to a server that a new path is shutting down. */
+  private async sendTargets(): Promise<void> {
+    await this.launching;
+    if (!this.client?.isRunning()) return;
+    const settings = { "skill-lsp": { targets: this.targetSetting.value } };
+    await this.client.sendNotification(DidChangeConfigurationNotification.type, { settings });
+    this.announceChange();
+  }
+
+  private async relocate(): Promise<void> {
+    if (!this.isWanted) return;
+    await this.queueLaunch();
+    this.reportFailureInSkill();
+  }
+
+  /** Settings are saved as they are typed, so a wrong path is an error only once the user is back. */
+  private reportFailureInSkill(): void {
+    const document = window.activeTextEditor?.document;
+    if (this.failure && document && languages.match(DOCUMENTS, document)) {
+      this.setup.report(this.failure);
+    }
+  }
+
+  /** Launches run one at a time, and those asked for during one become a single one. */
+  private queueLaunch(): Promise<void> {
+    if (this.launching && this.restartIsQueued) return this.launching;
+    this.restartIsQueued = true;
+    this.launching = Promise.resolve(this.launching).then(() => {
+      this.restartIsQueued = false;
+      return this.launch();
+    });
+    return this.launching;
   }
 
   private async launch(): Promise<void> {
+    this.failure = undefined;
     await this.stop();
     try {
-      this.client = new LanguageClient("skill-lsp", "skill-lsp", await findServer(this.log), {
-        documentSelector: DOCUMENTS,
-        outputChannel: this.log,
-        initializationOptions: () => ({ targets: configuredTargets(), preview: true }),
-        synchronize: { configurationSection: "skill-lsp" },
-      });
-      this.client.onDidChangeState(() => this.announceChange());
+      this.client = this.createClient(await this.setup.findServer());
       await this.client.start();
-      this.launchFailure = undefined;
     } catch (error) {
-      this.launchFailure = (error as Error).message;
-      void this.reportFailure(this.launchFailure);
+      this.failure = error as Error;
+      this.log.error(this.failure.message);
     }
     this.announceChange();
   }
 
-  private async reportFailure(message: string): Promise<void> {
-    this.log.error(message);
-    const choice = await window.showErrorMessage(message, "Try Again", "Open Settings");
-    if (choice === "Try Again") await this.restart();
-    if (choice === "Open Settings") {
-      await commands.executeCommand("workbench.action.openSettings", "skill-lsp.path");
-    }
+  private createClient(executable: Executable): LanguageClient {
+    const client = new LanguageClient("skill-lsp", "skill-lsp", executable, {
+      documentSelector: DOCUMENTS,
+      outputChannel: this.log,
+      // Otherwise each request that a restart cuts short shows an error.
+      revealOutputChannelOn: RevealOutputChannelOn.Never,
+      initializationOptions: () => ({ targets: this.targetSetting.value, preview: true }),
+      middleware: this.markdown.middleware,
+    });
+    client.onDidChangeState(() => this.announceChange());
+    client.onNotification(ShowMessageNotification.type, ({ message }) => {
+      void window.showWarningMessage(plainText(message));
+    });
+    return client;
   }
 
   private announceChange(): void {

@@ -1,4 +1,5 @@
 import { commands, Disposable, StatusBarAlignment, ThemeColor, window } from "vscode";
+import { plainText } from "./messages";
 import type { Targets } from "./protocol";
 import type { Server } from "./server";
 
@@ -41,7 +42,7 @@ export class Status implements Disposable {
     const titleOf = new Map(available.map(({ target, title }) => [target, title]));
     const titles = chosen.map(({ target }) => titleOf.get(target));
     const rest = titles.length > TITLES_SHOWN ? ` +${titles.length - TITLES_SHOWN}` : "";
-    const reasons = chosen.map(({ target, why }) => `${titleOf.get(target)}: ${why}`);
+    const reasons = chosen.map(({ target, why }) => `${titleOf.get(target)}: ${plainText(why)}`);
     this.item.text = `$(target) ${titles.slice(0, TITLES_SHOWN).join(", ")}${rest}`;
     this.item.tooltip = [...reasons, "", "Click to choose the targets."].join("\n");
     this.item.command = "skill-lsp.pickTargets";
@@ -51,7 +52,7 @@ export class Status implements Disposable {
 
   private showFailure(error: Error): void {
     this.item.text = "$(warning) skill-lsp";
-    this.item.tooltip = `${error.message}\n\nClick to restart the server.`;
+    this.item.tooltip = `${plainText(error.message)}\n\nClick to try again.`;
     this.item.command = "skill-lsp.restart";
     this.item.backgroundColor = new ThemeColor("statusBarItem.warningBackground");
     this.item.show();

@@ -1,123 +1,166 @@
+// The language features, and the commands.
 import assert from "node:assert/strict";
-import * as fs from "node:fs";
-import * as path from "node:path";
-import { after, before } from "node:test";
-import { Workbench } from "./workbench.mjs";
+import {
+  LANGUAGE,
+  openWorkbench,
+  STATUS,
+  skill,
+  TOAST,
+  USER_SETTINGS,
+  WORKSPACE_SETTINGS,
+} from "./support/workbench.mjs";
 
+const GOOD = ".claude/skills/good/SKILL.md";
+const DRAFT = ".claude/skills/draft/SKILL.md";
 const DEPLOY = ".claude/skills/deploy/SKILL.md";
-const MARKUP = ".claude/skills/markup/SKILL.md";
-const COMMAND = ".claude/commands/greet.md";
-const HOSTILE = `<img src="x" onerror="document.body.remove()"></pre><script>alert(1)</script>`;
-const FILES = {
-  [DEPLOY]: `---
-name: deploy
-description: Ship a service. Use when: a release is approved.
-arguments: [service, region]
-context: fork
-disallowed-tools: Edit Write
+const PLACES = [".github/skills", ".agents/skills", "library", "~/.claude/skills"];
+const CLAUDE_FIELDS = `allowed-tools: Read
+model: opus
 hooks:
   PreToolUse:
     - matcher: Bash
       hooks:
         - type: command
           command: make audit
+`;
+const DEAD_LINK = "# Steps\n\nSee [the list](missing.md).\n";
+const PROBLEM = ".markers-panel .marker-message-line";
+const SUGGESTION = ".suggest-widget .monaco-list-row .label-name";
+const TICKED = '.quick-input-list .monaco-list-row[aria-checked="true"] .label-name';
+
+const code = openWorkbench({
+  [GOOD]: skill("good", { fields: CLAUDE_FIELDS, body: DEAD_LINK }),
+  [DRAFT]: skill("draft", { fields: "\n", body: "First line.\n\nSecond line.\n" }),
+  ".claude/skills/draft/notes.md": "Notes.\n",
+  ".github/prompts/review.prompt.md": "---\ncolour: red\n---\nReview it.\n",
+  "README.md": "# Shop\n\nShopping.\n",
+  // VS Code merges this with the extension's default.
+  [WORKSPACE_SETTINGS]: { "files.associations": { "*.tmpl": "html" } },
+});
+
+async function showProblemsOf(pattern) {
+  await code.run("View: Focus Problems");
+  await code.find(".viewpane-filter input").fill(pattern);
+}
+
+async function submit(text) {
+  await code.find(".quick-input-box input").fill(text);
+  await code.press("Enter");
+}
+
+async function chooseTargets({ ticked, toggle }) {
+  await code.click(STATUS);
+  await code.seeOnly(TICKED, ticked);
+  for (const title of toggle) await code.pick(title);
+  await code.click(".quick-input-action a", "OK");
+}
+
+// One voice
+
+code.step("Claude Code's fields raise no problem, and a dead link raises one", async () => {
+  await code.open(GOOD);
+  await code.see(STATUS, "Claude Code");
+  await code.see(LANGUAGE, "Markdown");
+  await code.run("View: Focus Problems");
+  await code.see(PROBLEM, /missing\.md.*skill-lsp/s);
+  assert.equal((await code.texts(PROBLEM)).length, 1);
+  await code.click(".pane-header", "Outline");
+  await code.click(".pane-header", "shop");
+  await code.see(".outline-tree .outline-element", "allowed-tools");
+  await code.see(".outline-tree .outline-element", "# Steps");
+  const outline = await code.texts(".outline-tree .outline-element");
+  assert.equal(outline.filter((row) => row.includes("Steps")).length, 1);
+  await code.screenshot("one-voice");
+  assert.deepEqual(code.settings(USER_SETTINGS), {});
+});
+
+code.step("VS Code's own checks are one command away, and one command back", async () => {
+  await code.open(GOOD);
+  await code.run("Skill: Toggle VS Code's Own Skill Support");
+  await code.see(PROBLEM, "Attribute 'model' is not supported");
+  await code.see(PROBLEM, /missing\.md.*skill-lsp/s);
+  await code.see(TOAST, "files.associations in your user settings");
+  await code.run("Skill: Toggle VS Code's Own Skill Support");
+  await code.seeNo(PROBLEM, "is not supported");
+  await code.see(TOAST, "support is off");
+  assert.deepEqual(code.settings(USER_SETTINGS), {});
+  await code.run("Notifications: Clear All Notifications");
+});
+
+code.step("it is the same wherever a skill lives", async () => {
+  for (const [index, place] of PLACES.entries()) {
+    const name = `place-${index}`;
+    code.write({ [`${place}/${name}/SKILL.md`]: skill(name, { body: DEAD_LINK }) });
+    await code.open(`${place}/${name}/SKILL.md`);
+    await code.see(LANGUAGE, "Markdown");
+    await showProblemsOf(`**/${name}/**`);
+    await code.eventually(async () => {
+      assert.match((await code.texts(PROBLEM)).join("|"), /^[^|]*missing\.md[^|]*skill-lsp[^|]*$/);
+    });
+  }
+});
+
+code.step("a prompt file keeps VS Code's own checks", async () => {
+  await code.open(".github/prompts/review.prompt.md");
+  await code.see(LANGUAGE, "Prompt");
+  await showProblemsOf("**/*.prompt.md");
+  await code.see(PROBLEM, "Attribute 'colour' is not supported");
+  await code.run("View: Toggle Panel Visibility");
+});
+
+code.step("keys are suggested as you type, once each, and indented as YAML", async () => {
+  await code.open(DRAFT, "asked for it.\n");
+  await code.type("argument-h");
+  await code.seeOnly(SUGGESTION, ["argument-hint"]);
+  await code.press("Enter");
+  await code.see(".view-line", "argument-hint:");
+  await code.type("file");
+  await code.see(".statusbar-item", "Spaces: 2");
+});
+
+code.step("a link's target is suggested once", async () => {
+  await code.open(DRAFT, "First line.");
+  await code.type(" Read [the notes](");
+  await code.see(SUGGESTION, "notes.md");
+  await code.type("not");
+  await code.seeOnly(SUGGESTION, ["notes.md"]);
+  await code.press("Enter");
+  await code.see(".view-line", "(notes.md)");
+});
+
+code.step("prose gets no suggestions, in a skill or in other Markdown", async () => {
+  for (const [file, line] of [
+    [DRAFT, "Second line."],
+    ["README.md", "Shopping."],
+  ]) {
+    await code.open(file, line);
+    await code.type(" S");
+    // Saving waits for a longer pause in typing than suggestions do.
+    await code.eventually(() => assert.ok(code.read(file).includes(`${line} S`)));
+    assert.deepEqual(await code.texts(SUGGESTION), []);
+  }
+  await code.seeNo(STATUS);
+});
+
+// Hovers and fixes
+
+code.step("a quick fix clears its problem", async () => {
+  code.write({
+    [DEPLOY]: `---
+name: deploy
+description: Ship a service. Use when: a release is approved.
+arguments: [service, region]
 ---
 Deploy $service to $region.
-
-Latest commit: !\`git log -1 --oneline\`
-
-1. Follow \${CLAUDE_SKILL_DIR}/checklist.md.
-2. Watch the error rate of $service for five minutes.
-3. Roll back if it rises.
 `,
-  ".claude/skills/deploy/checklist.md": "Run the tests.\n",
-  [MARKUP]: `---\nname: markup\ndescription: Shows HTML.\n\n---\n${HOSTILE}\n`,
-  [COMMAND]: "---\ndescription: Greets someone.\n---\nSay hello to $ARGUMENTS.\n",
-  // This makes Copilot a target, and Copilot does not repair the unquoted colon.
-  ".github/skills/triage/SKILL.md":
-    "---\nname: triage\ndescription: Sorts bugs.\n---\nSort them.\n",
-  "README.md": "# Shop\n",
-};
-const LANGUAGE = '.statusbar-item[id="status.editor.mode"]';
-const STATUS = '.statusbar-item[id="skill-lsp.skill-lsp.targets"]';
-
-const code = new Workbench();
-const chooseAgent = (name) => code.preview.getByRole("radio", { name }).check();
-const typeArguments = (text) => code.preview.getByLabel("Arguments").fill(text);
-
-before(() => code.launch(FILES));
-after(() => code.close());
-
-code.step("a fault gets a squiggle, and the status item names the targets", async () => {
-  await code.open(DEPLOY);
-  await code.see(".squiggly-error");
-  await code.see(STATUS, "Claude Code");
-});
-
-code.step("the code lens opens the preview", async () => {
-  await code.find(".codelens-decoration a", "Preview").click();
-  await code.seeInPreview("h1", "deploy");
-  await code.seeInPreview("#turn", /fork.*Edit.*Write.*PreToolUse.*make audit/s);
-  assert.equal(await code.preview.locator("#targets tbody tr").count(), 12);
-});
-
-code.step("the preview follows typed arguments", async () => {
-  await typeArguments("");
-  await code.seeInPreview('mark:empty[data-source="$region"]');
-  await code.type("checkout eu-west-1");
-  await code.seeInPreview("#prompt pre", "Deploy checkout to eu-west-1.");
-  await code.seeInPreview("mark.argument", /^eu-west-1$/);
-  await code.seeInPreview("mark.variable");
-  await code.seeInPreview("mark.shell", "git log");
-});
-
-code.step("a skill is served as Markdown too", async () => {
-  await code.open(DEPLOY, "Ship a service");
-  await code.see(LANGUAGE, "Skill");
-  await code.run("Change Language Mode");
-  await code.find(".quick-input-box input").fill("Markdown");
-  await code.pick("(markdown)");
-  await code.see(LANGUAGE, "Markdown");
-  await code.type(" safely");
-  await code.seeInPreview("#catalog", "safely");
-  await code.see(".squiggly-error");
-});
-
-code.step("the preview follows the theme", async () => {
-  await code.run("View: Toggle Primary Side Bar Visibility");
-  const colours = new Set();
-  for (const colorScheme of ["dark", "light"]) {
-    await code.page.emulateMedia({ colorScheme });
-    const prompt = await code.seeInPreview(`.vscode-${colorScheme} #prompt pre`);
-    colours.add(await prompt.evaluate((node) => getComputedStyle(node).color));
-    await code.screenshot(`preview-${colorScheme}`);
-  }
-  assert.equal(colours.size, 2);
-});
-
-code.step("the preview shows the agent that is picked", async () => {
-  await chooseAgent("Codex");
-  await code.seeInPreview("#command", "$deploy");
-  await code.seeInPreview("#prompt pre", "Deploy $service to $region.");
-  await chooseAgent("Copilot");
-  await code.seeInPreview(".obstacle", /Not loaded in .*Copilot/);
-  await code.screenshot("rejected");
-});
-
-code.step("a quick fix clears its problem, in the editor and in the preview", async () => {
+  });
   await code.open(DEPLOY, "Use when:");
+  // The skill in .github makes Copilot a target, and Copilot does not repair the unquoted colon.
+  await code.see(".squiggly-error");
   await code.press("Control+.");
   await code.see(".action-widget .monaco-list-row.focused", /quote/i);
   await code.press("Enter");
   await code.seeNo(".squiggly-error");
-  await code.seeNo(".obstacle", /Not loaded/, code.preview);
-});
-
-code.step("the preview follows unsaved edits", async () => {
-  await chooseAgent("Claude Code");
-  await code.open(DEPLOY, "if it rises.");
-  await code.type(" Tell the owners of $service.");
-  await code.seeInPreview("#prompt pre", "Tell the owners of checkout.");
 });
 
 code.step("a hover shows the expansion", async () => {
@@ -128,71 +171,58 @@ code.step("a hover shows the expansion", async () => {
   await code.press("Escape");
 });
 
-code.step("the preview moves to the next skill, whose markup stays text", async () => {
-  await code.open(MARKUP);
-  await code.seeInPreview("#prompt pre", HOSTILE);
-  assert.equal(await code.preview.locator("main img, main script").count(), 0);
-});
+// Commands
 
-// VS Code's own skill support does not know this key, so the offer can only be the server's.
-code.step("a completion is accepted", async () => {
-  await code.open(MARKUP, "Shows HTML.\n");
-  await code.type("disallo");
-  await code.press("Control+Space");
-  await code.see(".suggest-widget .monaco-list-row.focused", "disallowed-tools");
-  await code.press("Enter");
-  await code.see(".view-line", "disallowed-tools:");
+code.step(
+  "New Skill shows a refusal as an error, and then writes and opens the skill",
+  async () => {
+    await code.run("Skill: New Skill");
+    await code.pick("claude-code");
+    await code.see(".quick-input-message", "name");
+    await submit("deploy");
+    const refusal = await code.see(".quick-input-message", "exists");
+    assert.doesNotMatch(await refusal.innerText(), /`/);
+    await code.see(".quick-input-box .monaco-inputbox.error");
+    await code.screenshot("new-skill");
+    await submit("cut-release");
+    await code.see(".view-line", /name:\scut-release/);
+    assert.ok(code.exists(".claude/skills/cut-release/SKILL.md"));
+  },
+);
+
+code.step("Choose Targets ticks those in force, and saves only a change", async () => {
+  const saved = () => code.settings(WORKSPACE_SETTINGS)["skill-lsp.targets"];
+  await code.see(STATUS, "Claude Code, Copilot");
+  await chooseTargets({ ticked: ["Claude Code", "Copilot"], toggle: [] });
+  await code.click(STATUS);
+  await code.seeOnly(TICKED, ["Claude Code", "Copilot"]);
+  await code.seeNo(".quick-input-list", "`");
+  await code.screenshot("targets");
+  assert.equal(saved(), undefined);
   await code.press("Escape");
+
+  await chooseTargets({ ticked: ["Claude Code", "Copilot"], toggle: ["Copilot", "OpenCode"] });
+  await code.see(STATUS, "Claude Code, OpenCode");
+  assert.deepEqual(saved(), ["claude-code", "opencode"]);
 });
 
-code.step("a command file is served, and other Markdown is left alone", async () => {
-  await code.open(COMMAND);
-  await code.seeInPreview("#command", "/greet");
-  await code.see(STATUS, "Claude Code");
-  await code.open("README.md");
-  await code.seeNo(STATUS);
-  await code.seeInPreview("#command", "/greet");
-});
-
-code.step("the preview remembers each skill's arguments", async () => {
-  await code.open(DEPLOY);
-  await code.seeInPreview("#prompt pre", "Deploy checkout to eu-west-1.");
-});
-
-code.step("the status item picks the targets, and they outlast a restart", async () => {
-  await code.find(STATUS).click();
-  await code.pick("Gemini");
-  await code.find(".quick-input-action a", "OK").click();
-  await code.see(STATUS, "Gemini");
+code.step("the targets outlast a restart, and choosing none removes the setting", async () => {
+  const starts = code.serversUsed.length;
   await code.run("Skill: Restart Server");
-  await code.run("Skill: Show Server Log");
-  await code.see(".panel .view-lines", /Using\sskill-lsp.*Using\sskill-lsp/s);
-  await code.run("View: Toggle Panel Visibility");
-  await code.open(MARKUP);
-  await code.seeInPreview("h1", "markup");
-  await code.seeInPreview("#agents .chosen", "Gemini");
+  await code.eventually(() => assert.equal(code.serversUsed.length, starts + 1));
+  const both = ["Claude Code", "OpenCode"];
+  await chooseTargets({ ticked: both, toggle: both });
+  await code.see(STATUS, "Claude Code, Copilot");
+  assert.ok(!("skill-lsp.targets" in code.settings(WORKSPACE_SETTINGS)));
+  assert.deepEqual(await code.texts(TOAST), []);
 });
 
-code.step("New Skill writes a skill and opens it, but never over another", async () => {
-  const submit = async (name) => {
-    await code.find(".quick-input-box input").fill(name);
-    await code.press("Enter");
-  };
-  await code.run("Skill: New Skill");
-  await code.pick("claude-code");
-  await code.see(".quick-input-message", "name");
-  await submit("deploy");
-  await code.see(".quick-input-message", "exists");
-  await submit("cut-release");
-  await code.see(".view-line", /name:\scut-release/);
-  await code.seeInPreview("h1", "cut-release");
-  assert.ok(fs.existsSync(path.join(code.project, ".claude/skills/cut-release/SKILL.md")));
-});
-
-code.step("the preview comes back after a reload of the window", async () => {
-  await typeArguments("v2.4");
-  await code.seeInPreview("button", "Use samples");
-  await Promise.all([code.page.waitForEvent("load"), code.run("Developer: Reload Window")]);
-  await code.seeInPreview("h1", "cut-release");
-  assert.equal(await code.preview.getByLabel("Arguments").inputValue(), "v2.4");
+code.step("with no folder open, Choose Targets writes no settings", async () => {
+  await code.closeFolder();
+  await code.open("~/.claude/skills/place-3/SKILL.md");
+  await code.see(STATUS, "Claude Code");
+  await chooseTargets({ ticked: ["Claude Code"], toggle: ["OpenCode"] });
+  await code.see(STATUS, "Claude Code, OpenCode");
+  assert.deepEqual(code.settings(USER_SETTINGS), {});
+  assert.deepEqual(code.settings("~/data/Machine/settings.json"), {});
 });

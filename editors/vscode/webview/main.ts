@@ -1,5 +1,5 @@
 import type { FromPage, PageState, Query, Resolution, ToPage } from "../src/protocol";
-import { element, muted, Section } from "./dom";
+import { element, muted, prose, Section } from "./dom";
 import { promptSize, promptView } from "./prompt";
 import { loadCount, obstacleView, targetChoices, targetTable } from "./targets";
 import { turnView } from "./turn";
@@ -50,7 +50,8 @@ function ask(next: Query): void {
 
 function renderComposer({ message, arguments: typed }: Resolution): void {
   composer.hidden = message === null;
-  command.textContent = message?.slice(0, message.length - typed.length).trim() ?? "";
+  // The message is the command and then the arguments, without their trailing spaces.
+  command.textContent = message?.slice(0, message.length - typed.trimEnd().length).trim() ?? "";
   useSamples.hidden = query.arguments === undefined;
   samplesHint.hidden = !useSamples.hidden || typed === "";
   // Assigning the same text would still end an input method's composition.
@@ -79,19 +80,19 @@ function receive(message: ToPage): void {
     ask(uri === query.uri ? query : (earlierQueries.get(uri) ?? { uri }));
     return;
   }
-  main.hidden = message.kind === "notice";
-  notice.hidden = !main.hidden;
-  if (message.kind === "notice") {
-    notice.textContent = message.text;
-    // The notice hides the choice of agent, so a choice that failed could not be taken back.
-    query = { ...query, target: undefined };
-    return;
-  }
   // An answer to an older query would undo typing, and redrawing the same one drops the selection.
   const answer = JSON.stringify(message);
-  if (!isCurrent(message.query) || answer === rendered) return;
+  if (answer === rendered || (message.kind === "resolved" && !isCurrent(message.query))) return;
   rendered = answer;
-  render(message.resolution);
+  main.hidden = message.kind === "notice";
+  notice.hidden = !main.hidden;
+  if (message.kind === "resolved") {
+    render(message.resolution);
+    return;
+  }
+  notice.replaceChildren(...prose(message.text));
+  // The notice hides the choice of agent, so a choice that failed could not be taken back.
+  if (message.isRefusal) query = { ...query, target: undefined };
 }
 
 function isCurrent({ uri, target, arguments: typed }: Query): boolean {
