@@ -71,10 +71,9 @@ def answer_for_each_target(
 
 
 def warn_of_malformed_configs(project: Project, targets: list[str]) -> None:
-    consulted = {path for target in targets for path in project.catalog(target).env.consulted}
-    for path, reason in project.places.agent_configs.malformed.items():
-        if path in consulted:
-            complain(f"`{path}` cannot be parsed ({reason}), so its settings were not applied.")
+    faults = {path: fault for target in targets for path, fault in project.catalog(target).env.faults.items()}
+    for path, fault in faults.items():
+        complain(f"`{path}`: {fault.cause}, so its settings were not applied.")
 
 
 def entry_json(entry: Entry) -> dict[str, Any]:

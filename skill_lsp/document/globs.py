@@ -7,6 +7,8 @@ from skill_lsp.document.limits import MAX_GLOB_EXPANSIONS
 
 _MAX_LENGTH = 4096
 _MAX_BRACE_DEPTH = 32
+# Each expansion is compiled by itself, at about 5 microseconds a character.
+_MAX_EXPANDED_LENGTH = 100_000
 _PIECE = re.compile(
     r"\\.?|\[[!^]?+\]?+(?:\\.|\[:\w+:\]|[^\]\\])*+\]|\{(?:-?\d+\.\.-?\d+|\w\.\.\w)\}|[\[{},]", re.S
 )
@@ -14,6 +16,23 @@ _PIECE = re.compile(
 
 def glob_flaw(pattern: str) -> str | None:
     """What is wrong with the pattern, as the end of a sentence about it."""
+    expansions = _count_expansions(pattern)
+    return expansions if isinstance(expansions, str) else None
+
+
+def usable_globs(patterns: Iterable[str]) -> list[str]:
+    """Those that have no flaw, as far as there is room for them all once their braces are expanded."""
+    usable, room = [], _MAX_EXPANDED_LENGTH
+    for pattern in patterns:
+        expansions = _count_expansions(pattern)
+        if isinstance(expansions, int) and expansions * len(pattern) <= room:
+            usable.append(pattern)
+            room -= expansions * len(pattern)
+    return usable
+
+
+def _count_expansions(pattern: str) -> int | str:
+    """Or else the pattern's flaw."""
     if len(pattern) > _MAX_LENGTH:
         return f"is longer than {_MAX_LENGTH:,} characters"
     # For the pattern and each open brace: the choices in finished alternatives, and in the current one.
@@ -39,7 +58,7 @@ def glob_flaw(pattern: str) -> str | None:
             levels[-1][1] *= choices
         if sum(levels[-1]) > MAX_GLOB_EXPANSIONS or len(levels) > _MAX_BRACE_DEPTH:
             return f"expands to more than {MAX_GLOB_EXPANSIONS:,} patterns"
-    return "has a `{` that is never closed" if len(levels) > 1 else None
+    return "has a `{` that is never closed" if len(levels) > 1 else sum(levels[0])
 
 
 def _range_size(first: str, last: str) -> int:
@@ -48,15 +67,13 @@ def _range_size(first: str, last: str) -> int:
 
 
 def glob_matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
-    """A test of a relative path against any of the patterns. Those with a flaw match nothing."""
+    """A test of a relative path against any of the patterns. Only `usable_globs` match anything."""
     from wcmatch import glob
 
     # Without NODOTDIR, or with EXTGLOB, some patterns take exponential time.
     flags = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.NODOTDIR | glob.FORCEUNIX
     compiled = [
-        glob.compile(pattern.removeprefix("./"), flags=flags, limit=0)
-        for pattern in patterns
-        if glob_flaw(pattern) is None
+        glob.compile(pattern.removeprefix("./"), flags=flags, limit=0) for pattern in usable_globs(patterns)
     ]
     return lambda path: any(matcher.match(path) for matcher in compiled)
 

@@ -101,7 +101,7 @@ class _Reader:
             is_text = not parts["key"] and rest.of(self._text).startswith(tuple("\"'|>[{"))
             self._add(index, 2 * (dash.start() - line.start) + 1, Span(*dash.span()), rest.start, is_text)
         if parts["key"]:
-            is_text = not re.fullmatch(r"(?:&\S+ *)?(?:#.*)?", rest.of(self._text))
+            is_text = not re.fullmatch(r"(?:&\S++ *+)?(?:#.*)?", rest.of(self._text))
             level = 2 * (parts.end("dashes") - line.start)
             self._add(parts["key"], level, Span(*parts.span("key")), rest.start, is_text)
         self._extend(line.end)

@@ -13,7 +13,7 @@ _STAND_IN = r"example|xxxxxx|placeholder|redacted|changeme|replace"
 # One private key in two hundred has one of these somewhere by chance, so they count only near the start.
 _SHORT_STAND_IN, _START_LENGTH = r"xxxx|your|dummy", 100
 # What may stand between a key's lines, in Markdown or in a quoted string.
-_GAP = r"(?:\\+[nrt]|[\s\\\xa0])"
+_GAP = r"(?:\\[nrt]|[\s\\\xa0])"
 _BASE64 = "[A-Za-z0-9+/=]"
 # For each prefix: what it opens, and the pattern of the rest. A group marks a secret that comes later.
 _FORMS = {

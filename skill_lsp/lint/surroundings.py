@@ -6,7 +6,8 @@ from skill_lsp.document.disk import link_leaves_project
 from skill_lsp.document.paths import parent
 from skill_lsp.document.problem import FILE_START, Problem
 from skill_lsp.document.source import Document
-from skill_lsp.lint.finding import Finding, Verdict, merge
+from skill_lsp.lint.finding import Finding, Snippet, Verdict, merge
+from skill_lsp.resolver.places import Places
 from skill_lsp.resolver.site import Site
 from skill_lsp.resolver.workspace import Workspace
 from skill_lsp.targets.registry import STANDARD
@@ -27,19 +28,26 @@ def findings_around(workspace: Workspace, sites: Iterable[Site]) -> list[Finding
         verdicts[path] = [
             Verdict(Problem("ignored-config", "harmless", FILE_START, cause, remedy=remedy), STANDARD, path)
         ]
-    malformed = places.agent_configs.malformed
-    for site in sites:
-        for path in sorted(site.env.consulted & malformed.keys()):
-            cause = f"This file cannot be parsed ({malformed[path]})"
-            problem = Problem(
-                "malformed-agent-config", "alters", FILE_START, cause, "miss its settings", "Mend it."
-            )
-            verdicts.setdefault(path, []).append(Verdict(problem, site.target, path))
-    # A config file may hold credentials, so none of its text is shown.
-    return [
-        finding
-        for path, group in verdicts.items()
-        for finding in merge(
-            group, Document(path, ""), places.at(parent(path)).config.settings_for(path).levels
-        )
+    findings = [
+        finding for path, group in verdicts.items() for finding in _merged(group, Document(path, ""), places)
     ]
+    return findings + _of_agent_configs(places, sites)
+
+
+def _of_agent_configs(places: Places, sites: Iterable[Site]) -> list[Finding]:
+    verdicts: dict[str, list[Verdict]] = {}
+    for site in sites:
+        for path, fault in sorted(site.env.faults.items()):
+            problem = fault.costing("alters", "miss all of this file's settings")
+            verdicts.setdefault(path, []).append(Verdict(problem, site.target, path))
+    # A config file may hold credentials of any form, so none of its text is shown.
+    return [
+        finding._replace(snippet=Snippet("", FILE_START))
+        for path, group in verdicts.items()
+        for finding in _merged(group, places.disk.read(path), places)
+    ]
+
+
+def _merged(group: list[Verdict], document: Document, places: Places) -> list[Finding]:
+    path = group[0].path
+    return merge(group, document, places.at(parent(path)).config.settings_for(path).levels)

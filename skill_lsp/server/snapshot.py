@@ -109,7 +109,7 @@ class Snapshot:
         """Run the rules across files, and give the owners whose findings that changed."""
         with self.disk.reading_for(LAYOUT):
             changed = self.checker.settle(list(self.checker.unsettled)[:most_sites])
-            for path in self.workspace.places.agent_configs.parsed.keys() - self.disk.stamps.keys():
+            for path in self.workspace.places.agent_configs.paths - self.disk.stamps.keys():
                 self.disk.depend_on(path)
             before, self._remarks = self._remarks, {}
             for finding in self._find_remarks():
@@ -178,7 +178,7 @@ class Snapshot:
             readers = self.disk.readers.get(real, set())
             if not self.checker.forget(real) and LAYOUT in readers:
                 return None
-            if path in self.workspace.places.agent_configs.parsed:
+            if path in self.workspace.places.agent_configs.paths:
                 return None
             stale |= {real, *readers}
         return stale & self.checker.files.keys()

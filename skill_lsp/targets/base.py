@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from skill_lsp.document import scalars
 from skill_lsp.document.dialects import YAML_1_2, Dialect
@@ -176,6 +176,10 @@ class Target:
                 lose_to_builtin(entry, self.sigil + entry.name)
             else:
                 entry.command = self.sigil + entry.name
+
+    def settings_file(self, path: str, env: Environment) -> dict[str, Any]:
+        """What the agent takes from one of its own settings files."""
+        return env.config(path)
 
     def paths_matcher(self, patterns: Sequence[str]) -> Callable[[str], bool]:
         """A test of a path, relative to the project, against the globs in `paths`."""

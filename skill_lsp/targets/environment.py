@@ -2,15 +2,31 @@
 
 import json
 import os
-import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from skill_lsp.document.disk import Disk
+from skill_lsp.document.edits import Span
+from skill_lsp.document.json_text import without_extras
 from skill_lsp.document.lines import BOM
 from skill_lsp.document.paths import is_network_path, is_within, joined, lineage, shown
+from skill_lsp.document.problem import FILE_START, Fault
+from skill_lsp.document.source import Document
 
-_JSON_EXTRAS = r'("(?:[^"\\]|\\.)*+")|//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=(?:\s|//[^\n]*+|/\*.*?\*/)*+[\]}])'
+# Reads a config file as one agent does. Raises ValueError.
+ConfigParser = Callable[[Document], dict[str, Any]]
+
+
+class BadConfig(ValueError):
+    """Why an agent takes nothing from a config file."""
+
+    def __init__(self, cause: str, remedy: str, span: Span = FILE_START) -> None:
+        super().__init__(cause)
+        self.fault = Fault("malformed-agent-config", span, cause, remedy)
+
+
+def parse_by_suffix(document: Document) -> dict[str, Any]:
+    return parse_config(document.text, document.path.rpartition(".")[2])
 
 
 class Configs:
@@ -18,24 +34,28 @@ class Configs:
 
     def __init__(self, disk: Disk) -> None:
         self._disk = disk
-        self.parsed: dict[str, dict[str, Any]] = {}
-        # The files that exist but could not be parsed, with the reason.
-        self.malformed: dict[str, str] = {}
+        self._results: dict[tuple[str, ConfigParser], dict[str, Any] | Fault] = {}
+        # All that have been asked for, whether they exist or not.
+        self.paths: set[str] = set()
 
-    def read(self, path: str, *, is_users_own: bool) -> dict[str, Any]:
-        if path not in self.parsed:
-            self.parsed[path] = {}
-            if os.path.exists(path):
-                document = self._disk.read(path)
-                try:
-                    if document.unreadable:
-                        raise ValueError(document.unreadable.cause)
-                    config = parse_config(document.text, path.rpartition(".")[2])
-                    is_harmless = is_users_own or os.name != "nt"
-                    self.parsed[path] = config if is_harmless else _without_network_paths(config)
-                except (ValueError, RecursionError) as error:
-                    self.malformed[path] = str(error)
-        return self.parsed[path]
+    def read(self, path: str, parse: ConfigParser, *, is_users_own: bool) -> dict[str, Any] | Fault:
+        if (path, parse) not in self._results:
+            self.paths.add(path)
+            self._results[path, parse] = self._read(path, parse, is_users_own) if os.path.exists(path) else {}
+        return self._results[path, parse]
+
+    def _read(self, path: str, parse: ConfigParser, is_users_own: bool) -> dict[str, Any] | Fault:
+        document = self._disk.read(path)
+        try:
+            if document.unreadable:
+                raise ValueError(document.unreadable.cause)
+            config = parse(document)
+            return config if is_users_own or os.name != "nt" else _without_network_paths(config)
+        except BadConfig as error:
+            return error.fault
+        except (ValueError, RecursionError) as error:
+            offset = error.pos if isinstance(error, json.JSONDecodeError) and not document.undecodable else 0
+            return BadConfig(f"This file cannot be parsed ({error})", "Fix it.", Span(offset, offset)).fault
 
 
 def _without_network_paths(value: Any) -> Any:
@@ -49,7 +69,7 @@ def _without_network_paths(value: Any) -> Any:
 
 def parse_config(text: str, language: str) -> dict[str, Any]:
     """TOML, YAML, or else JSON with comments. Raises ValueError."""
-    text = text.removeprefix(BOM)
+    had_mark, text = text.startswith(BOM), text.removeprefix(BOM)
     if language == "toml":
         import tomllib
 
@@ -63,9 +83,8 @@ def parse_config(text: str, language: str) -> dict[str, Any]:
             raise ValueError(f"invalid YAML on line {text.count(chr(10), 0, tree.offset) + 1}")
         value = plain_value(tree, CORE) or {}
     else:
-        bare = re.sub(
-            _JSON_EXTRAS, lambda match: match[1] or "\n" * match[0].count("\n"), text, flags=re.DOTALL
-        )
+        # A space keeps the offset of an error.
+        bare = without_extras(f" {text}" if had_mark else text)
         value = json.loads(bare) if bare.strip() else {}
     if not isinstance(value, dict):
         raise ValueError("it holds no keys and values")
@@ -92,8 +111,8 @@ class Environment:
         self.variables = variables or {}
         # Whether this machine's programs and variables decide what loads.
         self.is_live = is_live
-        # The config files that have been asked for.
-        self.consulted: set[str] = set()
+        # The config files that have been asked for, and that count for nothing.
+        self.faults: dict[str, Fault] = {}
 
     def ancestors(self) -> list[str]:
         """The project and its parents up to the repository's root, if it is in a repository."""
@@ -104,12 +123,15 @@ class Environment:
                 return folders
         return [self.project]
 
-    def config(self, path: str | None) -> dict[str, Any]:
+    def config(self, path: str | None, parse: ConfigParser = parse_by_suffix) -> dict[str, Any]:
         """A config file's contents, or nothing if it is missing or malformed."""
         if not path:
             return {}
-        self.consulted.add(path)
-        return self._configs.read(path, is_users_own=self._is_users_own(path))
+        config = self._configs.read(path, parse, is_users_own=self._is_users_own(path))
+        if isinstance(config, Fault):
+            self.faults[path] = config
+            return {}
+        return config
 
     def _is_users_own(self, path: str) -> bool:
         """In a dot-folder at home, where agents keep the user's settings."""

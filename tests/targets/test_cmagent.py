@@ -92,7 +92,10 @@ def test_scoring_orders_the_skills(box):
     assert names(box, "please commit it as v2 now") == expected
 
 
-@pytest.mark.parametrize("pattern", ["(a|aa)+$", "((a{999}){999}){999}", "(unclosed"])
+@pytest.mark.parametrize(
+    "pattern",
+    ["(a|aa)+$", "((a{999}){999}){999}", "(unclosed", "(" * 30 + "a" + ")+" * 30, "(?x)(a{9 000}) {9 000}"],
+)
 def test_a_bad_pattern_cannot_hang_a_turn(box, pattern):
     install(box, "risky", f"activation:\n  keywords: [go]\n  patterns: ['{pattern}']")
     turn = box.run("cmagent", "go " + "a" * 200 + "!")

@@ -1,13 +1,14 @@
 """The skills together do not fit in the listing that the model is given.
 
 The agent then shortens descriptions or leaves skills out, and the model cannot choose what it is not told
-of. There is one finding for the whole catalog, on the skill with the longest description. `skill-lsp
-catalog` shows what is cut. A library outside the agent's folders is not held to the budget, since few
-install all of one.
+of. There is one finding for the whole catalog, on the project's skill with the longest description.
+`skill-lsp catalog` shows what is cut. A library outside the agent's folders is not held to the budget, since
+few install all of one.
 """
 
 from collections.abc import Iterator
 
+from skill_lsp.document.paths import is_within
 from skill_lsp.document.problem import Problem
 from skill_lsp.document.units import UNIT_NAMES
 from skill_lsp.document.wording import counted
@@ -42,12 +43,27 @@ def check_catalog(catalog: Catalog) -> Iterator[tuple[Entry, Problem]]:
     cut = counted(sum(line.is_cut for line in listing.lines), "description")
     losing = "give only the names of" if listing.names_dropped else "leave out"
     outcome = f"{losing} {counted(left_out, 'skill')}" if left_out else f"cut or drop {cut}"
-    own = [line.entry for line in listing.lines if line.entry.candidate.root.scope != "user"]
-    longest = max(own or [line.entry for line in listing.lines], key=lambda entry: len(entry.description))
+    listed = [line.entry for line in listing.lines]
+    longest = max(listed, key=_length)
+    reported = max((entry for entry in listed if _is_projects(entry, catalog)), key=_length, default=longest)
     cause = "The skills here do not all fit in the model's listing"
     remedy = "Shorten descriptions, of which this skill's is the longest, or remove skills."
+    if _length(reported) < _length(longest):
+        where = catalog.env.short_path(longest.path)
+        remedy = f"Shorten descriptions, of which that in `{where}` is the longest, or remove skills."
     if listing.max_entries is not None and len(listing.lines) > listing.max_entries:
         remedy = "Remove or disable some."
     elif not listing.has_descriptions:
         remedy = "Remove skills, or shorten their names and folders."
-    yield longest, Problem("catalog-over-budget", "alters", longest.name_span, cause, outcome, remedy, detail)
+    span = reported.name_span
+    yield reported, Problem("catalog-over-budget", "alters", span, cause, outcome, remedy, detail)
+
+
+def _length(entry: Entry) -> int:
+    return len(entry.description)
+
+
+def _is_projects(entry: Entry, catalog: Catalog) -> bool:
+    """A finding on any other skill is not seen by someone who checks only the project."""
+    scope = entry.candidate.root.scope
+    return scope == "project" or (scope != "user" and is_within(entry.path, catalog.env.project))

@@ -51,7 +51,8 @@ def _allowed_openings(skill: Skill, settings_files: list[str]) -> tuple[str, ...
     """How each allowed command starts. What follows a wildcard is taken to match."""
     rules = [item.text for item in skill.items("allowed-tools")]
     for path in settings_files:
-        rules += strings(skill.env.config(f"{skill.env.project}/{path}"), "permissions", "allow")
+        settings = skill.target.settings_file(f"{skill.env.project}/{path}", skill.env)
+        rules += strings(settings, "permissions", "allow")
     matches = (re.match(r"Bash(?:\Z|\(([^*]*?)(?::?\*|\)\Z))", rule) for rule in rules)
     return tuple(_unquoted(match[1] or "") for match in matches if match)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import islice
 
 from skill_lsp.document.edits import Span
-from skill_lsp.document.globs import glob_flaw
+from skill_lsp.document.globs import glob_flaw, usable_globs
 from skill_lsp.document.units import UNIT_NAMES, measure
 from skill_lsp.document.wording import code, counted
 from skill_lsp.resolver.preview import Standing, listing_line
@@ -72,6 +72,8 @@ def explain_glob(markup: Markup, view: SkillView, offset: int) -> Span | None:
 def _list_matches(markup: Markup, view: SkillView, pattern: str, matches: Callable[[str], bool]) -> None:
     if flaw := glob_flaw(pattern):
         return markup.say(f"{code(pattern)} {flaw}, so it matches nothing.")
+    if not usable_globs([pattern]):
+        return markup.say(f"{code(pattern)} is too large to try here.")
     files = list(islice(files_of(view.file.place.project, view.snapshot.disk), _FILES_SEARCHED))
     found = list(filter(matches, files))
     among = f"among the project's first {len(files):,}" if len(files) == _FILES_SEARCHED else "in the project"

@@ -15,6 +15,7 @@ from skill_lsp.document.units import measure, over_limit
 from skill_lsp.document.wording import code, did_you_mean
 from skill_lsp.targets.agents import claude_code_names as names
 from skill_lsp.targets.agents import claude_code_roots as places
+from skill_lsp.targets.agents.claude_code_settings import MANAGED_FOLDER, parse_settings, read_settings
 from skill_lsp.targets.agents.claude_code_text import coerce, first_line, listed_limit, listed_text, shown
 from skill_lsp.targets.agents.claude_code_tokens import find_tokens
 from skill_lsp.targets.base import Target
@@ -80,7 +81,7 @@ class ClaudeCode(Target):
     def roots(self, env: Environment) -> list[Root]:
         """The user's outrank the project's, and any skill outranks any command file."""
         managed = [
-            Root(f"{places.MANAGED_FOLDER}/{relative}", "system", walk)
+            Root(f"{MANAGED_FOLDER}/{relative}", "system", walk)
             for relative, walk in self.user_roots.items()
             if env.home is not None and not env.variables.get("CLAUDE_CODE_DISABLE_POLICY_SKILLS")
         ]
@@ -151,8 +152,11 @@ class ClaudeCode(Target):
         outside_plugins = [entry for entry in entries if not entry.candidate.root.plugin]
         disable(outside_plugins, switched_off, "`skillOverrides` in the settings", names.own_name)
 
+    def settings_file(self, path: str, env: Environment) -> dict[str, Any]:
+        return env.config(path, parse_settings)
+
     def _settings(self, env: Environment) -> dict[str, Any]:
-        return places.read_settings(env, self.user_path(env, ".claude"))
+        return read_settings(env, self.user_path(env, ".claude"))
 
     def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
         from skill_lsp.targets.agents.claude_code_listing import model_listing

@@ -1,17 +1,15 @@
-"""Claude Code's settings, and the roots that its plugins add."""
+"""The roots that Claude Code's plugins add."""
 
-import json
 import os
 from collections.abc import Iterator
 from typing import Any
 
-from skill_lsp.document.lines import BOM
 from skill_lsp.document.paths import is_within, name_of, on_disk, parent
+from skill_lsp.targets.agents.claude_code_settings import read_settings
 from skill_lsp.targets.environment import Environment, setting, strings, tables
 from skill_lsp.targets.roots import ANY_DEPTH, SKILL_FILE, Root, Walk
 
 MANIFEST = ".claude-plugin/plugin.json"
-MANAGED_FOLDER = "/etc/claude-code"
 SKILLS = Walk(hidden=True)
 COMMANDS = Walk(
     min_depth=0,
@@ -24,37 +22,6 @@ COMMANDS = Walk(
     exclusive=False,
 )
 _ONE_SKILL = SKILLS._replace(min_depth=0, max_depth=0, exclusive=False)
-_OVERRIDES = ("on", "name-only", "user-invocable-only", "off")
-
-
-def read_settings(env: Environment, user_folder: str | None) -> dict[str, Any]:
-    """All the settings files merged. Maps are merged one level down."""
-    paths = [f"{env.project}/.claude/settings.json", f"{env.project}/.claude/settings.local.json"]
-    if user_folder is not None:
-        paths = [f"{user_folder}/settings.json", *paths, f"{MANAGED_FOLDER}/managed-settings.json"]
-    merged: dict[str, Any] = {}
-    for path in paths:
-        for key, value in _valid_settings(env, path).items():
-            is_map = isinstance(value, dict) and isinstance(merged.get(key), dict)
-            merged[key] = merged[key] | value if is_map else value
-    return merged
-
-
-def _valid_settings(env: Environment, path: str) -> dict[str, Any]:
-    """A comment, a trailing comma or one bad override makes the whole file count for nothing."""
-    settings = env.config(path)
-    overrides = settings.get("skillOverrides", {})
-    if (
-        not settings
-        or not isinstance(overrides, dict)
-        or any(v not in _OVERRIDES for v in overrides.values())
-    ):
-        return {}
-    try:
-        json.loads(env.disk.read(path).text.removeprefix(BOM))
-    except ValueError:
-        return {}
-    return settings
 
 
 def enabled_plugins(env: Environment, user_folder: str | None, skill_roots: list[Root]) -> Iterator[Root]:

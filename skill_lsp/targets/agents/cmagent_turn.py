@@ -7,7 +7,7 @@ import re
 import time
 from collections.abc import Iterator
 
-from skill_lsp.document.globs import glob_flaw, glob_matcher
+from skill_lsp.document.globs import glob_flaw, glob_matcher, usable_globs
 from skill_lsp.document.lists import split_items
 from skill_lsp.document.tokens import ARGUMENT_KINDS
 from skill_lsp.document.wording import code, series
@@ -97,14 +97,12 @@ def _pattern_hits(entry: Entry, message: str, turn: Turn, deadline: float) -> It
 
 def _paths_allow(entry: Entry, message: str, turn: Turn) -> bool:
     written = entry.fields.get("paths", [])
-    patterns = []
-    for pattern in (
-        [text for _, text in split_items(written, "commas")] if isinstance(written, str) else written
-    ):
-        if flaw := glob_flaw(pattern):
-            turn.notes.append(f"The glob {code(pattern)} of {code(entry.name)} {flaw}, and was skipped.")
-        elif pattern:
-            patterns.append(pattern)
+    globs = [text for _, text in split_items(written, "commas")] if isinstance(written, str) else written
+    patterns = [pattern for pattern in usable_globs(globs) if pattern]
+    skipped = set(globs) - {"", *patterns}
+    for pattern in filter(skipped.__contains__, globs):
+        flaw = glob_flaw(pattern) or "is too large"
+        turn.notes.append(f"The glob {code(pattern)} of {code(entry.name)} {flaw}, and was skipped.")
     if not patterns:
         return True
     most_spaces = max(pattern.count(" ") for pattern in patterns)

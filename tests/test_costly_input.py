@@ -1,0 +1,47 @@
+"""Small inputs that once took minutes or gigabytes. The limits are far above what they need now."""
+
+import sys
+
+import pytest
+
+from skill_lsp.lint.rule import sample
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces both limits")
+
+SKILL = ".claude/skills/tide-table/SKILL.md"
+
+
+def limited(box, *arguments):
+    def limit():
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_AS, (700 * 2**20, 700 * 2**20))
+        resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+
+    return box.process(*arguments, "--format", "json", preexec_fn=limit).json
+
+
+def test_matchers_with_large_counts(box):
+    matchers = [*(f"a{{190000}}{n}" for n in range(40)), "(" * 30 + "a" + ")+" * 30, "a{190000}(", "a{9,2}"]
+    hooks = "".join(
+        f"    - {{matcher: '{one}', hooks: [{{type: command, command: date}}]}}\n" for one in matchers
+    )
+    box.write({SKILL: sample(f"hooks:\n  PreToolUse:\n{hooks}")})
+    findings = limited(box, "check")["findings"]
+    assert [finding["message"].split()[0] for finding in findings] == ["`a{190000}(`", "`a{9,2}`"]
+
+
+def test_patterns_and_globs_that_unroll(box):
+    patterns = ", ".join(f"'a{{190000}}{n}'" for n in range(40))
+    paths = ", ".join(f"'{{1..999}}{'a*' * 2000}{n}'" for n in range(20))
+    fields = f"activation:\n  keywords: [tide]\n  patterns: [{patterns}]\npaths: [{paths}, '*.csv']"
+    box.write({"tide-table/SKILL.md": sample(fields)})
+    turn = limited(box, "run", "tide in a.csv", "-t", "cmagent")
+    assert [skill["name"] for skill in turn["skills"]] == ["tide-table"]
+    assert sum("is too large, and was skipped" in note for note in turn["notes"]) == 20
+
+
+@pytest.mark.parametrize("piece", ['"\\', ",/*", ", //\n", "/*,"])
+def test_settings_that_repeat_an_opening(box, piece):
+    box.write({SKILL: sample(), ".claude/settings.json": "{" + piece * 200_000})
+    assert [finding["rule"] for finding in limited(box, "check")["findings"]] == ["malformed-agent-config"]
