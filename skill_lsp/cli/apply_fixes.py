@@ -8,11 +8,9 @@ from skill_lsp.cli.options import from_here
 from skill_lsp.cli.terminal import Painter, as_json, complain, printable
 from skill_lsp.document.lines import BOM
 from skill_lsp.document.masking import masked
-from skill_lsp.document.source import Document
 from skill_lsp.lint.atomic import write_atomically
 from skill_lsp.lint.checker import Checker
-from skill_lsp.lint.fixing import fixed_text, fixes_due
-from skill_lsp.resolver.workspace import SkillFile
+from skill_lsp.lint.fixing import Change, changes_to_write
 
 _LINE_STYLES = {"+": "good", "-": "error", "@": "dim"}
 
@@ -20,21 +18,21 @@ _LINE_STYLES = {"+": "good", "-": "error", "@": "dim"}
 def write_fixes(checker: Checker, *, unsafe: bool) -> tuple[int, bool]:
     """How many files were changed, and whether any could not be."""
     fixed, failed = 0, False
-    for file, _, text in _changes(checker, unsafe):
+    for skill, _, original, text in changes_to_write(checker, unsafe=unsafe):
         try:
-            write_atomically(file.path, text)
+            write_atomically(original.path, text)
         except OSError as error:
-            complain(f"`{from_here(file.path)}` could not be fixed, and is as it was: {error.strerror}.")
+            complain(f"`{from_here(original.path)}` could not be fixed, and is as it was: {error.strerror}.")
             failed = True
         else:
             fixed += 1
-            checker.examine(file)
+            checker.examine(skill)
     return fixed, failed
 
 
 def show_fixes(checker: Checker, *, unsafe: bool, as_json_text: bool) -> int:
     """The exit status is 1 if there is anything to fix."""
-    lines = [line for change in _changes(checker, unsafe) for line in _diff(*change)]
+    lines = [line for change in changes_to_write(checker, unsafe=unsafe) for line in _diff(change)]
     if as_json_text:
         print(as_json({"diff": "".join(map("".join, lines))}))
     else:
@@ -44,23 +42,17 @@ def show_fixes(checker: Checker, *, unsafe: bool, as_json_text: bool) -> int:
     return int(bool(lines))
 
 
-def _diff(file: SkillFile, document: Document, text: str) -> Iterator[tuple[str, str]]:
+def _diff(change: Change) -> Iterator[tuple[str, str]]:
     """Each line, and its ending."""
-    path = from_here(file.real)
-    for line in difflib.unified_diff(_lines(document.text), _lines(text), f"a/{path}", f"b/{path}"):
+    path = from_here(change.real)
+    for line in difflib.unified_diff(
+        _lines(change.original.text), _lines(change.text), f"a/{path}", f"b/{path}"
+    ):
         content = line.rstrip("\r\n")
         # Tabs, a BOM and line ends are kept, so that the diff still applies.
         pieces = re.split(f"([\t{BOM}])", content)
         safe = "".join(piece if piece in ("\t", BOM) else printable(piece) for piece in pieces)
         yield safe, line[len(content) :] if line.endswith("\n") else "\n\\ No newline at end of file\n"
-
-
-def _changes(checker: Checker, unsafe: bool) -> Iterator[tuple[SkillFile, Document, str]]:
-    for real, file in list(checker.files.items()):
-        if fixes_due(checker.reports[real], unsafe=unsafe):
-            document = checker.workspace.disk.read(file.path)
-            if (text := fixed_text(checker.workspace, file, document, unsafe=unsafe)) != document.text:
-                yield file, document, text
 
 
 def _lines(text: str) -> list[str]:

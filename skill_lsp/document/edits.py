@@ -20,6 +20,9 @@ class Span(NamedTuple):
         """Whether a cursor at `offset` touches the span."""
         return self.start <= offset <= self.end
 
+    def touches(self, other: "Span") -> bool:
+        return self.start <= other.end and other.start <= self.end
+
     def moved(self, distance: int) -> "Span":
         return Span(self.start + distance, self.end + distance)
 
@@ -30,7 +33,10 @@ class Edit(NamedTuple):
 
 
 class Fix(NamedTuple):
-    """Edits that remove a problem. A safe fix keeps what the author meant."""
+    """Edits that remove a problem. A safe fix keeps what the author meant, and what the agents read.
+
+    A rule only proposes one. `lint/fixing.py` decides whether it is offered, and whether it stays safe.
+    """
 
     title: str
     edits: tuple[Edit, ...]

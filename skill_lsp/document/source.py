@@ -35,6 +35,8 @@ class Document:
         self.undecodable: Fault | None = None
         # Kept only if they are not UTF-8.
         self.data: bytes | None = None
+        # While fixes are tried, what to read in place of the files that go with this one, by real path.
+        self.companions: dict[str, Document] = {}
         self.trees: dict[tuple[str, str | None], Node | ParseError] = {}
         self._excerpts: dict[Span, Excerpt] = {}
         self._headers: dict[tuple[Excerpt, Node, bool], Header] = {}

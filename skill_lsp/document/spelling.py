@@ -1,5 +1,6 @@
 """Finds the known word that an unknown one was probably meant to be."""
 
+import re
 from collections.abc import Iterable
 
 _NO_SEPARATORS = str.maketrans("", "", "-_ ")
@@ -16,9 +17,15 @@ def near_miss(word: str, known: Iterable[str]) -> str | None:
         if abs(len(bare) - len(other)) > allowed or bare[:1] != other[:1]:
             continue
         slips = next((count for count in range(allowed + 1) if _within(bare, other, count)), None)
-        if slips is not None and (best is None or slips < best[0]):
+        if slips is not None and (best is None or slips < best[0]) and not _are_numbered_apart(bare, other):
             best = slips, candidate
     return best[1] if best else None
+
+
+def _are_numbered_apart(left: str, right: str) -> bool:
+    """`step3.md` is no slip for `step2.md`, but the next of a series."""
+    first, second = ([number.lstrip("0") for number in re.findall(r"\d+", word)] for word in (left, right))
+    return bool(first and second) and first != second
 
 
 def _within(left: str, right: str, slips: int) -> bool:

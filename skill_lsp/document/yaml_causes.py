@@ -17,6 +17,8 @@ _QUOTE = "Quote the value."
 _LEAD = re.compile(
     r"(?P<indent> *(?:- +)*)(?:(?P<key>[\w.$/-]+|\"[^\"\n]*\"|'[^'\n]*') *:(?:[ \t]+|$)|(?<=- ))"
 )
+_INDENTED_KEY = r"( +)([a-z][\w-]*):(?=\s|$)"
+_USUAL_KEYS = ("name", "description", "license", "compatibility", "metadata")
 
 
 class Cause(NamedTuple):
@@ -75,11 +77,17 @@ def _bad_escape(text: str, error: ParseError) -> Cause | None:
         return None
     start = text.rfind("\\", 0, error.offset + 1)
     span = Span(start, start + 2)
+    cause = f"{code(span.of(text))} is not an escape that YAML allows in double quotes"
+    if span.of(text) == "\\'":
+        return Cause(span, cause, "Remove the backslash.", Fix.replacing(span, "'", "Remove the backslash"))
+    if pair := re.compile(r"(?i)\\u(d[89ab][\da-f]{2})\\u(d[c-f][\da-f]{2})").match(text, start):
+        character = bytes.fromhex(pair[1] + pair[2]).decode("utf-16-be")
+        fix = Fix.changing(Span(*pair.span()), character, safe=True)
+        return Cause(span, "A character escaped in two halves is invalid YAML", "Write it as it is.", fix)
     # One backslash that was meant literally suggests that `\n` or `\t` beside it were too.
     value = re.compile(r'"(?:[^"\\]|\\.)*"?', re.DOTALL).match(text, error.context_offset)
     safe = value is not None and not re.search(r"\\[0abtnvfreNLP_]", value[0])
     fix = Fix.replacing(Span(start, start + 1), "\\\\", "Double the backslash", safe=safe)
-    cause = f"{code(span.of(text))} is not an escape that YAML allows in double quotes"
     return Cause(span, cause, "Double the backslash, or use single quotes.", fix)
 
 
@@ -105,13 +113,13 @@ def _bad_separator(text: str, line: Span, error: ParseError) -> Cause | None:
 
 
 def _overindented_key(text: str, line: Span, error: ParseError) -> Cause | None:
-    match = re.compile(r"( +)([a-z][a-z_-]*):(?:\s|$)").match(text, line.start, line.end)
+    match = re.compile(_INDENTED_KEY).match(text, line.start, line.end)
     if match is None or error.offset not in (match.start(2), match.end(2)):
         return None
     value = _value_at(text, line_around(text, max(line.start - 1, 0)))
     if value is not None and " " in line_around(text, value.span.start).of(text).partition(": ")[2].strip():
         is_prose = value.text[0] not in "\"'[{" and not value.text.split("\n")[0].rstrip().endswith(".")
-        if is_prose and match[2] not in ("name", "description"):
+        if is_prose and not _is_field(line.of(text)):
             return None
     above = line_around(text, value.span.start if value else max(line.start - 1, 0)).of(text)
     indent = " " * (len(above) - len(above.lstrip(" -")))
@@ -120,11 +128,33 @@ def _overindented_key(text: str, line: Span, error: ParseError) -> Cause | None:
     return Cause(Span(*match.span(2)), cause, "Indent it as they are.", fix)
 
 
+def _is_field(line: str) -> bool:
+    """Whether an indented line below running text is more likely a field than the rest of that text."""
+    match = re.match(_INDENTED_KEY, line)
+    if match is None:
+        return False
+    key, rest = match[2], line[match.end() :].partition(" #")[0].strip()
+    is_data = rest.startswith(("[", "{")) or re.fullmatch(r"\S*[^\s.,;]", rest) is not None
+    return is_data or len(match[1]) == 1 or not (key.isalpha() and key.islower()) or key in _USUAL_KEYS
+
+
+def _before_next_field(value: _Value) -> _Value:
+    """The value without a field that is indented too far below it, which quotes must not take in."""
+    field = next((line for line in re.finditer(r"\n(.*)", value.text) if _is_field(line[1])), None)
+    written = value.text[: field.start()].rstrip() if field else value.text
+    return _Value(Span(value.span.start, value.span.start + len(written)), written)
+
+
 def _bad_value(text: str, line: Span, at: int, error: ParseError) -> Cause | None:
     value = None if "simple key" in error.context else _value_at(text, line)
-    if value is None or not value.span.start <= at <= value.span.end:
+    if value is None:
         return None
     first, start = value.text[0], value.span.start
+    # Between a pair of quotes or braces, such a line belongs to the value.
+    if first + value.text[-1] not in ('""', "''", "{}"):
+        value = _before_next_field(value)
+    if not start <= at <= value.span.end:
+        return None
     if first in "\"'":
         return _bad_quotes(value)
     whole = value.span

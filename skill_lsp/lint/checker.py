@@ -183,6 +183,11 @@ class Checker:
         site.target.arrange(entries, site.env)
         return own
 
+    def summary_in(self, site: Site, candidate: Candidate) -> Summary | None:
+        """What the site makes of one of its files, whether or not it is settled."""
+        known = self._sites[site].summaries if site in self._sites else {}
+        return known[candidate.real] if candidate.real in known else self._neighbour(site, candidate)
+
     def _neighbour(self, site: Site, candidate: Candidate) -> Summary | None:
         """A file that is not being checked can still collide with one that is."""
         if candidate.root.scope == "loose" and (

@@ -11,9 +11,10 @@ from skill_lsp.lint.active_rules import ActiveRules, SkillCheck, active_rules
 from skill_lsp.lint.finding import Finding, Verdict, merge
 from skill_lsp.lint.rule import Subject
 from skill_lsp.lint.suppression import Suppression, find_suppressions
-from skill_lsp.lint.unknown_keys import readers_of
+from skill_lsp.lint.unknown_keys import likely_readers, readers_by_keys, readers_of
 from skill_lsp.resolver.load import is_meant_as_skill, load
 from skill_lsp.resolver.workspace import Seat, SkillFile, Workspace
+from skill_lsp.targets.base import Target
 from skill_lsp.targets.registry import TARGETS
 from skill_lsp.targets.roots import Candidate
 from skill_lsp.targets.skill import Skill, Summary
@@ -51,6 +52,9 @@ def examine(workspace: Workspace, file: SkillFile, document: Document | None = N
         if not skill.overlooked:
             found.append((seat, skill))
             problems += _own_problems(skill, rules, checks.of_skill, file)
+        if seat.site.is_guessed:
+            others = {name for name in {p.field for p in problems} if _is_for_another(skill, name)}
+            problems = [problem for problem in problems if problem.field not in others]
         if problems:
             verdicts += [verdict_at(problem, seat) for problem in problems]
     if found and not document.unreadable:
@@ -92,33 +96,46 @@ def _value_problems(skill: Skill, rules: ActiveRules) -> Iterator[Problem]:
                 yield from (problem._replace(field=str(marked.path[0])) for problem in check(skill, marked))
 
 
+def _is_for_another(skill: Skill, name: str | None) -> bool:
+    """Whether a field is written in the form of another agent, which defines it differently."""
+    if name is None or skill.header is None or name not in skill.header.entries:
+        return False
+    readers = readers_by_keys(skill.header, name)
+    return bool(readers) and skill.target not in readers
+
+
 def _borrowed_verdicts(found: list[tuple[Seat, Skill]], rules: ActiveRules) -> Iterator[Verdict]:
-    """Under the specification, another agent's field must still suit one of the agents that define it."""
+    """Under the specification, another agent's field must still suit one of the agents that it may be for."""
     for seat, skill in found:
-        for unknown in skill.unknown if skill.target.is_specification else ():
+        if not skill.target.is_specification or skill.header is None:
+            continue
+        for unknown in skill.unknown:
             name = unknown.key.text
-            readers = readers_of(unknown)
-            if not readers or any(other.target in readers for _, other in found):
-                continue
-            complaints = []
-            for reader in readers:
-                other = load(reader, _as_loose(seat), skill.document, skill.env)
-                problems = [
-                    p for p in [*other.problems, *_capped(_value_problems(other, rules))] if p.field == name
-                ]
-                if not any(problem.effect != "harmless" for problem in problems):
-                    break
-                if reader.schema.properties[name].is_inert:
-                    problems = [problem._replace(effect="harmless") for problem in problems]
-                complaints += [Verdict(problem, reader, seat.candidate.path, True) for problem in problems]
-            else:
-                # Agents that define a field differently object differently, and one objection is enough.
-                causes = {v.problem.cause for v in complaints if v.target is readers[0]}
-                yield from (verdict for verdict in complaints if verdict.problem.cause in causes)
+            readers = likely_readers(skill.header, name) if readers_of(unknown) else []
+            if readers and not any(other.target in readers for _, other in found):
+                yield from _objections(readers, name, seat, skill, rules)
 
 
-def _as_loose(seat: Seat) -> Candidate:
-    return seat.candidate._replace(root=seat.candidate.root._replace(scope="loose"))
+def _objections(
+    readers: list[Target], name: str, seat: Seat, skill: Skill, rules: ActiveRules
+) -> list[Verdict]:
+    """What the first reader holds against the field, and the others who agree. Nothing if one accepts it."""
+    objections = []
+    for reader in readers:
+        other = load(reader, as_loose(seat.candidate), skill.document, skill.env)
+        problems = [p for p in [*other.problems, *_capped(_value_problems(other, rules))] if p.field == name]
+        if all(problem.effect == "harmless" for problem in problems):
+            return []
+        if reader.schema.properties[name].is_inert:
+            problems = [problem._replace(effect="harmless") for problem in problems]
+        objections += [Verdict(problem, reader, seat.candidate.path, True) for problem in problems]
+    said = {(v.problem.cause, v.problem.remedy) for v in objections if v.target is readers[0]}
+    return [verdict for verdict in objections if (verdict.problem.cause, verdict.problem.remedy) in said]
+
+
+def as_loose(candidate: Candidate) -> Candidate:
+    """The file as any agent would take it, wherever it lies."""
+    return candidate._replace(root=candidate.root._replace(scope="loose"), material_of=None)
 
 
 def _findings(
@@ -127,8 +144,8 @@ def _findings(
     by_path: dict[str | None, list[Verdict]] = {}
     for verdict in verdicts:
         by_path.setdefault(verdict.problem.path, []).append(verdict)
-    return [
-        finding
-        for path, group in by_path.items()
-        for finding in merge(group, workspace.disk.read(path) if path else document, file.settings.levels)
-    ]
+    disk, findings = workspace.disk, []
+    for path, group in by_path.items():
+        source = (document.companions.get(disk.real(path)) or disk.read(path)) if path else document
+        findings += merge(group, source, file.settings.levels)
+    return findings

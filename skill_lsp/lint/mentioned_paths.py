@@ -37,21 +37,27 @@ class Mention(NamedTuple):
 
 
 def variable_paths(skill: Skill) -> Iterator[Mention]:
-    text = skill.document.text
     variables = [token for token in skill.tokens if token.kind == "variable"]
     folders = skill.target.body_folders(skill) if variables else {}
     for token in variables[:MAX_CANDIDATES]:
-        is_quoted = text[token.span.start - 1] == '"'
-        name = r"""[^\s"'`;&|(),:#=]"""
-        pattern = rf'"?[/\\]({name}{{1,500}}+)'
-        if is_quoted:
-            pattern = rf'/((?:{name}| ){{1,500}}\.\w{{1,5}})(?=")|{pattern}'
-        match = re.compile(pattern).match(text, token.span.end)
-        if token.key in folders and match and match.lastindex:
-            relative = re.sub(r"(?:[.!?\\]|\*\*|[^\x00-\x7f\w].*)$", "", match[match.lastindex])
-            span = Span(token.span.start, match.start(match.lastindex) + len(relative))
-            if relative and not re.search(_STAND_IN, relative):
-                yield Mention(span, span.of(text), folders[token.key], relative)
+        if token.key in folders and (path := path_after(skill.document.text, token.span, folders[token.key])):
+            yield path
+
+
+def path_after(text: str, variable: Span, folder: str) -> Mention | None:
+    """The one file or folder that is named after a variable which stands for `folder`."""
+    name = r"""[^\s"'`;&|(),:#=]"""
+    pattern = rf'"?[/\\]({name}{{1,500}}+)'
+    if text[variable.start - 1] == '"':
+        pattern = rf'/((?:{name}| ){{1,500}}\.\w{{1,5}})(?=")|{pattern}'
+    match = re.compile(pattern).match(text, variable.end)
+    if not match or not match.lastindex:
+        return None
+    relative = re.sub(r"(?:[.!?\\]|\*\*|[^\x00-\x7f\w].*)$", "", match[match.lastindex])
+    if not relative or re.search(_STAND_IN, relative):
+        return None
+    span = Span(variable.start, match.start(match.lastindex) + len(relative))
+    return Mention(span, span.of(text), folder, relative)
 
 
 def links_where(document: Document, is_faulty: Callable[[LocalPath], object]) -> list[tuple[Span, LocalPath]]:

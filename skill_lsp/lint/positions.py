@@ -31,6 +31,7 @@ _OWN_PARAMETER = (
     r"""|\.(?:replace|replaceAll|[qQ]uery\w*|[eE]xec\w*)\(.*$|\blocal \w+="?$|\$\((?:dir|base)name "?$"""
     r"""|[uU]sage: $|sh -c '[^']*$|(?:\][+*]|\.[*+]\??|\\[dw][+*])\).*$"""
 )
+_DATA_LANGUAGES = frozenset("text txt markdown md json jsonc yaml yml toml".split())
 _IN_A_SCRIPT = r"#!/|\$[#@]|\bshift\b|(?:\(\)|\bfunction [\w-]+) ?\{(?!.*[\s;]\}(?:\s|$))|awk\b[^'|]*'[^']*\Z"
 
 
@@ -98,7 +99,9 @@ class _Reader:
         if region and region.is_block:
             above = self._text[max(region.span.start, token.span.start - _SCRIPT_REACH) : token.span.start]
             is_meant = not re.search(_IN_A_SCRIPT, above, re.DOTALL) and (
-                is_expected or (region.language in SHELL_LANGUAGES and self._suits_command(before))
+                is_expected
+                or self._is_counted_from_one(number, region.language, before[-1:] + after[:1])
+                or (region.language in SHELL_LANGUAGES and self._suits_command(before))
             )
         elif region:
             # A code span that lists several is about another language's.
@@ -116,6 +119,12 @@ class _Reader:
             return self._document.derived(_has_prices)
         sentence = f"{before.rpartition('. ')[2]} {after.partition('. ')[0]}"
         return re.search(_PLAIN_PRICE, sentence) is not None
+
+    def _is_counted_from_one(self, number: int, language: str, neighbours: str) -> bool:
+        """Whether it is the last of the declared arguments, to an author who skips the first number."""
+        if self._first in self._numbers or not 0 < number - self._first == self._declared:
+            return False
+        return language in SHELL_LANGUAGES or language in _DATA_LANGUAGES or neighbours in ('""', "''")
 
     def _suits_command(self, before: str) -> bool:
         """A script's `"$1"` or a query's `= $1` gives itself away where arguments start at an unused `$0`."""

@@ -1,10 +1,11 @@
 """Sorts the keys that a target does not read: misspelt, another agent's, or nobody's."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
+from skill_lsp.document.header import Header
 from skill_lsp.document.spelling import near_miss
 from skill_lsp.targets.base import Target
-from skill_lsp.targets.registry import field_readers
+from skill_lsp.targets.registry import STANDARD, field_readers
 from skill_lsp.targets.schema import Field
 from skill_lsp.targets.skill import Skill, UnknownKey
 
@@ -16,6 +17,31 @@ _TYPES_OF_KIND = {"list": "array", "map": "object"}
 def readers_of(unknown: UnknownKey) -> list[Target]:
     """The targets that honour the key."""
     return [] if unknown.within else field_readers().get(unknown.key.text, [])
+
+
+def readers_by_keys(header: Header, name: str) -> list[Target]:
+    """Of the targets that honour a field, those that know the most of the keys inside its value."""
+    readers = field_readers().get(name, [])
+    keys = {key.text for node in header.entries[name][1].walk() for key, _ in node.pairs()}
+    known = [len(keys & _keys_in(reader.schema.properties[name])) for reader in readers]
+    return [reader for reader, count in zip(readers, known, strict=True) if count == max(known)]
+
+
+def likely_readers(header: Header, name: str) -> list[Target]:
+    """The targets that a field may be written for, the likeliest first."""
+    extra = [field_readers().get(key, []) for key in header.entries if key not in STANDARD.schema.properties]
+
+    def likelihood(reader: Target) -> tuple[int, bool]:
+        """How many of the skill's fields it honours, and then whether it has been seen at work."""
+        return sum(reader in readers for readers in extra), reader.basis == "observed"
+
+    return sorted(readers_by_keys(header, name), key=likelihood, reverse=True)
+
+
+@cache
+def _keys_in(field: Field) -> frozenset[str]:
+    inner = [*field.properties.values(), *([field.items] if field.get("items") else [])]
+    return frozenset(field.properties).union(*map(_keys_in, inner))
 
 
 def meant_field(skill: Skill, unknown: UnknownKey) -> tuple[str, Field] | None:

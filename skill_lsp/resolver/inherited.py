@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.targets.entry import Entry
@@ -43,6 +44,11 @@ class InheritedSkills:
 
 
 def _names(entry: Entry) -> set[str]:
-    """Agents compare names in many ways, but none takes two for the same that differ in a letter or digit."""
     names = (entry.summary.name, entry.name, entry.candidate.default_name, entry.command, *entry.aliases)
-    return {re.sub("[^a-z0-9]+", "", name.lower()) for name in names if name}
+    return {folded_name(name) for name in names if name}
+
+
+@lru_cache(maxsize=8192)
+def folded_name(name: str) -> str:
+    """Agents compare names in many ways, but none takes two for the same that differ in a letter or digit."""
+    return re.sub("[^a-z0-9]+", "", name.lower())

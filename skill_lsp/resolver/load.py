@@ -82,6 +82,9 @@ def _read_frontmatter(skill: Skill) -> bool:
         bad_fence = early_close or unclosed
         return _do_without_fields(skill, [bad_fence] if bad_fence else outcome)
     _keep(skill, outcome)
+    if early_close or unclosed:
+        # The text that was read is not the header that was meant, so a fix made from it would be wrong.
+        skill.problems = [problem._replace(fix=None) for problem in skill.problems]
     if unclosed:
         skill.problems.append(unclosed.costing("alters", "take it all for frontmatter, and find no body"))
     if early_close:

@@ -1,5 +1,7 @@
 """What the targets' schemas say of a key, for hover and completion."""
 
+from collections.abc import Sequence
+
 import yaml
 
 from skill_lsp.document.outline import Path
@@ -27,9 +29,10 @@ def as_yaml(value: object) -> str:
     return yaml.dump(value, Dumper=yaml.CSafeDumper, sort_keys=False, allow_unicode=True, width=1000)
 
 
-def explain_key(markup: Markup, chosen: list[Target], path: Path) -> None:
+def explain_key(markup: Markup, chosen: list[Target], path: Path, likely: Sequence[Target] = ()) -> None:
+    """`likely` has the targets that the value seems to be written for, which count after the chosen ones."""
     readers = honouring(path)
-    fields = fields_at(sorted(readers, key=lambda target: target not in chosen), path)
+    fields = fields_at([target for target in (*chosen, *likely, *readers) if target in readers], path)
     field = next((field for field in fields if field.help), None)
     if field is None:
         return

@@ -61,7 +61,8 @@ def _banned(field: Field, label: str, found: re.Match[str], span: Span) -> Probl
     )
     problem = violated(field, field.get("x-rule", "invalid-value"), span, cause, remedy, ban.get("violation"))
     slug = re.sub(r"[^a-z0-9]+", "-", found.string.lower()).strip("-")
-    if span == FILE_START or not slug or field.banned.search(slug):
+    loses_letters = any(character.isalnum() and not character.isascii() for character in found.string)
+    if span == FILE_START or not slug or loses_letters or field.banned.search(slug):
         return problem
     return problem._replace(fix=Fix.replacing(span, as_scalar(slug), f"Change to {code(slug)}"))
 

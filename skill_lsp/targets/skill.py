@@ -107,6 +107,11 @@ class Skill:
     def tokens(self) -> list[Token]:
         return self.target.tokens(self)
 
+    def companion(self, path: str) -> Document:
+        """A file that the agent reads with the skill."""
+        disk = self.env.disk
+        return self.document.companions.get(disk.real(path)) or disk.read(path)
+
     def summary(self) -> Summary:
         rejection = self.rejection
         reason = rejection and rejection.cause + (f" ({rejection.detail})" if rejection.detail else "")
@@ -171,16 +176,21 @@ class Skill:
 
     def require_name_of_folder(self, violation: Violation) -> None:
         folder, name = name_of(self.candidate.folder), self.fields.get("name")
-        if not name or name == folder or any(problem.field == "name" for problem in self.problems):
+        if not name or name == folder:
+            return
+        field, span = self.target.schema.properties["name"], self.span("name")
+        fix = Fix.replacing(span, as_scalar(folder), f"Change to {code(folder)}")
+        is_valid = not text_problems(field, "", folder, span)
+        if any(problem.field == "name" for problem in self.problems):
+            # Any other valid name would only differ from the folder's.
+            self.problems = [
+                problem._replace(fix=fix) if is_valid and problem.rule == "invalid-name" else problem
+                for problem in self.problems
+            ]
             return
         if self.env.disk.listing(self.candidate.folder).has(".git") and self.candidate.root.scope == "loose":
             # A repository can be cloned, and installed, under any name.
             violation = "discouraged"
-        field, span = self.target.schema.properties["name"], self.span("name")
         cause = f"The name {code(name)} differs from the folder's, {code(folder)}"
         problem = violated(field, "name-folder-mismatch", span, cause, "Rename one of them.", violation)
-        if not text_problems(field, "", folder, span):
-            problem = problem._replace(
-                fix=Fix.replacing(span, as_scalar(folder), f"Change to {code(folder)}")
-            )
-        self.problems.append(problem)
+        self.problems.append(problem._replace(fix=fix) if is_valid else problem)

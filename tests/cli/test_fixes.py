@@ -7,7 +7,7 @@ from systems import needs_program
 from skill_lsp.lint.rule import sample
 
 PATH = "tide-table/SKILL.md"
-BROKEN, MENDED = sample(description="Tides: high # short"), sample(description='"Tides: high" # short')
+BROKEN, MENDED = sample("# short", description="Tides: high"), sample("# short", description='"Tides: high"')
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])

@@ -95,6 +95,28 @@ def test_other_agents_values_are_still_checked(box):
     assert [spot for spot in box.spots() if spot[1] != "info"] == [("invalid-glob", "warning", "src/[a")]
 
 
+CLAUDE_HOOKS = "hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: {}"
+
+
+@pytest.mark.parametrize(
+    ("fields", "objections"),
+    [
+        (CLAUDE_HOOKS.format("date"), []),
+        ("risk_level: low\n" + CLAUDE_HOOKS.format("date"), []),
+        ("when_to_use: At sea.\nhooks:\n  - events: [on_session_end]\n    command: date", []),
+        (CLAUDE_HOOKS.format("sh ${CLAUDE_PLUGIN_ROOT}/gone.sh"), [("broken-hook-script", ["claude-code"])]),
+        ("hooks:\n  - matcher: Bash\n    type: command", [("wrong-type", ["claude-code"])]),
+        ("hooks:\n  events: [on_session_end]\n  command: date", [("wrong-type", ["cmagent"])]),
+        ("hooks:\n  - events: [on_sesion_end]\n    command: date", [("misspelt-event", ["cmagent"])]),
+        ("disallowed-tools: Webfetch", [("misspelt-tool", ["claude-code"])]),
+        ("disallowed-tools: Webfetch\nrequires:\n  bins: [git]", [("misspelt-tool", ["cmagent"])]),
+    ],
+)
+def test_a_field_that_agents_define_differently_is_judged_by_the_one_it_is_for(box, fields, objections):
+    findings = box.write({LOOSE: sample(fields)}).check("--quiet")
+    assert [(finding["rule"], finding["targets"]) for finding in findings] == objections
+
+
 @pytest.mark.parametrize(
     ("paths", "bad"),
     [

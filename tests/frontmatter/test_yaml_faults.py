@@ -50,7 +50,8 @@ def test_reports_every_error_in_one_run(box):
     [
         ("Use when: it fails", "Use when: it fails"),
         ("Use when: it\n  fails again", "Use when: it fails again"),
-        ("Use when: issue #12 is open", "Use when: issue #12 is open"),
+        ("Use for tides.\n  Triggers: tide, ebb", "Use for tides. Triggers: tide, ebb"),
+        ('"Waves \\ud83c\\udf0a"', "Waves 🌊"),
         ('Say: "hello" to C:\\Users', 'Say: "hello" to C:\\Users'),
         ('Say: "it\'s late"', 'Say: "it\'s late"'),
         ("`make` helper", "`make` helper"),
@@ -59,13 +60,45 @@ def test_reports_every_error_in_one_run(box):
         ("'It's late'", "It's late"),
         ('"Matches \\d and \\s"', "Matches \\d and \\s"),
         ("Prints tide\ntimes for\na harbour", "Prints tide times for a harbour"),
-        ("Fixes issue #12 quickly", "Fixes issue #12 quickly"),
     ],
 )
 def test_safe_fix_keeps_what_was_meant(box, written, meant):
     box.write({PATH: skill(f"description: {written}")})
     assert box.cli("check", "--fix").status == 0
     assert yaml.safe_load(box.read(PATH).split("---\n")[1])["description"] == meant
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("Fixes issue #12 quickly", "Fixes issue #12 quickly"),
+        ("Use when: issue #12 is open", "Use when: issue #12 is open"),
+        ("Use when: it fails # a note", "Use when: it fails"),
+        ('"It\\\'s late"', "It's late"),
+    ],
+)
+def test_a_fix_that_changes_what_an_agent_reads_is_unsafe(box, written, meant):
+    box.write({PATH: (text := skill(f"description: {written}"))})
+    assert [finding["fix"] for finding in box.check()] == ["unsafe"]
+    box.cli("check", "--fix")
+    assert box.read(PATH) == text
+    box.cli("check", "--fix", "--unsafe-fixes")
+    assert yaml.safe_load(box.read(PATH).split("---\n")[1])["description"] == meant
+
+
+@pytest.mark.parametrize("indent", [" ", "  ", "\t"])
+@pytest.mark.parametrize(
+    "description", ["Does a thing", "Use when: late", "Does a\n  thing", '"Never closed']
+)
+@pytest.mark.parametrize("field", ["disable-model-invocation: true", "model: opus", "license: Apache 2.0"])
+def test_an_indented_field_is_lined_up_and_never_quoted(box, indent, description, field):
+    box.write({PATH: (text := skill(f"description: {description}\n{indent}{field}"))})
+    key, value = field.split(": ")
+    assert any(f"`{key}` is not lined up" in f["message"] or f["marked"] == "\t" for f in box.check())
+    box.cli("check", "--fix")
+    assert box.read(PATH) == text
+    box.cli("check", "--fix", "--unsafe-fixes")
+    assert yaml.safe_load(box.read(PATH).split("---\n")[1])[key] == yaml.safe_load(value)
 
 
 @pytest.mark.parametrize(
@@ -76,6 +109,10 @@ def test_safe_fix_keeps_what_was_meant(box, written, meant):
         "description: Steps:\n  - one\n  - two",
         "description: Prints tides\n<!-- a note -->",
         'description: a: b\nlicense: "MIT',
+        "description: Does a thing\n  Disable-Model-Invocation: true",
+        "description: Does a thing\ndisable-model-invocation true",
+        "description: Use when: late\n  model:opus",
+        "description: Does a thing\n  context: fork or not",
     ],
 )
 def test_doubtful_fix_is_not_safe(box, fields):

@@ -109,6 +109,40 @@ def test_miscounted_argument(lint, body, fields, target, marked):
     assert lint(body, fields, target=target) == [("miscounted-argument", marked)]
 
 
+@pytest.mark.parametrize("language", ["", "yaml", "bash", "python"])
+def test_counting_from_one_is_renumbered_and_not_escaped(box, language):
+    box.write({PATH: sample('argument-hint: "[path]"', fenced('scope: "$1"', language))})
+    assert box.spots() == [("miscounted-argument", "warning", "$1")]
+    box.cli("check", "--fix", "--unsafe-fixes")
+    assert 'scope: "src"' in box.run("claude-code", "/tide-table src")["skills"][0]["prompt"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "body", "targets"),
+    [
+        ('argument-hint: "[path]"', "Read $ARGUMENTS.\n" + fenced('scope: "$1"'), "claude-code"),
+        ('argument-hint: "[path]"', fenced('scope: "$1"'), "claude-code,opencode"),
+        ("arguments: [day]", "List the tides of all ${day}s.", "claude-code"),
+        ("", "Run `sh {baseDir}/tides.sh`, then `sh {baseDir}/gone.sh`.", "claude-code"),
+        ("", "Run `sh ${CLAUDE_SKILLS_DIR}/gone.sh`.", "claude-code"),
+        ("", "Run `sh ${CLAUDE_SKILL_DIR}/step3.sh`.", "claude-code"),
+    ],
+)
+def test_no_fix_where_it_would_hide_the_fault_or_lead_nowhere(box, fields, body, targets):
+    scripts = {PATH.replace("SKILL.md", name): "" for name in ("tides.sh", "step2.sh")}
+    box.write({PATH: sample(fields, body), **scripts})
+    assert [finding["fix"] for finding in box.check("--target", targets, "--quiet")] == [None]
+    assert box.cli("check", "--target", targets, "--diff", "--unsafe-fixes").out == ""
+
+
+@pytest.mark.parametrize("written", ["{baseDir}", "${baseDir}", "$SKILL_DIR", "$CLAUDE_SKILL_DIR"])
+def test_one_fix_corrects_every_use_of_a_variable(box, written):
+    body = "Run `sh {}/tides.sh`.\n" * 120
+    box.write({PATH: sample(body=body.replace("{}", written)), PATH.replace("SKILL.md", "tides.sh"): ""})
+    box.cli("check", "--fix", "--unsafe-fixes")
+    assert box.read(PATH) == sample(body=body.replace("{}", "${CLAUDE_SKILL_DIR}"))
+
+
 @pytest.mark.parametrize(
     ("declared", "marked"),
     [

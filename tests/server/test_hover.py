@@ -13,6 +13,11 @@ def test_a_key_has_its_help_and_who_honours_it(editor):
     assert "Not by Codex" in shown
 
 
+def test_the_example_is_in_the_form_that_a_loose_skill_uses(editor):
+    assert "PreToolUse" in editor.hover("ship/SKILL.md", skill("ship", "ho‸oks:\n  Stop: []"))
+    assert "before_tool_call" in editor.hover("ship/SKILL.md", skill("ship", "ho‸oks:\n  - events: []"))
+
+
 def test_a_nested_key_has_help_while_the_yaml_is_broken(editor):
     fields = "model: 'unclosed\nhooks:\n  Stop:\n    - hooks:\n        - time‸out: 3"
     assert editor.hover(SHIP, skill("ship", fields)).startswith("**timeout**")

@@ -63,6 +63,10 @@ def run(options: argparse.Namespace) -> int:
         fixed, failed = write_fixes(checker, unsafe=options.unsafe_fixes)
     checker.settle()
     findings, accepted = _new_findings(checker, options)
+    if any(finding.fix for finding in findings):
+        from skill_lsp.lint.fixing import with_true_fixes
+
+        findings = with_true_fixes(checker, findings)
     shown = [finding for finding in findings if finding.severity != "info"] if options.quiet else findings
     skills = [real for real in checker.files if checker.is_skill(real)]
     reasons = Counter((seat.target.id, seat.why) for real in skills for seat in checker.seats(real))

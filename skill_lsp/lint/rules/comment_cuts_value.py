@@ -2,7 +2,8 @@
 
 In YAML, a `#` after a space ends an unquoted value, so `Fixes issue #12 quickly` is read as `Fixes issue`.
 The rest of a description, often the part that says when to use the skill, never reaches the model.
-Ordinary comments, with a space after the `#`, are left alone.
+Ordinary comments, with a space after the `#`, are left alone. The fix gives the model text that it did not
+get before, and that may have been a comment after all, so it is unsafe.
 """
 
 import re
@@ -48,11 +49,7 @@ def check_skill(skill: Skill) -> Iterator[Problem]:
             continue
         lost = header.excerpt.locate(*comment.span(1))
         whole = Span(header.span(value).start if value.text else lost.start, lost.end)
-        may_be_comment = value.text.endswith((".", "!", "?")) or re.match(
-            "#(?i:todo|fixme|note|xxx)", comment[1]
-        )
-        safe = not (may_be_comment or value.tag or value.anchor)
-        fix = Fix.replacing(whole, quoted(whole.of(skill.document.text)), "Quote the value", safe=safe)
+        fix = Fix.replacing(whole, quoted(whole.of(skill.document.text)), "Quote the value")
         effect: Effect = "harmless" if field.is_inert else "alters"
         cause = f"` #` starts a YAML comment inside `{name}`"
         yield Problem(

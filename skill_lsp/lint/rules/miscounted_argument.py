@@ -1,11 +1,13 @@
 """A numbered placeholder names another argument than the one that was meant.
 
 Claude Code, Copilot and cmagent count from 0, so `$1` is the second argument. OpenCode counts from 1, so `$0`
-is none. A position past the end of `arguments` is reported too.
+is none. A position past the end of `arguments` is reported too. Where `argument-hint` shows that the author
+counted from 1, an unsafe fix renumbers the placeholders.
 """
 
 from collections.abc import Iterator
 
+from skill_lsp.document.edits import Edit, Fix
 from skill_lsp.document.problem import Problem
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
@@ -47,7 +49,15 @@ def check_skill(skill: Skill) -> Iterator[Problem]:
         cause = f"Arguments are counted from {first}, and the first is never used"
         outcome = f"take {code(lowest.span.of(text))} for the second"
         remedy = f"Count from `${first}`, or escape it if it is no argument."
-        yield Problem(_RULE, "alters", lowest.span, cause, outcome, remedy)
+        # A skill that has its arguments by another placeholder may mean something else by this one.
+        is_sure = count is not None and not any(token.kind in ("all", "named") for token in skill.tokens)
+        fix = _renumbering(meant, first) if is_sure else None
+        yield Problem(_RULE, "alters", lowest.span, cause, outcome, remedy, fix=fix)
+
+
+def _renumbering(tokens: list[Token], first: int) -> Fix:
+    edits = tuple(Edit(token.key_span, str(position_of(token) - 1)) for token in tokens)
+    return Fix(f"Count the arguments from `${first}`", edits)
 
 
 def _is_only_mentioned(document: Document, token: Token) -> bool:

@@ -4,6 +4,7 @@ That is a slip in a declared name or in `$ARGUMENTS`, braces around either, or a
 `argument-hint` and not in `arguments`. A shell variable that the skill sets itself is left alone.
 """
 
+import re
 from collections.abc import Iterator
 
 from skill_lsp.document.edits import Fix
@@ -27,7 +28,9 @@ def check_skill(skill: Skill) -> Iterator[Problem]:
     for span, name in find_slips(skill):
         meant = f"${name}"
         cause = f"{code(span.of(skill.document.text))} is not a placeholder"
-        fix = Fix.changing(span, meant)
+        # Without its braces, `${day}s` would be another name.
+        runs_on = re.compile(r"[\w\[]").match(skill.document.text, span.end)
+        fix = None if runs_on else Fix.changing(span, meant)
         remedy = did_you_mean(meant)
         yield Problem("misspelt-placeholder", "alters", span, cause, "leave it as it is", remedy, fix=fix)
     for span, name in find_undeclared(skill) if "arguments" in skill.target.schema.properties else ():

@@ -8,13 +8,13 @@ from lsprotocol import types
 from skill_lsp.document.edits import Edit, Fix, Span
 from skill_lsp.document.source import Document
 from skill_lsp.lint.finding import Finding
-from skill_lsp.lint.fixing import fixed_text
+from skill_lsp.lint.fixing import Fixer
 from skill_lsp.lint.rules import RULE_IDS
 from skill_lsp.lint.suppression import suppressing_fix
 from skill_lsp.server.publisher import diagnostic
 from skill_lsp.server.session import Session
+from skill_lsp.server.snapshot import Snapshot
 from skill_lsp.server.uris import path_of
-from skill_lsp.server.view import SkillView
 
 _QUICK_FIX = types.CodeActionKind.QuickFix.value
 _FIX_ALL = f"{types.CodeActionKind.SourceFixAll.value}.skill-lsp"
@@ -29,7 +29,7 @@ def code_actions(session: Session, params: types.CodeActionParams) -> list[types
     positions = session.positions(document)
     asked = positions.span(params.range)
     findings = [
-        finding
+        (owner, finding)
         for owner in snapshot.owners_of(path)
         for finding in snapshot.findings(owner)
         if snapshot.disk.real(finding.path) == real
@@ -40,37 +40,42 @@ def code_actions(session: Session, params: types.CodeActionParams) -> list[types
             f"{kind}.".startswith(only + ".") for only in params.context.only
         )
 
-    def action(kind: str, fix: Fix, finding: Finding | None = None) -> Iterator[types.CodeAction]:
+    def action(
+        kind: str, fix: Fix, finding: Finding | None = None, is_preferred: bool | None = None
+    ) -> Iterator[types.CodeAction]:
         if edits := positions.edits(fix.edits):
             yield types.CodeAction(
                 title=fix.title,
                 kind=kind,
                 diagnostics=finding and [diagnostic(session, finding, positions)],
-                is_preferred=fix.safe if finding and fix is finding.fix else None,
+                is_preferred=is_preferred,
                 edit=types.WorkspaceEdit(changes={uri: edits}),
             )
 
     actions: list[types.CodeAction] = []
     if is_wanted(_QUICK_FIX):
-        here = [f for f in findings if f.span.start <= asked.end and asked.start <= f.span.end]
-        offers = [(finding.fix, finding) for finding in here]
-        if view and not (document.undecodable or document.unreadable):
-            offers += [(suppressing_fix(document, f), f) for f in here if f.rule in RULE_IDS]
+        here = [(owner, finding) for owner, finding in findings if finding.span.touches(asked)]
+        fixer = Fixer(snapshot.checker)
         # One cause may have a finding for each severity, and their fixes are the same.
-        for fix, finding in {fix: finding for fix, finding in offers if fix}.items():
-            actions += action(_QUICK_FIX, fix, finding)
-    if view and is_wanted(_FIX_ALL) and _has_safe_fix(view):
-        actions += action(_FIX_ALL, _fix_all(view))
+        for owner, finding in {finding.fix: (owner, finding) for owner, finding in here}.values():
+            if fix := fixer.offer(owner, finding):
+                actions += action(_QUICK_FIX, fix, finding, is_preferred=fix.safe)
+        if view and not (document.undecodable or document.unreadable):
+            comments = {suppressing_fix(document, f): f for _, f in here if f.rule in RULE_IDS}
+            for fix, finding in comments.items():
+                if fix:
+                    actions += action(_QUICK_FIX, fix, finding)
+    if is_wanted(_FIX_ALL) and (fix := _fix_all(snapshot, path)):
+        actions += action(_FIX_ALL, fix)
     return actions
 
 
-def _has_safe_fix(view: SkillView) -> bool:
-    return any(f.fix and f.fix.safe for f in view.snapshot.checker.reports[view.file.real].findings)
-
-
-def _fix_all(view: SkillView) -> Fix:
-    fixed = fixed_text(view.snapshot.workspace, view.file, view.document)
-    return Fix("Apply all of skill-lsp's safe fixes", (_difference(view.document, fixed),))
+def _fix_all(snapshot: Snapshot, path: str) -> Fix | None:
+    """The safe fixes in one file, which is a skill or a companion of one."""
+    fixer, real = Fixer(snapshot.checker), snapshot.disk.real(path)
+    fixer.fix(snapshot.owners_of(path) & snapshot.checker.reports.keys(), unsafe=False)
+    change = next((change for change in fixer.changes() if change.real == real), None)
+    return change and Fix("Apply all of skill-lsp's safe fixes", (_difference(change.original, change.text),))
 
 
 def _difference(document: Document, new: str) -> Edit:

@@ -4,6 +4,7 @@ from lsprotocol import types
 
 from skill_lsp.document.edits import Span
 from skill_lsp.document.outline import Slot, outline
+from skill_lsp.lint.unknown_keys import likely_readers
 from skill_lsp.server.features import hover_fields, hover_prompt
 from skill_lsp.server.field_help import explain_key
 from skill_lsp.server.markup import Markup
@@ -37,7 +38,9 @@ def _in_frontmatter(markup: Markup, view: SkillView, offset: int) -> Span | None
         return glob
     explain_value = _FIELD_HOVERS.get(str(slot.path[0]))
     if slot.head.holds(offset) or explain_value is None:
-        explain_key(markup, view.targets, slot.path)
+        header, name = view.document.frontmatter, str(slot.path[0])
+        likely = likely_readers(header, name) if header and name in header.entries else []
+        explain_key(markup, view.targets, slot.path, likely)
     if explain_value:
         explain_value(markup, view)
     return _hovered(slot, offset)

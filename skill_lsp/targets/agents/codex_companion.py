@@ -23,7 +23,7 @@ _DISCARDS = "ignore this whole file"
 
 def read_companion(skill: Skill, path: str) -> None:
     """Note the file's policy, and its problems, in the skill."""
-    header = _header(skill.env.disk.read(path))
+    header = _header(skill.companion(path))
     if isinstance(header, list):
         problems = [fault.costing("alters", _DISCARDS) for fault in header]
     else:
