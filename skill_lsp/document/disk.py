@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from skill_lsp.document.access import Access
 from skill_lsp.document.limits import MAX_FILE_BYTES
-from skill_lsp.document.paths import home_folder, is_within, lineage, parent, resolved
+from skill_lsp.document.paths import home_folder, is_junction, is_link, is_within, lineage, parent, resolved
 from skill_lsp.document.problem import FILE_START, Fault
 from skill_lsp.document.source import Document
 
@@ -91,7 +91,11 @@ class Disk:
             with os.scandir(folder + "/") as entries:
                 for entry in entries:
                     name = entry.name
-                    if not entry.is_symlink():
+                    # Windows gives an entry's status with the listing, at no further cost.
+                    is_linked = entry.is_symlink() or (
+                        os.name == "nt" and is_junction(entry.stat(follow_symlinks=False))
+                    )
+                    if not is_linked:
                         is_folder = entry.is_dir()
                     elif os.path.exists(entry.path):
                         links.append(name)
@@ -138,7 +142,8 @@ class Disk:
             folder, slash, name = path.rpartition("/")
             listing = self._listings.get(folder) if slash else None
             if listing is None or name in listing.links or name in listing.dangling:
-                real = resolved(path) if slash else path
+                # Even a drive can stand for another place, such as a network share.
+                real = resolved(path)
                 break
             passed.append(path)
             path = folder
@@ -174,17 +179,19 @@ class Disk:
             try:
                 status = os.fstat(descriptor)
                 if not stat.S_ISREG(status.st_mode):
-                    kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
-                    raise _unreadable(f"This is {kind}, not a file", "Replace it with a text file.")
+                    raise _not_a_file(path)
                 if status.st_size > limit:
                     raise _too_large(limit)
                 return os.read(descriptor, status.st_size)
             finally:
                 os.close(descriptor)
         except (OSError, ValueError) as error:
-            if os.path.islink(path) and not os.path.exists(path):
+            if is_link(path) and not os.path.exists(path):
                 cause = "This is a link that leads nowhere"
                 raise _unreadable(cause, "Point it at a file, or remove it.") from None
+            if isinstance(error, PermissionError) and os.path.isdir(path):
+                # Windows refuses to open a folder.
+                raise _not_a_file(path) from None
             reason = error.strerror if isinstance(error, OSError) else error
             cause = f"The file cannot be read ({reason})"
             raise _unreadable(cause, "Check its path and permissions.") from None
@@ -220,6 +227,11 @@ def _from_home(real: str) -> str:
 
 def _unreadable(cause: str, remedy: str) -> Unreadable:
     return Unreadable("unreadable-file", cause, remedy)
+
+
+def _not_a_file(path: str) -> Unreadable:
+    kind = "a folder" if os.path.isdir(path) else "a pipe or a device"
+    return _unreadable(f"This is {kind}, not a file", "Replace it with a text file.")
 
 
 def _too_large(limit: int) -> Unreadable:

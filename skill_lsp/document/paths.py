@@ -1,6 +1,8 @@
 """Paths are absolute strings with `/` between their parts and none at the end, on every system."""
 
 import os
+import stat
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -60,7 +62,23 @@ def _listed_name(folder: str, name: str, names_in: Callable[[str], frozenset[str
 
 
 def home_folder() -> str:
-    return on_disk(os.path.expanduser("~"))
+    return _home_on_disk(absolute(os.path.expanduser("~")))
+
+
+_home_on_disk = cache(on_disk)
+
+
+def is_link(path: str) -> bool:
+    """A symbolic link or a junction, which is what installers make on Windows."""
+    try:
+        status = os.lstat(path)
+    except (OSError, ValueError):
+        return False
+    return stat.S_ISLNK(status.st_mode) or is_junction(status)
+
+
+def is_junction(status: os.stat_result) -> bool:
+    return sys.platform == "win32" and status.st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
 
 
 def resolved(path: str) -> str:

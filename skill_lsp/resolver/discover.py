@@ -1,13 +1,12 @@
 """Finds the files in a root that are, or were meant to be, skills."""
 
-import os
 import re
 from collections import deque
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from skill_lsp.document.disk import Disk, Listing
-from skill_lsp.document.paths import is_within, lineage
+from skill_lsp.document.paths import is_link, is_within, lineage
 from skill_lsp.resolver.ignore import NEVER_ENTERED
 from skill_lsp.targets.base import Target
 from skill_lsp.targets.roots import LOWER_SKILL_FILE, SKILL_FILE, Candidate, Root
@@ -68,7 +67,7 @@ class Discovery:
         """Even the names of the files behind a folder's link are not the project's to show."""
         if not candidate.is_flat or self._disk.access.may_read(candidate.path, candidate.real):
             return True
-        links = [step for step in lineage(candidate.folder) if os.path.islink(step)]
+        links = [step for step in lineage(candidate.folder) if is_link(step)]
         leaving = next((link for link in reversed(links) if not self._disk.may_write(link)), None)
         if leaving and not candidate.is_doubtful:
             self.closed_links.add(leaving)

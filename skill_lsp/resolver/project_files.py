@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 
 from skill_lsp.document.disk import Disk
+from skill_lsp.document.paths import is_link
 from skill_lsp.resolver.ignore import NEVER_ENTERED, GitIgnores, Ignored
 
 
@@ -20,5 +21,5 @@ def files_of(top: str, disk: Disk) -> Iterator[str]:
             path = f"{folder}/{name}"
             if not os.path.isdir(path):
                 yield relative + name
-            elif name not in NEVER_ENTERED and not os.path.islink(path) and not ignored.has(path):
+            elif name not in NEVER_ENTERED and not is_link(path) and not ignored.has(path):
                 pending.append((f"{relative}{name}/", ignored))

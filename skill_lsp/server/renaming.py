@@ -1,11 +1,10 @@
 """The edits that rename an argument or a skill, and the reasons to refuse."""
 
-import os
 import re
 from typing import NamedTuple
 
 from skill_lsp.document.edits import Edit, apply_edits
-from skill_lsp.document.paths import home_folder, is_within, name_of, parent
+from skill_lsp.document.paths import home_folder, is_link, is_within, name_of, parent
 from skill_lsp.document.problem import FILE_START
 from skill_lsp.document.quoting import as_scalar
 from skill_lsp.document.source import Document
@@ -99,7 +98,7 @@ def _require_free_move(view: SkillView, move: Move) -> None:
         if name.lower() == new.lower():
             raise Refusal(f"{code(name)} already exists beside this skill. Choose another name.")
     for path in {view.file.path, *(seat.candidate.path for seat in view.seats)}:
-        if not is_within(path, move.old) or os.path.islink(move.old):
+        if not is_within(path, move.old) or is_link(move.old):
             raise Refusal(f"The skill is also reached through a link, as `{path}`. Renaming would break it.")
 
 

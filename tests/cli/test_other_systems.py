@@ -101,6 +101,16 @@ def test_a_short_name(box, broken):
     assert checked(box, short.value) == broken
 
 
+@windows_only
+def test_a_junction_is_a_link(box):
+    box.write({"lib/tide-table/SKILL.md": BROKEN, ".claude/skills/notes.txt": ""})
+    link, folder = box.path(PATH).parent, box.path("lib/tide-table")
+    subprocess.run(["cmd", "/c", "mklink", "/j", link, folder], capture_output=True, check=False)
+    if not link.is_dir():
+        pytest.skip("needs junctions")
+    assert checked(box)[0] == 1
+
+
 @pytest.mark.parametrize(
     ("pattern", "found"),
     [
