@@ -9,7 +9,8 @@ from skill_lsp.resolver.ignore import NEVER_ENTERED
 
 
 def path_argument(typed: str) -> str:
-    return on_disk(_expanded(typed))
+    """An empty value, as from an unset variable, stays empty."""
+    return on_disk(_expanded(typed)) if typed else ""
 
 
 def path_arguments(typed: Iterable[str]) -> list[str]:

@@ -1,4 +1,5 @@
 import pytest
+from systems import needs_program
 
 from skill_lsp.lint.rule import sample
 
@@ -9,6 +10,7 @@ def flagged(box, *arguments):
     return sorted({finding["path"] for finding in box.check(*arguments)})
 
 
+@needs_program("git")
 def test_walks_dot_folders_and_skips_what_git_ignores(box):
     checked = [".kiro/skills/a/SKILL.md", "docs/keep/SKILL.md", "library/a/SKILL.md"]
     skipped = [
@@ -23,6 +25,7 @@ def test_walks_dot_folders_and_skips_what_git_ignores(box):
     assert flagged(box) == checked
 
 
+@needs_program("git")
 def test_an_agents_root_is_checked_even_if_git_ignores_it(box):
     box.write(
         {".gitignore": ".infer/\n", ".infer/skills/a/SKILL.md": BROKEN, ".infer/tmp/b/SKILL.md": BROKEN}

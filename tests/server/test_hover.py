@@ -1,6 +1,7 @@
 import pyromark
 import pytest
 from server.editor import skill
+from systems import needs_program
 
 SHIP = ".claude/skills/ship/SKILL.md"
 
@@ -90,6 +91,7 @@ def test_the_description_is_measured_as_each_target_counts(editor):
     assert "\n- ship: ééé" in shown
 
 
+@needs_program("git")
 def test_a_glob_lists_the_files_that_it_matches(editor):
     editor.write(
         dict.fromkeys(["src/a.rs", "src/deep/b.rs", "src/c.py", "src/out/d.rs"], "") | {".gitignore": "out/"}

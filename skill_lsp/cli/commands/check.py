@@ -12,7 +12,7 @@ from skill_lsp.cli.parallel import map_on_all_cores
 from skill_lsp.cli.path_arguments import path_argument, path_arguments
 from skill_lsp.cli.terminal import CannotRun
 from skill_lsp.document.disk import Disk
-from skill_lsp.document.paths import absolute, home_folder, name_of, on_disk, parent
+from skill_lsp.document.paths import home_folder, name_of, on_disk, parent
 from skill_lsp.lint.checker import Checker
 from skill_lsp.lint.examine import examine
 from skill_lsp.lint.finding import SEVERITIES, Finding
@@ -79,11 +79,11 @@ def run(options: argparse.Namespace) -> int:
 
 def _examine_all(options: argparse.Namespace) -> Checker:
     paths = options.paths
-    for path in [*paths, *map(absolute, filter(None, [options.config]))]:
+    for path in [*paths, *filter(None, [options.config])]:
         if not os.path.lexists(path or "/"):
             raise CannotRun(f"`{from_here(path)}` does not exist.")
     disk = Disk()
-    config = read_config(absolute(options.config), disk) if options.config else None
+    config = read_config(options.config, disk) if options.config else None
     if options.config and config is None:
         raise CannotRun(f"`{from_here(options.config)}` has no `[tool.skill-lsp]`.")
     user = (home_folder(), os.environ) if options.user else (None, None)
@@ -108,7 +108,7 @@ def _examine_all(options: argparse.Namespace) -> Checker:
 
 def _new_findings(checker: Checker, options: argparse.Namespace) -> tuple[list[Finding], int]:
     """The findings that no baseline has, and how many others there were."""
-    chosen = options.baseline and absolute(options.baseline)
+    chosen = options.baseline
     if chosen and not options.write_baseline and not os.path.lexists(chosen):
         raise CannotRun(f"`{from_here(options.baseline)}` does not exist. Make it with --write-baseline.")
     groups: dict[str, list[Finding]] = {}
