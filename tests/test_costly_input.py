@@ -45,3 +45,13 @@ def test_patterns_and_globs_that_unroll(box):
 def test_settings_that_repeat_an_opening(box, piece):
     box.write({SKILL: sample(), ".claude/settings.json": "{" + piece * 200_000})
     assert [finding["rule"] for finding in limited(box, "check")["findings"]] == ["malformed-agent-config"]
+
+
+@pytest.mark.parametrize(
+    "value",
+    ["*a" + "\n " * 60_000 + "b", "*a" + " #" * 60_000 + "\n  b", f"a\n{' ' * 60_000}b" + "\nc d" * 15_000],
+    ids=["blank lines", "comments", "lines to indent"],
+)
+def test_a_long_faulty_value(box, value):
+    box.write({"tide-table/SKILL.md": sample(description=value)})
+    assert "invalid-yaml" in [finding["rule"] for finding in limited(box, "check")["findings"]]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from skill_lsp.document import yaml_tree
 from skill_lsp.document.edits import Edit, Fix, Span
+from skill_lsp.document.limits import MAX_YAML_LENGTH
 from skill_lsp.document.lines import line_around
 from skill_lsp.document.lists import split_items
 from skill_lsp.document.quoting import quoted
@@ -158,12 +159,13 @@ def _bad_value(text: str, line: Span, at: int, error: ParseError) -> Cause | Non
     if first in "\"'":
         return _bad_quotes(value)
     whole = value.span
-    if comment := re.search(r"(?<![ \t])[ \t]++#[ \t]++(?!\d)[^\n]*+$", value.text):
+    last_line = value.text.rfind("\n") + 1
+    if comment := re.compile(r"(?<![ \t])[ \t]++#[ \t]++(?!\d)").search(value.text, last_line):
         whole = Span(start, start + comment.start())
     if first in "|>":
         return _bad_block_opener(value)
     # A line that starts like a comment or a list's item may have been meant as one.
-    is_one_text = not re.search(r"\n\s*(?:#|- )", value.text)
+    is_one_text = not re.search(r"\n[^\S\n]*+(?:#|- )", value.text)
     fix = Fix.replacing(whole, quoted(whole.of(text)), "Quote the value", safe=is_one_text)
     if first in "[{":
         return _bad_brackets(_Value(whole, whole.of(text)), fix)
@@ -255,7 +257,7 @@ def _bad_layout(text: str, line: Span, error: ParseError) -> Cause:
     depth = max(depth, len(top) - len(top.lstrip(" -")) + 2)
     lines = re.compile(r"(?:(?![\w-]+:(?:\s|$))[^\s#].*\n?)+").match(text, line.start)
     fix = None
-    if lines:
+    if lines and depth * lines[0].count("\n") <= MAX_YAML_LENGTH:
         starts = [line.start + match.start() for match in re.finditer(r"(?m)^(?=.)", lines[0])]
         safe = (
             value is not None and " " in value.text and value.text[0] not in "\"'[{" and written[0].isalnum()

@@ -27,12 +27,17 @@ _BEFORE_A_PRICE = (
 _PLAIN_PRICE = r"\$(?<!\\\$)(?:\d[.,]?\d|\[|X\b)"
 _MONEY = r"(?i)\b(?:cost|pric|fees?\b|pa(?:y|id)|charg|budget|spen[dt]|cheap|dollar|fare|free\b|tip\b|refund)"
 _OWN_PARAMETER = (
-    r"""\b[gm]?awk\b[^'|]*'[^']*$|\{[^{}]*\bprintf?\b[^{}]*$|\bs([/|#]).*\(.*\1[^/|#]*$|\bperl\b[^'|]*'[^']*$"""
+    r"""\b(?:[gm]?awk|perl)\b[^'|]*+'[^']*+$|\{[^{}]*\bprintf?\b[^{}]*+$|\bs([/|#])[^(]*+\(.*\1[^/|#]*+$"""
     r"""|\.(?:replace|replaceAll|[qQ]uery\w*|[eE]xec\w*)\(.*$|\blocal \w+="?$|\$\((?:dir|base)name "?$"""
     r"""|[uU]sage: $|sh -c '[^']*$|(?:\][+*]|\.[*+]\??|\\[dw][+*])\).*$"""
 )
 _DATA_LANGUAGES = frozenset("text txt markdown md json jsonc yaml yml toml".split())
-_IN_A_SCRIPT = r"#!/|\$[#@]|\bshift\b|(?:\(\)|\bfunction [\w-]+) ?\{(?!.*[\s;]\}(?:\s|$))|awk\b[^'|]*'[^']*\Z"
+# An open function, or an open awk program. Each search stops at the next of its kind, to stay linear.
+_FUNCTION = r"(?:\(\)|\bfunction [\w-]++) ?\{"
+_IN_A_SCRIPT = (
+    rf"#!/|\$[#@]|\bshift\b|{_FUNCTION}(?!.*?(?:[\s;]\}}(?:\s|$)|{_FUNCTION}))"
+    r"|awk\b(?:(?!awk\b)[^'|])*+'[^']*+\Z"
+)
 
 
 class Positions(NamedTuple):
