@@ -9,10 +9,12 @@ import re
 from collections.abc import Iterator
 
 from skill_lsp.document.dialects import LENIENT
-from skill_lsp.document.edits import Excerpt
+from skill_lsp.document.edits import Span
+from skill_lsp.document.fences import OWN_LINES
 from skill_lsp.document.header import Header
 from skill_lsp.document.lines import BOM
 from skill_lsp.document.source import Document
+from skill_lsp.document.yaml_faults import diagnose
 from skill_lsp.lint.draft import Draft, Location
 from skill_lsp.lint.examine import as_loose
 from skill_lsp.lint.finding import Finding
@@ -56,16 +58,21 @@ def keeps_meaning(before: Draft, after: Draft) -> bool:
     for real, new in after.documents.items():
         old = before.documents[real]
         if old.text != new.text:
-            header = new.frontmatter if real == after.file.real else _whole_file(new)
+            header = _yaml_in(after, real)
             if header and _swallows_field(old, new, header):
                 return False
     return all(_reads_the_same(*pair) for pair in _loads(before, after))
 
 
-def _whole_file(document: Document) -> Header | None:
-    start = int(document.text.startswith(BOM))
-    header = LENIENT.read(document, Excerpt(document.text[start:], start))
-    return header if isinstance(header, Header) else None
+def _yaml_in(draft: Draft, real: str) -> Header | None:
+    """A file's YAML as its author meant it, even where only a lenient target finds the fences."""
+    document = draft.documents[real]
+    if real == draft.file.real:
+        splits = map(document.split, [OWN_LINES, *(seat.target.fences for seat in draft.summaries)])
+        span = next((split.header for split in splits if split), None)
+    else:
+        span = Span(int(document.text.startswith(BOM)), len(document.text))
+    return span and diagnose(document, document.excerpt(span), LENIENT).header
 
 
 def _swallows_field(old: Document, new: Document, header: Header) -> bool:

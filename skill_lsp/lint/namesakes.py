@@ -1,6 +1,6 @@
 """Whether a fix would make a skill collide, given the fixes that other skills have had before it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain, islice
 
@@ -24,60 +24,77 @@ _MAX_RIVALS = 10
 class Namesakes:
     def __init__(self, checker: Checker) -> None:
         self._checker = checker
-        self._own: dict[Site, _Index] = {}
-        self._inherited: dict[tuple[Target, tuple[Root, ...]], _Index] = {}
-        # The skills that fixes have changed, under the names that they have gained.
-        self._fixed: dict[Target, _Index] = {}
+        # Those that fixes have changed.
         self._summaries: dict[tuple[Target, str], Summary] = {}
+        # One for each root, which all the packages that inherit the root share.
+        self._by_root: dict[tuple[Target, Root, bool], _Index] = {}
+        self._by_site: dict[Site, list[_Index]] = {}
 
     def collision(self, before: Draft, after: Draft) -> set[str] | None:
         """The real paths of the other skills in a new collision, or None if there is none."""
         for seat, old, new in _changed(before, after):
             real, names = seat.candidate.real, _names(seat.candidate, new)
-            for site in [seat.site, *self._heirs.get((seat.target, seat.candidate.root.path), ())]:
+            for site in [seat.site, *self._heirs(seat, names)]:
                 rivals = {rival for name in names for rival in islice(self._called(site, name), _MAX_RIVALS)}
                 rivals.discard(real)
-                if not rivals and site is not seat.site:
-                    continue
                 if self._clashes(site, rivals, real, new) - self._clashes(site, rivals, real, old):
                     return rivals
         return None
 
     def record(self, before: Draft, after: Draft) -> None:
         for seat, old, new in _changed(before, after):
-            self._summaries[seat.target, seat.candidate.real] = new
-            for name in _names(seat.candidate, new) - _names(seat.candidate, old):
-                self._fixed.setdefault(seat.target, {}).setdefault(name, []).append(seat.candidate.real)
+            site, candidate = seat.site, seat.candidate
+            self._summaries[site.target, candidate.real] = new
+            for name in _names(candidate, new) - _names(candidate, old):
+                self._index(site, candidate.root).setdefault(name, []).append(candidate.real)
+                if site.inherited_roots:
+                    self._packages.setdefault((site.target, name), []).append(site)
+
+    def _heirs(self, seat: Seat, names: set[str]) -> set[Site]:
+        """The packages of a monorepo that inherit the skill, and have one of their own by such a name."""
+        root = seat.candidate.root
+        if root not in self._inherited_roots:
+            return set()
+        packages = (site for name in names for site in self._packages.get((seat.target, name), ()))
+        return {site for site in packages if root in site.inherited_roots}
 
     @cached_property
-    def _heirs(self) -> dict[tuple[Target, str], list[Site]]:
-        """By a root's path, the packages of a monorepo that take skills from it."""
-        heirs: dict[tuple[Target, str], list[Site]] = {}
+    def _inherited_roots(self) -> set[Root]:
+        return {root for site in self._checker.sites for root in site.inherited_roots}
+
+    @cached_property
+    def _packages(self) -> dict[tuple[Target, str], list[Site]]:
+        """The sites that inherit skills, by the names of their own."""
+        packages: dict[tuple[Target, str], list[Site]] = {}
         for site in self._checker.sites:
-            for root in site.inherited_roots:
-                heirs.setdefault((site.target, root.path), []).append(site)
-        return heirs
+            if site.inherited_roots:
+                for candidate in site.own_candidates.values():
+                    for name in _names(candidate, self._summary(site, candidate)):
+                        packages.setdefault((site.target, name), []).append(site)
+        return packages
 
     def _called(self, site: Site, name: str) -> Iterator[str]:
         """The site's skills that now have the name."""
-        if site not in self._own:
-            self._own[site] = self._index(site, site.own_candidates.values())
-        if (key := (site.target, site.inherited_roots)) not in self._inherited:
-            above = (found for found in site.candidates.values() if found.root in site.inherited_roots)
-            self._inherited[key] = self._index(site, above)
-        indexes = self._own[site], self._inherited[key], self._fixed.get(site.target, {})
-        for real in chain.from_iterable(index.get(name, ()) for index in indexes):
-            if (candidate := site.candidate(real)) and name in _names(
-                candidate, self._summary(site, candidate)
-            ):
+        if site not in self._by_site:
+            roots = dict.fromkeys(
+                [*(own.root for own in site.own_candidates.values()), *site.inherited_roots]
+            )
+            self._by_site[site] = [self._index(site, root) for root in roots]
+        for real in chain.from_iterable(index.get(name, ()) for index in self._by_site[site]):
+            candidate = site.candidate(real)
+            if candidate and name in _names(candidate, self._summary(site, candidate)):
                 yield real
 
-    def _index(self, site: Site, candidates: Iterable[Candidate]) -> _Index:
-        index: _Index = {}
-        for candidate in candidates:
-            for name in _names(candidate, self._checker.summary_in(site, candidate)):
-                index.setdefault(name, []).append(candidate.real)
-        return index
+    def _index(self, site: Site, root: Root) -> _Index:
+        key = (site.target, root, site.is_guessed)
+        if key not in self._by_root:
+            index = self._by_root[key] = {}
+            candidates = site.candidates if root in site.inherited_roots else site.own_candidates
+            for real, candidate in candidates.items():
+                if candidate.root == root:
+                    for name in _names(candidate, self._summary(site, candidate)):
+                        index.setdefault(name, []).append(real)
+        return self._by_root[key]
 
     def _summary(self, site: Site, candidate: Candidate) -> Summary | None:
         return self._summaries.get((site.target, candidate.real)) or self._checker.summary_in(site, candidate)

@@ -154,6 +154,12 @@ def test_a_companion_file_is_fixed(box, written, fixed):
     assert (box.read(skill), box.read(companion)) == (sample(), fixed)
 
 
+def test_a_field_is_not_swallowed_where_the_frontmatter_starts_late(box):
+    box.write({PATH: "\n" + sample("model:opus\n\targument-hint:[from] [to]", description="For: # note")})
+    box.cli("check", "--fix", "--target", "all")
+    assert "\targument-hint:" in box.read(PATH)
+
+
 def test_a_field_in_a_companion_file_is_not_swallowed(box):
     companion = "tide-table/agents/openai.yaml"
     text = "interface:\n  display_name: Tides: high\n    Brand-Color: red\n"
