@@ -8,6 +8,7 @@ import { findPrograms, inEnvironment, mayRun, PROBE_TIMEOUT_MS, run } from "./pr
 
 const OLDEST_MINOR = 11;
 const OLDEST = `3.${OLDEST_MINOR}`;
+const NO_INSTALLER = `It needs uv, or Python ${OLDEST} or later, and neither was found. Install one of them.`;
 // `python3` is often older than a `python3.N` beside it. On Windows, `py` may be all there is.
 const PYTHONS = [
   "python3",
@@ -30,13 +31,13 @@ export interface Job {
 
 /** Throws an error that names the cause. Only pip may know of the user's mirror, so it follows uv. */
 export async function installWheel(job: Job): Promise<void> {
-  let failure = `It needs uv, or Python ${OLDEST} or later, and neither was found. Install one of them.`;
+  let failure: string | undefined;
   const [uv] = (await findPrograms(["uv"])).filter(mayRun);
   if (uv) {
     try {
       return await withUv(job, uv);
     } catch (error) {
-      failure = `uv failed: ${lastLine(error as Error)}`;
+      failure = explainFailure("uv", error as Error);
     }
   }
   for await (const python of suitablePythons(job)) {
@@ -45,12 +46,12 @@ export async function installWheel(job: Job): Promise<void> {
     try {
       await step(job, python, ["-I", "-m", "venv", job.environment]);
     } catch (error) {
-      failure = explainVenvFailure(python, error as Error);
+      failure ??= explainVenvFailure(python, error as Error);
       continue;
     }
     return withPip(job);
   }
-  throw new Error(failure);
+  throw new Error(failure ?? NO_INSTALLER);
 }
 
 async function withUv(job: Job, uv: string): Promise<void> {
@@ -66,12 +67,7 @@ async function withPip(job: Job): Promise<void> {
   const pip = ["-I", "-m", "pip", "--no-input", "--disable-pip-version-check"];
   const python = inEnvironment(job.environment, "python");
   await step(job, python, [...pip, "install", "--no-user", job.wheel]).catch((error: Error) => {
-    // pip's last word on a network failure is that there is no such package.
-    throw new Error(
-      /Retrying \(/.test(error.message)
-        ? "pip could not reach the package index. Check the connection, or pip's proxy settings."
-        : `pip failed: ${error.message.match(/^ERROR: (.*)/m)?.[1] ?? lastLine(error)}`,
-    );
+    throw new Error(explainFailure("pip", error));
   });
 }
 
@@ -84,6 +80,14 @@ async function* suitablePythons(job: Job): AsyncGenerator<string> {
       .catch(() => undefined);
     if (python && mayRun(python)) yield python;
   }
+}
+
+function explainFailure(installer: "uv" | "pip", error: Error): string {
+  // pip's own error for a network failure says that there is no such package.
+  if (/Retrying \(|Failed to fetch/.test(error.message)) {
+    return `${installer} could not reach the package index. Check the connection and any proxy settings.`;
+  }
+  return `${installer} failed: ${error.message.match(/^error: (.*)/im)?.[1] ?? lastLine(error)}`;
 }
 
 function explainVenvFailure(python: string, error: Error & { stdout?: string }): string {

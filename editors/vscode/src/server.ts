@@ -13,9 +13,11 @@ import {
   type Executable,
   ExecuteCommandRequest,
   LanguageClient,
+  Message,
   ResponseError,
   RevealOutputChannelOn,
   ShowMessageNotification,
+  type ShowMessageParams,
 } from "vscode-languageclient/node";
 import { MarkdownAdapter } from "./markdown";
 import { plainText } from "./messages";
@@ -36,6 +38,15 @@ const CHANGE_BATCH_MS = 40;
 /** Whether the server itself rejected a request, as opposed to being out of reach. */
 export function isRefusal(error: Error): boolean {
   return error instanceof ResponseError && error.code !== ErrorCodes.PendingResponseRejected;
+}
+
+/** A handler for the notification would miss those that come during start-up. */
+function showAsPlainText<Result>(message: Message, next: (message: Message) => Result): Result {
+  if (Message.isNotification(message) && message.method === ShowMessageNotification.method) {
+    const params = message.params as ShowMessageParams;
+    params.message = plainText(params.message);
+  }
+  return next(message);
 }
 
 /** The server's process, and its commands. */
@@ -173,11 +184,9 @@ export class Server implements Disposable {
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       initializationOptions: () => ({ targets: this.targetSetting.value, preview: true }),
       middleware: this.markdown.middleware,
+      connectionOptions: { messageStrategy: { handleMessage: showAsPlainText } },
     });
     client.onDidChangeState(() => this.announceChange());
-    client.onNotification(ShowMessageNotification.type, ({ message }) => {
-      void window.showWarningMessage(plainText(message));
-    });
     return client;
   }
 

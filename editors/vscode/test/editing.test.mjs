@@ -217,6 +217,17 @@ code.step("the targets outlast a restart, and choosing none removes the setting"
   assert.deepEqual(await code.texts(TOAST), []);
 });
 
+code.step("a wrong target's name is reported as plain text", async () => {
+  const link = "[Fix it](command:workbench.action.showCommands)";
+  code.write({ [WORKSPACE_SETTINGS]: { "skill-lsp.targets": [link] } });
+  await code.see(TOAST, "is not a target");
+  await code.run("Notifications: Clear All Notifications");
+  await code.seeNo(TOAST);
+  await code.run("Skill: Restart Server");
+  const toast = await code.see(TOAST, "is not a target");
+  assert.match(await toast.innerText(), /“\[Fix it\] \(command:/);
+});
+
 code.step("with no folder open, Choose Targets writes no settings", async () => {
   await code.closeFolder();
   await code.open("~/.claude/skills/place-3/SKILL.md");
