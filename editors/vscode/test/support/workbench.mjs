@@ -59,7 +59,10 @@ export class Workbench {
     });
     this.#cleanups.push(() => browser.close());
 
-    this.page = await browser.newPage({ viewport: { width: 1360, height: 860 } });
+    this.page = await browser.newPage({
+      viewport: { width: 1360, height: 860 },
+      reducedMotion: "reduce",
+    });
     this.page.setDefaultTimeout(TIMEOUT_MS);
     await this.page.goto(`${server.url}?folder=${this.project}`);
     await this.click(".monaco-dialog-box .monaco-button", trusted ? "Yes, I trust" : "No, I don't");
@@ -179,7 +182,7 @@ export class Workbench {
   // Acting
 
   click(selector, text) {
-    return this.find(selector, text).click();
+    return this.#click(this.find(selector, text));
   }
 
   press(keys) {
@@ -196,7 +199,7 @@ export class Workbench {
 
   /** Presses a button of the notification that matches `message`. */
   answer(message, button) {
-    return this.find(".monaco-button", button, this.find(TOAST, message)).click();
+    return this.#click(this.find(".monaco-button", button, this.find(TOAST, message)));
   }
 
   run(command) {
@@ -228,6 +231,12 @@ export class Workbench {
     await Promise.all([this.page.waitForEvent("load"), this.run("Workspaces: Close Workspace")]);
   }
 
+  /** A pointer that rests on something brings up a tooltip, which may cover the next target. */
+  async #click(target, options) {
+    await target.click(options);
+    await this.page.mouse.move(0, 0);
+  }
+
   /** The box closes when something else takes the focus, and lists only the commands known so far. */
   async #quickOpen(text, label) {
     const options = { timeout: ATTEMPT_MS };
@@ -235,10 +244,10 @@ export class Workbench {
     const row = this.find(".quick-input-list .monaco-list-row", label);
     await this.eventually(async () => {
       if (await input.isVisible()) await input.press("Escape", options);
-      await this.find(".agent-status-input-area, .command-center-center").click(options);
+      await this.#click(this.find(".agent-status-input-area, .command-center-center"), options);
       await input.fill(text, options);
       await row.waitFor(options);
     });
-    await row.click();
+    await this.#click(row);
   }
 }
