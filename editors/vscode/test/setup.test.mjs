@@ -74,7 +74,8 @@ code.step("a path that is being typed there is no error yet", async () => {
   const field = code.find('.setting-item-contents[data-key="skill-lsp.path"] input');
   await field.fill("skill-l");
   await code.see(`${STATUS}[aria-label*="skill-l, which is not on PATH"]`);
-  await field.fill("");
+  // The settings editor can lose an edit that it gets while it is saving the last one.
+  code.write({ [MACHINE_SETTINGS]: {} });
   await code.see(`${STATUS}[aria-label*="needs its language server"]`);
   assert.deepEqual(await code.texts(TOAST), []);
   await closeModalEditor();
