@@ -8,7 +8,6 @@ from skill_lsp.cli.options import from_here
 from skill_lsp.cli.terminal import Painter, as_json, complain, printable
 from skill_lsp.document.lines import BOM
 from skill_lsp.document.masking import masked
-from skill_lsp.lint.atomic import write_atomically
 from skill_lsp.lint.checker import Checker
 from skill_lsp.lint.fixing import Change, changes_to_write
 
@@ -20,10 +19,11 @@ def write_fixes(checker: Checker, *, unsafe: bool) -> tuple[int, bool]:
     fixed, failed = 0, False
     for skill, _, original, text in changes_to_write(checker, unsafe=unsafe):
         try:
-            write_atomically(original.path, text)
+            checker.workspace.disk.write(original.path, text, replacing=original.utf8)
         except OSError as error:
             complain(f"`{from_here(original.path)}` could not be fixed, and is as it was: {error.strerror}.")
-            failed = True
+            # No fix is offered behind a link that leaves the project, so none has failed there.
+            failed = failed or checker.workspace.disk.may_write(original.path)
         else:
             fixed += 1
             checker.examine(skill)
@@ -32,7 +32,11 @@ def write_fixes(checker: Checker, *, unsafe: bool) -> tuple[int, bool]:
 
 def show_fixes(checker: Checker, *, unsafe: bool, as_json_text: bool) -> int:
     """The exit status is 1 if there is anything to fix."""
-    lines = [line for change in changes_to_write(checker, unsafe=unsafe) for line in _diff(change)]
+    may_write = checker.workspace.disk.may_write
+    changes = [
+        change for change in changes_to_write(checker, unsafe=unsafe) if may_write(change.original.path)
+    ]
+    lines = [line for change in changes for line in _diff(change)]
     if as_json_text:
         print(as_json({"diff": "".join(map("".join, lines))}))
     else:

@@ -38,7 +38,9 @@ def _of_agent_configs(places: Places, sites: Iterable[Site]) -> list[Finding]:
     verdicts: dict[str, list[Verdict]] = {}
     for site in sites:
         for path, fault in sorted(site.env.faults.items()):
-            problem = fault.costing("alters", "miss all of this file's settings")
+            # That skill-lsp did not read a file does not mean that the agent cannot.
+            is_malformed = fault.rule == "malformed-agent-config"
+            problem = fault.costing("alters", "miss all of this file's settings" if is_malformed else "")
             verdicts.setdefault(path, []).append(Verdict(problem, site.target, path))
     # A config file may hold credentials of any form, so none of its text is shown.
     return [

@@ -74,7 +74,11 @@ def rename_skill(view: SkillView, new: str, *, can_move: bool) -> Renaming:
             ends = {edit.span.end for edit in [*found, *edits.get(document, ())]}
             found += [Edit(span, name_of(move.new)) for span in spans if span.end not in ends]
         edits[document] = edits.get(document, []) + found
-    return _checked(Renaming({document: found for document, found in edits.items() if found}, move))
+    renaming = Renaming({document: found for document, found in edits.items() if found}, move)
+    for document in renaming.edits:
+        if not view.snapshot.disk.may_write(document.path):
+            raise Refusal(f"`{document.path}` would change, and it is behind a link that leaves the project.")
+    return _checked(renaming)
 
 
 def move_for(view: SkillView, new: str) -> Move | None:

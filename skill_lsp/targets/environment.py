@@ -46,9 +46,9 @@ class Configs:
 
     def _read(self, path: str, parse: ConfigParser, is_users_own: bool) -> dict[str, Any] | Fault:
         document = self._disk.read(path)
+        if document.unreadable:
+            return document.unreadable
         try:
-            if document.unreadable:
-                raise ValueError(document.unreadable.cause)
             config = parse(document)
             return config if is_users_own or os.name != "nt" else _without_network_paths(config)
         except BadConfig as error:

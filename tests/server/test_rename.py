@@ -163,3 +163,11 @@ def test_prepare_marks_the_name_alone(editor):
         == "dock"
     )
     assert editor.ask("prepareRename", **editor.show(SHIP, skill("ship", body="do‸ck"))) is None
+
+
+def test_a_rename_does_not_write_through_a_link_that_leaves_the_project(editor):
+    editor.box.write({"~/dock/SKILL.md": skill("dock", "", "Then run /ship.")})
+    editor.box.write({".claude/skills/dock": {"symlink": str(editor.box.path("~/dock"))}})
+    editor.open(DOCK, skill("dock", "", "Then run /ship."))
+    with pytest.raises(JsonRpcException, match="leaves the project"):
+        renamed(editor, SHIP, skill("sh‸ip"), "sail")
