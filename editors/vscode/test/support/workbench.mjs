@@ -12,6 +12,8 @@ const SCREENSHOTS = path.join(import.meta.dirname, "..", "..", "screenshots");
 const TIMEOUT_MS = 90_000;
 const ATTEMPT_MS = 8_000;
 const RETRY_MS = 100;
+// VS Code shows no more than three notifications in this time, and hides the rest.
+const TOAST_INTERVAL_MS = 800;
 
 export const STATUS = '.statusbar-item[id="skill-lsp.skill-lsp.targets"]';
 export const LANGUAGE = '.statusbar-item[id="status.editor.mode"]';
@@ -198,8 +200,10 @@ export class Workbench {
   }
 
   /** Presses a button of the notification that matches `message`. */
-  answer(message, button) {
-    return this.#click(this.find(".monaco-button", button, this.find(TOAST, message)));
+  async answer(message, button) {
+    await this.see(TOAST, message);
+    await sleep(TOAST_INTERVAL_MS);
+    await this.#click(this.find(".monaco-button", button, this.find(TOAST, message)));
   }
 
   run(command) {
