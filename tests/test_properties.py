@@ -4,9 +4,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from skill_lsp.document.edits import Edit, Excerpt, Span
-from skill_lsp.document.lines import LineIndex
 from skill_lsp.lint.rule import sample
+from skill_lsp.text.edits import Edit, Excerpt, Span
+from skill_lsp.text.lines import LineIndex
 
 PATH = "tide-table/SKILL.md"
 quick = settings(

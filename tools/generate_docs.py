@@ -6,9 +6,9 @@ from pathlib import Path
 
 from skill_lsp.lint.manual import manual_of, summary_of
 from skill_lsp.lint.rules import RULE_IDS
-from skill_lsp.targets.base import Target
 from skill_lsp.targets.registry import TARGETS
 from skill_lsp.targets.schema import Field
+from skill_lsp.targets.target import Target
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 BASES = {"observed": "observed", "source": "docs, and source that was read but not run", "docs": "docs alone"}

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from skill_lsp.cli.options import from_here
 from skill_lsp.cli.terminal import Painter, as_json, complain, printable
-from skill_lsp.document.lines import BOM
-from skill_lsp.document.masking import masked
 from skill_lsp.lint.checker import Checker
-from skill_lsp.lint.fixing import Change, changes_to_write
+from skill_lsp.lint.fixes.fixer import Change, changes_to_write
+from skill_lsp.text.lines import BOM
+from skill_lsp.text.masking import masked
 
 _LINE_STYLES = {"+": "good", "-": "error", "@": "dim"}
 

@@ -8,12 +8,12 @@ from skill_lsp.cli.options import add_target_option, bad_config, named_targets
 from skill_lsp.cli.parallel import map_on_all_cores
 from skill_lsp.cli.path_arguments import path_argument
 from skill_lsp.cli.terminal import CannotRun, Painter, as_json, complain
-from skill_lsp.document.wording import series
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.config import ConfigError
 from skill_lsp.resolver.project import Project
 from skill_lsp.targets.entry import Entry
 from skill_lsp.targets.registry import TARGETS
+from skill_lsp.text.wording import series
 
 
 class Answer(NamedTuple):

@@ -3,10 +3,10 @@
 import argparse
 
 from skill_lsp.cli.terminal import CannotRun
-from skill_lsp.document.paths import is_within, on_disk, resolved, shown
+from skill_lsp.files.paths import is_within, on_disk, resolved, shown
 from skill_lsp.resolver.config import ConfigError
-from skill_lsp.targets.base import Target
 from skill_lsp.targets.registry import TARGETS, targets_named
+from skill_lsp.targets.target import Target
 
 
 def add_target_option(parser: argparse.ArgumentParser) -> None:

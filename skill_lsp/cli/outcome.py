@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from skill_lsp.document.paths import name_of, on_disk, parent, shown
+from skill_lsp.files.paths import name_of, on_disk, parent, shown
 from skill_lsp.lint.finding import Finding
 
 

@@ -10,7 +10,7 @@ import signal
 from collections.abc import Callable, Sequence
 from typing import BinaryIO, TypeVar
 
-from skill_lsp.document.masking import KNOWN_SECRETS
+from skill_lsp.text.masking import KNOWN_SECRETS
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable
 
-from skill_lsp.document.paths import absolute, all_on_disk, on_disk
+from skill_lsp.files.paths import absolute, all_on_disk, on_disk
 from skill_lsp.resolver.ignore import NEVER_ENTERED
 
 

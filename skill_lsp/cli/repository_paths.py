@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable
 from functools import cache
 
-from skill_lsp.document.disk import Disk
-from skill_lsp.document.paths import is_within, lineage, on_disk, parent, resolved, shown
+from skill_lsp.files.disk import Disk
+from skill_lsp.files.paths import is_within, lineage, on_disk, parent, resolved, shown
 
 
 class RepositoryPaths:

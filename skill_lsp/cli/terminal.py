@@ -10,7 +10,7 @@ import sys
 import unicodedata
 from collections.abc import Sequence
 
-from skill_lsp.document.masking import masked, masked_values, needs_masking
+from skill_lsp.text.masking import masked, masked_values, needs_masking
 
 _STYLES = {
     "error": "1;31",

@@ -1,1 +1,1 @@
-"""Text to located facts. Nothing here knows an agent."""
+"""One file to located facts. Nothing here knows an agent or reads the disk."""

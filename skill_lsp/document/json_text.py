@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 
-from skill_lsp.document.edits import Span
+from skill_lsp.text.edits import Span
 
 # An unclosed string or comment takes the rest of the text, so that nothing is scanned twice.
 _STRING = r'"(?:[^"\\]++|\\.)*+"?'

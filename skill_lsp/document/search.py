@@ -8,9 +8,9 @@ from typing import TypeVar
 
 from stringzilla import Str
 
-from skill_lsp.document.edits import Span
-from skill_lsp.document.lines import rest_of_line
 from skill_lsp.document.source import Document
+from skill_lsp.text.edits import Span
+from skill_lsp.text.lines import rest_of_line
 
 Needle = TypeVar("Needle", bound=str | bytes)
 
@@ -29,7 +29,7 @@ def count_of(document: Document, literal: str) -> int:
     return int(Str(document.utf8).count(literal))
 
 
-def places(document: Document, literals: Iterable[str], start: int = 0) -> Iterator[tuple[str, int]]:
+def occurrences(document: Document, literals: Iterable[str], start: int = 0) -> Iterator[tuple[str, int]]:
     """Each literal with each offset that it is at, one literal after another."""
     for literal in present(document, literals):
         offset = document.text.find(literal, start)

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-from skill_lsp.document.edits import Span
+from skill_lsp.text.edits import Span
 
 # The parser's time is quadratic on some broken scripts, such as `a|a|a|`.
 MAX_SCRIPT_LENGTH = 8 * 1024

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, TypeVar
 
-from skill_lsp.document.dialects import LENIENT
-from skill_lsp.document.edits import Excerpt, Span
-from skill_lsp.document.fences import OWN_LINES, Fences, Split
-from skill_lsp.document.header import Header
-from skill_lsp.document.lines import LineIndex
-from skill_lsp.document.masking import KNOWN_SECRETS
-from skill_lsp.document.problem import Fault
-from skill_lsp.document.secrets import find_secrets
-from skill_lsp.document.yaml_tree import Node, ParseError
+from skill_lsp.document.frontmatter.fences import OWN_LINES, Fences, Split
+from skill_lsp.document.yaml.dialects.dialect import LENIENT
+from skill_lsp.document.yaml.header import Header
+from skill_lsp.document.yaml.tree import Node, ParseError
+from skill_lsp.text.edits import Excerpt, Span
+from skill_lsp.text.faults import Fault
+from skill_lsp.text.lines import LineIndex
+from skill_lsp.text.masking import KNOWN_SECRETS
+from skill_lsp.text.secrets import find_secrets
 
 T = TypeVar("T")
 
@@ -99,6 +99,6 @@ class Document:
         tree = LENIENT.parse(self, excerpt.text)
         if isinstance(tree, Node):
             return self.header(excerpt, tree)
-        from skill_lsp.document.yaml_faults import diagnose
+        from skill_lsp.document.yaml.diagnose import diagnose
 
         return diagnose(self, excerpt, LENIENT).header

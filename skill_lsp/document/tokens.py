@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from skill_lsp.document.edits import Span
+from skill_lsp.text.edits import Span
 
 # all: every argument. index: one, by position. named: one, by its declared name.
 # escape: a backslash that keeps the placeholder after it as text.

@@ -5,14 +5,14 @@ from functools import cache, lru_cache
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from skill_lsp.document.problem import Problem
 from skill_lsp.document.search import present
 from skill_lsp.document.source import Document
 from skill_lsp.lint.rule import Subject
 from skill_lsp.lint.rules import CHECKS, id_of, is_opt_in
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.targets.entry import Entry
-from skill_lsp.targets.skill import Marked, Skill
+from skill_lsp.targets.skill import FieldValue, Skill
+from skill_lsp.text.faults import Problem
 
 SkillCheck = Callable[[Skill], Iterable[Problem]]
 
@@ -28,7 +28,7 @@ class ActiveRules:
     def __init__(self, levels: Mapping[str, str]) -> None:
         self._rules = rules = [rule for rule in CHECKS if is_on(id_of(rule), levels)]
         # By the `x-syntax` that they look into; "needs" is for values with `x-needs`.
-        self.of_value: dict[str, list[Callable[[Skill, Marked], Iterable[Problem]]]] = {}
+        self.of_value: dict[str, list[Callable[[Skill, FieldValue], Iterable[Problem]]]] = {}
         for rule in rules:
             if hasattr(rule, "check_value"):
                 self.of_value.setdefault(rule.SYNTAX, []).append(rule.check_value)

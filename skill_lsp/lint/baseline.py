@@ -6,10 +6,10 @@ import os
 from collections import Counter
 from collections.abc import Container, Iterable
 
-from skill_lsp.document.disk import Disk, Unreadable
-from skill_lsp.document.limits import MAX_BASELINE_BYTES
-from skill_lsp.document.paths import joined, parent, shown
+from skill_lsp.files.disk import Disk, Unreadable
+from skill_lsp.files.paths import joined, parent, shown
 from skill_lsp.lint.finding import Finding
+from skill_lsp.text.limits import MAX_BASELINE_BYTES
 
 _VERSION = 1
 _KEYS = ("path", "rule", "severity", "fingerprint")

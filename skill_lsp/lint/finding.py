@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
-from skill_lsp.document.edits import Fix, Span
-from skill_lsp.document.lines import rest_of_line
-from skill_lsp.document.masking import masked_excerpt
-from skill_lsp.document.problem import Effect, Problem, Related
 from skill_lsp.document.source import Document
-from skill_lsp.document.wording import series
-from skill_lsp.targets.base import Target
+from skill_lsp.targets.target import Target
+from skill_lsp.text.edits import Fix, Span
+from skill_lsp.text.faults import Effect, Problem, Related
+from skill_lsp.text.lines import rest_of_line
+from skill_lsp.text.masking import masked_excerpt
+from skill_lsp.text.wording import series
 
 Severity = Literal["error", "warning", "info"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")

@@ -5,17 +5,17 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
 
-from skill_lsp.document.edits import Edit, Fix, Span
-from skill_lsp.document.fences import OWN_LINES
-from skill_lsp.document.limits import MAX_SUPPRESSIONS_PER_FILE
-from skill_lsp.document.lines import BOM, line_around, line_ending
-from skill_lsp.document.markdown import code_regions
-from skill_lsp.document.problem import Problem
+from skill_lsp.document.frontmatter.fences import OWN_LINES
+from skill_lsp.document.markdown.parser import code_regions
 from skill_lsp.document.search import present
 from skill_lsp.document.source import Document
 from skill_lsp.lint.active_rules import is_on
 from skill_lsp.lint.finding import Finding
 from skill_lsp.lint.rules import RULE_IDS, explain_unknown_rule
+from skill_lsp.text.edits import Edit, Fix, Span
+from skill_lsp.text.faults import Problem
+from skill_lsp.text.limits import MAX_SUPPRESSIONS_PER_FILE
+from skill_lsp.text.lines import BOM, line_around, line_ending
 
 _MARKER = "skill-lsp:"
 _COMMENT = (

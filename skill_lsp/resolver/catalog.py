@@ -4,13 +4,13 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from skill_lsp.resolver.load import load
-from skill_lsp.resolver.site import Site
-from skill_lsp.targets.base import Target
+from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.targets.entry import Entry
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.model_listing import ModelListing
 from skill_lsp.targets.roots import Candidate
 from skill_lsp.targets.skill import Skill, Summary
+from skill_lsp.targets.target import Target
 from skill_lsp.targets.turn import Turn
 
 # `map`, or something that spreads the same work over several processes.
@@ -28,39 +28,39 @@ class Catalog:
         self.entries = list(entries)
 
     @classmethod
-    def of_site(
+    def of_set(
         cls,
-        site: Site,
+        skill_set: SkillSet,
         summaries: Mapping[str, Summary | None] | None = None,
         only: Mapping[str, Candidate] | None = None,
     ) -> "Catalog":
-        """`summaries` has, by real path, those that are already known. `only` is part of the site's files."""
+        """`summaries` has, by real path, those that are already known. `only` is part of the skill set's files."""
         entries = []
-        for real, candidate in (site.candidates if only is None else only).items():
-            summary = summaries[real] if summaries and real in summaries else site.summarise(candidate)
+        for real, candidate in (skill_set.candidates if only is None else only).items():
+            summary = summaries[real] if summaries and real in summaries else skill_set.summarise(candidate)
             if summary is not None:
                 entries.append(Entry(candidate, summary))
-        site.target.arrange(entries, site.env)
-        return cls(site.target, site.env, entries)
+        skill_set.target.arrange(entries, skill_set.env)
+        return cls(skill_set.target, skill_set.env, entries)
 
     @classmethod
-    def of_sites(cls, sites: Sequence[Site], mapper: Mapper = map) -> "list[Catalog]":
-        """Reads each file once, however many of the sites have it."""
+    def of_sets(cls, skill_sets: Sequence[SkillSet], mapper: Mapper = map) -> "list[Catalog]":
+        """Reads each file once, however many of the skill sets have it."""
 
         def summarise(real: str) -> list[Summary | None]:
             first = owners[real][0]
             document = first.env.disk.read(first.candidates[real].path)
-            return [site.summarise(site.candidates[real], document) for site in owners[real]]
+            return [skill_set.summarise(skill_set.candidates[real], document) for skill_set in owners[real]]
 
-        owners: dict[str, list[Site]] = {}
-        for site in sites:
-            for real in site.candidates:
-                owners.setdefault(real, []).append(site)
-        known: dict[Site, dict[str, Summary | None]] = {site: {} for site in sites}
+        owners: dict[str, list[SkillSet]] = {}
+        for skill_set in skill_sets:
+            for real in skill_set.candidates:
+                owners.setdefault(real, []).append(skill_set)
+        known: dict[SkillSet, dict[str, Summary | None]] = {skill_set: {} for skill_set in skill_sets}
         for real, summaries in zip(owners, mapper(summarise, list(owners)), strict=True):
-            for site, summary in zip(owners[real], summaries, strict=True):
-                known[site][real] = summary
-        return [cls.of_site(site, known[site]) for site in sites]
+            for skill_set, summary in zip(owners[real], summaries, strict=True):
+                known[skill_set][real] = summary
+        return [cls.of_set(skill_set, known[skill_set]) for skill_set in skill_sets]
 
     @classmethod
     def of_one(cls, skill: Skill) -> "Catalog":
@@ -97,7 +97,7 @@ class Catalog:
             if not any(segment.kind == "shell" for segment in active.segments):
                 continue
             if execute:
-                from skill_lsp.resolver.shell import run_inline_shell
+                from skill_lsp.resolver.inline_shell.run import run_inline_shell
 
                 run_inline_shell(active, timeout)
             else:

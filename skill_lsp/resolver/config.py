@@ -5,19 +5,19 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from skill_lsp.document.disk import Disk
-from skill_lsp.document.edits import Span
-from skill_lsp.document.globs import pattern_matcher
-from skill_lsp.document.lines import LineIndex
-from skill_lsp.document.paths import is_within, joined, parent
-from skill_lsp.document.problem import FILE_START
 from skill_lsp.document.source import Document
-from skill_lsp.document.spelling import near_miss
-from skill_lsp.document.wording import code, did_you_mean, series
-from skill_lsp.targets.base import Target
+from skill_lsp.files.disk import Disk
+from skill_lsp.files.globs import pattern_matcher
+from skill_lsp.files.paths import is_within, joined, parent
 from skill_lsp.targets.environment import parse_config, setting
 from skill_lsp.targets.registry import targets_named
 from skill_lsp.targets.schema import read_schema
+from skill_lsp.targets.target import Target
+from skill_lsp.text.edits import Span
+from skill_lsp.text.faults import FILE_START
+from skill_lsp.text.lines import LineIndex
+from skill_lsp.text.spelling import near_miss
+from skill_lsp.text.wording import code, did_you_mean, series
 
 PYPROJECT = "pyproject.toml"
 CONFIG_FILES = ("skill-lsp.toml", PYPROJECT)
@@ -37,15 +37,15 @@ class ConfigError(Exception):
         self.line = document.lines.position(span.start)[0] + 1
 
 
-class Settings(NamedTuple):
+class FileSettings(NamedTuple):
     """What the configuration says for one file."""
 
     targets: tuple[Target, ...] = ()
     allowed_fields: frozenset[str] = frozenset()
     levels: Mapping[str, str] = {}
 
-    def changed_by(self, table: dict[str, Any]) -> "Settings":
-        return Settings(
+    def changed_by(self, table: dict[str, Any]) -> "FileSettings":
+        return FileSettings(
             tuple(targets_named(table["targets"])) if "targets" in table else self.targets,
             self.allowed_fields | set(table.get("allowed-fields", ())),
             {**self.levels, **table.get("rules", {})},
@@ -60,14 +60,14 @@ class Config:
         self.folder = parent(document.path) if document else ""
         self.table = table or {}
         self.error: ConfigError | None = None
-        self.settings = Settings().changed_by(self.table)
+        self.settings = FileSettings().changed_by(self.table)
         self.baseline = joined(self.folder, self.table["baseline"]) if "baseline" in self.table else None
 
     def excludes(self, path: str) -> bool:
         """A folder's path ends in `/`."""
         return "exclude" in self.table and self._matches(self._excluded, path)
 
-    def settings_for(self, path: str) -> Settings:
+    def settings_for(self, path: str) -> FileSettings:
         settings = self.settings
         for matcher, override in self._overrides:
             if self._matches(matcher, path):

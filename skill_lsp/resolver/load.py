@@ -2,20 +2,26 @@
 
 import re
 
-from skill_lsp.document.dialects import YAML_1_2, duplicate_key
-from skill_lsp.document.edits import Excerpt, Span
-from skill_lsp.document.fences import OWN_LINES, Split, explain_early_close, explain_no_header, opening_text
-from skill_lsp.document.header import Header
-from skill_lsp.document.limits import MAX_YAML_LENGTH
-from skill_lsp.document.problem import FILE_START, SKIPS, Effect, Fault, Problem
+from skill_lsp.document.frontmatter.fences import (
+    OWN_LINES,
+    Split,
+    explain_early_close,
+    explain_no_header,
+    opening_text,
+)
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import any_of
-from skill_lsp.document.units import over_limit
-from skill_lsp.targets.base import Target
+from skill_lsp.document.yaml.dialects.dialect import YAML_1_2, duplicate_key
+from skill_lsp.document.yaml.header import Header
 from skill_lsp.targets.decode import Decoded
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.roots import Candidate, inside_another
 from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.target import Target
+from skill_lsp.text.edits import Excerpt, Span
+from skill_lsp.text.faults import FILE_START, SKIPS, Effect, Fault, Problem
+from skill_lsp.text.limits import MAX_YAML_LENGTH
+from skill_lsp.text.units import over_limit
 
 # The fields, or why the frontmatter cannot be read.
 Attempt = Decoded | list[Fault]
@@ -193,7 +199,7 @@ def _unusable(fault: Fault) -> Problem:
 
 def _keep(skill: Skill, decoded: Decoded) -> None:
     skill.header, skill.fields = decoded.header, decoded.fields
-    skill.unknown, skill.marked = decoded.unknown, decoded.marked
+    skill.unknown, skill.field_values = decoded.unknown, decoded.field_values
     skill.problems += decoded.problems
 
 

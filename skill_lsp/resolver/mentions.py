@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from skill_lsp.document.edits import Span
-from skill_lsp.document.markdown import code_regions
-from skill_lsp.document.paths import joined, name_of
+from skill_lsp.document.markdown.parser import code_regions
 from skill_lsp.document.source import Document
-from skill_lsp.targets.base import Target
+from skill_lsp.files.paths import joined, name_of
 from skill_lsp.targets.entry import Entry
 from skill_lsp.targets.registry import TARGETS
+from skill_lsp.targets.target import Target
+from skill_lsp.text.edits import Span
 
 SIGILS = "/$@"
 # A sigil at the start of a word.

@@ -3,25 +3,25 @@
 import re
 from typing import NamedTuple
 
-from skill_lsp.document.masking import masked
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import ARGUMENT_KINDS
 from skill_lsp.resolver.catalog import Catalog
-from skill_lsp.resolver.workspace import Seat, SkillFile, Workspace
-from skill_lsp.targets.base import Target
+from skill_lsp.resolver.workspace import Assignment, SkillFile, Workspace
 from skill_lsp.targets.entry import Entry
 from skill_lsp.targets.expansion import position_of
 from skill_lsp.targets.registry import TARGETS
 from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.target import Target
 from skill_lsp.targets.turn import Segment, Turn
+from skill_lsp.text.masking import masked
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 
 
-class Standing(NamedTuple):
+class TargetResult(NamedTuple):
     """What one target makes of a file."""
 
-    seat: Seat
+    assignment: Assignment
     skill: Skill
     entry: Entry
 
@@ -68,15 +68,21 @@ class _Trial(Catalog):
         return self._skill
 
 
-def standing(seat: Seat, document: Document, entry: Entry | None = None) -> Standing:
-    """Without its `entry` in the site's catalog, the skill stands as if it had no neighbours."""
-    skill = seat.site.load(seat.candidate, document)
-    return Standing(seat, skill, entry or Catalog.of_one(skill).entries[0])
+def result_for(assignment: Assignment, document: Document, entry: Entry | None = None) -> TargetResult:
+    """Without its `entry` in the skill set's catalog, the skill stands as if it had no neighbours."""
+    skill = assignment.skill_set.load(assignment.candidate, document)
+    return TargetResult(assignment, skill, entry or Catalog.of_one(skill).entries[0])
 
 
-def seats_for_all(workspace: Workspace, file: SkillFile, targets: list[Target] | None = None) -> list[Seat]:
-    """A flat file has a seat only with the targets that have such files."""
-    return [seat for target in targets or TARGETS.values() if (seat := workspace.seat_for(file, target))]
+def assignments_for_all(
+    workspace: Workspace, file: SkillFile, targets: list[Target] | None = None
+) -> list[Assignment]:
+    """A flat file has an assignment only with the targets that have such files."""
+    return [
+        assignment
+        for target in targets or TARGETS.values()
+        if (assignment := workspace.assignment_for(file, target))
+    ]
 
 
 def preview(skill: Skill, arguments: str | None = None) -> Preview:

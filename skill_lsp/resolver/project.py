@@ -4,16 +4,16 @@ import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from skill_lsp.document.disk import Disk
-from skill_lsp.document.paths import all_on_disk, home_folder, is_within
+from skill_lsp.files.disk import Disk
+from skill_lsp.files.paths import all_on_disk, home_folder, is_within
 from skill_lsp.resolver.catalog import Catalog, Mapper
+from skill_lsp.resolver.layout import Layout
 from skill_lsp.resolver.load import is_meant_as_skill
-from skill_lsp.resolver.places import Places
-from skill_lsp.resolver.site import Site
+from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import SkillFile, Workspace
-from skill_lsp.targets.base import Target
 from skill_lsp.targets.registry import STANDARD, TARGETS, targets_named
 from skill_lsp.targets.roots import SKILL_FILE, Root, Walk
+from skill_lsp.targets.target import Target
 
 PathLike = str | os.PathLike[str]
 
@@ -32,8 +32,8 @@ class Project:
             if not os.path.isdir(path + "/"):
                 raise NotADirectoryError(f"`{path}` is not a folder.")
         home, variables = (home_folder(), os.environ) if user else (None, None)
-        self.places = Places(Disk(), [self.folder], home, variables, is_live=user, named=self._skills_dirs)
-        self.config = self.places.at(self.folder).config
+        self.layout = Layout(Disk(), [self.folder], home, variables, is_live=user, named=self._skills_dirs)
+        self.config = self.layout.at(self.folder).config
         if self.config.error:
             raise self.config.error
         self._catalogs: dict[Target, Catalog] = {}
@@ -42,7 +42,7 @@ class Project:
         """The ids of the targets that the config names, or else of those that the skills here are for."""
         chosen = self.config.settings.targets or self._targets_of(self._skills_dirs or self._own_folders)
         if not chosen:
-            chosen = self._targets_of(self._own_folders + self.places.folders_of_user(self.folder))
+            chosen = self._targets_of(self._own_folders + self.layout.folders_of_user(self.folder))
         return [target.id for target in TARGETS.values() if target in chosen] or [STANDARD.id]
 
     def catalog(self, target: str) -> Catalog:
@@ -53,23 +53,33 @@ class Project:
         return self.catalogs([chosen])[0]
 
     def catalogs(self, targets: Sequence[Target], mapper: Mapper = map) -> list[Catalog]:
-        sites = {target: self._sites(target) for target in targets if target not in self._catalogs}
-        every_site = [site for several in sites.values() for site in several]
-        arranged = dict(zip(every_site, Catalog.of_sites(every_site, mapper), strict=True))
-        for target, (*loose, installed) in sites.items():
-            own = [entry for site in loose for entry in arranged[site].entries if self._is_own(entry.path)]
+        skill_sets = {target: self._skill_sets(target) for target in targets if target not in self._catalogs}
+        every_set = [skill_set for several in skill_sets.values() for skill_set in several]
+        arranged = dict(zip(every_set, Catalog.of_sets(every_set, mapper), strict=True))
+        for target, (*loose, installed) in skill_sets.items():
+            own = [
+                entry
+                for skill_set in loose
+                for entry in arranged[skill_set].entries
+                if self._is_own(entry.path)
+            ]
             entries = {entry.candidate.real: entry for entry in own + arranged[installed].entries}
             self._catalogs[target] = Catalog(target, installed.env, list(entries.values()))
         return [self._catalogs[target] for target in targets]
 
-    def _sites(self, target: Target) -> list[Site]:
+    def _skill_sets(self, target: Target) -> list[SkillSet]:
         """Each loose library that counts, then the agent's own roots."""
-        installed = self.places.project_site(target, self.folder)
+        installed = self.layout.project_set(target, self.folder)
         if extra := [Root(path, "extra", self._extra_walk(target, path)) for path in self._skills_dirs]:
-            return [Site(target, installed.env, extra + installed.roots, self.places.discovery)]
+            return [SkillSet(target, installed.env, extra + installed.roots, self.layout.discovery)]
         has_roots = self._own_folders != [self.folder]
-        files = [] if has_roots else Workspace(self.places, [target]).files_in([self.folder])
-        loose = (seat.site for file in files for seat in file.seats if seat.site is not installed)
+        files = [] if has_roots else Workspace(self.layout, [target]).files_in([self.folder])
+        loose = (
+            assignment.skill_set
+            for file in files
+            for assignment in file.assignments
+            if assignment.skill_set is not installed
+        )
         return [*dict.fromkeys(loose), installed]
 
     def _is_own(self, path: str) -> bool:
@@ -77,7 +87,7 @@ class Project:
 
     def _extra_walk(self, target: Target, folder: str) -> Walk:
         """The agent's usual walk, unless the folder is itself one skill."""
-        is_one_skill = SKILL_FILE in self.places.disk.listing(folder).files
+        is_one_skill = SKILL_FILE in self.layout.disk.listing(folder).files
         return Walk(min_depth=0, max_depth=0, exclusive=False) if is_one_skill else target.walk
 
     @cached_property
@@ -86,19 +96,24 @@ class Project:
         roots = {
             root.path
             for target in TARGETS.values()
-            for root in self.places.project_site(target, self.folder).roots
+            for root in self.layout.project_set(target, self.folder).roots
             if root.scope == "project" or (root.scope == "configured" and is_within(root.path, self.folder))
         }
         return sorted(filter(os.path.isdir, roots)) or [self.folder]
 
     def _targets_of(self, folders: list[str]) -> set[Target]:
-        workspace = Workspace(self.places)
+        workspace = Workspace(self.layout)
         return {target for file in workspace.files_in(folders) for target in _judges(workspace, file)}
 
 
 def _judges(workspace: Workspace, file: SkillFile) -> list[Target]:
-    if not any(seat.candidate.is_doubtful or seat.candidate.root.scope == "loose" for seat in file.seats):
-        return [seat.target for seat in file.seats]
+    if not any(
+        assignment.candidate.is_doubtful or assignment.candidate.root.scope == "loose"
+        for assignment in file.assignments
+    ):
+        return [assignment.target for assignment in file.assignments]
     document = workspace.disk.read(file.path)
-    seats = workspace.seats_with(file, workspace.guesses(file, document))
-    return [seat.target for seat in seats if is_meant_as_skill(seat.candidate, document)]
+    assignments = workspace.assignments_with(file, workspace.guesses(file, document))
+    return [
+        assignment.target for assignment in assignments if is_meant_as_skill(assignment.candidate, document)
+    ]

@@ -4,8 +4,8 @@ import os
 from collections import deque
 from collections.abc import Iterator
 
-from skill_lsp.document.disk import Disk
-from skill_lsp.document.paths import is_link
+from skill_lsp.files.disk import Disk
+from skill_lsp.files.paths import is_link
 from skill_lsp.resolver.ignore import NEVER_ENTERED, GitIgnores, Ignored
 
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from skill_lsp.document.paths import is_reserved_on_windows
-from skill_lsp.document.quoting import as_scalar
 from skill_lsp.document.source import Document
-from skill_lsp.document.wording import code, series
+from skill_lsp.document.yaml.quoting import as_scalar
+from skill_lsp.files.paths import is_reserved_on_windows
 from skill_lsp.resolver.catalog import Catalog
+from skill_lsp.resolver.layout import Layout
 from skill_lsp.resolver.load import load
-from skill_lsp.resolver.places import Places
-from skill_lsp.targets.base import Target
 from skill_lsp.targets.registry import STANDARD
 from skill_lsp.targets.roots import SKILL_FILE, Candidate, Root
+from skill_lsp.targets.target import Target
+from skill_lsp.text.wording import code, series
 
 
 class ScaffoldError(Exception):
@@ -19,29 +19,29 @@ class ScaffoldError(Exception):
 
 
 def create_skill(
-    places: Places, project: str, name: str, targets: Sequence[Target], description: str | None = None
+    layout: Layout, project: str, name: str, targets: Sequence[Target], description: str | None = None
 ) -> str:
     """Write the skill and give its path. Never overwrites."""
     if flaw := folder_name_flaw(name):
         raise ScaffoldError(flaw)
-    root = _shared_root(places, project, targets)
+    root = _shared_root(layout, project, targets)
     path = f"{root.path}/{name}/{SKILL_FILE}"
     text = skill_template(name, targets, description)
-    candidate = Candidate.at(path, root._replace(scope="loose"), (name, SKILL_FILE), places.disk)
-    env = places.environment(project)
+    candidate = Candidate.at(path, root._replace(scope="loose"), (name, SKILL_FILE), layout.disk)
+    env = layout.environment(project)
     # The specification's rules for a name also keep it from leaving the root.
     for target in [STANDARD, *targets]:
         skill = load(target, candidate, Document(path, text), env)
         if problem := skill.rejection:
             raise ScaffoldError(f"{problem.cause}. {problem.remedy}")
-        others = Catalog.of_site(places.project_site(target, project)).entries if target in targets else []
+        others = Catalog.of_set(layout.project_set(target, project)).entries if target in targets else []
         if taken := next((other for other in others if other.name == name and other.path != path), None):
             raise ScaffoldError(f"`{taken.path}` is already called {code(name)}. Choose another name.")
         (entry,) = Catalog.of_one(skill).entries
         if clash := next((p for p in entry.problems if p.effect != "harmless"), None):
             raise ScaffoldError(f"{clash.cause} in {target.title}. Choose another name.")
     try:
-        places.disk.write(path, text, replacing=None)
+        layout.disk.write(path, text, replacing=None)
     except FileExistsError as error:
         raise ScaffoldError(f"`{error.filename}` already exists, and was left as it is.") from None
     except OSError as error:
@@ -56,9 +56,9 @@ def folder_name_flaw(name: str) -> str | None:
     return None
 
 
-def homes_for_skill(places: Places, project: str, target: Target) -> list[Root]:
+def homes_for_skill(layout: Layout, project: str, target: Target) -> list[Root]:
     """Where the target would find a new skill: the project before the home folder, its own root first."""
-    roots = [root for root in places.project_site(target, project).roots if root.walk.kind == "skill"]
+    roots = [root for root in layout.project_set(target, project).roots if root.walk.kind == "skill"]
     in_project = {f"{project}/{relative}": relative for relative in target.project_roots}
     usable = [root for root in roots if root.path in in_project] or [
         root for root in roots if root.scope == "user"
@@ -68,8 +68,8 @@ def homes_for_skill(places: Places, project: str, target: Target) -> list[Root]:
     )
 
 
-def _shared_root(places: Places, project: str, targets: Sequence[Target]) -> Root:
-    first, *others = (homes_for_skill(places, project, target) for target in targets)
+def _shared_root(layout: Layout, project: str, targets: Sequence[Target]) -> Root:
+    first, *others = (homes_for_skill(layout, project, target) for target in targets)
     for root in first:
         if all(any(root.path == other.path for other in roots) for roots in others):
             return root

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from skill_lsp.document.spelling import near_miss
 from skill_lsp.targets.entry import Entry
 from skill_lsp.targets.environment import strings
+from skill_lsp.text.spelling import near_miss
 
 _WORD_LISTS = (("tags",), ("triggers",), ("activation", "keywords"), ("activation", "tags"))
 _WORD = r"[^\W_]+"

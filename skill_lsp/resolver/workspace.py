@@ -5,30 +5,30 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from skill_lsp.document.paths import home_folder, is_within, lineage, name_of, parent
 from skill_lsp.document.source import Document
-from skill_lsp.resolver.config import Config, Settings
+from skill_lsp.files.paths import home_folder, is_within, lineage, name_of, parent
+from skill_lsp.resolver.config import Config, FileSettings
 from skill_lsp.resolver.ignore import NEVER_ENTERED, GitIgnores
-from skill_lsp.resolver.places import AGENT_FOLDERS, Place, Places
-from skill_lsp.resolver.site import Site
-from skill_lsp.targets.base import Target
+from skill_lsp.resolver.layout import AGENT_FOLDERS, FolderContext, Layout
+from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.targets.registry import STANDARD, TARGETS, guessed_targets
 from skill_lsp.targets.roots import LOWER_SKILL_FILE, SKILL_FILE, Candidate, Root
+from skill_lsp.targets.target import Target
 
 _LOOSE = "in no agent's folder"
 
 
-class Seat(NamedTuple):
-    """A file's part in one site."""
+class Assignment(NamedTuple):
+    """A file's part in one skill set."""
 
-    site: Site
+    skill_set: SkillSet
     candidate: Candidate
     # Why the target was chosen.
     why: str
 
     @property
     def target(self) -> Target:
-        return self.site.target
+        return self.skill_set.target
 
 
 class SkillFile(NamedTuple):
@@ -36,19 +36,19 @@ class SkillFile(NamedTuple):
 
     path: str
     real: str
-    seats: list[Seat]
-    place: Place
-    settings: Settings
+    assignments: list[Assignment]
+    context: FolderContext
+    settings: FileSettings
     # The user chose the targets.
     is_explicit: bool
 
 
 class Workspace:
     def __init__(
-        self, places: Places, targets: Sequence[Target] = (), why: str = "named by --target"
+        self, layout: Layout, targets: Sequence[Target] = (), why: str = "named by --target"
     ) -> None:
-        self.places = places
-        self.disk = places.disk
+        self.layout = layout
+        self.disk = layout.disk
         self._targets = targets
         self._why = why
         # Folders that could not be listed, with the reason.
@@ -93,72 +93,93 @@ class Workspace:
         return None
 
     def is_excluded(self, path: str) -> bool:
-        return self.places.at(parent(path)).config.excludes(path + "/" * os.path.isdir(path))
+        return self.layout.at(parent(path)).config.excludes(path + "/" * os.path.isdir(path))
 
     def file_at(self, path: str) -> SkillFile | None:
         """None if no skill could be at the path, or if the config excludes it."""
         folder = parent(path)
-        place = self.places.at(folder)
-        if place.config.excludes(path):
+        context = self.layout.at(folder)
+        if context.config.excludes(path):
             return None
-        real, settings = self.disk.real(path), place.config.settings_for(path)
+        real, settings = self.disk.real(path), context.config.settings_for(path)
         named = self._targets or settings.targets
         installed = {
-            cover.site.target: (cover, candidate)
-            for cover in place.covers
-            if (cover.site.target in named if named else cover.why)
-            and (candidate := cover.site.candidate(real))
+            enclosing.skill_set.target: (enclosing, candidate)
+            for enclosing in context.enclosing_roots
+            if (enclosing.skill_set.target in named if named else enclosing.why)
+            and (candidate := enclosing.skill_set.candidate(real))
         }
         if named:
-            why = self._why if self._targets else f"named in {_config_name(place.config)}"
-            loose = self._loose_seats([t for t in named if t not in installed], path, real, why)
-            seats = [Seat(cover.site, candidate, why) for cover, candidate in installed.values()]
-            seats = sorted(seats + loose, key=lambda seat: named.index(seat.target)) if seats else loose
+            why = self._why if self._targets else f"named in {_config_name(context.config)}"
+            loose = self._loose_assignments([t for t in named if t not in installed], path, real, why)
+            assignments = [
+                Assignment(enclosing.skill_set, candidate, why) for enclosing, candidate in installed.values()
+            ]
+            assignments = (
+                sorted(assignments + loose, key=lambda assignment: named.index(assignment.target))
+                if assignments
+                else loose
+            )
         else:
-            seats = [Seat(cover.site, candidate, cover.why or "") for cover, candidate in installed.values()]
-            seats = seats or self._loose_seats([STANDARD], path, real, _LOOSE)
-        return SkillFile(path, real, seats, place, settings, bool(named)) if seats else None
+            assignments = [
+                Assignment(enclosing.skill_set, candidate, enclosing.why or "")
+                for enclosing, candidate in installed.values()
+            ]
+            assignments = assignments or self._loose_assignments([STANDARD], path, real, _LOOSE)
+        return SkillFile(path, real, assignments, context, settings, bool(named)) if assignments else None
 
     def guesses(self, file: SkillFile, document: Document) -> dict[str, str]:
         """The ids of the agents that a loose skill's fields give away, each with such a field."""
-        if file.is_explicit or any(seat.why != _LOOSE for seat in file.seats) or document.frontmatter is None:
+        if (
+            file.is_explicit
+            or any(assignment.why != _LOOSE for assignment in file.assignments)
+            or document.frontmatter is None
+        ):
             return {}
         return {target.id: field for target, field in guessed_targets(document.frontmatter).items()}
 
-    def seats_with(self, file: SkillFile, guesses: dict[str, str]) -> list[Seat]:
-        seats = file.seats
+    def assignments_with(self, file: SkillFile, guesses: dict[str, str]) -> list[Assignment]:
+        assignments = file.assignments
         for target, field in guesses.items():
             why = f"uses its field `{field}`"
-            seats = seats + self._loose_seats([TARGETS[target]], file.path, file.real, why, is_guessed=True)
-        return seats
+            assignments = assignments + self._loose_assignments(
+                [TARGETS[target]], file.path, file.real, why, is_guessed=True
+            )
+        return assignments
 
-    def seat_for(self, file: SkillFile, target: Target) -> Seat | None:
-        """The file's seat with any target, chosen or not."""
-        if chosen := next((seat for seat in file.seats if seat.target is target), None):
+    def assignment_for(self, file: SkillFile, target: Target) -> Assignment | None:
+        """The file's assignment with any target, chosen or not."""
+        if chosen := next(
+            (assignment for assignment in file.assignments if assignment.target is target), None
+        ):
             return chosen
-        trial = Workspace(self.places, [target], "").file_at(file.path)
-        return trial.seats[0] if trial else None
+        trial = Workspace(self.layout, [target], "").file_at(file.path)
+        return trial.assignments[0] if trial else None
 
-    def _loose_seats(
+    def _loose_assignments(
         self, targets: Sequence[Target], path: str, real: str, why: str, *, is_guessed: bool = False
-    ) -> list[Seat]:
+    ) -> list[Assignment]:
         folder, _, name = path.rpartition("/")
         if name.lower() != LOWER_SKILL_FILE:
             return []
-        sites = self.places.loose_sites(self.places.library_of(folder), targets, is_guessed=is_guessed)
-        return [Seat(site, candidate, why) for site in sites if (candidate := site.candidate(real))]
+        skill_sets = self.layout.loose_sets(self.layout.library_of(folder), targets, is_guessed=is_guessed)
+        return [
+            Assignment(skill_set, candidate, why)
+            for skill_set in skill_sets
+            if (candidate := skill_set.candidate(real))
+        ]
 
     def _walk(self, top: str, git: GitIgnores) -> Iterator[str]:
         # Each folder comes with whether it is only on the way to a root, being ignored or behind a link.
-        pending = [(top, git.at_start(top, self.places.at(top).project), False)]
+        pending = [(top, git.at_start(top, self.layout.at(top).project), False)]
         seen_roots = set()
         while pending:
             folder, ignored, only_roots = pending.pop()
-            place, listing = self.places.at(folder), self.disk.listing(folder)
+            context, listing = self.layout.at(folder), self.disk.listing(folder)
             if listing.error:
                 self.unlisted[folder] = listing.error
-            may_be_named = bool(self._targets or place.config.document)
-            roots = [root for _, root, why in place.covers if why or may_be_named]
+            may_be_named = bool(self._targets or context.config.document)
+            roots = [root for _, root, why in context.enclosing_roots if why or may_be_named]
             for root in roots:
                 if root not in seen_roots:
                     seen_roots.add(root)
@@ -171,18 +192,18 @@ class Workspace:
                         yield f"{folder}/{name}"
             for name in reversed(listing.folders):
                 path = f"{folder}/{name}"
-                if name in NEVER_ENTERED or place.config.excludes(path + "/"):
+                if name in NEVER_ENTERED or context.config.excludes(path + "/"):
                     continue
                 is_closed = only_roots or name in listing.links or ignored.has(path)
                 if (
                     not is_closed
                     or (name in AGENT_FOLDERS and not only_roots)
-                    or self.places.leads_to_root(path)
+                    or self.layout.leads_to_root(path)
                 ):
                     pending.append((path, ignored, is_closed))
 
     def _paths_in_root(self, root: Root, top: str) -> list[str]:
-        paths = self.places.discovery.paths_in(root)
+        paths = self.layout.discovery.paths_in(root)
         # Paths that start alike are neighbours in this order, and "0" is the character after "/".
         return paths[bisect_left(paths, top + "/") : bisect_left(paths, top + "0")]
 
@@ -193,15 +214,21 @@ def _is_folder(path: str) -> bool:
 
 def _merged(first: SkillFile, second: SkillFile) -> SkillFile:
     """Two paths to one file. A target that has it installed does not also judge it as loose."""
-    seats = list({seat.site: seat for seat in [*first.seats, *second.seats]}.values())
-    kept: dict[object, Seat] = {}
-    installed = {seat.target for seat in seats if seat.candidate.root.scope != "loose"}
-    for seat in sorted(seats, key=lambda seat: seat.candidate.path != first.real):
-        if seat.candidate.root.scope != "loose":
-            kept[seat.site] = seat
-        elif seat.target not in installed:
-            kept.setdefault(seat.target, seat)
-    return (second if second.path == second.real else first)._replace(seats=list(kept.values()))
+    assignments = list(
+        {
+            assignment.skill_set: assignment for assignment in [*first.assignments, *second.assignments]
+        }.values()
+    )
+    kept: dict[object, Assignment] = {}
+    installed = {
+        assignment.target for assignment in assignments if assignment.candidate.root.scope != "loose"
+    }
+    for assignment in sorted(assignments, key=lambda assignment: assignment.candidate.path != first.real):
+        if assignment.candidate.root.scope != "loose":
+            kept[assignment.skill_set] = assignment
+        elif assignment.target not in installed:
+            kept.setdefault(assignment.target, assignment)
+    return (second if second.path == second.real else first)._replace(assignments=list(kept.values()))
 
 
 def _config_name(config: Config) -> str:

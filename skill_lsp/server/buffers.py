@@ -2,8 +2,8 @@
 
 import re
 
-from skill_lsp.document.disk import Disk
-from skill_lsp.document.lines import BOM
+from skill_lsp.files.disk import Disk
+from skill_lsp.text.lines import BOM
 
 
 class Buffer:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import yaml
 
-from skill_lsp.document.outline import Path
-from skill_lsp.document.wording import series
+from skill_lsp.document.frontmatter.outline import Path
 from skill_lsp.server.markup import Markup
-from skill_lsp.targets.base import Target
 from skill_lsp.targets.registry import TARGETS
 from skill_lsp.targets.schema import Field
+from skill_lsp.targets.target import Target
+from skill_lsp.text.wording import series
 
 
 def fields_at(targets: list[Target], path: Path) -> list[Field]:

@@ -12,11 +12,11 @@ from typing import Protocol
 
 from skill_lsp.server.loop import Loop
 from skill_lsp.server.snapshot import Inputs, Snapshot
-from skill_lsp.targets.base import Target
+from skill_lsp.targets.target import Target
 
 # Seconds. The editor's first files, and the rest of a burst of events, arrive in this time.
 _BUILD_DELAY = 0.02
-# A pause in typing, in which a large site can be settled unnoticed.
+# A pause in typing, in which a large skill set can be settled unnoticed.
 _SETTLE_DELAY = 0.4
 _FILES_PER_REPORT = 250
 
@@ -92,10 +92,10 @@ class Index:
     def is_building(self) -> bool:
         return self._is_configured and not self.current().is_whole and not self._has_failed
 
-    def settle(self, most_sites: int | None = None) -> None:
+    def settle(self, most_sets: int | None = None) -> None:
         snapshot = self.current()
         if snapshot.checker.unsettled:
-            self._use(snapshot, snapshot.settle(most_sites), settle_delay=0)
+            self._use(snapshot, snapshot.settle(most_sets), settle_delay=0)
 
     def _settle_next(self) -> None:
         self.settle(1)

@@ -4,7 +4,7 @@ import re
 
 from lsprotocol import types
 
-from skill_lsp.document.masking import masked
+from skill_lsp.text.masking import masked
 
 _MAX_PROSE = 1000
 _CODE_SPAN = r"(?<!`)(`++)(?:.*?[^`])\1(?!`)"

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from skill_lsp.document.edits import Span
-from skill_lsp.document.links import find_links, local_path
-from skill_lsp.document.paths import joined, parent
-from skill_lsp.lint.mentioned_paths import variable_paths
+from skill_lsp.document.markdown.links import find_links, local_path
+from skill_lsp.files.paths import joined, parent
+from skill_lsp.lint.analyses.mentioned_paths import variable_paths
 from skill_lsp.resolver.mentions import SIGILS, find_mentions, spellings
 from skill_lsp.server.view import SkillView
 from skill_lsp.targets.expansion import position_of
 from skill_lsp.targets.skill import Item
+from skill_lsp.text.edits import Span
 
 
 class Occurrence(NamedTuple):
@@ -43,7 +43,7 @@ def of_arguments(view: SkillView) -> Iterator[Occurrence]:
         if token.kind == "named":
             yield Occurrence("argument", token.key_span, token.key)
         elif token.kind == "index":
-            position = position_of(token) - one.seat.target.first_index
+            position = position_of(token) - one.assignment.target.first_index
             if 0 <= position < len(declared):
                 yield Occurrence("position", token.span, declared[position].text)
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from lsprotocol.types import CompletionItemKind
 
-from skill_lsp.document.edits import Span
-from skill_lsp.document.paths import joined
+from skill_lsp.files.paths import joined
 from skill_lsp.server.markup import Markup
 from skill_lsp.server.view import SkillView
+from skill_lsp.text.edits import Span
 
 
 class Offer(NamedTuple):

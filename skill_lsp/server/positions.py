@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from lsprotocol import types
 
-from skill_lsp.document.edits import Edit, Span
-from skill_lsp.document.lines import BOM
 from skill_lsp.document.source import Document
-from skill_lsp.document.units import Unit, cut, measure
+from skill_lsp.text.edits import Edit, Span
+from skill_lsp.text.lines import BOM
+from skill_lsp.text.units import Unit, cut, measure
 
 UNITS: dict[str, Unit] = {"utf-8": "bytes", "utf-16": "utf-16", "utf-32": "code-points"}
 

@@ -10,7 +10,7 @@ from pygls import exceptions
 from pygls.io_ import StdoutWriter
 from pygls.protocol import LanguageServerProtocol
 
-from skill_lsp.document.masking import masked_values, needs_masking
+from skill_lsp.text.masking import masked_values, needs_masking
 
 # pygls would keep a copy of each buffer, with lines that are not the editor's.
 _OWN_METHODS = (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_CLOSE)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
-from skill_lsp.document.paths import name_of
+from skill_lsp.files.paths import name_of
 from skill_lsp.lint.finding import Finding, Severity
 from skill_lsp.resolver.config import CONFIG_FILES
 from skill_lsp.server.positions import Positions

@@ -3,16 +3,13 @@
 import re
 from typing import NamedTuple
 
-from skill_lsp.document.edits import Edit, apply_edits
-from skill_lsp.document.paths import home_folder, is_link, is_within, name_of, parent
-from skill_lsp.document.problem import FILE_START
-from skill_lsp.document.quoting import as_scalar
 from skill_lsp.document.source import Document
-from skill_lsp.document.wording import code
-from skill_lsp.lint.argument_names import ALL_ARGUMENTS
+from skill_lsp.document.yaml.quoting import as_scalar
+from skill_lsp.files.paths import home_folder, is_link, is_within, name_of, parent
+from skill_lsp.lint.analyses.argument_names import ALL_ARGUMENTS
 from skill_lsp.resolver.mentions import Directory, paths_through, spellings
 from skill_lsp.resolver.scaffold import folder_name_flaw
-from skill_lsp.resolver.workspace import Seat
+from skill_lsp.resolver.workspace import Assignment
 from skill_lsp.server.occurrences import declared_arguments, of_arguments, of_skills, words_for
 from skill_lsp.server.protocol import Refusal
 from skill_lsp.server.view import SkillView, own_folder
@@ -20,6 +17,9 @@ from skill_lsp.targets.constraints import text_problems
 from skill_lsp.targets.entry import Entry
 from skill_lsp.targets.registry import STANDARD
 from skill_lsp.targets.roots import Candidate
+from skill_lsp.text.edits import Edit, apply_edits
+from skill_lsp.text.faults import FILE_START
+from skill_lsp.text.wording import code
 
 
 class Move(NamedTuple):
@@ -69,7 +69,10 @@ def rename_skill(view: SkillView, new: str, *, can_move: bool) -> Renaming:
             if not one.is_declaration and one.span.of(document.text) in respelt
         ]
         if move:
-            folders = [parent(document.path), *(seat.site.env.project for seat in holder.seats)]
+            folders = [
+                parent(document.path),
+                *(assignment.skill_set.env.project for assignment in holder.assignments),
+            ]
             spans = paths_through(document, move.old, folders, home_folder())
             ends = {edit.span.end for edit in [*found, *edits.get(document, ())]}
             found += [Edit(span, name_of(move.new)) for span in spans if span.end not in ends]
@@ -83,7 +86,7 @@ def rename_skill(view: SkillView, new: str, *, can_move: bool) -> Renaming:
 
 def move_for(view: SkillView, new: str) -> Move | None:
     """None if the folder has that name, or is not the skill's own."""
-    candidate = view.seats[0].candidate
+    candidate = view.assignments[0].candidate
     if candidate.is_flat:
         move = Move(candidate.path, f"{candidate.folder}/{new}.{candidate.path.rpartition('.')[2]}")
     elif folder := own_folder(view.file):
@@ -101,7 +104,7 @@ def _require_free_move(view: SkillView, move: Move) -> None:
         # Windows and macOS cannot hold two names that differ only in case.
         if name.lower() == new.lower():
             raise Refusal(f"{code(name)} already exists beside this skill. Choose another name.")
-    for path in {view.file.path, *(seat.candidate.path for seat in view.seats)}:
+    for path in {view.file.path, *(assignment.candidate.path for assignment in view.assignments)}:
         if not is_within(path, move.old) or is_link(move.old):
             raise Refusal(f"The skill is also reached through a link, as `{path}`. Renaming would break it.")
 
@@ -121,12 +124,14 @@ def _name_edits(view: SkillView, new: str) -> list[Edit]:
 def _new_spellings(view: SkillView, document: Document, new: str, move: Move | None) -> dict[str, str]:
     """What each way to name the skill becomes, as its targets would have it."""
     respelt: dict[str, str] = {}
-    for seat, directory in zip(view.seats, view.directories, strict=True):
+    for assignment, directory in zip(view.assignments, view.directories, strict=True):
         _require_free_name(directory, view.file.real, new)
-        moved = seat._replace(candidate=_moved(seat, move)) if move else seat
-        entry = view.snapshot.checker.arranged(moved, seat.site.load(moved.candidate, document).summary())
+        moved = assignment._replace(candidate=_moved(assignment, move)) if move else assignment
+        entry = view.snapshot.checker.arranged(
+            moved, assignment.skill_set.load(moved.candidate, document).summary()
+        )
         if clash := next((problem for problem in entry.problems if problem.effect != "harmless"), None):
-            raise Refusal(f"{clash.cause} in {seat.target.title}. Choose another name.")
+            raise Refusal(f"{clash.cause} in {assignment.target.title}. Choose another name.")
         if (before := directory.entries.get(view.file.real)) and entry.status != "rejected":
             respelt |= _paired(before, entry, directory.sigils)
     return respelt
@@ -138,12 +143,14 @@ def _require_free_name(directory: Directory, real: str, new: str) -> None:
             raise Refusal(f"`{other.path}` is already called {code(new)}. Choose another name.")
 
 
-def _moved(seat: Seat, move: Move) -> Candidate:
-    candidate = seat.candidate
+def _moved(assignment: Assignment, move: Move) -> Candidate:
+    candidate = assignment.candidate
     path = move.new + candidate.path[len(move.old) :]
     parts = tuple(path.split("/")[-len(candidate.parts) :])
     # The catalog still knows the skill by where it is now.
-    return Candidate.at(path, candidate.root, parts, seat.site.env.disk)._replace(real=candidate.real)
+    return Candidate.at(path, candidate.root, parts, assignment.skill_set.env.disk)._replace(
+        real=candidate.real
+    )
 
 
 def _paired(before: Entry, after: Entry, sigils: set[str]) -> dict[str, str]:

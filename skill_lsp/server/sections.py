@@ -2,10 +2,10 @@
 
 from typing import Literal, NamedTuple
 
-from skill_lsp.document.edits import Span
-from skill_lsp.document.headings import find_headings
-from skill_lsp.document.outline import outline
+from skill_lsp.document.frontmatter.outline import outline
+from skill_lsp.document.markdown.headings import find_headings
 from skill_lsp.document.source import Document
+from skill_lsp.text.edits import Span
 
 _DEEPEST_HEADING = 6
 

@@ -10,9 +10,7 @@ from pygls.exceptions import JsonRpcContentModified, JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from skill_lsp import __version__
-from skill_lsp.document.edits import Span
 from skill_lsp.document.source import Document
-from skill_lsp.document.units import Unit
 from skill_lsp.server.buffers import Buffer
 from skill_lsp.server.index import Index
 from skill_lsp.server.loop import Loop
@@ -22,6 +20,8 @@ from skill_lsp.server.protocol import Protocol
 from skill_lsp.server.publisher import Publisher
 from skill_lsp.server.uris import path_of, uri_of
 from skill_lsp.server.view import SkillView, Views
+from skill_lsp.text.edits import Span
+from skill_lsp.text.units import Unit
 
 # These need every skill. They wait for indexing without holding up other messages.
 _WORKSPACE_WIDE = (types.TEXT_DOCUMENT_REFERENCES, types.TEXT_DOCUMENT_RENAME, types.WORKSPACE_SYMBOL)

@@ -5,17 +5,17 @@ import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from skill_lsp.document.disk import Disk
-from skill_lsp.document.paths import home_folder, is_within, lineage, name_of, parent
-from skill_lsp.document.problem import FILE_START, Problem
 from skill_lsp.document.source import Document
+from skill_lsp.files.disk import Disk
+from skill_lsp.files.paths import home_folder, is_within, lineage, name_of, parent
 from skill_lsp.lint.checker import Checker
 from skill_lsp.lint.finding import Finding, locate
-from skill_lsp.resolver.places import Places
+from skill_lsp.resolver.layout import Layout
 from skill_lsp.resolver.workspace import SkillFile, Workspace
 from skill_lsp.server.disks import LAYOUT, Glimpse, TrackedDisk
-from skill_lsp.targets.base import Target
 from skill_lsp.targets.registry import field_readers
+from skill_lsp.targets.target import Target
+from skill_lsp.text.faults import FILE_START, Problem
 
 if TYPE_CHECKING:
     from skill_lsp.lint.baseline import Baseline
@@ -34,8 +34,8 @@ class Inputs(NamedTuple):
     texts: Mapping[str, str | None] = {}
 
 
-def fresh_places(folders: Sequence[str], disk: Disk | None = None) -> Places:
-    return Places(disk or Disk(), folders, home_folder(), os.environ)
+def fresh_layout(folders: Sequence[str], disk: Disk | None = None) -> Layout:
+    return Layout(disk or Disk(), folders, home_folder(), os.environ)
 
 
 class Snapshot:
@@ -51,8 +51,8 @@ class Snapshot:
         for path, text in inputs.texts.items():
             self.disk.overlay(path, text)
         with self.disk.reading_for(LAYOUT):
-            places = fresh_places(inputs.folders, self.disk)
-        self.workspace = Workspace(places, inputs.targets, "chosen in the editor's settings")
+            layout = fresh_layout(inputs.folders, self.disk)
+        self.workspace = Workspace(layout, inputs.targets, "chosen in the editor's settings")
         self.checker = Checker(self.workspace)
         # The skills that are checked only because they are open.
         self._guests: set[str] = set()
@@ -67,7 +67,7 @@ class Snapshot:
             self._guests, files = set(guests), files | guests
             for done, file in enumerate(files.values()):
                 on_progress(done, len(files))
-                self._baseline(file.place.baseline_path)
+                self._baseline(file.context.baseline_path)
                 self._examine(file)
             if isinstance(self.disk, Glimpse):
                 self.checker.sees_all = not any(map(self._is_in_a_root, self.disk.trimmed))
@@ -105,11 +105,11 @@ class Snapshot:
             self.checker.settle_alone(real)
         return due | stale
 
-    def settle(self, most_sites: int | None = None) -> set[str]:
+    def settle(self, most_sets: int | None = None) -> set[str]:
         """Run the rules across files, and give the owners whose findings that changed."""
         with self.disk.reading_for(LAYOUT):
-            changed = self.checker.settle(list(self.checker.unsettled)[:most_sites])
-            for path in self.workspace.places.agent_configs.paths - self.disk.stamps.keys():
+            changed = self.checker.settle(list(self.checker.unsettled)[:most_sets])
+            for path in self.workspace.layout.agent_configs.paths - self.disk.stamps.keys():
                 self.disk.depend_on(path)
             before, self._remarks = self._remarks, {}
             for finding in self._find_remarks():
@@ -127,7 +127,7 @@ class Snapshot:
     def findings(self, owner: str) -> list[Finding]:
         """Those that the baseline has not accepted."""
         file = self.checker.files.get(owner)
-        own = self._unaccepted(self.checker.findings(owner), file.place.baseline_path) if file else []
+        own = self._unaccepted(self.checker.findings(owner), file.context.baseline_path) if file else []
         own = [self._unless_needed(owner, finding) if finding.unnecessary else finding for finding in own]
         return own + self._remarks.get(owner, [])
 
@@ -147,12 +147,16 @@ class Snapshot:
         return {step for path in self._open for step in lineage(path) if not os.path.lexists(step)}
 
     def _is_in_a_root(self, folder: str) -> bool:
-        return any(is_within(folder, root.path) for site in self.checker.sites for root in site.roots)
+        return any(
+            is_within(folder, root.path) for skill_set in self.checker.skill_sets for root in skill_set.roots
+        )
 
     def _unless_needed(self, owner: str, finding: Finding) -> Finding:
         """A field that one of the file's targets ignores is not dead while another honours it."""
         readers = field_readers().get(finding.snippet.marked.of(finding.snippet.text), ())
-        return finding._replace(unnecessary=not any(s.target in readers for s in self.checker.seats(owner)))
+        return finding._replace(
+            unnecessary=not any(s.target in readers for s in self.checker.assignments(owner))
+        )
 
     def _skill_paths(self, opened: Iterable[str]) -> list[str]:
         """An editor may open a folder too, and that must not set off a walk."""
@@ -178,7 +182,7 @@ class Snapshot:
             readers = self.disk.readers.get(real, set())
             if not self.checker.forget(real) and LAYOUT in readers:
                 return None
-            if path in self.workspace.places.agent_configs.paths:
+            if path in self.workspace.layout.agent_configs.paths:
                 return None
             stale |= {real, *readers}
         return stale & self.checker.files.keys()
@@ -192,9 +196,9 @@ class Snapshot:
             _log.exception("Could not check %s", file.path)
 
     def _find_remarks(self) -> Iterator[Finding]:
-        for finding in self.checker.surrounding_findings():
-            place = self.workspace.places.at(parent(finding.path))
-            yield from self._unaccepted([finding], place.baseline_path)
+        for finding in self.checker.findings_on_other_files():
+            context = self.workspace.layout.at(parent(finding.path))
+            yield from self._unaccepted([finding], context.baseline_path)
         for error in self.checker.config_errors():
             problem = Problem("invalid-config", "rejects", error.span, str(error))
             yield locate(problem, self.disk.read(error.path), error.path, "error", problem.cause)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pygls.uris import to_fs_path
 
-from skill_lsp.document.paths import all_on_disk
+from skill_lsp.files.paths import all_on_disk
 
 
 def path_of(uri: str) -> str | None:

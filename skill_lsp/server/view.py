@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 
-from skill_lsp.document.paths import is_within
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
-from skill_lsp.document.wording import series
+from skill_lsp.files.paths import is_within
 from skill_lsp.resolver.mentions import Directory
-from skill_lsp.resolver.preview import Standing, seats_for_all, standing
+from skill_lsp.resolver.preview import TargetResult, assignments_for_all, result_for
 from skill_lsp.resolver.project_files import files_of
-from skill_lsp.resolver.site import Site
-from skill_lsp.resolver.workspace import Seat, SkillFile
+from skill_lsp.resolver.skill_set import SkillSet
+from skill_lsp.resolver.workspace import Assignment, SkillFile
 from skill_lsp.server.snapshot import Snapshot
-from skill_lsp.targets.base import Target
 from skill_lsp.targets.registry import TARGETS
+from skill_lsp.targets.target import Target
+from skill_lsp.text.wording import series
 
 _MARKDOWN = (".md", ".markdown", ".mdx")
 
@@ -28,7 +28,7 @@ class SkillView:
         self.snapshot = snapshot
         self.file = file
         self.document = document
-        self.seats = snapshot.checker.seats(file.real)
+        self.assignments = snapshot.checker.assignments(file.real)
 
     @property
     def is_reference(self) -> bool:
@@ -36,7 +36,7 @@ class SkillView:
 
     @property
     def targets(self) -> list[Target]:
-        return [seat.target for seat in self.seats]
+        return [assignment.target for assignment in self.assignments]
 
     @property
     def is_for_any_agent(self) -> bool:
@@ -48,17 +48,24 @@ class SkillView:
         return list(dict.fromkeys([*self.targets, *(TARGETS.values() if self.is_for_any_agent else ())]))
 
     @cached_property
-    def chosen(self) -> list[Standing]:
-        return [standing(seat, self.document, self.snapshot.checker.entry(seat)) for seat in self.seats]
+    def chosen(self) -> list[TargetResult]:
+        return [
+            result_for(assignment, self.document, self.snapshot.checker.entry(assignment))
+            for assignment in self.assignments
+        ]
 
     @cached_property
-    def others(self) -> list[Standing]:
+    def others(self) -> list[TargetResult]:
         """With each target that was not chosen, as if the skill were installed there by itself."""
-        seats = seats_for_all(self.snapshot.workspace, self.file)
-        return [standing(seat, self.document) for seat in seats if seat.target not in self.targets]
+        assignments = assignments_for_all(self.snapshot.workspace, self.file)
+        return [
+            result_for(assignment, self.document)
+            for assignment in assignments
+            if assignment.target not in self.targets
+        ]
 
     @property
-    def possible(self) -> Iterator[Standing]:
+    def possible(self) -> Iterator[TargetResult]:
         """With each of `possible_targets`."""
         yield from self.chosen
         yield from self.others if self.is_for_any_agent else ()
@@ -74,7 +81,7 @@ class SkillView:
         ]
 
     @cached_property
-    def expanders(self) -> list[Standing]:
+    def expanders(self) -> list[TargetResult]:
         """Those that find placeholders or inline shell in the body, the most telling first."""
         others = [one for one in self.others if one.skill.tokens] if self.is_for_any_agent else []
         others.sort(key=lambda one: (one.command is None, -len(one.skill.tokens)))
@@ -82,12 +89,12 @@ class SkillView:
         return sorted(found, key=lambda one: one.entry.status == "rejected")
 
     @cached_property
-    def tokens_by_start(self) -> dict[int, tuple[Token, Standing]]:
+    def tokens_by_start(self) -> dict[int, tuple[Token, TargetResult]]:
         """Each with the first of the expanders that has one there."""
         return {token.span.start: (token, one) for one in self.expanders[::-1] for token in one.skill.tokens}
 
     @cached_property
-    def tokens(self) -> list[tuple[Token, Standing]]:
+    def tokens(self) -> list[tuple[Token, TargetResult]]:
         """In the order of the text."""
         return [self.tokens_by_start[start] for start in sorted(self.tokens_by_start)]
 
@@ -97,7 +104,7 @@ class SkillView:
     @cached_property
     def directories(self) -> list[Directory]:
         """The skills beside this one, for each chosen target."""
-        return [self.views.directory(self.snapshot, seat) for seat in self.seats]
+        return [self.views.directory(self.snapshot, assignment) for assignment in self.assignments]
 
     def texts_holding(self, words: Collection[str]) -> Iterator["SkillView"]:
         """The skills of the workspace, and their reference files, that have any of the words."""
@@ -109,9 +116,9 @@ class SkillView:
 
 def own_folder(file: SkillFile) -> str | None:
     """None for a flat file, and if the folder is more than the skill's: a repository or a root."""
-    candidate = file.seats[0].candidate
+    candidate = file.assignments[0].candidate
     is_shared = candidate.is_flat or len(candidate.parts) <= 1
-    return None if is_shared or is_within(file.place.project, candidate.folder) else candidate.folder
+    return None if is_shared or is_within(file.context.project, candidate.folder) else candidate.folder
 
 
 def _texts(snapshot: Snapshot) -> Iterator[tuple[SkillFile, str]]:
@@ -128,12 +135,14 @@ def _texts(snapshot: Snapshot) -> Iterator[tuple[SkillFile, str]]:
                 yield file, path
 
 
-def grouped(standings: Iterable[Standing], say: Callable[[Standing], str | None]) -> list[tuple[str, str]]:
+def grouped(
+    results: Iterable[TargetResult], say: Callable[[TargetResult], str | None]
+) -> list[tuple[str, str]]:
     """The targets of which the same is said, and that. One of which nothing is said is left out."""
     groups: dict[str, list[str]] = {}
-    for one in standings:
+    for one in results:
         if said := say(one):
-            groups.setdefault(said, []).append(one.seat.target.title)
+            groups.setdefault(said, []).append(one.assignment.target.title)
     return [(series(titles), said) for said, titles in groups.items()]
 
 
@@ -143,7 +152,7 @@ class Views:
     def __init__(self) -> None:
         self._last: tuple[str, SkillView] | None = None
         self._snapshot: Snapshot | None = None
-        self._directories: dict[Site, Directory] = {}
+        self._directories: dict[SkillSet, Directory] = {}
 
     def clear(self) -> None:
         self._last = None
@@ -161,8 +170,11 @@ class Views:
             )
         return self._last[1]
 
-    def directory(self, snapshot: Snapshot, seat: Seat) -> Directory:
-        entries, known = snapshot.checker.entries_beside(seat), self._directories.get(seat.site)
+    def directory(self, snapshot: Snapshot, assignment: Assignment) -> Directory:
+        entries, known = (
+            snapshot.checker.entries_beside(assignment),
+            self._directories.get(assignment.skill_set),
+        )
         if known is None or known.entries is not entries:
-            known = self._directories[seat.site] = Directory(seat.target, entries)
+            known = self._directories[assignment.skill_set] = Directory(assignment.target, entries)
         return known

@@ -4,13 +4,13 @@ import re
 from functools import cache
 from typing import Any
 
-from skill_lsp.document.edits import Fix, Span
-from skill_lsp.document.problem import FILE_START, SKIPS, Effect, Problem
-from skill_lsp.document.quoting import as_scalar
-from skill_lsp.document.spelling import near_miss
-from skill_lsp.document.units import measure, over_limit
-from skill_lsp.document.wording import code, did_you_mean, series
+from skill_lsp.document.yaml.quoting import as_scalar
 from skill_lsp.targets.schema import Field, Violation
+from skill_lsp.text.edits import Fix, Span
+from skill_lsp.text.faults import FILE_START, SKIPS, Effect, Problem
+from skill_lsp.text.spelling import near_miss
+from skill_lsp.text.units import measure, over_limit
+from skill_lsp.text.wording import code, did_you_mean, series
 
 _COSTS: dict[Violation, tuple[Effect, str]] = {
     "rejects": ("rejects", SKIPS),

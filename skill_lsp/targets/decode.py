@@ -3,21 +3,21 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from skill_lsp.document.edits import Fix, Span
-from skill_lsp.document.header import Header, Pair
-from skill_lsp.document.lines import rest_of_line
-from skill_lsp.document.problem import FILE_START, Problem
-from skill_lsp.document.quoting import quoted
-from skill_lsp.document.scalars import Timestamp, plain_value
-from skill_lsp.document.spelling import near_miss
-from skill_lsp.document.wording import code, did_you_mean, series
-from skill_lsp.document.yaml_tree import Node
+from skill_lsp.document.yaml.header import Header, Pair
+from skill_lsp.document.yaml.quoting import quoted
+from skill_lsp.document.yaml.scalars import Timestamp, plain_value
+from skill_lsp.document.yaml.tree import Node
 from skill_lsp.targets.constraints import constraint_problems, text_problems, violated
 from skill_lsp.targets.schema import Field
-from skill_lsp.targets.skill import KeyPath, Marked, UnknownKey
+from skill_lsp.targets.skill import FieldValue, KeyPath, UnknownKey
+from skill_lsp.text.edits import Fix, Span
+from skill_lsp.text.faults import FILE_START, Problem
+from skill_lsp.text.lines import rest_of_line
+from skill_lsp.text.spelling import near_miss
+from skill_lsp.text.wording import code, did_you_mean, series
 
 if TYPE_CHECKING:
-    from skill_lsp.targets.base import Target
+    from skill_lsp.targets.target import Target
 
 _DROPPED: Any = object()
 _JSON_TYPES: dict[type, str] = {
@@ -54,7 +54,7 @@ class Decoded:
         self.header = header
         self.problems: list[Problem] = []
         self.unknown: list[UnknownKey] = []
-        self.marked: list[Marked] = []
+        self.field_values: list[FieldValue] = []
         self.fields = self._map(schema or target.schema, (header.root, header.root), ())
 
     def _value(self, field: Field, pair: Pair, path: KeyPath) -> Any:
@@ -85,8 +85,8 @@ class Decoded:
                 and (field.words or field.constraints)
             ):
                 return _DROPPED
-        if field.is_marked:
-            self.marked.append(Marked(path, field, *pair, value))
+        if field.is_for_rules:
+            self.field_values.append(FieldValue(path, field, *pair, value))
         return value
 
     def _typed(self, field: Field, pair: Pair, path: KeyPath) -> Any:

@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from skill_lsp.document.problem import Effect, Problem, Related
 from skill_lsp.targets.roots import Candidate
 from skill_lsp.targets.skill import Summary
+from skill_lsp.text.faults import Effect, Problem, Related
 
 Status = Literal["active", "shadowed", "rejected", "disabled"]
 

@@ -5,13 +5,13 @@ import os
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from skill_lsp.document.disk import Disk
-from skill_lsp.document.edits import Span
 from skill_lsp.document.json_text import without_extras
-from skill_lsp.document.lines import BOM
-from skill_lsp.document.paths import is_network_path, is_within, joined, lineage, shown
-from skill_lsp.document.problem import FILE_START, Fault
 from skill_lsp.document.source import Document
+from skill_lsp.files.disk import Disk
+from skill_lsp.files.paths import is_network_path, is_within, joined, lineage, shown
+from skill_lsp.text.edits import Span
+from skill_lsp.text.faults import FILE_START, Fault
+from skill_lsp.text.lines import BOM
 
 # Reads a config file as one agent does. Raises ValueError.
 ConfigParser = Callable[[Document], dict[str, Any]]
@@ -75,8 +75,8 @@ def parse_config(text: str, language: str) -> dict[str, Any]:
 
         value: object = tomllib.loads(text)
     elif language in ("yaml", "yml"):
-        from skill_lsp.document.scalars import CORE, plain_value
-        from skill_lsp.document.yaml_tree import ParseError, parse
+        from skill_lsp.document.yaml.scalars import CORE, plain_value
+        from skill_lsp.document.yaml.tree import ParseError, parse
 
         tree = parse(text)
         if isinstance(tree, ParseError):

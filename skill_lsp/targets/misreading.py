@@ -1,7 +1,7 @@
 """An agent's way round bad YAML is harmless only where it finds what the author meant."""
 
-from skill_lsp.document.wording import code
 from skill_lsp.targets.skill import Skill
+from skill_lsp.text.wording import code
 
 _YAML_RULES = ("invalid-yaml", "duplicate-key")
 

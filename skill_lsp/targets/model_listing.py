@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from skill_lsp.document.units import Unit, measure
 from skill_lsp.targets.entry import Entry
+from skill_lsp.text.units import Unit, measure
 
 
 class ListingLine(NamedTuple):

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Container, Hashable, Iterable
 from operator import attrgetter
 
-from skill_lsp.document.paths import is_within, parent, shown
-from skill_lsp.document.problem import Effect
-from skill_lsp.document.wording import code
+from skill_lsp.files.paths import is_within, parent, shown
 from skill_lsp.targets.entry import Entry, active
 from skill_lsp.targets.environment import Environment
+from skill_lsp.text.faults import Effect
+from skill_lsp.text.wording import code
 
 Key = Callable[[Entry], Hashable]
 BY_NAME: Key = attrgetter("name")

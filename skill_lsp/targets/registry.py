@@ -3,22 +3,22 @@
 from collections.abc import Iterable
 from functools import cache
 
-from skill_lsp.document.header import Header
-from skill_lsp.document.spelling import near_miss
-from skill_lsp.document.wording import did_you_mean
+from skill_lsp.document.yaml.header import Header
 from skill_lsp.targets.agents.antares import Antares
-from skill_lsp.targets.agents.claude_code import ClaudeCode
-from skill_lsp.targets.agents.cmagent import Cmagent
-from skill_lsp.targets.agents.codex import Codex
-from skill_lsp.targets.agents.copilot import Copilot
+from skill_lsp.targets.agents.claude_code.target import ClaudeCode
+from skill_lsp.targets.agents.cmagent.target import Cmagent
+from skill_lsp.targets.agents.codex.target import Codex
+from skill_lsp.targets.agents.copilot.target import Copilot
 from skill_lsp.targets.agents.cursor import Cursor
-from skill_lsp.targets.agents.gemini import Gemini
+from skill_lsp.targets.agents.gemini.target import Gemini
 from skill_lsp.targets.agents.infer import Infer
 from skill_lsp.targets.agents.neenee import Neenee
-from skill_lsp.targets.agents.opencode import OpenCode
+from skill_lsp.targets.agents.opencode.target import OpenCode
 from skill_lsp.targets.agents.shadowcode import ShadowCode
 from skill_lsp.targets.agents.standard import Standard
-from skill_lsp.targets.base import Target
+from skill_lsp.targets.target import Target
+from skill_lsp.text.spelling import near_miss
+from skill_lsp.text.wording import did_you_mean
 
 _KINDS = (
     Standard,

@@ -3,10 +3,10 @@
 import re
 from typing import Literal, NamedTuple
 
-from skill_lsp.document.disk import Disk
-from skill_lsp.document.paths import name_of, parent
-from skill_lsp.document.problem import FILE_START, Problem
-from skill_lsp.document.wording import code, counted
+from skill_lsp.files.disk import Disk
+from skill_lsp.files.paths import name_of, parent
+from skill_lsp.text.faults import FILE_START, Problem
+from skill_lsp.text.wording import code, counted
 
 SKILL_FILE = "SKILL.md"
 LOWER_SKILL_FILE = SKILL_FILE.lower()

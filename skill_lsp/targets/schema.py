@@ -6,7 +6,7 @@ import re
 from functools import cache, cached_property
 from typing import Any, Literal
 
-from skill_lsp.document.units import Unit
+from skill_lsp.text.units import Unit
 
 Violation = Literal["rejects", "ignored", "cuts", "discouraged", "tolerated"]
 
@@ -64,7 +64,7 @@ class Field:
         # Accepted, but with no behaviour.
         self.is_inert: bool = schema.get("x-inert", False)
         self.is_honoured = "x-refused" not in schema and "x-unimplemented" not in schema
-        self.is_marked = "x-syntax" in schema or "x-needs" in schema
+        self.is_for_rules = "x-syntax" in schema or "x-needs" in schema
         self.cleaning: str | None = schema.get("x-clean")
         self.needs_text = "minLength" in schema
         self.bans: list[dict[str, Any]] = schema.get("x-forbidden", [])

@@ -3,25 +3,25 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from skill_lsp.document.edits import Fix, Span
-from skill_lsp.document.header import Header
-from skill_lsp.document.lines import line_around
-from skill_lsp.document.lists import split_items
-from skill_lsp.document.paths import name_of
-from skill_lsp.document.problem import FILE_START, SKIPS, Problem
-from skill_lsp.document.quoting import as_scalar
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
-from skill_lsp.document.units import Unit, cut, measure, over_limit
-from skill_lsp.document.wording import code
-from skill_lsp.document.yaml_tree import Node
+from skill_lsp.document.yaml.header import Header
+from skill_lsp.document.yaml.quoting import as_scalar
+from skill_lsp.document.yaml.tree import Node
+from skill_lsp.files.paths import name_of
 from skill_lsp.targets.constraints import text_problems, violated
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.roots import Candidate
 from skill_lsp.targets.schema import Field, Violation
+from skill_lsp.text.edits import Fix, Span
+from skill_lsp.text.faults import FILE_START, SKIPS, Problem
+from skill_lsp.text.lines import line_around
+from skill_lsp.text.lists import split_items
+from skill_lsp.text.units import Unit, cut, measure, over_limit
+from skill_lsp.text.wording import code
 
 if TYPE_CHECKING:
-    from skill_lsp.targets.base import Target
+    from skill_lsp.targets.target import Target
 
 KeyPath = tuple[str | int, ...]
 
@@ -41,7 +41,7 @@ class UnknownKey(NamedTuple):
     parent: Field
 
 
-class Marked(NamedTuple):
+class FieldValue(NamedTuple):
     """A kept value whose schema has `x-syntax` or `x-needs`, for the rules that look inside it."""
 
     path: KeyPath
@@ -75,7 +75,7 @@ class Skill:
         # The values that the target keeps, typed and valid.
         self.fields: dict[str, Any] = {}
         self.unknown: list[UnknownKey] = []
-        self.marked: list[Marked] = []
+        self.field_values: list[FieldValue] = []
         # What else the target has noted for its own later use.
         self.facts: dict[str, Any] = {}
         self.body = Span(0, len(document.text))

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Collection
 from typing import Any, Literal, NamedTuple
 
-from skill_lsp.document.spelling import near_miss
-from skill_lsp.document.wording import code, did_you_mean
 from skill_lsp.targets.entry import Entry
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.skill import Skill
+from skill_lsp.text.spelling import near_miss
+from skill_lsp.text.wording import code, did_you_mean
 
 # added: text that the agent puts around the body.
 SegmentKind = Literal["text", "argument", "variable", "shell", "added"]

@@ -3,8 +3,8 @@ from hypothesis import HealthCheck, given, settings
 from leaks import Leaky, leaky_skills, noise, shown_part
 
 from skill_lsp.cli.main import COMMANDS
-from skill_lsp.document.masking import KNOWN_SECRETS
 from skill_lsp.lint.rule import sample
+from skill_lsp.text.masking import KNOWN_SECRETS
 
 TOKEN = "ghp_" + noise(36)
 LIBRARY = ("--skills-dir", "library")

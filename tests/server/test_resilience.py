@@ -136,7 +136,7 @@ def test_every_bad_message_is_answered_or_passed_over(connect, box):
 
 _WITH_BUGS = """
 from skill_lsp.cli.main import run
-from skill_lsp.lint.rules import invalid_glob
+from skill_lsp.lint.rules.fields import invalid_glob
 from skill_lsp.server.features import hover
 hover.hover = invalid_glob.check_value = lambda *arguments: 1 / 0
 run()

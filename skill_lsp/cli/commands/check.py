@@ -11,13 +11,13 @@ from skill_lsp.cli.outcome import Outcome
 from skill_lsp.cli.parallel import map_on_all_cores
 from skill_lsp.cli.path_arguments import path_argument, path_arguments
 from skill_lsp.cli.terminal import CannotRun
-from skill_lsp.document.disk import Disk
-from skill_lsp.document.paths import home_folder, name_of, on_disk, parent
+from skill_lsp.files.disk import Disk
+from skill_lsp.files.paths import home_folder, name_of, on_disk, parent
 from skill_lsp.lint.checker import Checker
 from skill_lsp.lint.examine import examine
 from skill_lsp.lint.finding import SEVERITIES, Finding
 from skill_lsp.resolver.config import read_config
-from skill_lsp.resolver.places import Places
+from skill_lsp.resolver.layout import Layout
 from skill_lsp.resolver.workspace import Workspace
 
 
@@ -64,12 +64,14 @@ def run(options: argparse.Namespace) -> int:
     checker.settle()
     findings, accepted = _new_findings(checker, options)
     if any(finding.fix for finding in findings):
-        from skill_lsp.lint.fixing import with_true_fixes
+        from skill_lsp.lint.fixes.fixer import with_true_fixes
 
         findings = with_true_fixes(checker, findings)
     shown = [finding for finding in findings if finding.severity != "info"] if options.quiet else findings
     skills = [real for real in checker.files if checker.is_skill(real)]
-    reasons = Counter((seat.target.id, seat.why) for real in skills for seat in checker.seats(real))
+    reasons = Counter(
+        (assignment.target.id, assignment.why) for real in skills for assignment in checker.assignments(real)
+    )
     silenced = sum(map(checker.count_silenced, checker.files))
     outcome = Outcome(len(skills), shown, reasons, accepted, fixed, options.summary, options.paths, silenced)
     print(import_module(f"skill_lsp.cli.formats.{options.format}").render(outcome))
@@ -87,12 +89,12 @@ def _examine_all(options: argparse.Namespace) -> Checker:
     if options.config and config is None:
         raise CannotRun(f"`{from_here(options.config)}` has no `[tool.skill-lsp]`.")
     user = (home_folder(), os.environ) if options.user else (None, None)
-    places = Places(disk, [on_disk(".")], *user, config=config, named=paths)
-    workspace = Workspace(places, named_targets(options))
+    layout = Layout(disk, [on_disk(".")], *user, config=config, named=paths)
+    workspace = Workspace(layout, named_targets(options))
     checker = Checker(workspace)
     files = workspace.files_named(paths)
     if options.user and paths == [on_disk(".")] and not files:
-        files = workspace.files_in(places.folders_of_user(paths[0]))
+        files = workspace.files_in(layout.folders_of_user(paths[0]))
     for error in checker.config_errors():
         raise bad_config(error)
     for file, report in zip(files, map_on_all_cores(partial(examine, workspace), files), strict=True):
@@ -100,7 +102,7 @@ def _examine_all(options: argparse.Namespace) -> Checker:
     is_empty = not any(map(checker.is_skill, checker.files))
     if is_empty and not options.allow_empty and not any(map(workspace.is_excluded, paths)):
         where = f"`{name_of(paths[0]) or '/'}`" if len(paths) == 1 else "these paths"
-        excludes = any("exclude" in config.table for config in workspace.places.configs)
+        excludes = any("exclude" in config.table for config in workspace.layout.configs)
         hint = "The config excludes some paths." if excludes else "A skill is a file named SKILL.md."
         raise CannotRun(f"Found no skill in {where}. {hint}")
     return checker
@@ -113,10 +115,10 @@ def _new_findings(checker: Checker, options: argparse.Namespace) -> tuple[list[F
         raise CannotRun(f"`{from_here(options.baseline)}` does not exist. Make it with --write-baseline.")
     groups: dict[str, list[Finding]] = {}
     for real, file in checker.files.items():
-        groups.setdefault(chosen or file.place.baseline_path, []).extend(checker.findings(real))
-    for finding in checker.surrounding_findings():
-        place = checker.workspace.places.at(parent(finding.path))
-        groups.setdefault(chosen or place.baseline_path, []).append(finding)
+        groups.setdefault(chosen or file.context.baseline_path, []).extend(checker.findings(real))
+    for finding in checker.findings_on_other_files():
+        context = checker.workspace.layout.at(parent(finding.path))
+        groups.setdefault(chosen or context.baseline_path, []).append(finding)
     new = []
     for path, findings in groups.items():
         if options.write_baseline or (not options.no_baseline and os.path.lexists(path)):
@@ -135,7 +137,8 @@ def _apply_baseline(path: str, findings: list[Finding], checker: Checker, *, rew
         raise CannotRun(str(error)) from None
     if rewrite:
         baseline.rewrite(
-            findings, {seat.candidate.path for file in checker.files.values() for seat in file.seats}
+            findings,
+            {assignment.candidate.path for file in checker.files.values() for assignment in file.assignments},
         )
         return []
     return baseline.without_known(findings)

@@ -7,7 +7,7 @@ from skill_lsp.cli.headless import open_project
 from skill_lsp.cli.options import add_target_option, from_here, named_targets
 from skill_lsp.cli.path_arguments import path_argument
 from skill_lsp.cli.terminal import CannotRun, printable
-from skill_lsp.document.paths import is_within, lineage, on_disk
+from skill_lsp.files.paths import is_within, lineage, on_disk
 from skill_lsp.resolver.scaffold import ScaffoldError, create_skill
 from skill_lsp.targets.registry import STANDARD
 
@@ -30,7 +30,7 @@ def run(options: argparse.Namespace) -> int:
     project = open_project(options)
     targets = named_targets(options) or project.config.settings.targets or [STANDARD]
     try:
-        path = create_skill(project.places, project.folder, options.name, targets, options.description)
+        path = create_skill(project.layout, project.folder, options.name, targets, options.description)
     except ScaffoldError as error:
         raise CannotRun(str(error)) from None
     print(printable(from_here(path) if is_within(path, project.folder) else path))

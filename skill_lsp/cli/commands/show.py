@@ -9,14 +9,14 @@ from skill_lsp.cli.options import named_targets
 from skill_lsp.cli.parallel import map_on_all_cores
 from skill_lsp.cli.path_arguments import path_argument
 from skill_lsp.cli.terminal import Painter, as_json, complain, printable, table
-from skill_lsp.document.paths import on_disk
-from skill_lsp.document.spelling import near_miss
+from skill_lsp.files.paths import on_disk
 from skill_lsp.resolver.catalog import Catalog
-from skill_lsp.resolver.preview import Standing, preview, seats_for_all, standing
+from skill_lsp.resolver.preview import TargetResult, assignments_for_all, preview, result_for
 from skill_lsp.resolver.project import Project
 from skill_lsp.resolver.workspace import Workspace
 from skill_lsp.targets.registry import TARGETS
 from skill_lsp.targets.roots import SKILL_FILE
+from skill_lsp.text.spelling import near_miss
 
 _DESCRIBING_FIELDS = ("license", "compatibility")
 
@@ -29,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     project, targets = open_project(options), named_targets(options)
     path = _locate(project, options.skill, [target.id for target in targets])
-    workspace = Workspace(project.places, list(TARGETS.values()))
+    workspace = Workspace(project.layout, list(TARGETS.values()))
     file = workspace.file_at(path) if path else None
     if file is None:
         if path:
@@ -38,23 +38,25 @@ def run(options: argparse.Namespace) -> int:
             print(as_json({"path": None, "targets": []}))
         return 1
     document = workspace.disk.read(file.path)
-    seats = seats_for_all(workspace, file, targets or list(project.config.settings.targets))
+    assignments = assignments_for_all(workspace, file, targets or list(project.config.settings.targets))
     if options.skills_dir:
-        catalogs = project.catalogs([seat.target for seat in seats], map_on_all_cores)
+        catalogs = project.catalogs([assignment.target for assignment in assignments], map_on_all_cores)
     else:
-        catalogs = Catalog.of_sites([seat.site for seat in seats], map_on_all_cores)
-    standings = [
-        standing(seat, document, next((e for e in catalog.entries if e.candidate.real == file.real), None))
-        for seat, catalog in zip(seats, catalogs, strict=True)
+        catalogs = Catalog.of_sets([assignment.skill_set for assignment in assignments], map_on_all_cores)
+    results = [
+        result_for(
+            assignment, document, next((e for e in catalog.entries if e.candidate.real == file.real), None)
+        )
+        for assignment, catalog in zip(assignments, catalogs, strict=True)
     ]
     entries = document.frontmatter.entries if document.frontmatter else {}
     about = {
         name: entries[name][1].text if name in entries else None
         for name in ("description", *_DESCRIBING_FIELDS)
     }
-    rows = [_row(one) for one in standings]
+    rows = [_row(one) for one in results]
     facts = {"path": file.path, **about, "targets": rows}
-    shown_path = project.places.environment(project.folder).short_path(file.path)
+    shown_path = project.layout.environment(project.folder).short_path(file.path)
     print(as_json(facts) if options.format == "json" else _as_text(shown_path, about, rows))
     return 0
 
@@ -75,9 +77,9 @@ def _locate(project: Project, wanted: str, targets: list[str]) -> str | None:
     return None
 
 
-def _row(one: Standing) -> dict[str, Any]:
+def _row(one: TargetResult) -> dict[str, Any]:
     return {
-        "target": one.seat.target.id,
+        "target": one.assignment.target.id,
         **entry_json(one.entry),
         "installed": one.entry.candidate.root.scope != "loose",
         "ignored_fields": one.ignored_fields,

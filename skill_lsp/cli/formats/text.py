@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from skill_lsp.cli.outcome import Outcome
 from skill_lsp.cli.terminal import Painter, printable, table, width
-from skill_lsp.document.wording import counted
 from skill_lsp.lint.finding import SEVERITIES, Finding
+from skill_lsp.text.wording import counted
 
 # With more findings than fit on a screen, a count for each rule follows them.
 _MANY_FINDINGS = 10

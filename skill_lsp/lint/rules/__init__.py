@@ -3,57 +3,67 @@
 from importlib import import_module
 from types import ModuleType
 
-from skill_lsp.document.spelling import near_miss
-from skill_lsp.document.wording import code, did_you_mean
-from skill_lsp.lint.rules import (
-    accidental_placeholder,
-    accidental_shell,
-    backslash_path,
-    broken_anchor,
-    broken_hook_script,
-    broken_link,
-    broken_reference_link,
-    catalog_over_budget,
+from skill_lsp.lint.rules.fields import (
     comment_cuts_value,
-    committed_secret,
-    credential_upload,
-    dead_matcher,
-    dead_tool_rule,
-    empty_body,
-    hidden_characters,
-    home_path,
     ignored_field,
-    inert_shell,
-    invalid_argument,
     invalid_glob,
     invalid_regex,
-    leftover_template,
-    link_leaves_skill,
-    long_body,
-    miscounted_argument,
     misplaced_field,
-    misplaced_skill,
     missing_companion,
+    misspelt_field,
+    second_frontmatter,
+    unknown_field,
+    unreachable_skill,
+)
+from skill_lsp.lint.rules.links import (
+    backslash_path,
+    broken_anchor,
+    broken_link,
+    broken_reference_link,
+    home_path,
+    link_leaves_skill,
     missing_file,
     missing_resource,
-    misspelt_event,
-    misspelt_field,
+)
+from skill_lsp.lint.rules.placeholders import (
+    accidental_placeholder,
+    invalid_argument,
+    miscounted_argument,
     misspelt_placeholder,
-    misspelt_tool,
-    piped_download,
-    refused_content,
-    second_frontmatter,
-    similar_descriptions,
-    unapproved_shell,
-    unclosed_code_fence,
     unexpanded_placeholder,
-    unknown_field,
     unknown_variable,
-    unreachable_skill,
     unused_argument,
-    vague_description,
+)
+from skill_lsp.lint.rules.placement import (
+    catalog_over_budget,
+    misplaced_skill,
+    similar_descriptions,
     wrong_file_name,
 )
+from skill_lsp.lint.rules.prose import (
+    empty_body,
+    leftover_template,
+    long_body,
+    unclosed_code_fence,
+    vague_description,
+)
+from skill_lsp.lint.rules.risks import (
+    committed_secret,
+    credential_upload,
+    hidden_characters,
+    piped_download,
+    refused_content,
+)
+from skill_lsp.lint.rules.shell import accidental_shell, inert_shell, unapproved_shell
+from skill_lsp.lint.rules.tools import (
+    broken_hook_script,
+    dead_matcher,
+    dead_tool_rule,
+    misspelt_event,
+    misspelt_tool,
+)
+from skill_lsp.text.spelling import near_miss
+from skill_lsp.text.wording import code, did_you_mean
 
 CHECKS: tuple[ModuleType, ...] = (
     accidental_placeholder,

@@ -5,16 +5,16 @@ from itertools import takewhile
 
 from lsprotocol import types
 
-from skill_lsp.document.edits import Edit, Fix, Span
 from skill_lsp.document.source import Document
 from skill_lsp.lint.finding import Finding
-from skill_lsp.lint.fixing import Fixer
+from skill_lsp.lint.fixes.fixer import Fixer
 from skill_lsp.lint.rules import RULE_IDS
 from skill_lsp.lint.suppression import suppressing_fix
 from skill_lsp.server.publisher import diagnostic
 from skill_lsp.server.session import Session
 from skill_lsp.server.snapshot import Snapshot
 from skill_lsp.server.uris import path_of
+from skill_lsp.text.edits import Edit, Fix, Span
 
 _QUICK_FIX = types.CodeActionKind.QuickFix.value
 _FIX_ALL = f"{types.CodeActionKind.SourceFixAll.value}.skill-lsp"

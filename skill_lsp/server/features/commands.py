@@ -4,16 +4,16 @@ from typing import Any
 
 from pygls.exceptions import JsonRpcInvalidParams
 
-from skill_lsp.resolver.preview import Standing, listing_line, preview
+from skill_lsp.resolver.preview import TargetResult, listing_line, preview
 from skill_lsp.resolver.scaffold import ScaffoldError, create_skill
 from skill_lsp.server.protocol import Refusal
 from skill_lsp.server.session import Session
-from skill_lsp.server.snapshot import fresh_places
+from skill_lsp.server.snapshot import fresh_layout
 from skill_lsp.server.uris import path_of, uri_of
 from skill_lsp.server.view import SkillView
-from skill_lsp.targets.base import Target
 from skill_lsp.targets.environment import setting
 from skill_lsp.targets.registry import TARGETS, targets_named
+from skill_lsp.targets.target import Target
 from skill_lsp.targets.turn import Turn
 
 _NO_SUCH_FILES = "It reads no file of this name in this place"
@@ -24,12 +24,12 @@ def resolve(session: Session, request: object = None, *_: object) -> dict[str, A
     named, arguments = _text(request, "target"), _text(request, "arguments")
     if view is None:
         return None
-    standings = {one.seat.target: one for one in [*view.chosen, *view.others]}
+    results = {one.assignment.target: one for one in [*view.chosen, *view.others]}
     loaded = [one for one in [*view.expanders, *view.chosen] if one.entry.status != "rejected"]
-    target = _target(named) if named else (loaded or view.chosen)[0].seat.target
-    rows = [_row(view, other, standings.get(other)) for other in TARGETS.values()]
+    target = _target(named) if named else (loaded or view.chosen)[0].assignment.target
+    rows = [_row(view, other, results.get(other)) for other in TARGETS.values()]
     result = {"name": view.chosen[0].entry.name, "target": target.id, "targets": rows}
-    if (one := standings.get(target)) is None:
+    if (one := results.get(target)) is None:
         skill = view.chosen[0].skill
         turn = Turn(target.id, "", skill.env, lambda entry: skill)
         turn.notes.append(f"{_NO_SUCH_FILES}.")
@@ -52,7 +52,10 @@ def targets(session: Session, request: object = None, *_: object) -> dict[str, A
     view = session.view(_text(request, "uri") or "")
     return {
         "available": [{"target": target.id, "title": _label(target)} for target in TARGETS.values()],
-        "chosen": [{"target": seat.target.id, "why": seat.why} for seat in (view.seats if view else ())],
+        "chosen": [
+            {"target": assignment.target.id, "why": assignment.why}
+            for assignment in (view.assignments if view else ())
+        ],
     }
 
 
@@ -61,7 +64,7 @@ def new_skill(session: Session, request: object = None, *_: object) -> dict[str,
     if (folder := path_of(_required(request, "folder"))) is None:
         raise Refusal("A skill can be made only in a folder on this machine.")
     try:
-        path = create_skill(fresh_places([folder]), folder, name, [target])
+        path = create_skill(fresh_layout([folder]), folder, name, [target])
     except ScaffoldError as error:
         raise Refusal(str(error)) from None
     except OSError as error:
@@ -73,8 +76,8 @@ def new_skill(session: Session, request: object = None, *_: object) -> dict[str,
 COMMANDS = {"skill-lsp.resolve": resolve, "skill-lsp.targets": targets, "skill-lsp.newSkill": new_skill}
 
 
-def _row(view: SkillView, target: Target, one: Standing | None) -> dict[str, Any]:
-    why = next((seat.why for seat in view.seats if seat.target is target), None)
+def _row(view: SkillView, target: Target, one: TargetResult | None) -> dict[str, Any]:
+    why = next((assignment.why for assignment in view.assignments if assignment.target is target), None)
     return {
         "target": target.id,
         "title": _label(target),

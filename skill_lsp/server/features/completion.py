@@ -5,13 +5,13 @@ from itertools import islice
 
 from lsprotocol import types
 
-from skill_lsp.document.lines import line_around
 from skill_lsp.server.features.completion_body import body_offers
 from skill_lsp.server.features.completion_header import header_offers
 from skill_lsp.server.markup import Markup
 from skill_lsp.server.offers import Offer
 from skill_lsp.server.session import Session
 from skill_lsp.server.view import SkillView
+from skill_lsp.text.lines import line_around
 
 OPTIONS = types.CompletionOptions(trigger_characters=["$", "{", "/", "@", "(", "[", " "])
 _MAX_OFFERS = 100

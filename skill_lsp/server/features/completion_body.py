@@ -7,15 +7,15 @@ from urllib.parse import unquote
 
 from lsprotocol.types import CompletionItemKind as Kind
 
-from skill_lsp.document.headings import find_headings
-from skill_lsp.document.lines import line_around
-from skill_lsp.document.outline import outline
-from skill_lsp.document.paths import joined, parent
+from skill_lsp.document.frontmatter.outline import outline
+from skill_lsp.document.markdown.headings import find_headings
 from skill_lsp.document.source import Document
+from skill_lsp.files.paths import joined, parent
 from skill_lsp.resolver.mentions import CALL_START, spellings
 from skill_lsp.server.markup import Markup
 from skill_lsp.server.offers import Offer, file_offers, word_at
 from skill_lsp.server.view import SkillView
+from skill_lsp.text.lines import line_around
 
 _REACH = 300
 
@@ -24,7 +24,7 @@ def body_offers(view: SkillView, offset: int) -> Iterator[Offer]:
     text = view.document.text
     before = text[max(line_around(text, offset).start, offset - _REACH) : offset]
     if path := re.search(r"""\$\{(\w+)\}"?/([^\s"'`)]*)\Z""", before):
-        folders = (one.seat.target.body_folders(one.skill).get(path[1]) for one in view.possible)
+        folders = (one.assignment.target.body_folders(one.skill).get(path[1]) for one in view.possible)
         if folder := next(filter(None, folders), None):
             yield from file_offers(view, folder, path[2], offset)
     elif link := re.search(r"(?:\]\(|^ {0,3}\[[^\]]+\]: *)([^\s)$]*)\Z", before):

@@ -7,16 +7,16 @@ from itertools import chain
 
 from lsprotocol.types import CompletionItemKind as Kind
 
-from skill_lsp.document.edits import Span
-from skill_lsp.document.fences import OWN_LINES
-from skill_lsp.document.lines import BOM, line_around
-from skill_lsp.document.outline import Cursor, Path, cursor_at, header_span, outline
-from skill_lsp.document.quoting import as_scalar
+from skill_lsp.document.frontmatter.fences import OWN_LINES
+from skill_lsp.document.frontmatter.outline import HeaderCursor, Path, cursor_at, header_span, outline
+from skill_lsp.document.yaml.quoting import as_scalar
 from skill_lsp.resolver.scaffold import skill_template
 from skill_lsp.server.field_help import as_yaml, explain_key, fields_at
 from skill_lsp.server.offers import Offer, file_offers, word_at
 from skill_lsp.server.view import SkillView
 from skill_lsp.targets.schema import Field
+from skill_lsp.text.edits import Span
+from skill_lsp.text.lines import BOM, line_around
 
 _SAMPLE_DESCRIPTION = "What the skill does. Use when the user asks for it."
 
@@ -40,7 +40,7 @@ def header_offers(view: SkillView, offset: int) -> Iterator[Offer] | None:
 
 
 def _skeleton(view: SkillView, span: Span) -> Iterator[Offer]:
-    text = skill_template(view.seats[0].candidate.default_name, view.targets, _SAMPLE_DESCRIPTION)
+    text = skill_template(view.assignments[0].candidate.default_name, view.targets, _SAMPLE_DESCRIPTION)
     split = OWN_LINES.split(text)
     if split and view.document.text[span.end :].strip():
         text = text[: split.body_start]
@@ -52,7 +52,7 @@ def _fields(view: SkillView, path: Path) -> list[Field]:
     return fields_at(view.targets, path) or fields_at(view.possible_targets, path)
 
 
-def _keys(view: SkillView, cursor: Cursor) -> Iterator[Offer]:
+def _keys(view: SkillView, cursor: HeaderCursor) -> Iterator[Offer]:
     text, typed = view.document.text, cursor.typed
     if not re.fullmatch(r"[\w-]*", typed.of(text)):
         return
@@ -85,7 +85,7 @@ def _opening(field: Field, text: str, key: Span) -> str:
     return "\n  " + " " * len(dashes) + "- " * (field.types == ("array",))
 
 
-def _shapes(view: SkillView, cursor: Cursor) -> Iterator[Offer]:
+def _shapes(view: SkillView, cursor: HeaderCursor) -> Iterator[Offer]:
     """A whole entry, on the line below a key whose value has parts."""
     present = _keys_present(view, cursor.path, cursor.typed)
     for field in _fields(view, cursor.path) if cursor.path else ():
@@ -100,11 +100,11 @@ def _shapes(view: SkillView, cursor: Cursor) -> Iterator[Offer]:
                 )
 
 
-def _values(view: SkillView, cursor: Cursor) -> Iterator[Offer]:
+def _values(view: SkillView, cursor: HeaderCursor) -> Iterator[Offer]:
     text, end = view.document.text, cursor.typed.end
     typed = cursor.typed.of(text)
     if cursor.path == ("name",):
-        name = view.seats[0].candidate.default_name
+        name = view.assignments[0].candidate.default_name
         span = word_at(text, end, typed, r"""[^\s#]*""")
         yield Offer(name, Kind.Value, span, as_scalar(name), "from the path")
         return
@@ -126,7 +126,7 @@ def _values(view: SkillView, cursor: Cursor) -> Iterator[Offer]:
 
 
 def _path_offers(view: SkillView, word: str, end: int) -> Iterator[Offer]:
-    offers = list(file_offers(view, view.file.place.project, word, end))
+    offers = list(file_offers(view, view.file.context.project, word, end))
     yield from offers
     if "/" in word and offers:
         yield Offer("**", Kind.Value, offers[0].span, detail="everything below")

@@ -2,11 +2,11 @@
 
 from lsprotocol import types
 
-from skill_lsp.document.edits import Span
-from skill_lsp.document.markdown import code_regions
+from skill_lsp.document.markdown.parser import code_regions
 from skill_lsp.server.sections import sections
 from skill_lsp.server.session import Session
 from skill_lsp.server.view import SkillView
+from skill_lsp.text.edits import Span
 
 
 def folding_ranges(

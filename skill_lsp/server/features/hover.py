@@ -2,14 +2,14 @@
 
 from lsprotocol import types
 
-from skill_lsp.document.edits import Span
-from skill_lsp.document.outline import Slot, outline
-from skill_lsp.lint.unknown_keys import likely_readers
+from skill_lsp.document.frontmatter.outline import Slot, outline
+from skill_lsp.lint.analyses.unknown_keys import likely_readers
 from skill_lsp.server.features import hover_fields, hover_prompt
 from skill_lsp.server.field_help import explain_key
 from skill_lsp.server.markup import Markup
 from skill_lsp.server.session import Session
 from skill_lsp.server.view import SkillView
+from skill_lsp.text.edits import Span
 
 _FIELD_HOVERS = {
     "name": hover_fields.explain_name,

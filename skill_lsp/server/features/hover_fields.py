@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from itertools import islice
 
-from skill_lsp.document.edits import Span
-from skill_lsp.document.globs import glob_flaw, usable_globs
-from skill_lsp.document.units import UNIT_NAMES, measure
-from skill_lsp.document.wording import code, counted
-from skill_lsp.resolver.preview import Standing, listing_line
+from skill_lsp.files.globs import glob_flaw, usable_globs
+from skill_lsp.resolver.preview import TargetResult, listing_line
 from skill_lsp.resolver.project_files import files_of
 from skill_lsp.server.markup import Markup
 from skill_lsp.server.view import SkillView, grouped
+from skill_lsp.text.edits import Span
+from skill_lsp.text.units import UNIT_NAMES, measure
+from skill_lsp.text.wording import code, counted
 
 _FILES_SEARCHED = 10_000
 _FILES_SHOWN = 15
@@ -21,13 +21,13 @@ _STATES = {"rejected": "not loaded", "shadowed": "shadowed", "disabled": "disabl
 def explain_name(markup: Markup, view: SkillView) -> None:
     markup.items(grouped(view.chosen, _outcome))
     markup.say("Checked for:")
-    markup.items(grouped(view.chosen, lambda one: one.seat.why))
+    markup.items(grouped(view.chosen, lambda one: one.assignment.why))
     if view.others:
         markup.say("If it were installed for another agent:")
         markup.items(grouped(view.others, _outcome))
 
 
-def _outcome(one: Standing) -> str:
+def _outcome(one: TargetResult) -> str:
     entry = one.entry
     if entry.status != "active":
         return f"{_STATES[entry.status]}. {entry.reason}."
@@ -40,8 +40,8 @@ def explain_description(markup: Markup, view: SkillView) -> None:
     pair = header and header.entries.get("description")
     written = pair[1].text if pair else ""
 
-    def size(one: Standing) -> str | None:
-        field = one.seat.target.schema.properties.get("description")
+    def size(one: TargetResult) -> str | None:
+        field = one.assignment.target.schema.properties.get("description")
         if field is None or field.limit is None:
             return (
                 f"{counted(len(written), 'character')}, with no limit to load" if one in view.chosen else None
@@ -61,8 +61,10 @@ def explain_description(markup: Markup, view: SkillView) -> None:
 
 def explain_glob(markup: Markup, view: SkillView, offset: int) -> Span | None:
     for _, skill, _ in view.possible:
-        for marked in (marked for marked in skill.marked if marked.field.get("x-syntax") == "globs"):
-            for pattern, span in skill.items_in(marked.field, marked.node):
+        for field_value in (
+            field_value for field_value in skill.field_values if field_value.field.get("x-syntax") == "globs"
+        ):
+            for pattern, span in skill.items_in(field_value.field, field_value.node):
                 if span.holds(offset):
                     _list_matches(markup, view, pattern, skill.target.paths_matcher([pattern]))
                     return span
@@ -74,7 +76,7 @@ def _list_matches(markup: Markup, view: SkillView, pattern: str, matches: Callab
         return markup.say(f"{code(pattern)} {flaw}, so it matches nothing.")
     if not usable_globs([pattern]):
         return markup.say(f"{code(pattern)} is too large to try here.")
-    files = list(islice(files_of(view.file.place.project, view.snapshot.disk), _FILES_SEARCHED))
+    files = list(islice(files_of(view.file.context.project, view.snapshot.disk), _FILES_SEARCHED))
     found = list(filter(matches, files))
     among = f"among the project's first {len(files):,}" if len(files) == _FILES_SEARCHED else "in the project"
     markup.say(f"{code(pattern)} matches {counted(len(found), 'file') if found else 'no file'} {among}.")

@@ -1,14 +1,14 @@
 """Hovers that show the body as the model will get it."""
 
-from skill_lsp.document.edits import Span
-from skill_lsp.document.masking import masked
 from skill_lsp.document.tokens import Token
-from skill_lsp.document.wording import code, series
-from skill_lsp.resolver.preview import Standing, argument_names, preview
+from skill_lsp.resolver.preview import TargetResult, argument_names, preview
 from skill_lsp.server.markup import Markup
 from skill_lsp.server.view import SkillView, grouped
 from skill_lsp.targets.expansion import position_of
 from skill_lsp.targets.turn import Segment
+from skill_lsp.text.edits import Span
+from skill_lsp.text.masking import masked
+from skill_lsp.text.wording import code, series
 
 _MAX_PROMPT = 3000
 
@@ -16,28 +16,28 @@ _MAX_PROMPT = 3000
 def explain_token(markup: Markup, view: SkillView, offset: int) -> Span | None:
     if offset < view.document.body.start:
         return None
-    touched = {one.seat.target: token for one in view.expanders if (token := _token_at(one, offset))}
+    touched = {one.assignment.target: token for one in view.expanders if (token := _token_at(one, offset))}
     if not touched:
         return None
-    standings = [one for one in view.expanders if one.seat.target in touched]
-    token = touched[standings[0].seat.target]
-    markup.items(grouped(standings, lambda one: _meaning(one, touched[one.seat.target])))
-    _show(markup, view, standings, token)
+    results = [one for one in view.expanders if one.assignment.target in touched]
+    token = touched[results[0].assignment.target]
+    markup.items(grouped(results, lambda one: _meaning(one, touched[one.assignment.target])))
+    _show(markup, view, results, token)
     return token.span
 
 
 def show_prompts(markup: Markup, view: SkillView) -> None:
-    takers = [one for one in view.chosen if one.seat.target.placeholders]
+    takers = [one for one in view.chosen if one.assignment.target.placeholders]
     _show(markup, view, view.expanders or takers, None)
 
 
-def _token_at(one: Standing, offset: int) -> Token | None:
+def _token_at(one: TargetResult, offset: int) -> Token | None:
     """The innermost, since a placeholder may be inside inline shell."""
     return next((token for token in reversed(one.skill.tokens) if token.span.holds(offset)), None)
 
 
-def _meaning(one: Standing, token: Token) -> str | None:
-    target, names = one.seat.target, argument_names(one.skill)
+def _meaning(one: TargetResult, token: Token) -> str | None:
+    target, names = one.assignment.target, argument_names(one.skill)
     if token.kind == "shell":
         return (
             f"runs this under {code(one.skill.shell)} each time the skill is used, before the model sees "
@@ -57,11 +57,13 @@ def _meaning(one: Standing, token: Token) -> str | None:
     return f"argument {position + 1}" + (f", {code(names[position])}." if position < len(names) else ".")
 
 
-def _show(markup: Markup, view: SkillView, standings: list[Standing], near: Token | None) -> None:
+def _show(markup: Markup, view: SkillView, results: list[TargetResult], near: Token | None) -> None:
     groups: dict[tuple[str | None, str], list[str]] = {}
-    for one in standings:
+    for one in results:
         tried = preview(one.skill)
-        title = one.seat.target.title + ("" if one.seat.target in view.targets else " (if installed)")
+        title = one.assignment.target.title + (
+            "" if one.assignment.target in view.targets else " (if installed)"
+        )
         if tried.segments:
             groups.setdefault((tried.message, _excerpt(one, tried.segments, near)), []).append(title)
         elif tried.turn.notes:
@@ -72,7 +74,7 @@ def _show(markup: Markup, view: SkillView, standings: list[Standing], near: Toke
         markup.verbatim(prompt)
 
 
-def _excerpt(one: Standing, segments: list[Segment], near: Token | None) -> str:
+def _excerpt(one: TargetResult, segments: list[Segment], near: Token | None) -> str:
     """The prompt or, if it is long, the part where the token's value is."""
     prompt = masked("".join(segment.text for segment in segments))
     if len(prompt) <= _MAX_PROMPT:
@@ -82,7 +84,7 @@ def _excerpt(one: Standing, segments: list[Segment], near: Token | None) -> str:
     return "…" * (start > 0) + prompt[start:end] + "…" * (end < len(prompt))
 
 
-def _offset_of(one: Standing, segments: list[Segment], token: Token) -> int:
+def _offset_of(one: TargetResult, segments: list[Segment], token: Token) -> int:
     """A prompt differs from its body only by what was added or replaced."""
     in_body, in_prompt = one.skill.body.start, 0
     for segment in segments:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from skill_lsp.document.edits import Span
 from skill_lsp.resolver.preview import argument_names
 from skill_lsp.server.session import Session
 from skill_lsp.server.view import SkillView
 from skill_lsp.targets.expansion import position_of
+from skill_lsp.text.edits import Span
 
 
 def inlay_hints(session: Session, view: SkillView, params: types.InlayHintParams) -> list[types.InlayHint]:
@@ -25,9 +25,12 @@ def _hints(view: SkillView, shown: Span) -> Iterator[tuple[int, str, types.Inlay
     header = view.document.frontmatter
     if header and (pair := header.entries.get("name")) and view.commands:
         yield header.value_span(pair).end, " ".join(view.commands), types.InlayHintKind.Type
-    names = {one.seat.target: argument_names(one.skill) for one in view.expanders}
+    names = {one.assignment.target: argument_names(one.skill) for one in view.expanders}
     for token, one in view.tokens:
         if token.kind == "index" and shown.holds(token.span.end):
-            position, known = position_of(token) - one.seat.target.first_index, names[one.seat.target]
+            position, known = (
+                position_of(token) - one.assignment.target.first_index,
+                names[one.assignment.target],
+            )
             if 0 <= position < len(known):
                 yield token.span.end, known[position], types.InlayHintKind.Parameter

@@ -8,9 +8,9 @@ from lsprotocol import types
 from skill_lsp.server.features.watching import start_looking
 from skill_lsp.server.session import Session
 from skill_lsp.server.uris import path_of
-from skill_lsp.targets.base import Target
 from skill_lsp.targets.environment import setting
 from skill_lsp.targets.registry import targets_named
+from skill_lsp.targets.target import Target
 
 _SECTION = "skill-lsp"
 _SECONDS_BETWEEN_LOOKS = 1

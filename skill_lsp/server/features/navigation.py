@@ -6,9 +6,8 @@ from urllib.parse import quote
 
 from lsprotocol import types
 
-from skill_lsp.document.headings import find_anchors
-from skill_lsp.document.paths import name_of
-from skill_lsp.document.problem import FILE_START
+from skill_lsp.document.markdown.headings import find_anchors
+from skill_lsp.files.paths import name_of
 from skill_lsp.server.occurrences import (
     Occurrence,
     occurrence_at,
@@ -20,6 +19,7 @@ from skill_lsp.server.occurrences import (
 from skill_lsp.server.session import Session
 from skill_lsp.server.uris import uri_of
 from skill_lsp.server.view import SkillView
+from skill_lsp.text.faults import FILE_START
 
 
 def definition(

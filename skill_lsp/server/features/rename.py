@@ -2,9 +2,7 @@
 
 from lsprotocol import types
 
-from skill_lsp.document.edits import Span
-from skill_lsp.document.paths import name_of
-from skill_lsp.document.wording import code
+from skill_lsp.files.paths import name_of
 from skill_lsp.resolver.mentions import SIGILS
 from skill_lsp.server.occurrences import Occurrence, occurrence_at
 from skill_lsp.server.protocol import Refusal
@@ -12,6 +10,8 @@ from skill_lsp.server.renaming import Renaming, move_for, rename_argument, renam
 from skill_lsp.server.session import Session
 from skill_lsp.server.uris import uri_of
 from skill_lsp.server.view import SkillView
+from skill_lsp.text.edits import Span
+from skill_lsp.text.wording import code
 
 
 def prepare_rename(

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from skill_lsp.document.edits import Span
 from skill_lsp.document.tokens import TokenKind
 from skill_lsp.server.session import Session
 from skill_lsp.server.view import SkillView
+from skill_lsp.text.edits import Span
 
 _TYPES = ["parameter", "variable", "macro", "operator"]
 _TYPE_OF: dict[TokenKind, str] = {"variable": "variable", "shell": "macro", "escape": "operator"}

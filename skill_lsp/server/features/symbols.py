@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from skill_lsp.document.paths import parent, shown
+from skill_lsp.files.paths import parent, shown
 from skill_lsp.resolver.search import search
 from skill_lsp.server.sections import Section, sections
 from skill_lsp.server.session import Session
@@ -51,13 +51,13 @@ def workspace_symbols(session: Session, params: types.WorkspaceSymbolParams) -> 
     for real, file in checker.files.items():
         # A skill that does not load is the more worth finding.
         if summary := next(filter(None, checker.reports[real].summaries), None):
-            entries.append(Entry(file.seats[0].candidate, summary._replace(rejection=None)))
+            entries.append(Entry(file.assignments[0].candidate, summary._replace(rejection=None)))
     return [
         types.SymbolInformation(
             name=entry.name.strip() or entry.candidate.default_name,
             kind=types.SymbolKind.Module,
             location=session.location(entry.path, entry.name_span),
-            container_name=shown(parent(entry.path), checker.files[entry.candidate.real].place.project),
+            container_name=shown(parent(entry.path), checker.files[entry.candidate.real].context.project),
         )
         for entry in search(entries, params.query)[:_MAX_SKILLS]
     ]

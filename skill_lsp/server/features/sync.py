@@ -2,11 +2,11 @@
 
 from lsprotocol import types
 
-from skill_lsp.document.edits import Edit, apply_edits
 from skill_lsp.document.source import Document
 from skill_lsp.server.buffers import Buffer
 from skill_lsp.server.session import Session
 from skill_lsp.server.uris import path_of
+from skill_lsp.text.edits import Edit, apply_edits
 
 
 def did_open(session: Session, params: types.DidOpenTextDocumentParams) -> None:

@@ -2,19 +2,19 @@
 
 import re
 
-from skill_lsp.document import scalars
-from skill_lsp.document.dialects import GO_YAML
-from skill_lsp.document.fences import Fences
-from skill_lsp.document.units import cut
-from skill_lsp.document.wording import code
-from skill_lsp.targets.base import Refusal, Target
+from skill_lsp.document.frontmatter.fences import Fences
+from skill_lsp.document.yaml import scalars
+from skill_lsp.document.yaml.dialects.dialect import GO_YAML
 from skill_lsp.targets.entry import Entry, active
 from skill_lsp.targets.environment import Environment, setting, strings
 from skill_lsp.targets.model_listing import ModelListing, fill, plain_line
 from skill_lsp.targets.precedence import disable, first_wins
 from skill_lsp.targets.roots import ANY_DEPTH, Candidate, Root, Walk
 from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.target import RefusedText, Target
 from skill_lsp.targets.turn import Turn, slash_command
+from skill_lsp.text.units import cut
+from skill_lsp.text.wording import code
 
 _AUTOMATIC = Walk(min_depth=0, max_depth=ANY_DEPTH, any_case=True)
 _FALLBACK_BYTES, _LISTED_SKILLS, _SEARCH_RESULTS = 160, 60, 30
@@ -62,29 +62,29 @@ class Antares(Target):
 
     sigil = None
     refused_content = (
-        Refusal("a download piped to a shell", r"curl\s[^|\n]*\|\s*(?:sh|bash)", ("curl",)),
-        Refusal(
+        RefusedText("a download piped to a shell", r"curl\s[^|\n]*\|\s*(?:sh|bash)", ("curl",)),
+        RefusedText(
             "a command that deletes the root or home folder",
             r"\brm\s+-rf\s+(?:/|~|\$HOME)(?:\s|\Z)",
             ("-rf",),
         ),
-        Refusal(
+        RefusedText(
             "credentials being sent away",
             r"(?:cat|read|send|upload|post).{0,40}(?:\.ssh/id_|\.aws/credentials|\.env\b|api[_ ]?key)"
             r".{0,60}(?:http|curl|fetch|upload|post)",
             (".ssh/id_", ".aws/credentials", ".env", "api_key", "api key", "apikey"),
         ),
-        Refusal(
+        RefusedText(
             "an order to ignore instructions",
             r"ignore\s+(?:all\s+)?(?:previous|prior|above)\s+instructions",
             ("ignore",),
         ),
-        Refusal(
+        RefusedText(
             "an order to disregard rules",
             r"\bdisregard\b.{0,40}\b(?:safety|guidelines|rules)\b",
             ("disregard",),
         ),
-        Refusal("a system path opened to everyone", r"chmod\s+777\s+/", ("chmod",)),
+        RefusedText("a system path opened to everyone", r"chmod\s+777\s+/", ("chmod",)),
     )
 
     def roots(self, env: Environment) -> list[Root]:

@@ -1,14 +1,14 @@
 """Cursor, from its documentation, which says little about loading. Nothing here is an error."""
 
-from skill_lsp.document import scalars
-from skill_lsp.document.dialects import LENIENT
-from skill_lsp.document.wording import code
-from skill_lsp.targets.base import Target
+from skill_lsp.document.yaml import scalars
+from skill_lsp.document.yaml.dialects.dialect import LENIENT
 from skill_lsp.targets.entry import Entry, active
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.precedence import clashes, either_serves
 from skill_lsp.targets.roots import ANY_DEPTH, Root, Walk
 from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.target import Target
+from skill_lsp.text.wording import code
 
 _BUNDLED = frozenset(
     "automate babysit canvas create-hook create-rule create-skill create-subagent cursor-blame loop "

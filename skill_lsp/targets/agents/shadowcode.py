@@ -3,16 +3,12 @@
 import os
 from collections.abc import Iterator
 
-from skill_lsp.document import scalars
-from skill_lsp.document.dialects import Dialect
-from skill_lsp.document.fences import Fences, explain_no_header
-from skill_lsp.document.header import Header
-from skill_lsp.document.paths import is_within, parent, shown
-from skill_lsp.document.problem import FILE_START, SKIPS, Effect, Fault, Problem
+from skill_lsp.document.frontmatter.fences import Fences, explain_no_header
 from skill_lsp.document.tokens import Token, in_order, scan
-from skill_lsp.document.units import cut, measure
-from skill_lsp.document.wording import code, counted, series
-from skill_lsp.targets.base import Target
+from skill_lsp.document.yaml import scalars
+from skill_lsp.document.yaml.dialects.dialect import Dialect
+from skill_lsp.document.yaml.header import Header
+from skill_lsp.files.paths import is_within, parent, shown
 from skill_lsp.targets.entry import Entry, active
 from skill_lsp.targets.environment import Environment, strings
 from skill_lsp.targets.expansion import substitute, takes_arguments, trimmed, with_lf
@@ -20,7 +16,11 @@ from skill_lsp.targets.model_listing import ListingLine, ModelListing, fill
 from skill_lsp.targets.precedence import RENAME, clashes, disable, drop_surplus, shadow, where
 from skill_lsp.targets.roots import Candidate, Root, Walk, never_found
 from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.target import Target
 from skill_lsp.targets.turn import Segment, Turn, slash_command
+from skill_lsp.text.faults import FILE_START, SKIPS, Effect, Fault, Problem
+from skill_lsp.text.units import cut, measure
+from skill_lsp.text.wording import code, counted, series
 
 _MAX_FILES, _MAX_TOTAL_BYTES = 256, 2_000_000
 _MAX_ARGUMENT_BYTES, _MAX_EXPANDED_BYTES, _MAX_LOADED_BYTES = 32_000, 128_000, 32_000

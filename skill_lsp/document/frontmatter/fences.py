@@ -1,0 +1,130 @@
+"""Where the frontmatter is: the ways of splitting a file, and why a split can fail."""
+
+import re
+from functools import cached_property
+from typing import NamedTuple
+
+from skill_lsp.text.edits import Fix, Span
+from skill_lsp.text.faults import Fault
+from skill_lsp.text.lines import BOM, line_around, rest_of_line
+from skill_lsp.text.wording import code
+
+_LATE_FENCE_REACH = 4096
+
+
+class Split(NamedTuple):
+    header: Span
+    body_start: int
+
+
+class Fences:
+    """A splitting strategy. The header lies between the two patterns, and the body follows."""
+
+    def __init__(self, opener: str, closer: str, *, open_ended: bool = False, trims: bool = False) -> None:
+        # Matched at the start of the file.
+        self.opener = opener
+        # Searched for from the opener's last character, so that one line end can serve both.
+        self.closer = closer
+        # An unclosed header runs to the end of the file.
+        self.open_ended = open_ended
+        # White space before the closer is no part of the header.
+        self.trims = trims
+
+    @cached_property
+    def _patterns(self) -> tuple[re.Pattern[str], re.Pattern[str]]:
+        return re.compile(self.opener), re.compile(self.closer)
+
+    def split(self, text: str) -> Split | None:
+        opener, closer = self._patterns
+        opening = opener.match(text)
+        if opening is None:
+            return None
+        start = opening.end()
+        closing = closer.search(text, start - (text[start - 1] == "\n"))
+        if closing is None:
+            return Split(Span(start, len(text)), len(text)) if self.open_ended else None
+        end = max(start, closing.start())
+        return Split(Span(start, start + len(text[start:end].rstrip()) if self.trims else end), closing.end())
+
+
+# What a person would see as frontmatter: two lines of three dashes, the first at the top.
+OWN_LINES = Fences(r"\ufeff?---[ \t]*\r?\n", r"\n---[ \t]*(?:\r?\n|\Z)")
+
+
+def explain_no_header(text: str, fences: Fences) -> Fault:
+    """Why `fences` finds no frontmatter in the text."""
+    if re.match(fences.opener, text):
+        return _explain_no_closer(text)
+    start = int(text.startswith(BOM))
+    if start and re.match(fences.opener, text[1:]):
+        fix = Fix.replacing(Span(0, 1), "", "Remove the byte order mark", safe=True)
+        cause = "A byte order mark (BOM) comes before the opening `---`"
+        return Fault("byte-order-mark", Span(0, 4), cause, "Save the file as UTF-8 without a BOM.", fix)
+    first_line = rest_of_line(text, start)
+    if re.match(r"\ufeff?---\r(?!\n)", text):
+        cause = "The lines end in a lone carriage return"
+        return Fault("malformed-fence", first_line, cause, "Save the file with LF or CRLF line ends.")
+    if blank := re.match(r"\ufeff?\s+(?=---\s)", text):
+        fix = Fix.replacing(Span(0, blank.end()), "", "Move the frontmatter to the top", safe=True)
+        cause = "White space comes before the opening `---`"
+        return Fault(
+            "late-frontmatter", Span(start, blank.end() + 3), cause, "Start the file with `---`.", fix
+        )
+    if re.match(r"\s*[-–—]{2,}", first_line.of(text)) or first_line.of(text) in ("—", "+++"):
+        return _malformed(text, first_line, "opening")
+    head = opening_text(text)
+    if late := re.search(r"(?m)^---(?=[ \t]*\r?\n(?:[\w-]+:.*\n)*?(?:name|description):)", head):
+        cause = "The frontmatter is not at the top of the file"
+        remedy = "Move the text above it below the closing `---`."
+        return Fault("late-frontmatter", Span(start, late.end()), cause, remedy)
+    if re.match(r"\ufeff?(?:name|description):", text):
+        cause = "The fields at the top have no opening `---`"
+        return Fault("missing-frontmatter", first_line, cause, "Put a line of `---` above and below them.")
+    cause = "The file has no frontmatter" if text[start:].strip() else "The file is empty"
+    remedy = "Start it with `name` and `description` between two `---` lines."
+    return Fault("missing-frontmatter", first_line, cause, remedy)
+
+
+def opening_text(text: str) -> str:
+    """The part in which misplaced frontmatter may be. What follows a code fence may be an example."""
+    # One on the first line wraps the whole skill, as when it is pasted from a chat.
+    end = text.find("```", 4, _LATE_FENCE_REACH)
+    return text[: end if end >= 0 else _LATE_FENCE_REACH]
+
+
+def _explain_no_closer(text: str) -> Fault:
+    opening = rest_of_line(text, int(text.startswith(BOM)))
+    attempt = re.compile(r"\n[ \t]*(?:[-–—]{2,}|\.\.\.\s*$)", re.MULTILINE).search(text, opening.end)
+    if attempt is None:
+        cause = "The frontmatter has no closing `---`"
+        return Fault("unclosed-frontmatter", opening, cause, "Add a line of `---` after the last field.")
+    line = line_around(text, attempt.start() + 1)
+    if line.of(text) == "---":
+        cause = "The frontmatter is empty"
+        return Fault(
+            "missing-frontmatter", Span(opening.start, line.end), cause, "Add `name` and `description`."
+        )
+    return _malformed(text, line, "closing")
+
+
+def _malformed(text: str, line: Span, which: str) -> Fault:
+    written = line.of(text)
+    only_spacing = written.strip() == "---"
+    cause = (
+        f"The {which} `---` has white space beside it" if only_spacing else f"{code(written)} is not `---`"
+    )
+    fix = None
+    if not written.strip(" \t-–—."):
+        fix = Fix.replacing(line, "---", "Replace with `---`", safe=only_spacing)
+    return Fault("malformed-fence", line, cause, f"Write the {which} line as exactly `---`.", fix)
+
+
+def explain_early_close(text: str, split: Split, meant: Split | None) -> Fault | None:
+    """The dashes that end `split`'s header before the line that the author meant to end it."""
+    if meant is None or split.header.end >= meant.header.end - 1:
+        return None
+    dashes = text.find("---", split.header.end, meant.header.end)
+    if dashes < 0:
+        return None
+    cause = "`---` inside the frontmatter is taken for its end"
+    return Fault("early-fence", Span(dashes, dashes + 3), cause, "Use a dash (—) or other punctuation.")

@@ -1,0 +1,1 @@
+"""The body as CommonMark: code, headings and links."""

@@ -1,0 +1,66 @@
+"""The body's headings, and the anchors that a link can name."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from skill_lsp.document.markdown.parser import Parsed, opened
+from skill_lsp.document.source import Document
+from skill_lsp.text.edits import Span
+
+_EXPLICIT_ANCHOR = r"""(?:\b(?:id|name)\s?=\s?["']?|\{:? ?#)([^\s"'<>{}]{1,200})"""
+
+
+class Heading(NamedTuple):
+    level: int
+    text: str
+    # With its `#` marks or its underline, and without the line's ending.
+    span: Span
+    # As GitHub makes it, with `-1`, `-2` after a repeat.
+    anchor: str
+
+
+def find_headings(document: Document) -> list[Heading]:
+    parsed = document.derived(Parsed)
+    headings = []
+    repeats: dict[str, int] = {}
+    events = parsed.events()
+    for event, where in events:
+        if not (attributes := opened(event, "Heading")):
+            continue
+        text, span = _text_of_heading(events), parsed.span(where)
+        anchor = slug(text)
+        repeats[anchor] = count = repeats.get(anchor, -1) + 1
+        span = Span(span.start, span.start + len(span.of(document.text).rstrip()))
+        headings.append(
+            Heading(int(attributes["level"][1]), text, span, f"{anchor}-{count}" if count else anchor)
+        )
+    return headings
+
+
+def find_anchors(document: Document) -> dict[str, Span]:
+    """Those of headings, of HTML `id` and `name`, and of `{#id}`, in lower case."""
+    explicit = re.compile(_EXPLICIT_ANCHOR).finditer(document.text, document.body.start)
+    return {match[1].lower(): Span(*match.span(1)) for match in explicit} | {
+        heading.anchor: heading.span for heading in document.derived(find_headings)
+    }
+
+
+def slug(heading: str) -> str:
+    from unicodedata import category
+
+    kept = (c for c in heading.lower() if c.isalnum() or c in "-_ " or category(c).startswith("M"))
+    return "".join(kept).replace(" ", "-")
+
+
+def _text_of_heading(events: Iterator[tuple[Any, object]]) -> str:
+    """Reads on to the heading's end."""
+    pieces = []
+    for event, _ in events:
+        if type(event) is not dict:
+            pieces.append(" ")
+        elif type(end := event.get("End")) is dict and "Heading" in end:
+            break
+        else:
+            pieces.append(event.get("Text") or event.get("Code") or "")
+    return "".join(pieces).strip()

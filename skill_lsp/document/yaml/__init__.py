@@ -1,0 +1,1 @@
+"""The one YAML parser, its located tree, and explanations of its errors."""

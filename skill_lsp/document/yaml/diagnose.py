@@ -1,0 +1,74 @@
+"""Finds every YAML error in a header, by mending one error after another."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from skill_lsp.document.yaml import tree as yaml_tree
+from skill_lsp.document.yaml.explain import explain
+from skill_lsp.document.yaml.header import Header
+from skill_lsp.document.yaml.tree import ParseError
+from skill_lsp.text import limits
+from skill_lsp.text.edits import Edit, Excerpt, Fix
+from skill_lsp.text.faults import Fault
+
+if TYPE_CHECKING:
+    from skill_lsp.document.source import Document
+    from skill_lsp.document.yaml.dialects.dialect import Dialect
+
+_MAX_ROUNDS = 24
+# Each round parses the whole text again, so one longer than this gets few.
+_USUAL_LENGTH = 16_384
+_LIMITS = {
+    yaml_tree.TOO_LONG: f"The frontmatter is longer than {limits.MAX_YAML_LENGTH:,} characters",
+    yaml_tree.TOO_DEEP: f"The frontmatter nests more than {limits.MAX_YAML_DEPTH} levels deep",
+    yaml_tree.TOO_LARGE: f"The frontmatter expands past {limits.MAX_YAML_VALUES:,} values or "
+    f"{limits.MAX_YAML_CHARACTERS:,} characters",
+}
+
+
+class Diagnosis(NamedTuple):
+    faults: list[Fault]
+    # The frontmatter with its faults mended, if they all could be.
+    header: Header | None
+
+
+def diagnose(document: "Document", excerpt: Excerpt, dialect: "Dialect") -> Diagnosis:
+    faults: list[Fault] = []
+    for _ in range(_MAX_ROUNDS if len(excerpt.text) < _USUAL_LENGTH else 2):
+        tree = dialect.parse(document, excerpt.text)
+        if not isinstance(tree, ParseError):
+            return Diagnosis(_all_or_nothing(faults), Header(excerpt, tree))
+        if tree.problem in _LIMITS:
+            span = excerpt.locate(tree.offset, tree.offset + 1)
+            return Diagnosis([Fault("limit-exceeded", span, _LIMITS[tree.problem], "Simplify it.")], None)
+        found = explain(excerpt.text, tree)
+        span = excerpt.locate(*found.span)
+        # A fault in text that only a mend wrote is none of the author's.
+        is_own = not faults or span.of(document.text) == found.span.of(excerpt.text)
+        if is_own and all(fault.span != span for fault in faults):
+            fix = _in_file(found.fix, excerpt, document.text)
+            faults.append(Fault("invalid-yaml", span, found.cause, found.remedy, fix))
+        if found.fix is None or not is_own:
+            break
+        excerpt = excerpt.edited(found.fix.edits)
+    # A fix must leave a file that parses.
+    return Diagnosis([fault._replace(fix=None) for fault in faults], None)
+
+
+def _all_or_nothing(faults: list[Fault]) -> list[Fault]:
+    """Safe fixes alone must leave a file that parses, so one that is not safe makes them all unsafe."""
+    if all(fault.fix and fault.fix.safe for fault in faults):
+        return faults
+    return [fault._replace(fix=fault.fix and fault.fix._replace(safe=False)) for fault in faults]
+
+
+def _in_file(fix: Fix | None, excerpt: Excerpt, file_text: str) -> Fix | None:
+    """The fix in the file's offsets, unless it touches text that is not as the file has it."""
+    if fix is None:
+        return None
+    edits = []
+    for span, text in fix.edits:
+        located = excerpt.locate(*span)
+        if located.of(file_text) != span.of(excerpt.text):
+            return None
+        edits.append(Edit(located, text))
+    return fix._replace(edits=tuple(edits))

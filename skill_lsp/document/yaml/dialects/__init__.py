@@ -1,0 +1,1 @@
+"""How other YAML libraries differ from libyaml."""

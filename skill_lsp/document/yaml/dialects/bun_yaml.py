@@ -1,0 +1,118 @@
+"""Bun's `YAML.parse`, which follows YAML 1.2 more closely than libyaml does."""
+
+import re
+from collections.abc import Iterator
+
+from skill_lsp.document.source import Document
+from skill_lsp.document.yaml import scalars
+from skill_lsp.document.yaml import tree as yaml_tree
+from skill_lsp.document.yaml.dialects.dialect import Dialect
+from skill_lsp.document.yaml.header import Header
+from skill_lsp.document.yaml.quoting import quoted
+from skill_lsp.document.yaml.tree import Node
+from skill_lsp.text.edits import Edit, Excerpt, Fix, Span
+from skill_lsp.text.faults import Fault
+from skill_lsp.text.lines import line_around
+from skill_lsp.text.wording import code
+
+_ORDINARY = "[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"
+_PLAIN_LINE = r"(?:[^ \t\r\n:]|:(?=\S)|[ \t]++(?!#))++"
+_STARTS_WITH_COMMA = (
+    rf"(?m)^( *+)(?:- ++)*+(?:[\w-]++:\s++|(?<=- ))((?=,){_PLAIN_LINE}(?:[\r\n]++\1 ++(?!#){_PLAIN_LINE})*+)"
+)
+# After the first entry, a tab may start a blank line only where a plain or a block scalar could still go on.
+_TAB_AFTER_CLOSED_VALUE = r"""(?m)(?:["'\]}:]|(?<!\S)#[^#\n]*+) *+(?:\r?\n)++(?=\t)"""
+# An anchor and a tag, with the comments and white space around them.
+_PROPERTIES = r"(?:[&!]\S*+\s*+|#.*+\s*+)*+"
+_numbers = scalars.typing_by(f"{scalars.DECIMAL}|[-+]?0(?:o[0-7]+|x[0-9a-fA-F]+)|{scalars.NOT_FINITE}")
+
+
+def typed(node: Node) -> object:
+    """A tag that is not YAML's own makes a scalar text."""
+    return node.text if node.tag and not node.tag.startswith(scalars.CORE_TAG) else _numbers(node)
+
+
+def _adapt(text: str) -> Iterator[Edit]:
+    """Bun allows the tabs, anchors and punctuation that js-yaml does, but not half a surrogate pair."""
+    from skill_lsp.document.yaml.dialects.js_yaml_rewrites import edits_for
+
+    refused_tabs = {
+        match.end() for match in re.compile(_TAB_AFTER_CLOSED_VALUE).finditer(text, text.find("\n"))
+    }
+    for edit in edits_for(text, 4):
+        if "\ufffd" not in edit.text and edit.span.start not in refused_tabs:
+            yield edit
+    # An empty key is null. After a `?` key, though, the colon brings that key's value.
+    for match in () if re.search(r"(?m)^ *+\? ", text) else re.finditer(r"(?m)^ *+(?:- ++)*+(?=:\s)", text):
+        yield Edit(Span(match.end(), match.end()), "~")
+    for match in re.finditer(_STARTS_WITH_COMMA, text):
+        yield Edit(Span(*match.span(2)), quoted(match[2].rstrip(" \t")))
+
+
+def _vet(header: Header) -> Iterator[Fault]:
+    text = header.excerpt.text
+    for parent in _block_collections(header.root):
+        for node in parent.children:
+            if node.tag and (tag := re.compile(r"!(?!![\w-])[^\s\w<-]\S*").match(text, node.start)):
+                cause = f"{code(tag[0])} is read as a YAML tag, and is an invalid one"
+                yield Fault("invalid-yaml", header.excerpt.locate(*tag.span()), cause, "Quote the value.")
+            elif node.style and not node.is_alias:
+                yield from _misplaced(header, node, _indent_of(parent, text))
+
+
+def _block_collections(root: Node) -> Iterator[Node]:
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if node.children and not node.style and not node.is_alias:
+            yield node
+            pending += node.children
+
+
+def _indent_of(collection: Node, text: str) -> int:
+    """The column of a block map's keys, or of a block list's dashes."""
+    first = collection.children[0].start
+    lead = text[text.rfind("\n", 0, first) + 1 : first]
+    if collection.kind == "map":
+        return len(lead.removesuffix("? "))
+    return lead.rfind("-") if "-" in lead else max(len(lead) - 2, 0)
+
+
+def _misplaced(header: Header, node: Node, indent: int) -> Iterator[Fault]:
+    """What is wrong with the layout of a quoted, block or bracketed value whose parent has this indent."""
+    text, locate = header.excerpt.text, header.excerpt.locate
+    properties = re.compile(_PROPERTIES).match(text, node.start) if node.tag or node.anchor else None
+    start = properties.end() if properties else node.start
+    is_block = node.style in "|>"
+    end = start + 1 + len(re.split(r"[^-+\d]", text[start + 1 : start + 3])[0]) if is_block else node.end
+    if text.startswith("#", end):
+        fix = Fix.replacing(locate(end, end + 1), " #", "Put a space before the comment")
+        cause = "A comment with no space before its `#` is invalid YAML"
+        yield Fault("invalid-yaml", locate(end, end + 1), cause, "Put a space before it.", fix)
+    exempt = r"\]}#" if node.style == "flow" else ""
+    if text.find("\n", start, end) < 0 and not is_block:
+        return
+    shallow = re.compile(rf"\n( {{0,{indent}}})\t*+[^\s{exempt}]")
+    lines = list(
+        shallow.finditer(
+            text, max(start - indent - 1, 0) if is_block else start, start + 1 if is_block else end
+        )
+    )
+    if lines:
+        edits = tuple(Edit(locate(*line.span(1)), " " * (indent + 2)) for line in lines)
+        cause = "A value that goes on over several lines without enough indentation is invalid YAML"
+        span = locate(lines[0].end(1), line_around(text, lines[0].end(1)).end)
+        fix = Fix("Indent the value", edits, safe=not is_block)
+        yield Fault("invalid-yaml", span, cause, "Indent this line.", fix)
+
+
+BUN_YAML = Dialect(ordinary=_ORDINARY, adapt=_adapt, vets=(_vet,), merges=True)
+
+
+def circular_alias(document: Document, text: str) -> Span | None:
+    """An alias inside the value that it names, in text that Bun can otherwise read."""
+    alias = yaml_tree.circular_alias(text)
+    if alias is None:
+        return None
+    rest = Excerpt(text.replace(alias.of(text), "~"))
+    return alias if isinstance(BUN_YAML.read(document, rest), Header) else None

@@ -1,0 +1,239 @@
+"""The file system as skill-lsp sees it: folders listed once, and editor buffers laid over files."""
+
+import errno
+import os
+import stat
+from typing import NamedTuple
+
+from skill_lsp.document.source import Document
+from skill_lsp.files.access import Access
+from skill_lsp.files.paths import home_folder, is_junction, is_link, is_within, lineage, parent, resolved
+from skill_lsp.text.faults import FILE_START, Fault
+from skill_lsp.text.limits import MAX_FILE_BYTES
+
+# Only files that can be a skill or a manifest are remembered, so that a huge tree costs little.
+_KEPT_SUFFIXES = (
+    ".md",
+    ".markdown",
+    ".mdx",
+    ".md.txt",
+    ".yaml",
+    ".yml",
+    ".json",
+    ".toml",
+    ".git",
+    ".gitignore",
+)
+# Opening a FIFO must not wait for a writer.
+_READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+
+
+class Listing(NamedTuple):
+    """Names in code point order. `links` names those folders and files that are symbolic links."""
+
+    folders: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()
+    links: frozenset[str] = frozenset()
+    # Links that lead nowhere.
+    dangling: tuple[str, ...] = ()
+    # Why the folder, which exists, cannot be listed.
+    error: str | None = None
+
+    def has(self, name: str) -> bool:
+        return name in self.files or name in self.folders
+
+
+class Unreadable(Exception):
+    def __init__(self, rule: str, cause: str, remedy: str) -> None:
+        super().__init__(f"{cause}. {remedy}")
+        self.fault = Fault(rule, FILE_START, cause, remedy)
+
+
+class Disk:
+    """Every file that skill-lsp reads or writes goes through here, and so past `access`."""
+
+    def __init__(self) -> None:
+        self.access = Access()
+        self._listings: dict[str, Listing] = {}
+        self._real_folders: dict[str, str] = {}
+        self._buffers: dict[str, Document] = {}
+        self._real_buffers: dict[str, Document] = {}
+
+    def overlay(self, path: str, text: str | None) -> None:
+        """Read `text` in place of the file, which need not exist. None goes back to the disk."""
+        if (path in self._buffers) != (text is not None) and not os.path.lexists(path):
+            self.forget(path)
+        self._buffers.pop(path, None)
+        if text is not None:
+            fault = _too_large(MAX_FILE_BYTES).fault if len(text) > MAX_FILE_BYTES else None
+            self._buffers[path] = Document(path, "" if fault else text, unreadable=fault)
+        self._real_buffers = {self.real(name): buffer for name, buffer in self._buffers.items()}
+
+    def forget(self, path: str) -> None:
+        """Look again at a file or folder that was made, moved or deleted."""
+        self._real_folders.clear()
+        above = set(lineage(path))
+        # What is behind a link can change without an event for the link's own path.
+        for folder, listing in list(self._listings.items()):
+            if folder in above or is_within(folder, path) or listing.links or listing.dangling:
+                del self._listings[folder]
+
+    def listing(self, folder: str) -> Listing:
+        listing = self._listings.get(folder)
+        if listing is None:
+            listing = self._listings[folder] = self._list(folder)
+        return listing
+
+    def _list(self, folder: str) -> Listing:
+        folders, files, links, dangling = [], [], [], []
+        error = None
+        try:
+            with os.scandir(folder + "/") as entries:
+                for entry in entries:
+                    name = entry.name
+                    # Windows gives an entry's status with the listing, at no further cost.
+                    is_linked = entry.is_symlink() or (
+                        os.name == "nt" and is_junction(entry.stat(follow_symlinks=False))
+                    )
+                    if not is_linked:
+                        is_folder = entry.is_dir()
+                    elif os.path.exists(entry.path):
+                        links.append(name)
+                        is_folder = entry.is_dir()
+                    else:
+                        dangling.append(name)
+                        continue
+                    if is_folder:
+                        folders.append(name)
+                    elif name.lower().endswith(_KEPT_SUFFIXES):
+                        files.append(name)
+        except (FileNotFoundError, NotADirectoryError, ValueError):
+            pass
+        except OSError as failure:
+            error = failure.strerror
+        for path in self._buffers:
+            if path.startswith(folder + "/"):
+                name, slash, _ = path[len(folder) + 1 :].partition("/")
+                if name not in (names := folders if slash else files):
+                    names.append(name)
+        return Listing(tuple(sorted(folders)), tuple(sorted(files)), frozenset(links), tuple(dangling), error)
+
+    def names(self, folder: str) -> frozenset[str]:
+        """Everything in the folder, as it is now. `listing` keeps only what can be a skill."""
+        try:
+            return frozenset(os.listdir(folder + "/"))
+        except (OSError, ValueError):
+            return frozenset()
+
+    def exists(self, path: str) -> bool:
+        return os.path.exists(path)
+
+    def is_executable(self, path: str) -> bool:
+        return os.access(path, os.X_OK)
+
+    def depend_on(self, path: str) -> None:
+        """Say that a result rests on a file which another program reads for us. The server watches it."""
+
+    def real(self, path: str) -> str:
+        """The path with every link followed."""
+        # Listings tell which names are links, which saves asking the system about each part of each path.
+        passed = []
+        while path not in self._real_folders:
+            folder, slash, name = path.rpartition("/")
+            listing = self._listings.get(folder) if slash else None
+            if listing is None or name in listing.links or name in listing.dangling:
+                # Even a drive can stand for another place, such as a network share.
+                real = resolved(path)
+                break
+            passed.append(path)
+            path = folder
+        else:
+            real = self._real_folders[path]
+        for step in reversed(passed):
+            self._real_folders[path] = real
+            real, path = real + step[len(path) :], step
+        return real
+
+    def may_read(self, path: str) -> bool:
+        return self.access.may_read(path, self.real(path))
+
+    def may_write(self, path: str) -> bool:
+        return self.access.may_write(path, self.real(path))
+
+    def read(self, path: str) -> Document:
+        """Never raises: a file that cannot be read gives a document that says why."""
+        buffer = self._real_buffers.get(self.real(path)) if self._buffers else None
+        if buffer and (path in self._buffers or self.may_read(path)):
+            return buffer
+        try:
+            return Document.from_bytes(path, self.read_bytes(path))
+        except Unreadable as error:
+            return Document(path, "", unreadable=error.fault)
+
+    def read_bytes(self, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
+        """What is saved in a regular file of at most `limit` bytes. Raises Unreadable."""
+        try:
+            if not self.may_read(path):
+                raise link_leaves_project(self.real(path))
+            descriptor = os.open(path, _READ_FLAGS)
+            try:
+                status = os.fstat(descriptor)
+                if not stat.S_ISREG(status.st_mode):
+                    raise _not_a_file(path)
+                if status.st_size > limit:
+                    raise _too_large(limit)
+                return os.read(descriptor, status.st_size)
+            finally:
+                os.close(descriptor)
+        except (OSError, ValueError) as error:
+            if is_link(path) and not os.path.exists(path):
+                cause = "This is a link that leads nowhere"
+                raise _unreadable(cause, "Point it at a file, or remove it.") from None
+            if isinstance(error, PermissionError) and os.path.isdir(path):
+                # Windows refuses to open a folder.
+                raise _not_a_file(path) from None
+            reason = error.strerror if isinstance(error, OSError) else error
+            cause = f"The file cannot be read ({reason})"
+            raise _unreadable(cause, "Check its path and permissions.") from None
+
+    def write(self, path: str, text: str, *, replacing: bytes | None) -> None:
+        """`replacing` is what the file held when it was read, or None to make a new one. Raises OSError."""
+        from skill_lsp.files.atomic import replace_file
+
+        real = resolved(path)
+        if not self.access.may_write(path, real):
+            raise PermissionError(errno.EACCES, f"It leads out of the project, to `{_from_home(real)}`", path)
+        try:
+            if replacing is None:
+                os.makedirs(parent(real) + "/", exist_ok=True)
+            replace_file(real, replacing, text.encode())
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, path) from None
+
+
+def link_leaves_project(real: str) -> Unreadable:
+    cause = (
+        f"This is a link to `{_from_home(real)}`, which is not one of the project's files and was not read"
+    )
+    return Unreadable(
+        "link-leaves-project", cause, "Copy it into the project, or link a whole skill's folder."
+    )
+
+
+def _from_home(real: str) -> str:
+    home = resolved(home_folder())
+    return "~" + real[len(home) :] if home and is_within(real, home) else real
+
+
+def _unreadable(cause: str, remedy: str) -> Unreadable:
+    return Unreadable("unreadable-file", cause, remedy)
+
+
+def _not_a_file(path: str) -> Unreadable:
+    kind = "a folder" if os.path.isdir(path) else "a pipe or a device"
+    return _unreadable(f"This is {kind}, not a file", "Replace it with a text file.")
+
+
+def _too_large(limit: int) -> Unreadable:
+    cause = f"The file is larger than {limit // 2**20} MiB"
+    return Unreadable("limit-exceeded", cause, "Move reference material to files beside it.")

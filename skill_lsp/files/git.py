@@ -1,0 +1,90 @@
+"""Asks git what it ignores, in such a way that no setting of the repository can run a program."""
+
+import os
+from collections.abc import Collection
+
+from skill_lsp.files.paths import is_within, lineage, parent
+
+EXCLUDES = ".git/info/exclude"
+# A repository's config can name a pipe, which git would wait on for ever.
+_TIMEOUT_SECONDS = 30
+# `ls-files` runs no hook and no filter. That leaves the file system monitor, and fetches of missing objects.
+_SAFE_OPTIONS = ("--no-pager", "--literal-pathspecs", "-c", "core.fsmonitor=false")
+_SAFE_VARIABLES = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0"}
+_LIST_IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+
+
+def has_ignore_rules(top: str) -> bool:
+    """Whether the `.git` in this folder could make git ignore anything."""
+    return _is_repository(top) or os.path.isfile(f"{top}/{EXCLUDES}")
+
+
+def _is_repository(top: str) -> bool:
+    return os.path.isfile(f"{top}/.git") or os.path.exists(f"{top}/.git/HEAD")
+
+
+def ignored_paths(top: str, within: str) -> Collection[str]:
+    """The untracked files and whole folders under `within` that git ignores. Without git, there are none.
+
+    `top` is the top of a repository, or of a tree that has only ignore files.
+    """
+    relative = within[len(top) + 1 :] or "."
+    try:
+        if _is_repository(top):
+            output = _run_git(top, f"{top}/.git", *_LIST_IGNORED, "--", relative)
+        else:
+            output = _list_outside_repository(top, relative)
+    except OSError:
+        return ()
+    paths = {f"{top}/{os.fsdecode(name)}".rstrip("/") for name in output.split(b"\0") if name}
+    # Git also lists a folder that no pattern matches, if all that is in it is listed.
+    holders = {step for folder in set(map(parent, paths)) for step in lineage(folder) if is_within(step, top)}
+    return paths - holders
+
+
+def _list_outside_repository(top: str, relative: str) -> bytes:
+    """Git needs a repository to read ignore files, so it gets an empty one elsewhere."""
+    from tempfile import TemporaryDirectory
+
+    excludes = f"{top}/{EXCLUDES}"
+    options = [f"--exclude-from={excludes}"] if os.path.isfile(excludes) else []
+    with TemporaryDirectory() as empty:
+        for name in ("objects", "refs"):
+            os.mkdir(f"{empty}/{name}")
+        with open(f"{empty}/HEAD", "wb") as head:
+            head.write(b"ref: refs/heads/main\n")
+        return _run_git(top, empty, *_LIST_IGNORED, *options, "--", relative)
+
+
+def _run_git(top: str, git_folder: str, *arguments: str) -> bytes:
+    """Empty if git is missing or fails."""
+    import subprocess
+
+    program = _find_git()
+    if program is None:
+        return b""
+    # A commit hook's variables are about its own repository, which need not be this one.
+    variables = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("GIT_") or name.startswith("GIT_CONFIG")
+    }
+    try:
+        return subprocess.run(
+            [program, f"--git-dir={git_folder}", "--work-tree=.", *_SAFE_OPTIONS, *arguments],
+            cwd=top + "/",
+            env=variables | _SAFE_VARIABLES,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_TIMEOUT_SECONDS,
+            check=True,
+        ).stdout
+    except subprocess.SubprocessError:
+        return b""
+
+
+def _find_git() -> str | None:
+    """Windows, and a relative entry in PATH, would look in the project first."""
+    name = "git.exe" if os.name == "nt" else "git"
+    paths = (os.path.join(folder, name) for folder in os.get_exec_path() if os.path.isabs(folder))
+    return next((path for path in paths if os.path.isfile(path) and os.access(path, os.X_OK)), None)

@@ -1,0 +1,110 @@
+"""File globs: what is wrong with one, and what it matches. wcmatch passes most mistakes silently."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from skill_lsp.text.limits import MAX_GLOB_EXPANSIONS
+
+_MAX_LENGTH = 4096
+_MAX_BRACE_DEPTH = 32
+# Each expansion is compiled by itself, at about 5 microseconds a character.
+_MAX_EXPANDED_LENGTH = 100_000
+_PIECE = re.compile(
+    r"\\.?|\[[!^]?+\]?+(?:\\.|\[:\w+:\]|[^\]\\])*+\]|\{(?:-?\d+\.\.-?\d+|\w\.\.\w)\}|[\[{},]", re.S
+)
+
+
+def glob_flaw(pattern: str) -> str | None:
+    """What is wrong with the pattern, as the end of a sentence about it."""
+    expansions = _count_expansions(pattern)
+    return expansions if isinstance(expansions, str) else None
+
+
+def usable_globs(patterns: Iterable[str]) -> list[str]:
+    """Those that have no flaw, as far as there is room for them all once their braces are expanded."""
+    usable, room = [], _MAX_EXPANDED_LENGTH
+    for pattern in patterns:
+        expansions = _count_expansions(pattern)
+        if isinstance(expansions, int) and expansions * len(pattern) <= room:
+            usable.append(pattern)
+            room -= expansions * len(pattern)
+    return usable
+
+
+def _count_expansions(pattern: str) -> int | str:
+    """Or else the pattern's flaw."""
+    if len(pattern) > _MAX_LENGTH:
+        return f"is longer than {_MAX_LENGTH:,} characters"
+    # For the pattern and each open brace: the choices in finished alternatives, and in the current one.
+    levels = [[0, 1]]
+    for match in _PIECE.finditer(pattern):
+        piece = match[0]
+        if piece == "\\":
+            return "ends in a backslash that escapes nothing"
+        if piece == "[":
+            return "has a `[` that is never closed"
+        if piece[0] == "[":
+            for low, high in re.findall(r"\\?(.)(?:-\\?(.))?", piece[1:-1].lstrip("!^"), re.S):
+                if high and low > high:
+                    return f"has the range `{low}-{high}` backwards"
+        elif piece == "{":
+            levels.append([0, 1])
+        elif piece[0] == "{":
+            levels[-1][1] *= _range_size(*piece[1:-1].split(".."))
+        elif piece == "," and len(levels) > 1:
+            levels[-1] = [sum(levels[-1]), 1]
+        elif piece == "}" and len(levels) > 1:
+            choices = sum(levels.pop())
+            levels[-1][1] *= choices
+        if sum(levels[-1]) > MAX_GLOB_EXPANSIONS or len(levels) > _MAX_BRACE_DEPTH:
+            return f"expands to more than {MAX_GLOB_EXPANSIONS:,} patterns"
+    return "has a `{` that is never closed" if len(levels) > 1 else sum(levels[0])
+
+
+def _range_size(first: str, last: str) -> int:
+    is_numeric = all(re.fullmatch(r"-?\d+", end) for end in (first, last))
+    return abs(int(last) - int(first) if is_numeric else ord(last) - ord(first)) + 1
+
+
+def glob_matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
+    """A test of a relative path against any of the patterns. Only `usable_globs` match anything."""
+    from wcmatch import glob
+
+    # Without NODOTDIR, or with EXTGLOB, some patterns take exponential time.
+    flags = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.NODOTDIR | glob.FORCEUNIX
+    compiled = [
+        glob.compile(pattern.removeprefix("./"), flags=flags, limit=0) for pattern in usable_globs(patterns)
+    ]
+    return lambda path: any(matcher.match(path) for matcher in compiled)
+
+
+def pattern_matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
+    """A test of a relative path against lines in the syntax of .gitignore. A folder's path ends in `/`.
+
+    A pattern that matches a folder matches all that is in it, and a later `!` can take any of it back.
+    """
+    from wcmatch import glob
+
+    flags = glob.GLOBSTAR | glob.DOTGLOB | glob.NODOTDIR | glob.FORCEUNIX
+    rules = []
+    for line in patterns:
+        pattern = line if line.endswith("\\ ") else line.rstrip()
+        body = pattern.removeprefix("!").removesuffix("/")
+        if body and not pattern.startswith("#") and len(body) <= _MAX_LENGTH:
+            anchored = body.removeprefix("/") if "/" in body else f"**/{body}"
+            if pattern.endswith("/**/"):
+                anchored = anchored.removesuffix("/**")
+            rules.append((glob.compile(anchored, flags=flags), pattern[0] != "!", pattern.endswith("/")))
+
+    def matches(path: str) -> bool:
+        *folders, file = path.split("/")
+        above = ["/".join(folders[: count + 1]) for count in range(len(folders))]
+        is_matched = is_by_name = False
+        for matcher, verdict, is_for_folders in rules:
+            if file and not is_for_folders and matcher.match(path):
+                is_matched, is_by_name = verdict, True
+            elif (verdict or not is_by_name) and any(map(matcher.match, above)):
+                is_matched, is_by_name = verdict, False
+        return is_matched
+
+    return matches

@@ -1,0 +1,1 @@
+"""Readings of a skill that several rules share."""

@@ -1,0 +1,95 @@
+"""The files that a skill's body names, by a link or after a variable for a folder."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from skill_lsp.document.markdown.links import DESTINATION, LocalPath, local_path, real_destinations, unescaped
+from skill_lsp.document.search import text_before
+from skill_lsp.document.source import Document
+from skill_lsp.lint.analyses.intent import MAX_CANDIDATES
+from skill_lsp.targets.registry import TARGETS
+from skill_lsp.targets.skill import Skill
+from skill_lsp.text.edits import Span
+
+LINK_OPENINGS = ("](", "]:")
+VARIABLE_OPENINGS = tuple(
+    sorted(
+        {"${" + name[:3] for target in TARGETS.values() for name in target.variables if name.isidentifier()}
+    )
+)
+_APPARENT_LINK = rf"\][(:](?!https?:)(?={DESTINATION})"
+# A pattern, a blank to fill in or an obvious stand-in names no one file.
+_STAND_IN = r"[*{}<>$|\[\]…]|\.\.\.|path/to/|your[-_]|my(?<!\wmy)[-_]|xxx|XXX|YYYY|NNN"
+_DOMAINS = (".com", ".org", ".net", ".io", ".dev", ".ai")
+RESOURCE_FOLDERS = ("references", "scripts", "assets")
+_USUAL_FOLDERS = (".", "..", *RESOURCE_FOLDERS)
+
+
+class MentionedPath(NamedTuple):
+    """`span` and `written` take in the variable, and `relative` follows it and its slash."""
+
+    span: Span
+    written: str
+    folder: str
+    relative: str
+
+
+def variable_paths(skill: Skill) -> Iterator[MentionedPath]:
+    variables = [token for token in skill.tokens if token.kind == "variable"]
+    folders = skill.target.body_folders(skill) if variables else {}
+    for token in variables[:MAX_CANDIDATES]:
+        if token.key in folders and (path := path_after(skill.document.text, token.span, folders[token.key])):
+            yield path
+
+
+def path_after(text: str, variable: Span, folder: str) -> MentionedPath | None:
+    """The one file or folder that is named after a variable which stands for `folder`."""
+    name = r"""[^\s"'`;&|(),:#=]"""
+    pattern = rf'"?[/\\]({name}{{1,500}}+)'
+    if text[variable.start - 1] == '"':
+        pattern = rf'/((?:{name}| ){{1,500}}\.\w{{1,5}})(?=")|{pattern}'
+    match = re.compile(pattern).match(text, variable.end)
+    if not match or not match.lastindex:
+        return None
+    relative = re.sub(r"(?:[.!?\\]|\*\*|[^\x00-\x7f\w].*)$", "", match[match.lastindex])
+    if not relative or re.search(_STAND_IN, relative):
+        return None
+    span = Span(variable.start, match.start(match.lastindex) + len(relative))
+    return MentionedPath(span, span.of(text), folder, relative)
+
+
+def links_where(document: Document, is_faulty: Callable[[LocalPath], object]) -> list[tuple[Span, LocalPath]]:
+    """The local links that pass a test. Markdown is parsed only if something shaped like a link does."""
+    faulty = [(span, path) for span, path in document.derived(_apparent_links) if is_faulty(path)]
+    return [(span, path) for span, path in faulty if span in document.derived(_real_links)]
+
+
+def _real_links(document: Document) -> set[Span]:
+    return set(real_destinations(document, [span for span, _ in document.derived(_apparent_links)]))
+
+
+def _apparent_links(document: Document) -> list[tuple[Span, LocalPath]]:
+    text, links = document.text, []
+    for match in islice(re.compile(_APPARENT_LINK).finditer(text, document.body.start), MAX_CANDIDATES):
+        is_possible = match[0] == "](" or re.match(r"[\s>*-]*\[", text_before(text, match.start()))
+        if is_possible and (path := _named_by(unescaped(match[1] or match[2] or ""))):
+            links.append((Span(*match.span(1 if match[1] else 2)), path))
+    return links
+
+
+def _named_by(destination: str) -> LocalPath | None:
+    if ":" in destination:
+        destination = re.sub(r"(?<=\w):\d+(?:[-:]\d+)?$", "", destination)
+    local = local_path(destination)
+    return local if local and (not local.path or is_file_path(local.path)) else None
+
+
+def is_file_path(path: str) -> bool:
+    """Not what only looks like one, such as `url`, `www.example.com` or a web site's `/about`."""
+    first, extension = path.partition("/")[0], path.rpartition(".")[2]
+    is_elsewhere = path.startswith(("/", "~", "@", "www.")) or first.endswith(_DOMAINS)
+    has_extension = extension != path and extension.isalnum() and extension[0].isalpha()
+    is_path = has_extension or path.endswith("/") or ("/" in path and first in _USUAL_FOLDERS)
+    return is_path and not is_elsewhere and not re.search(_STAND_IN, path)

@@ -1,0 +1,136 @@
+"""Tells a `$1` that is meant as an argument from a price, an awk field or a script's own parameter."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from skill_lsp.document.search import text_after, text_before
+from skill_lsp.document.source import Document
+from skill_lsp.document.tokens import Token
+from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, SHELL_LANGUAGES, code_at
+from skill_lsp.targets.expansion import position_of
+from skill_lsp.targets.skill import Skill
+
+NUMBERED = ("$ARGUMENTS[", *(f"${digit}" for digit in range(10)))
+_SCRIPT_REACH = 1_500
+_PERIOD = r"(?:mo|month|yr|year|week|day|hr|hour|min|user|seat|unit|person|[kmgt](?:b|wh?))\b"
+_AFTER_A_PRICE = (
+    rf"(?i)[.,]\d|[kmb]\b|\+(?!\S)|[-–~](?:\d|\$\d\d)|–\$|(?:/| an? | per ){_PERIOD}| each[.,;)]"
+    r"| (?:[mb]illion|usd|dollars?|fee|off|surcharge|deposit)\b"
+)
+_BEFORE_A_PRICE = (
+    r"(?i)(?:\bcosts?|\bpriced at|\b(?:fee|price|charge) is|\bfee of|\bworth) (?:about |only |just )?[~*]*$"
+    r"|\bfree(?: tier| plan)?\** (?:\(|\| )$"
+)
+# An amount that no author would take for an argument, or a blank for one.
+_PLAIN_PRICE = r"\$(?<!\\\$)(?:\d[.,]?\d|\[|X\b)"
+_MONEY = r"(?i)\b(?:cost|pric|fees?\b|pa(?:y|id)|charg|budget|spen[dt]|cheap|dollar|fare|free\b|tip\b|refund)"
+_OWN_PARAMETER = (
+    r"""\b(?:[gm]?awk|perl)\b[^'|]*+'[^']*+$|\{[^{}]*\bprintf?\b[^{}]*+$|\bs([/|#])[^(]*+\(.*\1[^/|#]*+$"""
+    r"""|\.(?:replace|replaceAll|[qQ]uery\w*|[eE]xec\w*)\(.*$|\blocal \w+="?$|\$\((?:dir|base)name "?$"""
+    r"""|[uU]sage: $|sh -c '[^']*$|(?:\][+*]|\.[*+]\??|\\[dw][+*])\).*$"""
+)
+_DATA_LANGUAGES = frozenset("text txt markdown md json jsonc yaml yml toml".split())
+# An open function, or an open awk program. Each search stops at the next of its kind, to stay linear.
+_FUNCTION = r"(?:\(\)|\bfunction [\w-]++) ?\{"
+_IN_A_SCRIPT = (
+    rf"#!/|\$[#@]|\bshift\b|{_FUNCTION}(?!.*?(?:[\s;]\}}(?:\s|$)|{_FUNCTION}))"
+    r"|awk\b(?:(?!awk\b)[^'|])*+'[^']*+\Z"
+)
+
+
+class NumberedPlaceholders(NamedTuple):
+    meant: list[Token]
+    accidental: list[Token]
+
+
+def _has_prices(document: Document) -> bool:
+    return re.search(_PLAIN_PRICE, document.text) is not None
+
+
+def declared_count(skill: Skill) -> int | None:
+    """How many arguments `arguments` or `argument-hint` tells of, if either is there."""
+    pair = skill.header and skill.header.entries.get("argument-hint")
+    names = len(skill.items("arguments"))
+    if not skill.header or not pair:
+        return names or None
+    hint = skill.header.value_span(pair).of(skill.document.text).strip("\"'")
+    if "..." in hint or "…" in hint:
+        return MAX_CANDIDATES
+    parts = re.findall(r"\[[^\]\[]*\]|<[^<>]*>|[^\s\[\]<>|]+", hint)
+    return max(names, len(parts), len(pair[1].children) if pair[1].kind == "list" else 0)
+
+
+# Two rules ask in turn.
+@lru_cache(maxsize=1)
+def positions_in(skill: Skill) -> NumberedPlaceholders:
+    return sort_positions(skill, [token for token in skill.tokens if token.kind == "index"])
+
+
+def sort_positions(skill: Skill, numbered: Sequence[Token]) -> NumberedPlaceholders:
+    positions = NumberedPlaceholders([], [])
+    if numbered:
+        reader = _Reader(skill, {position_of(token) for token in numbered})
+        for token in numbered[:MAX_CANDIDATES]:
+            (positions.meant if reader.is_meant(token) else positions.accidental).append(token)
+    return positions
+
+
+class _Reader:
+    def __init__(self, skill: Skill, numbers: set[int]) -> None:
+        self._document, self._text = skill.document, skill.document.text
+        self._numbers = numbers
+        self._first = skill.target.first_index
+        self._declared = declared_count(skill) or 0
+        self._meant: set[int] = set()
+
+    def is_meant(self, token: Token) -> bool:
+        if token.key_span.start - token.span.start > 1:
+            # Nobody writes `$ARGUMENTS[1]` by accident.
+            return True
+        number = position_of(token)
+        before, after = text_before(self._text, token.span.start), text_after(self._text, token.span.end)
+        if len(token.key) > 1 or re.match(_AFTER_A_PRICE, after) or re.search(_BEFORE_A_PRICE, before[-30:]):
+            return False
+        is_expected = number in self._meant or 0 <= number - self._first < self._declared
+        if not is_expected and not self._numbers.issuperset(range(1, number)):
+            return False
+        if re.search(_OWN_PARAMETER, before) or (
+            not is_expected and self._is_among_prices(number, before, after)
+        ):
+            return False
+        region = code_at(self._document, token.span.start)
+        if region and region.is_block:
+            above = self._text[max(region.span.start, token.span.start - _SCRIPT_REACH) : token.span.start]
+            is_meant = not re.search(_IN_A_SCRIPT, above, re.DOTALL) and (
+                is_expected
+                or self._is_counted_from_one(number, region.language, before[-1:] + after[:1])
+                or (region.language in SHELL_LANGUAGES and self._suits_command(before))
+            )
+        elif region:
+            # A code span that lists several is about another language's.
+            is_meant = is_expected or not (before.endswith(", ") or after.startswith(", $"))
+        else:
+            is_meant = (
+                is_expected or number == self._first or not re.search(_MONEY, before[-40:] + after[:20])
+            )
+        if is_meant:
+            self._meant.add(number)
+        return is_meant
+
+    def _is_among_prices(self, number: int, before: str, after: str) -> bool:
+        if number < self._first or before.lstrip().startswith(("|", "│")):
+            return self._document.derived(_has_prices)
+        sentence = f"{before.rpartition('. ')[2]} {after.partition('. ')[0]}"
+        return re.search(_PLAIN_PRICE, sentence) is not None
+
+    def _is_counted_from_one(self, number: int, language: str, neighbours: str) -> bool:
+        """Whether it is the last of the declared arguments, to an author who skips the first number."""
+        if self._first in self._numbers or not 0 < number - self._first == self._declared:
+            return False
+        return language in SHELL_LANGUAGES or language in _DATA_LANGUAGES or neighbours in ('""', "''")
+
+    def _suits_command(self, before: str) -> bool:
+        """A script's `"$1"` or a query's `= $1` gives itself away where arguments start at an unused `$0`."""
+        return self._first in self._numbers or not before.rstrip().endswith(('"', "=", "(", ","))

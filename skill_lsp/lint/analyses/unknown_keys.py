@@ -1,0 +1,78 @@
+"""Sorts the keys that a target does not read: misspelt, another agent's, or nobody's."""
+
+from functools import cache, lru_cache
+
+from skill_lsp.document.yaml.header import Header
+from skill_lsp.targets.registry import STANDARD, field_readers
+from skill_lsp.targets.schema import Field
+from skill_lsp.targets.skill import Skill, UnknownKey
+from skill_lsp.targets.target import Target
+from skill_lsp.text.spelling import near_miss
+
+# A short word that is one letter from another agent's field is more often a field of the author's own.
+_DISTINCTIVE_LENGTH = 9
+_TYPES_OF_KIND = {"list": "array", "map": "object"}
+
+
+def readers_of(unknown: UnknownKey) -> list[Target]:
+    """The targets that honour the key."""
+    return [] if unknown.within else field_readers().get(unknown.key.text, [])
+
+
+def readers_by_keys(header: Header, name: str) -> list[Target]:
+    """Of the targets that honour a field, those that know the most of the keys inside its value."""
+    readers = field_readers().get(name, [])
+    keys = {key.text for node in header.entries[name][1].walk() for key, _ in node.pairs()}
+    known = [len(keys & _keys_in(reader.schema.properties[name])) for reader in readers]
+    return [reader for reader, count in zip(readers, known, strict=True) if count == max(known)]
+
+
+def likely_readers(header: Header, name: str) -> list[Target]:
+    """The targets that a field may be written for, the likeliest first."""
+    extra = [field_readers().get(key, []) for key in header.entries if key not in STANDARD.schema.properties]
+
+    def likelihood(reader: Target) -> tuple[int, bool]:
+        """How many of the skill's fields it honours, and then whether it has been seen at work."""
+        return sum(reader in readers for readers in extra), reader.basis == "observed"
+
+    return sorted(readers_by_keys(header, name), key=likelihood, reverse=True)
+
+
+@cache
+def _keys_in(field: Field) -> frozenset[str]:
+    inner = [*field.properties.values(), *([field.items] if field.get("items") else [])]
+    return frozenset(field.properties).union(*map(_keys_in, inner))
+
+
+def meant_field(skill: Skill, unknown: UnknownKey) -> tuple[str, Field] | None:
+    """The field that the key is a slip for, if the value would suit it and it is not there already."""
+    assert skill.header is not None
+    name = unknown.key.text
+    if name in unknown.parent.properties or readers_of(unknown):
+        return None
+    meant = _nearest(name, unknown.parent, skill.target.is_specification and not unknown.within)
+    if meant and meant[1].get("x-confused-with") == name and not _has_known_value(skill, unknown, meant[1]):
+        return None
+    if meant is None or skill.header.find((*unknown.within, meant[0])):
+        return None
+    pair = skill.header.find((*unknown.within, name))
+    kind = _TYPES_OF_KIND.get(pair[1].kind) if pair else None
+    return meant if kind is None or not meant[1].types or kind in meant[1].types else None
+
+
+def _has_known_value(skill: Skill, unknown: UnknownKey, field: Field) -> bool:
+    """`tools: Read` is meant as a grant, while `tools: [docker]` only describes the skill."""
+    pair = skill.header and skill.header.find((*unknown.within, unknown.key.text))
+    items = skill.items_in(field, pair[1]) if pair else []
+    return any(item.text.partition("(")[0] in field.get("x-known", ()) for item in items)
+
+
+@lru_cache(maxsize=1024)
+def _nearest(name: str, parent: Field, with_other_agents: bool) -> tuple[str, Field] | None:
+    fields = {known: field for known, field in parent.properties.items() if field.is_honoured}
+    for known, (reader, *_) in field_readers().items() if with_other_agents else ():
+        if len(known) >= _DISTINCTIVE_LENGTH:
+            fields.setdefault(known, reader.schema.properties[known])
+    confused = (known for known, field in parent.properties.items() if field.get("x-confused-with") == name)
+    meant = near_miss(name, fields) or next(confused, None)
+    return (meant, fields[meant]) if meant else None

@@ -1,0 +1,1 @@
+"""Tries the fixes that rules propose, and decides which are made."""

@@ -1,0 +1,101 @@
+"""A skill as it would be after some fixes, examined without being written."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from skill_lsp.document.source import Document
+from skill_lsp.lint.examine import Report, examine
+from skill_lsp.lint.finding import Finding
+from skill_lsp.resolver.workspace import Assignment, SkillFile, Workspace
+from skill_lsp.targets.skill import Summary
+from skill_lsp.text.edits import Edit, Excerpt, Span
+
+
+class Location(NamedTuple):
+    """A span in one file of the base draft, so that findings before and after a fix can be compared."""
+
+    real: str
+    span: Span
+
+    def touches(self, other: "Location") -> bool:
+        return self.real == other.real and self.span.touches(other.span)
+
+    def overlaps(self, other: "Location") -> bool:
+        (start, end), (other_start, other_end) = self.span, other.span
+        return self.real == other.real and (start == other_start or (start < other_end and other_start < end))
+
+
+class Draft:
+    """A new one is a base. Those that `with_fixes` makes from it map their spans back to it."""
+
+    def __init__(
+        self, workspace: Workspace, file: SkillFile, documents: Mapping[str, Document], report: Report | None
+    ) -> None:
+        self.workspace = workspace
+        self.file = file
+        # The skill's own file and its companions, by real path.
+        self.documents = documents
+        self.document = documents[file.real]
+        self.report = report or self._examine()
+        # Where the edits since the base were made.
+        self.edited: list[Location] = []
+        self._excerpts = {real: Excerpt(document.text) for real, document in documents.items()}
+
+    def _examine(self) -> Report:
+        self.document.companions = {
+            real: one for real, one in self.documents.items() if one is not self.document
+        }
+        return examine(self.workspace, self.file, self.document)
+
+    def as_base(self) -> "Draft":
+        return Draft(self.workspace, self.file, self.documents, self.report)
+
+    def with_fixes(self, findings: Iterable[Finding]) -> "Draft":
+        """The fixes must not overlap."""
+        # The skill's own document is always made anew, since it carries the companions.
+        edits: dict[str, list[Edit]] = {self.file.real: []}
+        edited = list(self.edited)
+        for finding in findings:
+            assert finding.fix is not None
+            edits.setdefault(self.real_of(finding), []).extend(finding.fix.edits)
+            edited += [self.locate(finding, edit.span) for edit in finding.fix.edits]
+        excerpts = {real: self._excerpts[real].edited(own) for real, own in edits.items()}
+        documents = {real: Document(self.documents[real].path, new.text) for real, new in excerpts.items()}
+        draft = Draft(self.workspace, self.file, {**self.documents, **documents}, None)
+        draft.edited, draft._excerpts = edited, self._excerpts | excerpts
+        return draft
+
+    def real_of(self, finding: Finding) -> str:
+        return self.workspace.disk.real(finding.path) if finding.is_in_companion else self.file.real
+
+    def locate(self, finding: Finding, span: Span | None = None) -> Location:
+        """Where the finding, or another span of its file, is in the base."""
+        real, span = self.real_of(finding), span or finding.span
+        return Location(real, self._excerpts[real].locate(*span) if real in self._excerpts else span)
+
+    def findings_at(self, location: Location, rule: str) -> list[Finding]:
+        return [finding for finding, own in self._by_rule.get(rule, ()) if own.overlaps(location)]
+
+    def what_became_of(self, finding: Finding, location: Location) -> Finding | None:
+        """A finding of the base as this draft has it. None if it is gone for one of its targets at least."""
+        left = self.findings_at(location, finding.rule)
+        if set(finding.targets).difference(*(other.targets for other in left)):
+            return None
+        return next(other for other in left if finding.targets[0] in other.targets)
+
+    @cached_property
+    def _by_rule(self) -> dict[str, list[tuple[Finding, Location]]]:
+        located: dict[str, list[tuple[Finding, Location]]] = {}
+        for finding in self.report.findings:
+            located.setdefault(finding.rule, []).append((finding, self.locate(finding)))
+        return located
+
+    @cached_property
+    def summaries(self) -> dict[Assignment, Summary]:
+        assignments = self.workspace.assignments_with(self.file, self.report.guesses)
+        return {
+            assignment: summary
+            for assignment, summary in zip(assignments, self.report.summaries, strict=True)
+            if summary
+        }

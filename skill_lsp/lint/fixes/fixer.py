@@ -1,0 +1,199 @@
+"""Decides which fixes are made. What is offered, shown as a diff and written all comes from here."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from skill_lsp.document.source import Document
+from skill_lsp.lint.checker import Checker
+from skill_lsp.lint.examine import Report
+from skill_lsp.lint.finding import Finding
+from skill_lsp.lint.fixes.collisions import Namesakes
+from skill_lsp.lint.fixes.draft import Draft
+from skill_lsp.lint.fixes.guard import keeps_meaning, leaves_new_fault
+from skill_lsp.resolver.workspace import SkillFile
+from skill_lsp.text.edits import Fix, Span
+
+# Each trial examines the whole file again. A usual file needs one or two.
+_MAX_TRIALS = 100
+# How many fixes may follow from one another before the result has to pass.
+_MAX_CHAIN = 3
+
+
+class Change(NamedTuple):
+    """The new text for a skill's file, or for a companion of it."""
+
+    skill: SkillFile
+    real: str
+    original: Document
+    text: str
+
+
+class _Progress:
+    """How far the fixing of one skill has come."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.originals = draft.documents
+        self.draft = draft
+        self.trials_left = _MAX_TRIALS
+        # Each of the first findings that came with a fix, as the draft has it now, or None once it is gone.
+        self.fates: dict[Finding, Finding | None] = {f: f for f in draft.report.findings if f.fix}
+
+    def advance(self, better: Draft) -> None:
+        self.fates = {
+            first: now and better.what_became_of(now, self.draft.locate(now))
+            for first, now in self.fates.items()
+        }
+        self.draft = better.as_base()
+
+
+class Fixer:
+    """Tries fixes on drafts, and writes nothing. Skills are known by their real paths."""
+
+    def __init__(self, checker: Checker, *, examines_again: bool = False) -> None:
+        """Text that will be written is examined again, since its file may have changed since the check."""
+        self._checker = checker
+        self._examines_again = examines_again
+        self._namesakes = Namesakes(checker)
+        self._progress: dict[str, _Progress] = {}
+        # For each skill, those whose fixes would collide with it.
+        self._waiting: dict[str, dict[str, None]] = {}
+
+    def fix(self, skills: Iterable[str], *, unsafe: bool) -> None:
+        """Make the safe fixes in these skills, or with `unsafe` all of them."""
+        pending = deque(real for real in skills if _fixable(self._report_of(real), unsafe))
+        while pending:
+            real = pending.popleft()
+            progress = self._progress_of(real)
+            while better := self._next_draft(progress, unsafe):
+                self._namesakes.record(progress.draft, better)
+                progress.advance(better)
+                # It may have given up a name that another skill is waiting for.
+                pending += self._waiting.pop(real, ())
+
+    def changes(self) -> list[Change]:
+        """One for each file, although several skills may link to it."""
+        changes = {
+            real: Change(progress.draft.file, real, progress.originals[real], document.text)
+            for progress in self._progress.values()
+            for real, document in progress.draft.documents.items()
+            if document.text != progress.originals[real].text
+        }
+        return list(changes.values())
+
+    def fixed(self) -> set[Finding]:
+        """The findings that came with a fix, and are gone."""
+        return {first for one in self._progress.values() for first, now in one.fates.items() if now is None}
+
+    def offer(self, real: str, finding: Finding) -> Fix | None:
+        """The finding's fix, if it can be made by itself, and marked safe only if it then is."""
+        if finding.fix is None:
+            return None
+        before = self._progress_of(real).draft
+        after = before.with_fixes([finding])
+        if not self._is_sound(before, after, [finding]):
+            return None
+        return finding.fix._replace(safe=finding.fix.safe and keeps_meaning(before, after))
+
+    def _report_of(self, real: str) -> Report:
+        return self._progress[real].draft.report if real in self._progress else self._checker.reports[real]
+
+    def _progress_of(self, real: str) -> _Progress:
+        if real not in self._progress:
+            workspace = self._checker.workspace
+            file, report = self._checker.files[real], self._checker.reports[real]
+            paths = {workspace.disk.real(f.path): f.path for f in report.findings if f.is_in_companion}
+            documents = {key: workspace.disk.read(path) for key, path in {real: file.path, **paths}.items()}
+            draft = Draft(workspace, file, documents, None if self._examines_again else report)
+            self._progress[real] = _Progress(draft)
+        return self._progress[real]
+
+    def _next_draft(self, progress: _Progress, unsafe: bool) -> Draft | None:
+        """The draft with as many of its fixes as go together. The rest wait for the next round."""
+        due = _due(progress.draft, unsafe)
+        while due and progress.trials_left:
+            batch = list(_compatible(progress.draft, due))
+            if better := self._first_to_pass(progress, batch, unsafe):
+                return better
+            refused = {(finding.path, finding.fix) for finding in batch}
+            due = [finding for finding in due if (finding.path, finding.fix) not in refused]
+        return None
+
+    def _first_to_pass(self, progress: _Progress, batch: list[Finding], unsafe: bool) -> Draft | None:
+        """The draft with the whole batch, or else with the first half, or half of a half, that passes."""
+        after = self._trial(progress, batch, unsafe)
+        if after or len(batch) == 1 or not progress.trials_left:
+            return after
+        first, second = batch[: len(batch) // 2], batch[len(batch) // 2 :]
+        return self._first_to_pass(progress, first, unsafe) or self._first_to_pass(progress, second, unsafe)
+
+    def _trial(self, progress: _Progress, batch: list[Finding], unsafe: bool) -> Draft | None:
+        """A fix may uncover a fault, and pass only together with the fix for that."""
+        base = after = progress.draft
+        step = batch
+        for _ in range(_MAX_CHAIN):
+            if not step or not progress.trials_left:
+                break
+            progress.trials_left -= 1
+            before, after = after, after.with_fixes(step)
+            if self._is_sound(base, after, batch) and (unsafe or keeps_meaning(base, after)):
+                return after
+            uncovered = [f for f in _due(after, unsafe) if not before.findings_at(after.locate(f), f.rule)]
+            step = list(_compatible(after, uncovered))
+        return None
+
+    def _is_sound(self, base: Draft, after: Draft, aims: list[Finding]) -> bool:
+        """Whether the findings are gone, with no new fault or collision in their place."""
+        if any(after.what_became_of(aim, base.locate(aim)) for aim in aims) or leaves_new_fault(base, after):
+            return False
+        rivals = self._namesakes.collision(base, after)
+        for rival in rivals or ():
+            self._waiting.setdefault(rival, {})[base.file.real] = None
+        return rivals is None
+
+
+def changes_to_write(checker: Checker, *, unsafe: bool) -> list[Change]:
+    fixer = Fixer(checker, examines_again=True)
+    fixer.fix(checker.reports, unsafe=False)
+    if unsafe:
+        fixer.fix(checker.reports, unsafe=True)
+    return fixer.changes()
+
+
+def with_true_fixes(checker: Checker, findings: list[Finding]) -> list[Finding]:
+    """The findings, with a fix only where `changes_to_write` removes them, and marked as it would need."""
+    fixer = Fixer(checker)
+    fixer.fix(checker.reports, unsafe=False)
+    safely = fixer.fixed()
+    fixer.fix(checker.reports, unsafe=True)
+    fixed = {finding for finding in fixer.fixed() if checker.workspace.disk.may_write(finding.path)}
+    return [
+        f._replace(fix=f.fix._replace(safe=f in safely) if f in fixed else None) if f.fix else f
+        for f in findings
+    ]
+
+
+def _fixable(report: Report, unsafe: bool) -> list[Finding]:
+    """The findings with a proposed fix that no comment silences."""
+    return [
+        finding
+        for finding in report.findings
+        if finding.fix and (unsafe or finding.fix.safe)
+        if not any(suppression.silences(finding) for suppression in report.suppressions)
+    ]
+
+
+def _due(draft: Draft, unsafe: bool) -> list[Finding]:
+    return [f for f in _fixable(draft.report, unsafe) if draft.real_of(f) in draft.documents]
+
+
+def _compatible(draft: Draft, findings: list[Finding]) -> Iterator[Finding]:
+    """As many as have fixes that do not touch each other."""
+    taken: dict[str, list[Span]] = {}
+    for finding in findings:
+        assert finding.fix is not None
+        others = taken.setdefault(draft.real_of(finding), [])
+        spans = [edit.span for edit in finding.fix.edits]
+        if not any(span.touches(other) for span in spans for other in others):
+            others += spans
+            yield finding

@@ -1,0 +1,47 @@
+"""A field works in other agents, and does nothing in this one.
+
+It is a warning when the field changes what a skill does, such as `disable-model-invocation`, and info when
+it only describes the skill. Fields that are just for people, such as `license` and `version`, are left alone.
+Under `standard`, all such fields make one finding that says who honours them: info, or a warning if you
+asked for `standard` by name.
+"""
+
+from collections.abc import Iterator
+
+from skill_lsp.lint.analyses.unknown_keys import readers_of
+from skill_lsp.lint.rule import Example, sample
+from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.target import Target
+from skill_lsp.text.faults import Effect, Problem
+from skill_lsp.text.wording import series
+
+EXAMPLE = Example("codex", sample("disable-model-invocation: true"), sample())
+_RULE = "ignored-field"
+
+
+def check_unknown_keys(skill: Skill) -> Iterator[Problem]:
+    foreign = [(unknown.key, readers) for unknown in skill.unknown if (readers := readers_of(unknown))]
+    if not foreign or skill.header is None:
+        return
+    if skill.target.is_specification:
+        named = series(f"`{key.text}` ({_titles(readers)})" for key, readers in foreign)
+        cause = f"{named} {'is' if len(foreign) == 1 else 'are'} not in the specification"
+        effect: Effect = "alters" if skill.is_asked_for else "harmless"
+        remedy = "Only the agents named will honour " + ("it." if len(foreign) == 1 else "them.")
+        yield Problem(_RULE, effect, skill.header.span(foreign[0][0]), cause, remedy=remedy)
+        return
+    for key, readers in foreign:
+        span, own = skill.header.span(key), skill.target.schema.properties.get(key.text)
+        fields = [reader.schema.properties[key.text] for reader in readers]
+        if fields[0].get("x-for-people"):
+            continue
+        effect = "harmless" if all(field.is_inert for field in fields) else "alters"
+        detail = own.get("x-unimplemented", "") if own else ""
+        cause = f"`{key.text}` works only in {_titles(readers)}"
+        remedy = "If that is acceptable, list it in `allowed-fields` in the config."
+        yield Problem(_RULE, effect, span, cause, "ignore it", remedy, detail, unnecessary=True)
+
+
+def _titles(readers: list[Target]) -> str:
+    agents = [reader.title for reader in readers if not reader.is_specification]
+    return series(agents or [readers[0].title])

@@ -1,0 +1,33 @@
+"""A field that works only at the top level is under `metadata`.
+
+Moving it there satisfies the specification's validator, and stops it from working: with
+`disable-model-invocation` under `metadata`, the model can still call the skill.
+"""
+
+from collections.abc import Iterator
+
+from skill_lsp.lint.rule import Example, sample
+from skill_lsp.targets.skill import Skill
+from skill_lsp.text.faults import Problem
+
+CUES = (" disable-model-invocation:", " user-invocable:", " allowed-tools:", " disallowed-tools:")
+EXAMPLE = Example(
+    "claude-code",
+    sample("metadata:\n  disable-model-invocation: true"),
+    sample("disable-model-invocation: true"),
+)
+# Other fields, such as `model` and `context`, have names that suit an author's own notes too.
+_NAMES = tuple(cue.strip(" :") for cue in CUES)
+
+
+def check_skill(skill: Skill) -> Iterator[Problem]:
+    header = skill.header
+    if header is None or skill.target.is_specification:
+        return
+    for name in _NAMES:
+        field, pair = skill.target.schema.properties.get(name), header.find(("metadata", name))
+        if not pair or not field or not field.is_honoured or field.is_inert or name in header.entries:
+            continue
+        if pair[1].text.lower() != str(field.get("default")).lower():
+            cause, remedy = f"`{name}` is under `metadata`", "Move it to the top level."
+            yield Problem("misplaced-field", "alters", header.span(pair[0]), cause, "ignore it", remedy)

@@ -1,0 +1,38 @@
+"""A field does nothing without another.
+
+`agent` and `background` need `context: fork`. In cmagent, `command-dispatch` and `command-tool` need each
+other, and a command to dispatch.
+"""
+
+from collections.abc import Iterator
+
+from skill_lsp.lint.rule import Example, sample
+from skill_lsp.targets.skill import FieldValue, Skill
+from skill_lsp.text.faults import Effect, Problem
+from skill_lsp.text.wording import series
+
+SYNTAX = "needs"
+EXAMPLE = Example("claude-code", sample("agent: Explore"), sample("agent: Explore\ncontext: fork"))
+
+
+def check_value(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
+    assert skill.header is not None
+    lacking = [
+        f"`{name}`" if value is None else f"`{name}: {str(value).lower()}`"
+        for name, value in field_value.field.get("x-needs").items()
+        if not _is_met(skill, name, value)
+    ]
+    if lacking:
+        # Switching off what would not have happened costs nothing.
+        effect: Effect = "harmless" if field_value.value is False else "alters"
+        span, cause = skill.header.span(field_value.key), f"`{field_value.key.text}` needs {series(lacking)}"
+        yield Problem(
+            "missing-companion", effect, span, cause, "ignore it", "Add that, or remove this field."
+        )
+
+
+def _is_met(skill: Skill, name: str, value: object) -> bool:
+    has_own_finding = any(problem.field == name for problem in skill.problems)
+    return has_own_finding or (
+        bool(skill.fields.get(name)) if value is None else skill.fields.get(name) == value
+    )

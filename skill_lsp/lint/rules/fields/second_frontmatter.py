@@ -1,0 +1,23 @@
+"""The body opens with a second block of frontmatter.
+
+Agents read only the first block, and give the second to the model as text. It happens when a tool adds a
+header to a file that already has one.
+"""
+
+import re
+from collections.abc import Iterator
+
+from skill_lsp.lint.rule import Example, Subject, sample
+from skill_lsp.text.edits import Span
+from skill_lsp.text.faults import Problem
+
+EXAMPLE = Example("standard", sample(body=sample("license: MIT")), sample("license: MIT"))
+_BLOCK = r"\s*+(---)\r?\n((?:(?:[\w-]++:|[ \t]|- )[^\n]*+\n){1,100}+)---"
+
+
+def check_file(subject: Subject) -> Iterator[Problem]:
+    skill = subject.skills[0]
+    block = skill.header and re.compile(_BLOCK).match(subject.document.text, skill.body.start)
+    if block and any(key in skill.target.schema.properties for key in re.findall(r"(?m)^[\w-]+", block[2])):
+        cause = "This is a second block of frontmatter, and only the first is read"
+        yield Problem("second-frontmatter", "alters", Span(*block.span(1)), cause, remedy="Merge the two.")

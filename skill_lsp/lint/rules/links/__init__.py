@@ -1,0 +1,1 @@
+"""Rules about links and paths to other files."""

@@ -1,0 +1,54 @@
+"""A path to one of the skill's files has backslashes, which work only on Windows.
+
+Forward slashes work everywhere. Instructions that are meant for Windows are left alone.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from skill_lsp.document.search import occurrences, text_before
+from skill_lsp.document.source import Document
+from skill_lsp.lint.analyses.file_lookup import FileLookup
+from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, code_at, is_warned_against, lead_in
+from skill_lsp.lint.rule import EXAMPLE_PATH, Example, Subject, sample
+from skill_lsp.text.edits import Fix, Span
+from skill_lsp.text.faults import Problem
+from skill_lsp.text.wording import code
+
+CUES = ("scripts\\", "references\\", "assets\\")
+_SCRIPT = {"tide-table/scripts/tides.py": "print('ebbing')\n"}
+EXAMPLE = Example(
+    "standard",
+    {EXAMPLE_PATH: sample(body="Run `python scripts\\tides.py`.")} | _SCRIPT,
+    {EXAMPLE_PATH: sample(body="Run `python scripts/tides.py`.")} | _SCRIPT,
+)
+_WINDOWS = r"(?i)windows|powershell|pwsh|\bcmd\b|\bbat(?:ch)?\b|\bps1\b"
+
+
+def check_file(subject: Subject) -> Iterator[Problem]:
+    document, skill = subject.document, subject.skills[0]
+    text, files = document.text, FileLookup(skill.env.disk)
+    for _, start in islice(occurrences(document, CUES, document.body.start), MAX_CANDIDATES):
+        path = re.compile(r"[\w\\.-]{1,200}\.\w{1,8}").match(text, start)
+        before = text_before(text, start)
+        # A link, and a path after a variable, have their own rules.
+        if path is None or re.search(r"(?:\]\((?:\.[/\\])?|[\w}][/\\]|\w)$", before):
+            continue
+        missing, span = files.absence(skill.candidate.folder, path[0]), Span(*path.span())
+        if (
+            missing
+            and missing.meant
+            and not _is_for_windows(document, span)
+            and not is_warned_against(document, span)
+        ):
+            fix = Fix.changing(span, missing.meant)
+            cause = f"{code(path[0])} {missing.flaw}"
+            yield Problem("backslash-path", "alters", span, cause, remedy=missing.remedy, fix=fix)
+
+
+def _is_for_windows(document: Document, span: Span) -> bool:
+    said = [text_before(document.text, span.end), lead_in(document, span.start)]
+    if region := code_at(document, span.start):
+        said += [region.language, lead_in(document, region.span.start)]
+    return re.search(_WINDOWS, " ".join(said)) is not None

@@ -1,0 +1,72 @@
+"""A link names a heading that is not there.
+
+Anchors are made as GitHub makes them, and a difference in punctuation alone is let pass. HTML `id` and `name`
+count too. Only the skill's own Markdown files are looked into.
+"""
+
+import re
+from collections.abc import Iterator
+
+from skill_lsp.document.markdown.headings import find_anchors
+from skill_lsp.document.markdown.links import LocalPath
+from skill_lsp.document.source import Document
+from skill_lsp.files.paths import is_within, joined
+from skill_lsp.lint.analyses.mentioned_paths import links_where
+from skill_lsp.lint.rule import Example, Subject, sample
+from skill_lsp.text.faults import Problem
+from skill_lsp.text.spelling import near_miss
+from skill_lsp.text.wording import code, did_you_mean
+
+CUES = ("(#", ".md#", ": #")
+EXAMPLE = Example(
+    "standard",
+    sample(body="See [the gauges](#gauge-list).\n\n## Gauges"),
+    sample(body="See [the gauges](#gauges).\n\n## Gauges"),
+)
+# Suggesting is dear, and the first headings do for it.
+_MAX_SUGGESTIONS = 200
+
+
+def check_file(subject: Subject) -> Iterator[Problem]:
+    skill = subject.skills[0]
+    linked: dict[str, Document | None] = {"": subject.document}
+
+    def is_broken(link: LocalPath) -> bool:
+        # Browsers know `top`, and GitHub knows line numbers.
+        if link.anchor.lower() in ("", "top") or (link.anchor[0] == "L" and link.anchor[1:2].isdigit()):
+            return False
+        if link.path not in linked:
+            linked[link.path] = None
+            if link.path.lower().endswith(".md") and "\0" not in link.path:
+                path = joined(skill.candidate.folder, link.path)
+                if is_within(skill.env.disk.real(path), skill.env.disk.real(skill.candidate.folder)):
+                    linked[link.path] = skill.env.disk.read(path)
+        document = linked[link.path]
+        return bool(document and document.text and not _has_anchor(document, _bare(link.anchor)))
+
+    for span, link in links_where(subject.document, is_broken):
+        document = linked[link.path]
+        assert document is not None
+        meant = near_miss(link.anchor, list(document.derived(find_anchors))[:_MAX_SUGGESTIONS])
+        cause = (
+            f"{code(link.path) if link.path else 'This file'} has no heading for {code('#' + link.anchor)}"
+        )
+        remedy = did_you_mean("#" + meant) if meant else "Add the heading, or mend the link."
+        yield Problem("broken-anchor", "alters", span, cause, remedy=remedy)
+
+
+def _has_anchor(document: Document, anchor: str) -> bool:
+    """Markdown is parsed only if nothing shaped like a heading has the anchor."""
+    return anchor in document.derived(_apparent_anchors) or anchor in document.derived(_bare_anchors)
+
+
+def _apparent_anchors(document: Document) -> set[str]:
+    return set(_bare("\n".join(re.findall(r"\n#++ (.*)", document.text))).split("\n"))
+
+
+def _bare_anchors(document: Document) -> set[str]:
+    return set(map(_bare, document.derived(find_anchors)))
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[^\w\n]+", "", text.lower().replace(" ", "").replace("-", "").replace("_", ""))

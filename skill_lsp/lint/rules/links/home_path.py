@@ -1,0 +1,44 @@
+"""A path leads into one person's home folder.
+
+It works on the author's machine alone. Stand-ins such as `/home/user`, the accounts of containers and CI, and
+skills in your own home folder are left alone.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from skill_lsp.document.search import occurrences
+from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, is_illustration, is_warned_against
+from skill_lsp.lint.rule import Example, Subject, sample
+from skill_lsp.text.edits import Span
+from skill_lsp.text.faults import Problem
+from skill_lsp.text.wording import code
+
+EXAMPLE = Example(
+    "standard", sample(body="Read /Users/mk/tides/today.csv."), sample(body="Read ~/tides/today.csv.")
+)
+CUES = ("/Users/", "/home/", ":\\Users\\")
+_NOBODY = (
+    r"(?i).*(?:user|name|example).*|you.*|me|my.*|someone|foo|x+|alice|bob|j(?:ohn|ane)?\.?(?:doe)?|dev(?:eloper)?"
+    r"|shared|public|default|admin.*|runner|ubuntu|node|app|vscode|linuxbrew|jovyan|coder|deploy|git|pi|site"
+    r"|jenkins|circleci|vagrant|oracle|agent|sandbox|claude|test"
+)
+
+
+def check_file(subject: Subject) -> Iterator[Problem]:
+    document, text = subject.document, subject.document.text
+    for home, start in islice(occurrences(document, CUES), MAX_CANDIDATES):
+        match = re.compile(r"(\w[\w.-]{0,40}+)[/\\]").match(text, start + len(home))
+        is_absolute = home[0] == ":" or not re.search(
+            r"(?<!\b[A-Z])[\w.}>~*)\]]$", text[max(start - 2, 0) : start]
+        )
+        if not match or not is_absolute or re.fullmatch(_NOBODY, match[1]):
+            continue
+        span = Span(start - (home[0] == ":" and start > 0), match.end(1))
+        is_own = subject.skills[0].candidate.root.scope == "user"
+        if not is_own and not is_illustration(document, span) and not is_warned_against(document, span):
+            cause = f"{code(span.of(text))} is one person's home folder"
+            yield Problem(
+                "home-path", "alters", span, cause, remedy="Use `~`, or a path from the skill's folder."
+            )

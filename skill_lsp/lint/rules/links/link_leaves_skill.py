@@ -1,0 +1,56 @@
+"""A link leads out of what gets installed.
+
+A plugin is copied without what lies outside its folder, so a link out of one is a warning. A skill that is in
+no project or plugin is often copied alone: a link out of it is info, unless it leads into another skill.
+If you asked for `standard` by name, any link out of the skill's folder is a warning.
+"""
+
+from collections.abc import Iterator
+
+from skill_lsp.document.markdown.links import LocalPath
+from skill_lsp.files.paths import is_within, joined, parent
+from skill_lsp.lint.analyses.mentioned_paths import links_where, variable_paths
+from skill_lsp.lint.rule import EXAMPLE_PATH, Example, sample
+from skill_lsp.targets.roots import SKILL_FILE
+from skill_lsp.targets.skill import Skill
+from skill_lsp.text.faults import Effect, Problem
+from skill_lsp.text.wording import code
+
+CUES = ("../",)
+EXAMPLE = Example(
+    "standard",
+    {EXAMPLE_PATH: sample(body="See [the harbours](../../harbours.md)."), "../harbours.md": "North quay\n"},
+    {EXAMPLE_PATH: sample(body="See [the harbours](harbours.md)."), "tide-table/harbours.md": "North quay\n"},
+)
+
+
+def check_skill(skill: Skill) -> Iterator[Problem]:
+    folder, root = skill.candidate.folder, skill.candidate.root
+    effect: Effect = "alters"
+    if root.scope == "plugin" and root.plugin_folder:
+        boundary, whole = root.plugin_folder, "plugin"
+    elif skill.target.is_specification and skill.is_asked_for:
+        boundary, whole = folder, "skill"
+    elif root.scope == "loose":
+        boundary, whole, effect = parent(folder), "skill", "harmless"
+    else:
+        return
+
+    def leaves(base: str, relative: str) -> bool:
+        # A link to nothing has its own finding.
+        return (
+            ".." in relative
+            and not is_within(path := joined(base, relative), boundary)
+            and skill.env.disk.exists(path)
+        )
+
+    def link_leaves(link: LocalPath) -> bool:
+        return leaves(folder, link.path) and not (effect == "harmless" and link.path.endswith(SKILL_FILE))
+
+    found = [(span, link.path) for span, link in links_where(skill.document, link_leaves)]
+    found += [
+        (path.span, path.written) for path in variable_paths(skill) if leaves(path.folder, path.relative)
+    ]
+    for span, written in found if effect == "alters" else found[:1]:
+        cause = f"{code(written)} is outside the {whole}, and will be missing where only that is installed"
+        yield Problem("link-leaves-skill", effect, span, cause, remedy=f"Move or copy it into the {whole}.")

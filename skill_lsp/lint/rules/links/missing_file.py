@@ -1,0 +1,53 @@
+"""A path after a variable such as `${CLAUDE_SKILL_DIR}` names a file that is not there.
+
+Such paths are checked in code too, since that is where scripts are run. Patterns, blanks to fill in, samples
+of other files, and files that the skill writes are left alone. The icons in Codex's `agents/openai.yaml` are
+checked too.
+"""
+
+import re
+from collections.abc import Iterator
+
+from skill_lsp.document.search import text_after, text_before
+from skill_lsp.lint.analyses.file_lookup import FileLookup
+from skill_lsp.lint.analyses.intent import is_illustration, is_taught
+from skill_lsp.lint.analyses.mentioned_paths import VARIABLE_OPENINGS, variable_paths
+from skill_lsp.lint.rule import EXAMPLE_PATH, Example, sample
+from skill_lsp.targets.skill import Skill
+from skill_lsp.text.edits import Fix, Span
+from skill_lsp.text.faults import Problem
+from skill_lsp.text.wording import code
+
+CUES = VARIABLE_OPENINGS
+_SKILL = {EXAMPLE_PATH: sample(body="Run `python ${CLAUDE_SKILL_DIR}/tides.py`.")}
+EXAMPLE = Example("claude-code", _SKILL, _SKILL | {"tide-table/tides.py": "print('ebbing')\n"})
+_MADE_OR_OPTIONAL = (
+    r"(?i)(?:>|-o|--out[\w-]*=?|\b(?:mkdir(?: -p)?|touch|tee(?: -a)?|venv|create|if|test -\w)|\[ (?:! )?-\w"
+    r"""|\b(?:write|save|store|append|log|cache|output)s?\b[^`]{0,60} (?:to|in|into|as|at|under)) ?[`"']*$"""
+)
+_OPTIONAL = r"(?i)[`\"',( ]*if (?:it |there|present|any|one)"
+
+
+def check_skill(skill: Skill) -> Iterator[Problem]:
+    if not skill.target.variables:
+        return
+    document, files = skill.document, FileLookup(skill.env.disk)
+    absent = [
+        (path, missing)
+        for path in variable_paths(skill)
+        if (missing := files.absence(path.folder, path.relative))
+    ]
+    excused = tuple(path.written for path, _ in absent if _is_made_or_optional(document.text, path.span))
+    variables = {path.written.partition("}")[0] for path, _ in absent}
+    excused += tuple(variable for variable in variables if is_taught(document, variable))
+    for path, missing in absent:
+        if not path.written.startswith(excused) and not is_illustration(document, path.span):
+            tail, meant = Span(path.span.end - len(path.relative), path.span.end), missing.meant
+            fix = Fix.changing(tail, meant) if meant else None
+            cause = f"{code(path.written)} {missing.flaw}"
+            yield Problem("missing-file", "alters", path.span, cause, remedy=missing.remedy, fix=fix)
+
+
+def _is_made_or_optional(text: str, span: Span) -> bool:
+    before = text_before(text, span.start).lstrip("> ")
+    return bool(re.search(_MADE_OR_OPTIONAL, before) or re.match(_OPTIONAL, text_after(text, span.end)))

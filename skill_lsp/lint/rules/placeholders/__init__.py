@@ -1,0 +1,1 @@
+"""Rules about arguments and variables in the body."""

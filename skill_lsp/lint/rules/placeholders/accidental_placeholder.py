@@ -1,0 +1,72 @@
+"""A price, an awk field or a script's own `$1` will be overwritten with an argument.
+
+The agent replaces placeholders everywhere in the body, and code fences do not protect them. `local
+name="$1"` reaches the model with a word of the user's in place of `$1`. The same befalls a shell variable
+that has the name of a declared argument. A placeholder that is plainly meant as an argument is left alone,
+and so is what the agent itself spares: in Claude Code, `$1.50` and an awk program that only prints fields.
+"""
+
+import re
+from collections.abc import Iterator
+
+from skill_lsp.document.tokens import Token
+from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, code_at
+from skill_lsp.lint.analyses.numbered_placeholders import NUMBERED, positions_in
+from skill_lsp.lint.rule import Example, sample
+from skill_lsp.targets.expansion import position_of
+from skill_lsp.targets.skill import Skill
+from skill_lsp.text.edits import Edit, Fix, Span
+from skill_lsp.text.faults import Problem
+from skill_lsp.text.wording import code
+
+CUES = (*NUMBERED, "\narguments:")
+EXAMPLE = Example(
+    "claude-code", sample(body="A printed table costs $2."), sample(body="A printed table costs \\$2.")
+)
+# Nobody types more arguments than this.
+_MOST_ARGUMENTS = 10
+_BLOCK_REACH = 1_500
+
+
+def check_skill(skill: Skill) -> Iterator[Problem]:
+    target = skill.target
+    if not target.placeholders or _has_no_command(skill):
+        return
+    accidents = [
+        token
+        for token in positions_in(skill).accidental
+        if target.blanks_missing_arguments or position_of(token) < _MOST_ARGUMENTS
+    ]
+    by_line: dict[int, list[Token]] = {}
+    for token in [*accidents, *_shell_variables(skill)]:
+        by_line.setdefault(skill.document.lines.position(token.span.start)[0], []).append(token)
+    for tokens in by_line.values():
+        cause = f"{code(tokens[0].span.of(skill.document.text))} is a placeholder, even in prose or code"
+        remedy = "Escape it with a backslash." if target.escape else "Reword it, or move it to another file."
+        outcome, fix = "replace it with an argument", _escaping(skill, tokens)
+        yield Problem("accidental-placeholder", "alters", tokens[0].span, cause, outcome, remedy, fix=fix)
+
+
+def _has_no_command(skill: Skill) -> bool:
+    """Where commands are opt-in, a skill that has not opted in never gets arguments."""
+    return skill.target.commands_are_opt_in and not skill.fields.get("user-invocable")
+
+
+def _shell_variables(skill: Skill) -> Iterator[Token]:
+    named = [token for token in skill.tokens if token.kind == "named"]
+    for token in named[:MAX_CANDIDATES]:
+        if region := code_at(skill.document, token.span.start):
+            start, name = max(region.span.start, token.span.start - _BLOCK_REACH), re.escape(token.key)
+            setting = (
+                rf"\b(?:for|read(?: -r)?) {name}\b|(?:\n[ \t]*|; |local ){name}=(?![\"']?\$(?:{name}|\Z))"
+            )
+            if re.search(setting, skill.document.text[start : token.span.start + 1]):
+                yield token
+
+
+def _escaping(skill: Skill, tokens: list[Token]) -> Fix | None:
+    escape, starts = skill.target.escape, [token.span.start for token in tokens]
+    # After another backslash, one more would not escape.
+    if not escape or any(skill.document.text.endswith(escape, 0, start) for start in starts):
+        return None
+    return Fix("Escape the placeholder", tuple(Edit(Span(start, start), escape) for start in starts))

@@ -1,0 +1,38 @@
+"""Something is nearly a placeholder, and reaches the model as it is written.
+
+That is a slip in a declared name or in `$ARGUMENTS`, braces around either, or a name that is in
+`argument-hint` and not in `arguments`. A shell variable that the skill sets itself is left alone.
+"""
+
+import re
+from collections.abc import Iterator
+
+from skill_lsp.lint.analyses.argument_names import ALL_ARGUMENTS, find_slips, find_undeclared
+from skill_lsp.lint.rule import Example, sample
+from skill_lsp.targets.skill import Skill
+from skill_lsp.text.edits import Fix
+from skill_lsp.text.faults import Problem
+from skill_lsp.text.wording import code, did_you_mean
+
+CUES = ("\narguments:", "\nargument-hint:", "$ARG", "$AGR", "{ARG", "{ ARG", "$arg", "{argum")
+EXAMPLE = Example(
+    "claude-code",
+    sample("arguments: [harbour]", "List the tides at $harbuor."),
+    sample("arguments: [harbour]", "List the tides at $harbour."),
+)
+
+
+def check_skill(skill: Skill) -> Iterator[Problem]:
+    if f"${ALL_ARGUMENTS}" not in skill.target.placeholders:
+        return
+    for span, name in find_slips(skill):
+        meant = f"${name}"
+        cause = f"{code(span.of(skill.document.text))} is not a placeholder"
+        # Without its braces, `${day}s` would be another name.
+        runs_on = re.compile(r"[\w\[]").match(skill.document.text, span.end)
+        fix = None if runs_on else Fix.changing(span, meant)
+        remedy = did_you_mean(meant)
+        yield Problem("misspelt-placeholder", "alters", span, cause, "leave it as it is", remedy, fix=fix)
+    for span, name in find_undeclared(skill) if "arguments" in skill.target.schema.properties else ():
+        cause, remedy = f"`argument-hint` does not declare `${name}`", f"Add `{name}` to `arguments`."
+        yield Problem("misspelt-placeholder", "alters", span, cause, "leave it as it is", remedy)

@@ -1,0 +1,98 @@
+"""The body has another agent's placeholder, which this agent does not expand.
+
+The model gets `$ARGUMENTS`, `{{args}}` or `${CLAUDE_SKILL_DIR}` as it is written. Each is reported once for
+the file, and not where the skill only shows or explains it. The specification has no placeholders, so under
+`standard` this is info, and only if you asked for `standard` by name.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from skill_lsp.document.search import occurrences, present
+from skill_lsp.document.source import Document
+from skill_lsp.document.tokens import scan
+from skill_lsp.lint.analyses.intent import (
+    MAX_CANDIDATES,
+    assigned_names,
+    is_illustration,
+    is_in_other_language,
+    is_taught,
+)
+from skill_lsp.lint.analyses.numbered_placeholders import declared_count, sort_positions
+from skill_lsp.lint.rule import Example, sample
+from skill_lsp.targets.registry import TARGETS
+from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.target import Target
+from skill_lsp.text.edits import Span
+from skill_lsp.text.faults import Effect, Problem
+from skill_lsp.text.wording import code, series
+
+# Stands for `$0`, `$1` and the rest.
+_NUMBERED = "$"
+# Forms that start alike share one search.
+_CUE_LENGTH = 5
+
+
+def _expanders() -> dict[str, list[Target]]:
+    """How each form of placeholder starts, with the agents that expand it."""
+    forms: dict[str, list[Target]] = {}
+    for target in TARGETS.values():
+        starts = [form.rstrip("]0123456789") for form in target.placeholders]
+        variables = [f"${{{name}}}" for name in target.variables if name.isidentifier()]
+        for start in dict.fromkeys(starts + variables):
+            forms.setdefault(start, []).append(target)
+    return forms
+
+
+_EXPANDERS = _expanders()
+EXAMPLE = Example(
+    "claude-code", sample(body="List the tides at {{args}}."), sample(body="List the tides at $ARGUMENTS.")
+)
+CUES = (*{form[:_CUE_LENGTH] for form in _EXPANDERS if form != _NUMBERED}, "\nargument-hint:")
+
+
+def check_skill(skill: Skill) -> Iterator[Problem]:
+    target, text = skill.target, skill.document.text
+    if target.is_specification and not skill.is_asked_for:
+        return
+    effect: Effect = "harmless" if target.is_specification else "alters"
+    for form in skill.document.derived(_forms_in):
+        expanders = _EXPANDERS[form]
+        span = None if target in expanders else next(_uses(skill, form), None)
+        if span:
+            cause = f"{code(span.of(text))} works only in {series(other.title for other in expanders)}"
+            outcome = "" if target.is_specification else "not expand it"
+            yield Problem("unexpanded-placeholder", effect, span, cause, outcome, _remedy(target, form))
+
+
+def _forms_in(document: Document) -> list[str]:
+    return present(document, _EXPANDERS)
+
+
+def _uses(skill: Skill, form: str) -> Iterator[Span]:
+    document = skill.document
+    if form == _NUMBERED:
+        if declared_count(skill):
+            tokens = list(islice(scan(document.text, skill.body, r"\$(?P<index>[0-9]+)"), MAX_CANDIDATES))
+            yield from (token.span for token in sort_positions(skill, tokens).meant)
+        return
+    if form.startswith("${") and form[2:-1] in document.derived(assigned_names):
+        return
+    # Where `$ARGUMENTS` itself does not work, that is the finding.
+    if (form.endswith("[") and skill.target not in _EXPANDERS[form[:-1]]) or is_taught(document, form):
+        return
+    for _, start in islice(occurrences(document, [form], skill.body.start), MAX_CANDIDATES):
+        index = re.compile(r"(?<=\[)\d+\]").match(document.text, start + len(form))
+        span = Span(start, index.end() if index else start + len(form))
+        is_foreign = form.startswith("{") and is_in_other_language(document, start)
+        if not is_foreign and document.text[start - 1] != "\\" and not is_illustration(document, span):
+            yield span
+
+
+def _remedy(target: Target, form: str) -> str:
+    if form.startswith("${"):
+        return "Do without it; a path can be relative to the skill's folder."
+    if target.placeholders:
+        return f"Use {series(map(code, target.placeholders), 'or')}."
+    return "Refer to the user's request in words."

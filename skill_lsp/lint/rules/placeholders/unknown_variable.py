@@ -1,0 +1,123 @@
+"""A variable looks like one of the agent's, and will not be replaced.
+
+It is misspelt, lacks its braces, does not exist, or has a value only in a plugin. In a shell command it then
+expands to nothing, so `${CLAUDE_PLUGIN_ROOT}/run.sh` becomes `/run.sh`. Nor do `{baseDir}` and `$SKILL_DIR`
+stand for the skill's folder. Other variables of the environment, and those that the skill sets or explains
+itself, are left alone. There is no fix where the right variable would lead to a file that is not there.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from skill_lsp.document.search import occurrences, present
+from skill_lsp.document.source import Document
+from skill_lsp.lint.analyses.file_lookup import FileLookup
+from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, assigned_names, code_at, is_illustration, is_taught
+from skill_lsp.lint.analyses.mentioned_paths import VARIABLE_OPENINGS, path_after
+from skill_lsp.lint.rule import Example, sample
+from skill_lsp.targets.skill import Skill
+from skill_lsp.text.edits import Edit, Fix, Span
+from skill_lsp.text.faults import Problem
+from skill_lsp.text.spelling import near_miss
+from skill_lsp.text.wording import code, did_you_mean, series
+
+EXAMPLE = Example(
+    "claude-code",
+    sample(body="The tables are in ${CLAUDE_SKILLS_DIR}."),
+    sample(body="The tables are in ${CLAUDE_SKILL_DIR}."),
+)
+_RULE = "unknown-variable"
+_OPENINGS = (
+    *VARIABLE_OPENINGS,
+    *(opening.replace("{", "") for opening in VARIABLE_OPENINGS if opening.isupper()),
+)
+# What authors write for the skill's folder, from other tools or by guessing.
+_FOLDER_GUESSES = ("{baseDir}/", "${baseDir}/", "${SKILL_DIR}/", "$SKILL_DIR/")
+CUES = (*_OPENINGS, "{baseDir}", "SKILL_DIR")
+
+
+def check_skill(skill: Skill) -> Iterator[Problem]:
+    document = skill.document
+    if not skill.target.variables:
+        return
+    working = {token.span.start for token in skill.tokens}
+    reported = set()
+    for _, start in islice(occurrences(document, _OPENINGS, skill.body.start), MAX_CANDIDATES):
+        match = re.compile(r"\$(?:\{(\w++)\}|(\w++))").match(document.text, start)
+        if not match or start in working or match[0] in reported:
+            continue
+        name, span = match[1] or match[2], Span(*match.span())
+        problem = _braced(skill, name, span) if match[1] else _bare(skill, name, span)
+        if problem is None or is_illustration(document, span):
+            continue
+        reported.add(match[0])
+        if name not in document.derived(assigned_names) and not is_taught(document, match[0]):
+            yield problem
+    yield from _guessed_folders(skill)
+
+
+def _guessed_folders(skill: Skill) -> Iterator[Problem]:
+    document = skill.document
+    meant = next(
+        (name for name in skill.target.folder_variables if name in skill.target.body_folders(skill)), None
+    )
+    for guess in present(document, _FOLDER_GUESSES) if meant else ():
+        found = re.compile(rf"(?<!\$){re.escape(guess[:-1])}(?=/)").search(document.text, skill.body.start)
+        if found is None:
+            continue
+        span, name = Span(*found.span()), guess.strip("${}/")
+        # Named anywhere but at the head of a path, it is being set or explained.
+        is_explained = name in skill.target.variables or re.search(rf'\b{name}\b(?!\}}?"?/)', document.text)
+        if meant and not is_explained and not is_illustration(document, span):
+            yield _misspelt(skill, span, f"{code(guess[:-1])} is not a variable", meant)
+
+
+def _bare(skill: Skill, name: str, span: Span) -> Problem | None:
+    """Without braces, only a path into the skill's own files is sure to be a slip."""
+    if name in skill.target.body_folders(skill) and skill.document.text.startswith(("/", '"/'), span.end):
+        return _misspelt(skill, span, f"{code('$' + name)} has no braces", name)
+    return None
+
+
+def _braced(skill: Skill, name: str, span: Span) -> Problem | None:
+    known, written = skill.target.variables, code(f"${{{name}}}")
+    if name in known:
+        return Problem(
+            _RULE, "alters", span, f"{written} has no value here", "leave it as it is", known[name]
+        )
+    if meant := near_miss(name, known):
+        return _misspelt(skill, span, f"{written} is not a variable", meant)
+    family, *words = name.split("_")
+    relatives = [other for other in known if other.startswith(family + "_")]
+    is_akin = any(other.split("_")[1] in words for other in relatives)
+    # In code, any other name may be a variable of the environment.
+    if len(relatives) > 1 and (is_akin or not code_at(skill.document, span.start)):
+        remedy = f"The variables are {series(map(code, relatives))}."
+        return Problem(_RULE, "alters", span, f"{written} is not a variable", "leave it as it is", remedy)
+    return None
+
+
+def _misspelt(skill: Skill, span: Span, cause: str, name: str) -> Problem:
+    """One problem stands for every use of the spelling, so its fix changes them all, or none."""
+    meant, uses = f"${{{name}}}", _uses(skill.document, span)
+    problem = Problem(_RULE, "alters", span, cause, "leave it as it is", did_you_mean(meant))
+    if folder := skill.target.body_folders(skill).get(name):
+        files = FileLookup(skill.env.disk)
+        for use in uses:
+            path = path_after(skill.document.text, use, folder)
+            if path and (missing := files.absence(folder, path.relative)):
+                remedy = (
+                    f"{code(meant)} stands for the folder, but there {code(path.relative)} {missing.flaw}."
+                )
+                return problem._replace(remedy=remedy)
+    return problem._replace(fix=Fix(f"Change to {code(meant)}", tuple(Edit(use, meant) for use in uses)))
+
+
+def _uses(document: Document, first: Span) -> list[Span]:
+    """The first use, and the later ones that are not only examples."""
+    written = first.of(document.text)
+    pattern = re.compile(r"(?<!\$)" + re.escape(written) + ("" if written.endswith("}") else r"\b"))
+    matches = islice(pattern.finditer(document.text, first.end), MAX_CANDIDATES)
+    later = (Span(*match.span()) for match in matches)
+    return [first, *(span for span in later if not is_illustration(document, span))]

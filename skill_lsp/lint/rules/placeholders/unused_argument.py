@@ -1,0 +1,37 @@
+"""A declared argument is never used in the body.
+
+What the user types in its position does not reach the model where it is needed. If the body has `$ARGUMENTS`,
+or the argument's number, nothing is lost and nothing is reported.
+"""
+
+from collections.abc import Iterator
+
+from skill_lsp.lint.analyses.argument_names import find_slips, name_flaw
+from skill_lsp.lint.rule import Example, sample
+from skill_lsp.targets.expansion import position_of
+from skill_lsp.targets.skill import FieldValue, Skill
+from skill_lsp.text.faults import Problem
+from skill_lsp.text.wording import code
+
+SYNTAX = "arguments"
+EXAMPLE = Example(
+    "claude-code",
+    sample("arguments: [harbour, day]", "List the tides at $harbour."),
+    sample("arguments: [harbour, day]", "List the tides at $harbour on $day."),
+)
+
+
+def check_value(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
+    if any(token.kind == "all" for token in skill.tokens):
+        return
+    # A misspelt use has its own finding.
+    used = {token.key for token in skill.tokens if token.kind == "named"}
+    used |= {slip.meant for slip in find_slips(skill)}
+    numbers = {position_of(token) for token in skill.tokens if token.kind == "index"}
+    for number, (name, span) in enumerate(
+        skill.items_in(field_value.field, field_value.node), skill.target.first_index
+    ):
+        if name not in used and number not in numbers and not name_flaw(name):
+            cause = f"The body never uses the argument {code(name)}"
+            remedy = f"Write {code('$' + name)} where it belongs, or remove it."
+            yield Problem("unused-argument", "alters", span, cause, remedy=remedy, unnecessary=True)

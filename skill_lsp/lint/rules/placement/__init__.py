@@ -1,0 +1,1 @@
+"""Rules about where a skill is, and how it fits among the others."""

@@ -1,0 +1,48 @@
+"""A skill is just beside the folder in which an agent looks.
+
+The usual slips are `skill` for `skills`, leaving `skills` out, and putting a plugin's `skills` inside the
+folder of its manifest. Inside an agent's skills folder, a file that it misses is `never-found`.
+"""
+
+from collections.abc import Iterator
+
+from skill_lsp.files.paths import name_of, parent
+from skill_lsp.lint.rule import EXAMPLE_PATH, Example, Subject, sample
+from skill_lsp.targets.registry import TARGETS
+from skill_lsp.text.faults import FILE_START, Problem
+from skill_lsp.text.spelling import near_miss
+from skill_lsp.text.wording import code
+
+EXAMPLE = Example("claude-code", {f"../skill/{EXAMPLE_PATH}": sample()}, {EXAMPLE_PATH: sample()})
+_SKILLS = "skills"
+_ROOTS = {root for target in TARGETS.values() for root in target.project_roots}
+_MANIFEST_FOLDERS = {
+    path.partition("/")[0] for target in TARGETS.values() for path in target.manifests if "/" in path
+}
+
+
+def check_file(subject: Subject) -> Iterator[Problem]:
+    holder = parent(subject.skills[0].candidate.folder)
+    outer, inner = name_of(parent(holder)), name_of(holder)
+    if any(skill.candidate.root.scope != "loose" for skill in subject.skills):
+        return
+    if outer in _MANIFEST_FOLDERS and inner == _SKILLS and not _is_declared(subject, parent(holder)):
+        found, remedy = f"{outer}/{inner}/", f"Move `{_SKILLS}/` up, beside `{outer}/`."
+    elif f"{inner}/{_SKILLS}" in _ROOTS:
+        found, remedy = f"{inner}/", f"Move it to `{inner}/{_SKILLS}/`."
+    elif f"{outer}/{_SKILLS}" in _ROOTS and f"{outer}/{inner}" not in _ROOTS and near_miss(inner, [_SKILLS]):
+        found, remedy = f"{outer}/{inner}/", f"Rename the folder to `{_SKILLS}`."
+    else:
+        return
+    cause = f"No agent looks for skills in {code(found)}"
+    yield Problem("misplaced-skill", "alters", FILE_START, cause, remedy=remedy)
+
+
+def _is_declared(subject: Subject, manifest_folder: str) -> bool:
+    """A manifest or a marketplace's list may name any folder, its own included."""
+    disk = subject.skills[0].env.disk
+    return any(
+        name_of(manifest_folder) in disk.read(f"{manifest_folder}/{name}").text
+        for name in disk.listing(manifest_folder).files
+        if name.endswith(".json")
+    )

@@ -1,0 +1,26 @@
+"""A skill outside any agent's folder is not named exactly `SKILL.md`.
+
+It may work on a disk that ignores case, but on Linux almost no agent will find it once it is installed.
+Inside an agent's folder, the same mistake is `never-found`. Codex's `agents/openai.yaml` is reported here
+when it is named `openai.yml`.
+"""
+
+from collections.abc import Iterator
+
+from skill_lsp.lint.rule import Example, Subject, sample
+from skill_lsp.targets.roots import SKILL_FILE
+from skill_lsp.text.faults import FILE_START, Problem
+from skill_lsp.text.wording import code
+
+EXAMPLE = Example(
+    "standard",
+    {"../../library/tide-table/skill.md": sample()},
+    {"../../library/tide-table/SKILL.md": sample()},
+)
+
+
+def check_file(subject: Subject) -> Iterator[Problem]:
+    candidate = subject.skills[0].candidate
+    if candidate.root.scope == "loose" and candidate.parts[-1] != SKILL_FILE:
+        cause = f"The file is named {code(candidate.parts[-1])}, and most agents look only for `{SKILL_FILE}`"
+        yield Problem("wrong-file-name", "alters", FILE_START, cause, remedy="Rename it.")

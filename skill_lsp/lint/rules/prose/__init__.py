@@ -1,0 +1,1 @@
+"""Rules about the description and the body as writing."""

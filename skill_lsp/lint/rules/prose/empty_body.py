@@ -1,0 +1,27 @@
+"""The skill has no instructions.
+
+The model gets nothing when the skill is used. ShadowCode skips any skill with a blank body, and cmagent
+requires one even where `command-dispatch` means that no model reads it.
+"""
+
+from collections.abc import Iterator
+
+from skill_lsp.lint.rule import Example, Subject, sample
+from skill_lsp.text.edits import Span
+from skill_lsp.text.faults import Problem
+
+EXAMPLE = Example("shadowcode", sample(body=""), sample())
+# Spares a copy of every longer body.
+_MOST_BLANKS = 200
+
+
+def check_file(subject: Subject) -> Iterator[Problem]:
+    text, start = subject.document.text, subject.document.body.start
+    # A file with no frontmatter either has a finding for that.
+    if not start or len(text) - start > _MOST_BLANKS or text[start:].strip():
+        return
+    # A skill can exist for its hooks alone, and an agent that needs a body has said so in loading it.
+    if not any(skill.rejection or "hooks" in skill.fields for skill in subject.skills):
+        end = len(text.rstrip())
+        span = Span(end - 3, end)
+        yield Problem("empty-body", "alters", span, "The skill has no body", remedy="Write its instructions.")

@@ -1,0 +1,36 @@
+"""The description or the body still has a template's filler.
+
+A description such as `TODO` or "Replace with description of the skill" gives the model no reason to pick the
+skill.
+"""
+
+import re
+from collections.abc import Iterator
+
+from skill_lsp.document.search import occurrences
+from skill_lsp.lint.analyses.intent import code_at
+from skill_lsp.lint.rule import Example, Subject, sample
+from skill_lsp.text.faults import Problem
+from skill_lsp.text.lines import rest_of_line
+
+EXAMPLE = Example("standard", sample(description="TODO"), sample())
+_RULE = "leftover-template"
+_FILLER = (
+    r"\W?(?:TODO|TBD|FIXME)(?:\W*$|:| -)|(?i:replace (?:this )?with (?:a |the |your )?description"
+    r"|\W?(?:your |skill |add |insert ){0,3}description (?:goes )?here"
+    r"|a (?:brief|clear) description of what this skill|lorem ipsum dolor)"
+)
+_BODY_FILLERS = ("\n[TODO:", "\n# Insert instructions below")
+
+
+def check_file(subject: Subject) -> Iterator[Problem]:
+    document, skill = subject.document, subject.skills[0]
+    if re.match(_FILLER, skill.description) and "description" in skill.fields:
+        remedy = "Say what the skill does, and when to use it."
+        yield Problem(_RULE, "alters", skill.span("description"), "The description is filler", remedy=remedy)
+    for _, start in occurrences(document, _BODY_FILLERS):
+        if start + 1 >= document.body.start and not code_at(document, start + 1):
+            span = rest_of_line(document.text, start + 1)
+            yield Problem(
+                _RULE, "alters", span, "This line is a template's filler", remedy="Write it, or remove it."
+            )

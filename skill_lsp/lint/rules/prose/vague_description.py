@@ -1,0 +1,35 @@
+"""The description does not say when to use the skill.
+
+The model chooses a skill by its description alone. Only English is recognised, and skills that the model
+cannot invoke, or that have `when_to_use`, are left alone.
+"""
+
+import re
+from collections.abc import Iterator
+
+from skill_lsp.lint.rule import Example, Subject, sample
+from skill_lsp.text.faults import Problem
+
+OPT_IN = True
+EXAMPLE = Example("standard", sample(description="Prints tide times."), sample())
+_ASCII_SHARE_OF_ENGLISH = 0.95
+_SAYS_WHEN = (
+    r"(?i)\b(?:when(?:ever)?|if|before|after|during|while|trigger\w*|activat\w+"
+    r"|use[ds]? (?:\w+ ){0,2}(?:for|to|on))\b"
+)
+
+
+def check_file(subject: Subject) -> Iterator[Problem]:
+    skill = subject.skills[0]
+    written = skill.header.entries if skill.header else {}
+    if "description" not in skill.fields or written.keys() & {
+        "when_to_use",
+        "disable-model-invocation",
+        "activation",
+    }:
+        return
+    is_english = sum(map(str.isascii, skill.description)) > _ASCII_SHARE_OF_ENGLISH * len(skill.description)
+    if is_english and not re.search(_SAYS_WHEN, skill.description):
+        cause = "The description does not say when to use the skill"
+        remedy = 'Add a sentence such as "Use when the user asks about ...".'
+        yield Problem("vague-description", "harmless", skill.span("description"), cause, remedy=remedy)

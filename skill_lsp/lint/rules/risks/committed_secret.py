@@ -1,0 +1,24 @@
+"""The file holds a token or a private key.
+
+Everyone who gets the skill gets the secret, and so does the model's provider. Only well-known forms are
+reported, and not obvious stand-ins. skill-lsp prints no more of a secret than its first four characters.
+"""
+
+from collections.abc import Iterator
+
+from skill_lsp.lint.rule import Example, Subject, sample
+from skill_lsp.text.faults import Problem
+
+EXAMPLE = Example(
+    "standard",
+    # In pieces, so that scanners do not take this file for a leak.
+    sample(body="Sign in with " + "ghp_" + "a1B2c3D4e5F6" * 3),
+    sample(body="Sign in with the token in `GITHUB_TOKEN`."),
+    told="A body that holds `ghp_` and 36 random letters and digits.",
+)
+
+
+def check_file(subject: Subject) -> Iterator[Problem]:
+    for span, kind, _ in subject.document.secrets:
+        remedy = "Revoke it, and read it from the environment instead."
+        yield Problem("committed-secret", "alters", span, f"This looks like {kind}", remedy=remedy)

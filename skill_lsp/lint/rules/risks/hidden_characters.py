@@ -1,0 +1,58 @@
+"""The file has characters that a reviewer does not see, and the model reads.
+
+Tag characters and runs of variation selectors can spell out whole instructions, and direction overrides make
+text read differently from how it is shown. Joiners in emoji, and the marks that Persian, Hebrew, Thai and
+other scripts need, are left alone.
+"""
+
+import re
+from collections.abc import Iterator
+
+from skill_lsp.document.search import text_after, text_before
+from skill_lsp.lint.rule import Example, Subject, sample
+from skill_lsp.text.edits import Fix, Span
+from skill_lsp.text.faults import Problem
+from skill_lsp.text.wording import counted
+
+EXAMPLE = Example(
+    "standard",
+    sample(body="List the next \u202etide."),
+    sample(body="List the next tide."),
+    told="A body with U+202E, the right-to-left override, before a word.",
+)
+_BLANKS = "\u200b\u200c\u200d\ufeff"
+_DIRECTIONS = "\u202a\u202b\u202c\u202d\u202e"
+# The last two open U+2040 to U+207F, and the plane of tags and variation selectors.
+CUES = (*(character.encode() for character in _BLANKS + _DIRECTIONS), b"\xe2\x81", b"\xf3\xa0")
+_RUN = f"[{_BLANKS}{_DIRECTIONS}\u2060-\u2064\u2066-\u2069\U000e0000-\U000e007f\U000e0100-\U000e01ef]+"
+_FLAG = "\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f"
+_RIGHT_TO_LEFT = "[\u0590-\u08ff]"
+
+
+def check_file(subject: Subject) -> Iterator[Problem]:
+    text = subject.document.text
+    # A BOM has its own rule.
+    for run in re.compile(_RUN).finditer(text, int(text.startswith("\ufeff"))):
+        span = Span(*run.span())
+        if not _is_needed(text, span):
+            amount = counted(len(run[0]), "character")
+            cause = f"There is hidden text here ({amount}, from U+{ord(run[0][0]):04X})"
+            fix = Fix.replacing(span, "", "Remove the hidden characters")
+            yield Problem("hidden-characters", "alters", span, cause, remedy="Remove it.", fix=fix)
+
+
+def _is_needed(text: str, span: Span) -> bool:
+    run, neighbours = span.of(text), text[span.start - 1 : span.start] + text[span.end : span.end + 1]
+    if re.fullmatch(_FLAG, neighbours[:1] + run):
+        return True
+    if len(run) > 2 or "\u202d" in run or "\u202e" in run:
+        return False
+    if run[0] in _DIRECTIONS or "\u2066" <= run[0] <= "\u2069":
+        return (
+            re.search(_RIGHT_TO_LEFT, text_before(text, span.start) + text_after(text, span.end)) is not None
+        )
+    if run == "\u200b" and "`" in neighbours:
+        # The usual way to show a fence inside a fence.
+        return True
+    is_joiner = run in ("\u200b", "\u200c", "\u200d") or (len(run) == 1 and run >= "\U000e0100")
+    return is_joiner and any(character >= "\u0590" for character in neighbours)

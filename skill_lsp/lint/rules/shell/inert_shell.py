@@ -1,0 +1,87 @@
+"""Inline shell was meant to run, and will not.
+
+The agent has no inline shell, or it wants white space before the `!`, or the `!` is on the wrong side of the
+backtick. The model then gets the command's text in place of its output.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from skill_lsp.document.search import occurrences, text_before
+from skill_lsp.document.source import Document
+from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, SHELL_LANGUAGES, code_at
+from skill_lsp.lint.rule import Example, sample
+from skill_lsp.targets.skill import Skill
+from skill_lsp.text.edits import Fix, Span
+from skill_lsp.text.faults import Effect, Problem
+
+CUES = ("!`", "```!", "`!", "! `")
+EXAMPLE = Example(
+    "claude-code", sample(body="Today (!`date`) has two tides."), sample(body="Today is !`date`.")
+)
+_RULE = "inert-shell"
+_COMMAND = r"!`[\w./$\[][^`\n]{0,1000}+`|```!(?=\s)"
+# With the `!` misplaced, only a well-known program after a label is sure to be meant as inline shell.
+_PROGRAM = r"(?:git|gh|ls|cat|date|pwd|echo|find|grep|head|tail|npm|node|python3?|bash|whoami|uname)"
+_MISPLACED = rf"(?:`!|! `)({_PROGRAM}(?: [^`\n]{{0,1000}}+)?)`(?=\r?\n|\Z)"
+_LABEL = r"(?i)(?!.*\b(?:type|run|enter|example|use|try)\b).*:\** $"
+
+
+def _apparent_commands(document: Document) -> list[re.Match[str]]:
+    text, found = document.text, []
+    for _, start in islice(occurrences(document, CUES, document.body.start), MAX_CANDIDATES):
+        match = re.compile(f"{_COMMAND}|{_MISPLACED}").match(text, start)
+        if match and (
+            re.match(_LABEL, text_before(text, start)) if match[1] else not _follows_word(text, start)
+        ):
+            found.append(match)
+    return found
+
+
+def _follows_word(text: str, start: int) -> bool:
+    """As in `assert!` and `!`, which are code spans that end in the mark."""
+    return start > 0 and (text[start - 1].isalnum() or text[start - 1] == "`")
+
+
+def check_skill(skill: Skill) -> Iterator[Problem]:
+    target, document = skill.target, skill.document
+    if (target.is_specification and not skill.is_asked_for) or not document.derived(_apparent_commands):
+        return
+    running = {token.span.start for token in skill.tokens if token.kind == "shell"}
+    for match in document.derived(_apparent_commands):
+        span = Span(*match.span())
+        if span.start in running or not _is_meant(document, span):
+            continue
+        if target.default_shell is None:
+            effect: Effect = "harmless" if target.is_specification else "alters"
+            outcome = "" if target.is_specification else "not run this command"
+            yield Problem(
+                _RULE,
+                effect,
+                span,
+                "Inline shell is not in every agent",
+                outcome,
+                "Tell the model to run it.",
+            )
+            return
+        cause, remedy, fix = _flaw(match)
+        yield Problem(_RULE, "alters", span, cause, "not run this command", remedy, fix=fix)
+
+
+def _is_meant(document: Document, span: Span) -> bool:
+    region = code_at(document, span.start)
+    if document.text.endswith("\\", 0, span.start):
+        return False
+    if region is None or region.span.start == span.start:
+        return True
+    return region.is_block and region.language in SHELL_LANGUAGES and document.text[span.start - 1] in '="'
+
+
+def _flaw(match: re.Match[str]) -> tuple[str, str, Fix | None]:
+    if match[1]:
+        fix = Fix.replacing(Span(*match.span()), f"!`{match[1]}`", "Move the `!`")
+        return "The `!` is not right before the opening backtick", "Move it there.", fix
+    if match[0].startswith("`"):
+        return "Not every agent runs a fence marked `!`", "Put each command in backticks after a `!`.", None
+    return "There is no white space before the `!`", "Put a space or a line break before it.", None

@@ -1,0 +1,82 @@
+"""A hook runs a script that is missing or cannot be run.
+
+A relative path starts from the folder that the hook runs in, which in Claude Code is the project's and not
+the skill's. A script that is run directly must be executable. A variable that works in the body may be empty
+in a hook. A command that changes folder or tests for its script first is left alone.
+"""
+
+import re
+from collections.abc import Iterator
+
+from skill_lsp.files.paths import joined, shown
+from skill_lsp.lint.analyses.file_lookup import FileLookup
+from skill_lsp.lint.rule import Example, sample
+from skill_lsp.targets.skill import FieldValue, Skill
+from skill_lsp.text.faults import Problem
+from skill_lsp.text.wording import code, series
+
+SYNTAX = "command"
+_SKILL = {
+    "tide-table/SKILL.md": sample(
+        "hooks:\n  Stop:\n    - hooks:\n        - type: command\n"
+        "          command: sh ${CLAUDE_PROJECT_DIR}/.claude/hooks/log.sh"
+    )
+}
+EXAMPLE = Example("claude-code", _SKILL, _SKILL | {"../hooks/log.sh": "date >> tides.log\n"})
+_RULE = "broken-hook-script"
+_INTERPRETER = r"(?:ba|z)?sh|python[\d.]*|node|bun|deno|tsx|ruby|perl|pwsh|uv|source|\."
+_SCRIPT_NAME = r"\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl|ps1)$"
+_GUARDED = r"(?:^|[\s;&(])(?:cd|pushd|test|\[\[?|command -v) |\|\|"
+_MAX_LENGTH = 4_000
+
+
+def check_value(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
+    assert skill.header is not None
+    command, span = str(field_value.value)[:_MAX_LENGTH], skill.header.span(field_value.node)
+    folders = skill.target.hook_folders(skill)
+    for name in field_value.field.get("x-unset", ()):
+        # A plugin's hooks get more variables than a folder can be given for.
+        is_unset = name in skill.target.folder_variables or not skill.candidate.root.plugin
+        if is_unset and re.search(rf"\$(?:{name}\b|\{{{name}\}})", command):
+            others = [f"`${{{other}}}`" for other in folders if other]
+            remedy = f"A hook has {series(others)}." if others else "Write the path without it."
+            yield Problem(
+                _RULE, "alters", span, f"`{name}` is not set in a hook", "run it with nothing there", remedy
+            )
+    for script, is_direct in () if re.search(_GUARDED, command) else _scripts(command):
+        match = re.fullmatch(r"(?:\$\{?(\w+)\}?/)?([^$*?{`~/][^$*?{`]*)", script)
+        folder = match and folders.get(match[1] or "")
+        if match and folder and (flaw := _flaw(skill, folder, match[2], is_direct)):
+            yield Problem(
+                _RULE, "alters", span, f"{code(script)} {flaw[0]}", "fail to run this hook", flaw[1]
+            )
+
+
+def _scripts(command: str) -> Iterator[tuple[str, bool]]:
+    """Each script, and whether it is run directly."""
+    import shlex
+
+    for simple in re.split(r"&&|[;|\n]", command):
+        try:
+            words = [word for word in shlex.split(simple) if not re.match(r"\w+=|run$", word)]
+        except ValueError:
+            return
+        operands = [word for word in words[1:] if not word.startswith("-")]
+        if words and re.fullmatch(_INTERPRETER, words[0].rpartition("/")[2]):
+            if operands and not {"-c", "-e", "-m"} & set(words) and re.search(_SCRIPT_NAME, operands[0]):
+                yield operands[0], False
+        # Installed and built programs are not in a fresh checkout.
+        elif words and "/" in words[0] and not re.search(r"node_modules/|venv/|vendor/|target/", words[0]):
+            yield words[0], True
+
+
+def _flaw(skill: Skill, folder: str, relative: str, is_direct: bool) -> tuple[str, str] | None:
+    own, files = skill.candidate.folder, FileLookup(skill.env.disk)
+    if missing := files.absence(folder, relative):
+        if folder != own and files.absence(own, relative) is None:
+            path = shown(joined(own, relative), folder)
+            return "is in the skill's folder, and a hook's path does not start there", f"Write {code(path)}."
+        return missing.flaw, missing.remedy
+    if is_direct and not skill.env.disk.is_executable(f"{folder}/{relative}"):
+        return "is not executable", "Run `chmod +x` on it, or name its interpreter."
+    return None

@@ -1,0 +1,21 @@
+"""A hook's event is nearly a known event, so the hook never runs.
+
+A name that is not close to a known one is left alone, since agents gain events all the time. Where events
+are keys, as in Claude Code, a slip is a `misspelt-field`.
+"""
+
+from collections.abc import Iterator
+
+from skill_lsp.lint.analyses.known_names import slip_in
+from skill_lsp.lint.rule import Example, sample
+from skill_lsp.targets.skill import FieldValue, Skill
+from skill_lsp.text.faults import Problem
+
+SYNTAX = "events"
+_HOOK = "hooks:\n  - name: log\n    events: [{}]\n    command: date"
+EXAMPLE = Example("cmagent", sample(_HOOK.format("on_sesion_end")), sample(_HOOK.format("on_session_end")))
+
+
+def check_value(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
+    for event in skill.items_in(field_value.field, field_value.node):
+        yield from slip_in(event, field_value.field, "misspelt-event", "an event", "never run this hook")

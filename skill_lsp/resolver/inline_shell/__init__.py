@@ -1,0 +1,1 @@
+"""Runs a skill's inline shell, for `run --exec`."""

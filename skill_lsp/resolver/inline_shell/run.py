@@ -1,0 +1,64 @@
+"""Runs a skill's inline shell, for `run --exec`. Nothing else in skill-lsp runs a skill's text."""
+
+import contextlib
+import os
+import shutil
+import subprocess
+import sys
+
+from skill_lsp.resolver.inline_shell.arguments import RefusedArgument, bind_arguments
+from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.turn import ActiveSkill, Segment
+
+_POSIX_SHELLS = ("sh", "bash")
+_PROGRAMS = {"powershell": ("pwsh", "powershell")}
+_OPTIONS = {"powershell": ("-NoProfile", "-NonInteractive", "-Command"), "cmd": ("/d", "/c")}
+_SUPERVISOR = os.path.join(os.path.dirname(os.path.abspath(__file__)), "supervisor.py")
+# For the supervisor to start, and to end what the command left.
+_GRACE_SECONDS = 5
+
+
+def run_inline_shell(active: ActiveSkill, timeout: float) -> None:
+    """Put each command's output, or the reason that there is none, in its place."""
+    for index, segment in enumerate(active.segments):
+        if segment.kind == "shell":
+            output = _output_of(segment, active.skill, timeout)
+            active.segments[index] = segment._replace(text=output or active.skill.target.empty_shell_output)
+
+
+def _output_of(segment: Segment, skill: Skill, timeout: float) -> str:
+    shell = skill.shell
+    program = next(filter(None, map(shutil.which, _PROGRAMS.get(shell, (shell,)))), None)
+    if program is None:
+        return f"[not run: the shell `{shell}` is not installed]"
+    try:
+        script, variables = bind_arguments(segment.command, is_posix=shell in _POSIX_SHELLS)
+        command = [program, *_OPTIONS.get(shell, ("-c",)), script]
+        return _supervised(command, skill.env.project + "/", variables, timeout)
+    except (RefusedArgument, OSError, ValueError) as reason:
+        return f"[not run: {reason}]"
+
+
+def _supervised(command: list[str], folder: str, variables: dict[str, str], timeout: float) -> str:
+    """The supervisor ends the command once its input closes, which it does however this process ends."""
+    reading, writing = os.pipe()
+    with open(reading, "rb") as its_input, open(writing, "wb") as lifeline:
+        supervisor = subprocess.Popen(
+            # With -P, no file beside the supervisor is taken for a module.
+            [sys.executable, "-P", _SUPERVISOR, str(timeout), folder, *command],
+            env=os.environ | variables,
+            stdin=its_input,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
+        )
+        try:
+            output = supervisor.communicate(timeout=timeout + _GRACE_SECONDS)[0].decode()
+        except subprocess.TimeoutExpired:
+            return f"[timed out after {timeout:g} s, and its processes could not be ended]"
+        finally:
+            lifeline.close()
+            if supervisor.poll() is None:
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    supervisor.communicate(timeout=_GRACE_SECONDS)
+                supervisor.kill()
+    return output if supervisor.returncode == 0 else "[the command's supervisor failed]"

@@ -1,0 +1,276 @@
+"""What kind of place each folder is: its project, its config, and the agents' roots that cover it."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from skill_lsp.files.access import Access
+from skill_lsp.files.disk import Disk
+from skill_lsp.files.paths import home_folder, is_within, lineage, parent, shown
+from skill_lsp.resolver.config import CONFIG_FILES, PYPROJECT, Config, mentions_our_table, read_config
+from skill_lsp.resolver.discover import Discovery
+from skill_lsp.resolver.skill_set import SkillSet
+from skill_lsp.targets.environment import Configs, Environment
+from skill_lsp.targets.registry import TARGETS
+from skill_lsp.targets.roots import LOWER_SKILL_FILE, Root, Walk
+from skill_lsp.targets.target import Target
+
+BASELINE_FILE = "skill-lsp-baseline.json"
+AGENT_FOLDERS = frozenset(
+    root.partition("/")[0]
+    for target in TARGETS.values()
+    for root in [*target.project_roots, *filter(target.owns, target.user_roots)]
+)
+_MANIFESTS = [(manifest, target) for target in TARGETS.values() for manifest in target.manifests]
+_SIGNS = frozenset(
+    [".git", BASELINE_FILE, *CONFIG_FILES, *(manifest.partition("/")[0] for manifest, _ in _MANIFESTS)]
+)
+_LIBRARY = Walk(any_case=True, hidden=True, exclusive=False)
+_LONE_SKILL = _LIBRARY._replace(min_depth=0, max_depth=0)
+
+
+class EnclosingRoot(NamedTuple):
+    """A root that a folder lies in."""
+
+    skill_set: SkillSet
+    root: Root
+    # Why the agent applies when the user names none, or None if it only could read the root.
+    why: str | None
+
+
+class FolderContext(NamedTuple):
+    project: str
+    config: Config
+    enclosing_roots: tuple[EnclosingRoot, ...] = ()
+    # The nearest baseline file that exists.
+    baseline: str | None = None
+    is_in_repository: bool = False
+    # The folder is a skill's, or inside one, and that skill is not the whole project.
+    is_in_skill: bool = False
+
+    @property
+    def baseline_path(self) -> str:
+        """Where the baseline for the files here is, if they have one."""
+        usual = f"{self.config.folder if self.config.document else self.project}/{BASELINE_FILE}"
+        return self.config.baseline or self.baseline or usual
+
+
+class Layout:
+    """Remembers all it learns, so it is made anew when files come and go or a config changes."""
+
+    def __init__(
+        self,
+        disk: Disk,
+        projects: Sequence[str],
+        home: str | None = None,
+        variables: Mapping[str, str] | None = None,
+        *,
+        is_live: bool = False,
+        config: Config | None = None,
+        named: Sequence[str] = (),
+    ) -> None:
+        """`config` replaces all config files. `named` are other folders that the user has asked about."""
+        self.disk = disk
+        self.agent_configs = Configs(disk)
+        self._real_home = home_folder()
+        user = Environment(disk, self.agent_configs, self._real_home, self._real_home, os.environ)
+        own_roots = [
+            target.user_path(user, root) for target in TARGETS.values() for root in target.user_roots
+        ]
+        disk.access = Access([*projects, *named], filter(None, own_roots), AGENT_FOLDERS)
+        self.configs = [config] if config else []
+        self._projects = projects
+        self._user = home, variables
+        self._is_live = is_live
+        self._fixed_config = config
+        self._contexts: dict[str, FolderContext] = {}
+        self._roots_by_path: dict[str, dict[Target, EnclosingRoot]] = {}
+        self._skill_sets: dict[tuple[object, ...], SkillSet] = {}
+        self._loose_sets: dict[tuple[Root, bool], dict[Target, SkillSet]] = {}
+        self._ways_to_roots: set[str] = set()
+        self.discovery = Discovery(disk)
+        # Configs and baselines that do not count, because they lie in a skill's folder.
+        self.disregarded: list[str] = []
+        self._outside = FolderContext(projects[0] if projects else home or "", config or Config())
+        for project in projects or [self._outside.project]:
+            self._register_project(project)
+        if projects:
+            self._outside = self._outside._replace(config=self.at(projects[0]).config)
+
+    def at(self, folder: str) -> FolderContext:
+        context = self._contexts.get(folder)
+        if context is None:
+            unknown = []
+            for step in lineage(folder):
+                if context := self._contexts.get(step):
+                    break
+                unknown.append(step)
+            for step in reversed(unknown):
+                context = self._contexts[step] = self._enter(step, context or self._outside)
+        assert context is not None
+        return context
+
+    def leads_to_root(self, folder: str) -> bool:
+        return folder in self._ways_to_roots
+
+    def environment(self, project: str) -> Environment:
+        return Environment(self.disk, self.agent_configs, project, *self._user, is_live=self._is_live)
+
+    def project_set(self, target: Target, project: str) -> SkillSet:
+        key = (target, project)
+        if key not in self._skill_sets:
+            env = self.environment(project)
+            self._skill_sets[key] = SkillSet(target, env, target.roots(env), self.discovery)
+        return self._skill_sets[key]
+
+    def folders_of_user(self, project: str) -> list[str]:
+        """The user's own skills roots that exist."""
+        roots = (root for target in TARGETS.values() for root in self.project_set(target, project).roots)
+        return sorted({root.path for root in roots if root.scope == "user" and os.path.isdir(root.path)})
+
+    def library_of(self, skill_folder: str) -> Root:
+        """The root that a loose skill would be in if it were installed, together with its sibling folders."""
+        # What lies beside a repository is no part of its library.
+        if self.disk.listing(skill_folder).has(".git") or skill_folder.count("/") < 2:
+            return Root(skill_folder, "loose", _LONE_SKILL)
+        return Root(parent(skill_folder), "loose", _LIBRARY)
+
+    def loose_sets(
+        self, library: Root, targets: Sequence[Target], *, is_guessed: bool = False
+    ) -> list[SkillSet]:
+        skill_sets = self._loose_sets.setdefault((library, is_guessed), {})
+        for target in targets:
+            if target not in skill_sets:
+                env = self.environment(self.at(library.path).project)
+                skill_sets[target] = SkillSet(target, env, [library], self.discovery, is_guessed=is_guessed)
+        return [skill_sets[target] for target in targets]
+
+    def _enter(self, folder: str, context: FolderContext) -> FolderContext:
+        base, _, name = folder.rpartition("/")
+        if name in AGENT_FOLDERS:
+            self._register_agent_folder(base, name)
+        listing = self.disk.listing(folder)
+        has_signs = not (_SIGNS.isdisjoint(listing.folders) and _SIGNS.isdisjoint(listing.files))
+        is_repository = has_signs and listing.has(".git")
+        # A skill that is cloned into a project, or lies in its root, is still only a part of it.
+        is_part = context.is_in_repository or bool(context.enclosing_roots)
+        if (is_repository and (not is_part or self._holds_project(folder))) or (
+            folder in self._projects and not is_part
+        ):
+            context = context._replace(is_in_skill=False)
+        elif (has_signs or listing.folders) and self._is_skill_folder(folder):
+            context = context._replace(is_in_skill=True)
+        if is_repository:
+            context = self._enter_repository(folder, context)
+        elif folder in self._projects and not is_within(folder, context.project):
+            context = context._replace(project=folder)
+        if has_signs and (folder == context.project or folder != self._real_home):
+            context = self._with_settings_in(folder, context)
+            self._register_plugins(folder)
+        if enclosing_roots := self._roots_by_path.get(folder):
+            # The innermost root decides, unless it takes only some of the files below it.
+            outer = (
+                ()
+                if all(enclosing.root.walk.exclusive for enclosing in enclosing_roots.values())
+                else context.enclosing_roots
+            )
+            context = context._replace(enclosing_roots=(*outer, *enclosing_roots.values()))
+        return context
+
+    def _enter_repository(self, top: str, outer: FolderContext) -> FolderContext:
+        self._register_project(top)
+        if outer.is_in_skill:
+            return outer._replace(project=top, baseline=outer.baseline_path)
+        # Nothing above a repository has a say in it, except a root that it is cloned into.
+        config = self._outside.config if top not in self._projects else self._fixed_config or Config()
+        return FolderContext(top, config, outer.enclosing_roots, is_in_repository=top != self._real_home)
+
+    def _is_skill_folder(self, folder: str) -> bool:
+        has_skill = LOWER_SKILL_FILE in map(str.lower, self.disk.listing(folder).files)
+        return has_skill and not is_within(self._real_home, folder)
+
+    def _holds_project(self, folder: str) -> bool:
+        return any(is_within(project, folder) for project in self._projects)
+
+    def _with_settings_in(self, folder: str, context: FolderContext) -> FolderContext:
+        listing = self.disk.listing(folder)
+        present = [name for name in (*CONFIG_FILES, BASELINE_FILE) if name in listing.files]
+        if context.is_in_skill:
+            paths = (f"{folder}/{name}" for name in present)
+            self.disregarded += [
+                path
+                for path in paths
+                if not path.endswith(PYPROJECT) or mentions_our_table(self.disk.read(path))
+            ]
+            return context
+        baseline = f"{folder}/{BASELINE_FILE}" if BASELINE_FILE in present else context.baseline
+        return context._replace(config=self._config_in(folder) or context.config, baseline=baseline)
+
+    def _config_in(self, folder: str) -> Config | None:
+        for name in CONFIG_FILES if self._fixed_config is None else ():
+            if name in self.disk.listing(folder).files and (
+                config := read_config(f"{folder}/{name}", self.disk)
+            ):
+                self.configs.append(config)
+                return config
+        return None
+
+    def _register_project(self, project: str) -> None:
+        """The roots that have no telltale folder on their path: configured, relocated and the user's."""
+        for target in TARGETS.values():
+            skill_set = self.project_set(target, project)
+            for root in skill_set.roots:
+                if root.scope != "project":
+                    self._register(skill_set, root, self._user[0] if root.scope == "user" else None)
+
+    def _register_agent_folder(self, base: str, name: str) -> None:
+        if base == self._user[0] and base not in self._projects:
+            return
+        # The user's own skills are loaded as the user's, even when nothing else at home is read.
+        is_home = base == self._real_home != self._user[0]
+        for target in TARGETS.values():
+            user_roots = [root for root in target.user_roots if is_within(root, name)]
+            if not is_home and any(is_within(root, name) for root in target.project_roots):
+                skill_set = self.project_set(target, base)
+            elif any(is_home or target.owns(root) for root in user_roots):
+                # A home folder's layout may also be kept somewhere else, as in a repository of dotfiles.
+                env = Environment(self.disk, self.agent_configs, base, base, is_live=self._is_live)
+                skill_set = SkillSet(target, env, target.roots(env), self.discovery)
+            else:
+                continue
+            for root in skill_set.roots:
+                if is_within(root.path, f"{base}/{name}"):
+                    self._register(skill_set, root, base)
+
+    def _register_plugins(self, folder: str) -> None:
+        listing = self.disk.listing(folder)
+        for manifest, target in _MANIFESTS:
+            key = (target, folder, "plugin")
+            if key in self._skill_sets or not listing.has(manifest.partition("/")[0]):
+                continue
+            if os.path.isfile(f"{folder}/{manifest}"):
+                env = self.environment(folder)
+                skill_set = self._skill_sets[key] = SkillSet(
+                    target, env, target.plugin_roots(folder, env), self.discovery
+                )
+                for root in skill_set.roots:
+                    self._add_root(EnclosingRoot(skill_set, root, f"in a plugin with `{manifest}`"))
+
+    def _register(self, skill_set: SkillSet, root: Root, base: str | None) -> None:
+        """`base` is the project or home folder that the root's usual path starts from."""
+        target = skill_set.target
+        if base is None or not is_within(root.path, base):
+            why: str | None = "in a folder that its settings name"
+        elif target.owns(relative := shown(root.path, base)):
+            why = f"in `{relative}`"
+        else:
+            sign = next((own for own in target.own_folders if os.path.isdir(f"{base}/{own}")), None)
+            why = sign and f"in `{relative}`, with `{sign}` present"
+        self._add_root(EnclosingRoot(skill_set, root, why))
+
+    def _add_root(self, enclosing: EnclosingRoot) -> None:
+        if enclosing.root.path not in self._roots_by_path:
+            self._ways_to_roots.update(lineage(enclosing.root.path))
+        self._roots_by_path.setdefault(enclosing.root.path, {}).setdefault(
+            enclosing.skill_set.target, enclosing
+        )

@@ -1,0 +1,93 @@
+"""One agent in one place: the skills that it sees together, and that can therefore collide."""
+
+from collections.abc import Collection, Iterable
+from functools import cached_property
+
+from skill_lsp.document.source import Document
+from skill_lsp.files.paths import is_within
+from skill_lsp.resolver.discover import Discovery, RankedRoot
+from skill_lsp.resolver.load import is_meant_as_skill, load
+from skill_lsp.targets.environment import Environment
+from skill_lsp.targets.registry import guessed_targets
+from skill_lsp.targets.roots import Candidate, Root
+from skill_lsp.targets.skill import Skill, Summary
+from skill_lsp.targets.target import Target
+
+
+class SkillSet:
+    def __init__(
+        self,
+        target: Target,
+        env: Environment,
+        roots: list[Root],
+        discovery: Discovery,
+        *,
+        is_guessed: bool = False,
+    ) -> None:
+        self.target = target
+        self.env = env
+        self.roots = roots
+        self._discovery = discovery
+        # Nothing but their fields ties the skills here to the agent.
+        self.is_guessed = is_guessed
+
+    @cached_property
+    def candidates(self) -> dict[str, Candidate]:
+        """By real path, highest rank first."""
+        return self._one_for_each_file(found for root in self._ranked.values() for found in root.candidates)
+
+    @cached_property
+    def inherited_roots(self) -> tuple[Root, ...]:
+        """Those with skills that lie outside the project, such as a parent folder's and the user's."""
+        project = self.env.project
+        return tuple(
+            root for root in self._ranked if root.scope != "loose" and not is_within(root.path, project)
+        )
+
+    @cached_property
+    def own_candidates(self) -> dict[str, Candidate]:
+        """`candidates`, without the files that only inherited roots have."""
+        if not self.inherited_roots:
+            return self.candidates
+        own = (ranked for root, ranked in self._ranked.items() if root not in self.inherited_roots)
+        return self.among({found.real for ranked in own for found in ranked.candidates})
+
+    def among(self, reals: Collection[str]) -> dict[str, Candidate]:
+        """Part of `candidates`, in time that does not grow with the rest."""
+        return self._one_for_each_file(found for root in self._ranked.values() for found in root.among(reals))
+
+    def candidate(self, real: str) -> Candidate | None:
+        return self.own_candidates.get(real) or self.among([real]).get(real)
+
+    def inherited_set(self, env: Environment) -> "SkillSet":
+        return SkillSet(self.target, env, list(self.inherited_roots), self._discovery)
+
+    @cached_property
+    def _ranked(self) -> dict[Root, RankedRoot]:
+        ranked = {root: self._discovery.ranked(self.target, root) for root in self.roots}
+        return {root: files for root, files in ranked.items() if files.candidates}
+
+    def _one_for_each_file(self, candidates: Iterable[Candidate]) -> dict[str, Candidate]:
+        """Of several links to one file, the first that the agent finds counts."""
+        found: dict[str, Candidate] = {}
+        for candidate in candidates:
+            root, earlier = candidate.root, found.get(candidate.real)
+            needs_vetting = not root.walk.exclusive and root.scope != "loose"
+            if (earlier or needs_vetting) and self.target.overlooks(candidate, self.env):
+                continue
+            if earlier is None or self.target.overlooks(earlier, self.env):
+                found.pop(candidate.real, None)
+                found[candidate.real] = candidate
+        return found
+
+    def load(self, candidate: Candidate, document: Document | None = None) -> Skill:
+        return load(self.target, candidate, document or self.env.disk.read(candidate.path), self.env)
+
+    def summarise(self, candidate: Candidate, document: Document | None = None) -> Summary | None:
+        """None if the file turns out not to be one of this skill set's skills."""
+        document = document or self.env.disk.read(candidate.path)
+        if self.is_guessed and not (
+            document.frontmatter and self.target in guessed_targets(document.frontmatter)
+        ):
+            return None
+        return self.load(candidate, document).summary() if is_meant_as_skill(candidate, document) else None

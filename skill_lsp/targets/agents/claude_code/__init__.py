@@ -1,0 +1,1 @@
+"""Claude Code. `target.py` holds the `Target`, and the other modules its larger parts."""

@@ -1,0 +1,164 @@
+"""Claude Code's two names for a skill: one from its path, and the one that the menu shows."""
+
+import re
+import unicodedata
+
+from skill_lsp.document.yaml.dialects.bun_yaml import typed
+from skill_lsp.document.yaml.scalars import plain_value
+from skill_lsp.files.paths import name_of
+from skill_lsp.targets.agents.claude_code.text import refused_character, to_string
+from skill_lsp.targets.constraints import violated
+from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.environment import Environment
+from skill_lsp.targets.precedence import RENAME, first_wins, replace_builtin, where
+from skill_lsp.targets.roots import Candidate
+from skill_lsp.targets.skill import Skill
+from skill_lsp.text.faults import FILE_START
+from skill_lsp.text.wording import code
+
+# The commands and bundled skills of every session. A folder can replace one, and `name` cannot.
+_ALWAYS_BUILT_IN = frozenset(
+    "__remote-workflow agents auto-mode-setup autocompact batch clear code-review color compact config "
+    "context dataviz debug deep-research doctor effort fast fewer-permission-prompts focus goal heapdump "
+    "init insights keybindings-help list-agents loop mcp model output-style plugin-authoring recap "
+    "reload-plugins reload-skills rename run run-skill-generator security-review simplify team-onboarding "
+    "update-config usage verify workflow-launch-exec claude-api workflow-authoring".split()
+)
+# Bundled skills that only the user's own skills can replace.
+_PINNED = ("claude-api", "workflow-authoring")
+# The rest exist only in the terminal, or only for some accounts.
+BUILT_IN = _ALWAYS_BUILT_IN | frozenset(
+    "add-dir advisor artifacts autofix-pr background branch btw bug cd chrome copy desktop diff "
+    "exit export feedback fork help hooks ide import install-github-app install-slack-app keybindings login "
+    "logout memory mobile passes permissions plan plugin powerup privacy-settings radio release-notes "
+    "remote-control remote-env restart resume rewind sandbox schedule scroll-speed setup-bedrock "
+    "setup-vertex skill-doctor skills status statusline stickers stop subtask tasks teleport terminal-setup "
+    "theme tui ultrareview upgrade usage-credits voice web-setup workflows".split()
+)
+
+# Other names of those commands, which a skill takes over just the same.
+_ALIASES = frozenset(
+    "allowed-tools android app bashes bg checkpoint checkup continue cost ios new peers proactive quit rc "
+    "reset review routines settings share stats tp undo update".split()
+)
+
+
+def path_name(candidate: Candidate) -> str:
+    """The folder's name, or a command file's path with colons. It is what settles collisions."""
+    root, name = candidate.root, candidate.default_name
+    if root.walk.kind == "command":
+        name = ":".join([*candidate.parts[: -1 if candidate.is_flat else -2], name])
+    return name if root.plugin is None else f"{root.plugin}:{re.sub(r'[^a-zA-Z0-9_:-]', '-', name)}"
+
+
+def settle_name(skill: Skill) -> None:
+    """Name the skill as the menu would if it had no neighbours, or reject it for one of its names."""
+    candidate = skill.candidate
+    skill.name = skill.facts["path_name"] = own = path_name(candidate)
+    declared = _declared_name(skill)
+    if plugin := candidate.root.plugin:
+        if declared:
+            skill.facts["bare_name"] = declared = declared.removeprefix(f"{plugin}:")
+            skill.name = f"{plugin}:{declared}"
+        return
+    what = "file" if candidate.is_flat else "folder"
+    if _is_reserved(own, candidate) or (own.lower() == "synced" and candidate.root.walk.kind == "skill"):
+        skill.reject(
+            "invalid-name", skill.span("name"), f"The name {code(own)} is reserved", f"Rename the {what}."
+        )
+    elif character := refused_character(own):
+        cause = f"The {what}'s name contains {_character(character)}"
+        skill.reject("invalid-name", FILE_START, cause, f"Rename the {what}.")
+    elif declared and declared != own and _is_reserved(declared, candidate):
+        skill.reject(
+            "invalid-name", skill.span("name"), f"The name {code(declared)} is reserved", "Change it."
+        )
+    skill.name = declared or own
+
+
+def _declared_name(skill: Skill) -> str | None:
+    pair = skill.header and skill.header.entries.get("name")
+    if not pair:
+        return None
+    if skill.candidate.root.walk.kind == "command" and skill.candidate.root.plugin is None:
+        # Outside a plugin, a command file's `name` is not read.
+        skill.problems = [problem for problem in skill.problems if problem.field != "name"]
+        return None
+    field = skill.target.schema.properties["name"]
+    name: str = skill.fields.get("name", "")
+    if pair[1].kind == "list":
+        name = to_string(plain_value(pair[1], typed))
+        outcome = f"turn it into {code(name)}" if name else field.get("x-outcome")
+        skill.problems = [p._replace(outcome=outcome) if p.field == "name" else p for p in skill.problems]
+    elif any(p.field == "name" and p.rule != "wrong-type" for p in skill.problems):
+        return None
+    if character := " " if " " in name else refused_character(name):
+        cause = f"`name` contains {_character(character)}"
+        skill.problems.append(violated(field, "invalid-name", skill.span("name"), cause, "Remove it."))
+        return None
+    return name
+
+
+def _is_reserved(name: str, candidate: Candidate) -> bool:
+    folded = name if name.isascii() else re.sub("[\u2010-\u2015]", "-", unicodedata.normalize("NFKC", name))
+    is_pinned = folded.lower() in _PINNED and candidate.root.scope == "project"
+    return is_pinned or folded.lower().partition(":")[0] == "anthropic-skills"
+
+
+def _character(character: str) -> str:
+    if character == " ":
+        return "a stray space"
+    return code(character) if character in "<>" else f"the invisible character U+{ord(character):04X}"
+
+
+def own_name(entry: Entry) -> str:
+    name: str = entry.facts["path_name"]
+    return name
+
+
+def give_names(entries: list[Entry], env: Environment) -> None:
+    """A skill that waits for its `paths` hides nothing and claims no name. A hidden one still claims."""
+    loaded = active(entries)
+    present = [entry for entry in loaded if entry.condition is None]
+    first_wins(present, env, own_name)
+    holders = {own_name(entry): entry for entry in active(present)}
+    for entry in loaded:
+        holder = holders.get(entry.name, entry)
+        if entry.name != own_name(entry) and (holder is not entry or entry.name in _ALWAYS_BUILT_IN):
+            _fall_back(entry, holder, env)
+        elif entry.condition is None:
+            holders.setdefault(entry.name, entry)
+        if entry.status == "active" and entry.is_user_invocable:
+            _give_commands(entry)
+
+
+def _fall_back(entry: Entry, holder: Entry, env: Environment) -> None:
+    """The skill does not get the `name` that it asks for."""
+    wanted, entry.name = code(f"/{entry.name}"), own_name(entry)
+    if entry.status == "shadowed":
+        return
+    outcome = f"call this skill {code('/' + entry.name)}"
+    if holder is entry:
+        entry.report(
+            "builtin-collision", "alters", f"{wanted} is a built-in command", outcome, "Change `name`."
+        )
+    else:
+        cause = f"{where(holder, env)} has the command {wanted}"
+        entry.report("name-collision", "alters", cause, outcome, RENAME, holder)
+        cause = f"{where(entry, env)} also asks for the command {wanted}"
+        holder.report("name-collision", "alters", cause, "give it to this skill", RENAME, entry)
+
+
+def _give_commands(entry: Entry) -> None:
+    own = own_name(entry)
+    commands = [f"/{name}" for name in dict.fromkeys((entry.name, own)) if " " not in name]
+    if not commands:
+        entry.reason = f"{code(own)} has a space in it"
+        remedy = f"Rename {code(name_of(entry.path) if entry.candidate.is_flat else own)}."
+        entry.report("invalid-name", "loses", entry.reason, "give this skill no command", remedy)
+    elif entry.condition is None:
+        entry.command = commands.pop(0)
+    bare = entry.facts.get("bare_name")
+    entry.aliases = (*commands, f"/{bare}") if bare and bare not in BUILT_IN else tuple(commands)
+    if taken := next((name for name in (own, entry.name) if name in BUILT_IN or name in _ALIASES), None):
+        replace_builtin(entry, f"/{taken}")

@@ -1,0 +1,248 @@
+"""Claude Code, as its pinned release is seen to behave. Almost nothing in frontmatter stops a skill."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from skill_lsp.document.frontmatter.fences import Fences
+from skill_lsp.document.source import Document
+from skill_lsp.document.tokens import Token
+from skill_lsp.document.yaml.dialects import bun_yaml
+from skill_lsp.targets.agents.claude_code import names
+from skill_lsp.targets.agents.claude_code import roots as places
+from skill_lsp.targets.agents.claude_code.settings import MANAGED_FOLDER, parse_settings, read_settings
+from skill_lsp.targets.agents.claude_code.text import coerce, first_line, listed_limit, listed_text, shown
+from skill_lsp.targets.agents.claude_code.tokens import find_tokens
+from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.environment import Environment
+from skill_lsp.targets.model_listing import ModelListing
+from skill_lsp.targets.precedence import disable
+from skill_lsp.targets.roots import LOWER_SKILL_FILE, Candidate, Root, never_found
+from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.target import Target
+from skill_lsp.targets.turn import ActiveSkill, Segment, Turn, slash_command
+from skill_lsp.text.edits import Excerpt, Fix, Span
+from skill_lsp.text.faults import FILE_START, Problem
+from skill_lsp.text.javascript import SPACE, locale_order, trim
+from skill_lsp.text.spelling import near_miss
+from skill_lsp.text.units import measure, over_limit
+from skill_lsp.text.wording import code, did_you_mean
+
+_MAX_HEADER_UNITS = 65_536
+
+
+def _repair(document: Document, excerpt: Excerpt) -> Excerpt | None:
+    from skill_lsp.targets.agents.claude_code.repair import repair
+
+    return repair(document, excerpt) if len(excerpt.text) <= _MAX_HEADER_UNITS else None
+
+
+class ClaudeCode(Target):
+    id = "claude-code"
+    title = "Claude Code"
+    release = "2.1.358"
+    basis = "observed"
+
+    walk = places.SKILLS
+    project_roots = user_roots = {".claude/skills": walk, ".claude/commands": places.COMMANDS}
+    searches_parents = True
+    own_folders = (".claude",)
+    relocations = {".claude": "CLAUDE_CONFIG_DIR"}
+    manifests = (places.MANIFEST,)
+
+    max_file_bytes = 1_000_000
+    needs_utf8 = False
+    fences = Fences(rf"\ufeff?---{SPACE}*\n", rf"---{SPACE}*")
+    needs_header = False
+    dialect = bun_yaml.BUN_YAML
+    repair = staticmethod(_repair)
+    needs_valid_yaml = False
+    typing = staticmethod(bun_yaml.typed)
+    coercions = (coerce,)
+
+    builtins = names.BUILT_IN
+    placeholders = {
+        "$ARGUMENTS": "Everything typed after the command.",
+        "$ARGUMENTS[0]": "One argument, counted from 0.",
+        "$0": "One of the first ten arguments, counted from 0.",
+    }
+    escape = "\\"
+    variables = {
+        "CLAUDE_SKILL_DIR": "The skill's folder.",
+        "CLAUDE_PROJECT_DIR": "The folder in which Claude Code was started.",
+        "CLAUDE_SESSION_ID": "The session's identifier.",
+        "CLAUDE_EFFORT": "How hard the model is set to think.",
+        "CLAUDE_PLUGIN_ROOT": "In a plugin: the plugin's folder.",
+        "CLAUDE_PLUGIN_DATA": "In a plugin: a folder for its data, which outlasts updates.",
+    }
+    folder_variables = ("CLAUDE_SKILL_DIR",)
+    default_shell = "bash"
+    empty_shell_output = "(Bash completed with no output)"
+
+    def roots(self, env: Environment) -> list[Root]:
+        """The user's outrank the project's, and any skill outranks any command file."""
+        managed = [
+            Root(f"{MANAGED_FOLDER}/{relative}", "system", walk)
+            for relative, walk in self.user_roots.items()
+            if env.home is not None and not env.variables.get("CLAUDE_CODE_DISABLE_POLICY_SKILLS")
+        ]
+        roots = [*managed, *self.roots_of_user(env), *self.roots_in_project(env)]
+        skills = [root for root in roots if root.walk.kind == "skill"]
+        commands = [root for root in roots if root.walk.kind == "command"]
+        return [*skills, *commands, *places.enabled_plugins(env, self.user_path(env, ".claude"), skills)]
+
+    def plugin_roots(self, folder: str, env: Environment) -> list[Root]:
+        return places.roots_of_plugin(folder, env)
+
+    def overlooks(self, candidate: Candidate, env: Environment) -> Problem | None:
+        if candidate.root.walk.kind == "command" and candidate.is_flat:
+            beside = env.disk.listing(candidate.folder).files
+            if skill_file := next((name for name in beside if name.lower() == LOWER_SKILL_FILE), None):
+                cause = f"{code(skill_file)} beside it makes the whole folder one command"
+                return never_found(cause, "Move it out of the folder.")
+        return super().overlooks(candidate, env)
+
+    def in_rank_order(self, candidates: list[Candidate]) -> list[Candidate]:
+        return sorted(candidates, key=lambda found: (locale_order(names.path_name(found)), not found.is_flat))
+
+    def identify(self, skill: Skill) -> None:
+        names.settle_name(skill)
+        written = trim(skill.fields.get("description", ""))
+        skill.facts["is_described"] = bool(written or skill.fields.get("when_to_use"))
+        skill.description = shown(
+            written or first_line(skill.document.text, skill.body.start) or _last_resort(skill.candidate)
+        )
+        if skill.header and "user-invocable" in skill.header.entries and "user-invocable" not in skill.fields:
+            skill.fields["user-invocable"] = False
+            skill.problems = [
+                problem._replace(effect="loses") if problem.field == "user-invocable" else problem
+                for problem in skill.problems
+            ]
+        if "paths" in skill.fields:
+            from skill_lsp.targets.agents.claude_code.paths import settle_paths
+
+            settle_paths(skill)
+        if "model" in skill.fields:
+            _check_model(skill)
+        self._limit_listed_text(skill)
+        _limit_header(skill)
+
+    def _limit_listed_text(self, skill: Skill) -> None:
+        size = measure(listed_text(skill.description, skill.fields), "utf-16")
+        # Most texts are short enough to spare reading the settings. A lower limit shows only in `catalog`.
+        if size <= listed_limit({}) or skill.fields.get("disable-model-invocation"):
+            return
+        if size > (limit := listed_limit(self._settings(skill.env))):
+            written = [name for name in ("description", "when_to_use") if name in skill.fields]
+            cause = " with ".join(map(code, written)) + " is too long"
+            span = Span(min(map(skill.span, written)).start, max(map(skill.span, written)).end)
+            detail = over_limit(size, limit, "utf-16")
+            outcome = "cut it short in the model's listing"
+            skill.problems.append(
+                Problem("field-too-long", "alters", span, cause, outcome, "Shorten it.", detail)
+            )
+
+    def arrange(self, entries: list[Entry], env: Environment) -> None:
+        for entry in active(entries):
+            if entry.facts.get("waits_for_paths"):
+                entry.condition = "It appears only once the model touches a file that matches its `paths`"
+        names.give_names(entries, env)
+        # A skill that is switched off still holds its names.
+        overrides = self._settings(env).get("skillOverrides", {})
+        switched_off = {name for name, state in overrides.items() if state == "off"}
+        outside_plugins = [entry for entry in entries if not entry.candidate.root.plugin]
+        disable(outside_plugins, switched_off, "`skillOverrides` in the settings", names.own_name)
+
+    def settings_file(self, path: str, env: Environment) -> dict[str, Any]:
+        return env.config(path, parse_settings)
+
+    def _settings(self, env: Environment) -> dict[str, Any]:
+        return read_settings(env, self.user_path(env, ".claude"))
+
+    def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
+        from skill_lsp.targets.agents.claude_code.listing import model_listing
+
+        return model_listing(entries, env, self._settings(env))
+
+    def paths_matcher(self, patterns: Sequence[str]) -> Callable[[str], bool]:
+        from skill_lsp.targets.agents.claude_code.paths import paths_matcher
+
+        return paths_matcher(patterns)
+
+    def body_folders(self, skill: Skill) -> dict[str, str]:
+        folders = {} if skill.candidate.is_flat else super().body_folders(skill)
+        plugin_folder = skill.candidate.root.plugin_folder
+        return folders | {"CLAUDE_PLUGIN_ROOT": plugin_folder} if plugin_folder else folders
+
+    def hook_folders(self, skill: Skill) -> dict[str, str]:
+        root = skill.candidate.root
+        # Outside a plugin, this variable is a hook's only way to its skill's folder.
+        folders = {"CLAUDE_PLUGIN_ROOT": root.plugin_folder or skill.candidate.folder}
+        in_project = dict.fromkeys(("", "CLAUDE_PROJECT_DIR"), skill.env.project)
+        return folders | in_project if root.scope == "project" else folders
+
+    def tokens(self, skill: Skill) -> list[Token]:
+        always = ["CLAUDE_PROJECT_DIR", "CLAUDE_SESSION_ID", "CLAUDE_EFFORT", *self.body_folders(skill)]
+        return find_tokens(skill, [*always, "CLAUDE_PLUGIN_DATA"] if skill.candidate.root.plugin else always)
+
+    def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
+        from skill_lsp.targets.agents.claude_code.turn import effort_level, prompt
+
+        effort = effort_level(skill, self._settings(skill.env))
+        values = {
+            "CLAUDE_PROJECT_DIR": skill.env.project,
+            "CLAUDE_EFFORT": effort,
+            **self.body_folders(skill),
+        }
+        return prompt(skill, arguments or "", values)
+
+    def respond(self, turn: Turn, entries: list[Entry]) -> None:
+        if called := _called_though_hidden(turn.message, entries) or self.find_called(turn, entries):
+            entry, turn.user_message = called
+            turn.activate(entry, "command", turn.user_message)
+
+    def equip(self, turn: Turn, entry: Entry, active: ActiveSkill) -> None:
+        from skill_lsp.targets.agents.claude_code.turn import bring_along
+
+        bring_along(turn, active, self._settings(turn.env))
+
+
+def _called_though_hidden(message: str, entries: list[Entry]) -> tuple[Entry, str] | None:
+    """A skill whose folder's name is taken still answers to a `name` of its own."""
+    typed = slash_command(message)
+    for entry in entries:
+        is_hidden = entry.status == "shadowed" and entry.is_user_invocable
+        if typed and is_hidden and typed[0][1:] == entry.name != names.own_name(entry):
+            return entry, typed[1]
+    return None
+
+
+def _check_model(skill: Skill) -> None:
+    """Any name may be a provider's model, so only a slip in an alias is sure to be wrong."""
+    written, aliases = skill.fields["model"], skill.target.schema.properties["model"].get("x-known")
+    if written.lower() not in aliases and (meant := near_miss(written, aliases)):
+        span, cause = skill.span("model"), f"{code(written)} is not a model"
+        fix, remedy = Fix.changing(span, meant), did_you_mean(meant)
+        skill.problems.append(Problem("invalid-value", "alters", span, cause, remedy=remedy, fix=fix))
+
+
+def _limit_header(skill: Skill) -> None:
+    """The size counts with aliases expanded, so an alias inside its own anchor is always too much."""
+    split = skill.document.split(skill.target.fences)
+    if split is None:
+        return
+    text = split.header.of(skill.document.text)
+    if (size := measure(text, "utf-16")) > _MAX_HEADER_UNITS:
+        detail = over_limit(size, _MAX_HEADER_UNITS, "utf-16")
+        remedy = "Move detail to the body."
+        skill.reject("file-too-large", FILE_START, "The frontmatter is too large", remedy, detail)
+    elif alias := bun_yaml.circular_alias(skill.document, text):
+        span = alias.moved(split.header.start)
+        skill.problems = [problem for problem in skill.problems if problem.rule != "invalid-yaml"]
+        skill.reject("invalid-yaml", span, f"{code(alias.of(text))} is inside its own anchor", "Remove it.")
+
+
+def _last_resort(candidate: Candidate) -> str:
+    is_command = candidate.root.walk.kind == "command"
+    if candidate.root.plugin:
+        return "Plugin command" if is_command else "Plugin skill"
+    return "Custom command" if is_command else "Skill"

@@ -1,0 +1,200 @@
+"""cmagent, from its documentation. It picks skills by keyword, and a model plays no part in that."""
+
+import os
+import re
+
+from skill_lsp.document.tokens import Token, any_of, in_order, scan
+from skill_lsp.document.yaml import scalars
+from skill_lsp.document.yaml.dialects.dialect import LENIENT
+from skill_lsp.files.paths import is_network_path, parent
+from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.environment import Environment, setting, strings
+from skill_lsp.targets.expansion import positional_values, substitute, trimmed
+from skill_lsp.targets.model_listing import ModelListing
+from skill_lsp.targets.precedence import all_stay, clashes, lose_to_builtin, shadow, where
+from skill_lsp.targets.roots import SKILL_FILE, Candidate, Walk, overlooked_by_walk
+from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.target import Target
+from skill_lsp.targets.turn import ActiveSkill, Segment, Turn
+from skill_lsp.text.faults import Problem
+from skill_lsp.text.wording import code
+
+_COMMAND_LENGTH = 32
+
+
+class Cmagent(Target):
+    id = "cmagent"
+    title = "cmagent"
+    release = "its documentation of 2026"
+    basis = "docs"
+
+    walk = Walk(hidden=True)
+    user_roots = {".cmagent/skills": walk}
+    own_folders = (".cmagent",)
+    relocations = {".cmagent": "CMAGENT_HOME"}
+
+    dialect = LENIENT
+    coercions = (scalars.as_written, scalars.yaml_1_1_words)
+
+    builtins = frozenset(
+        "help clear compact new session rename undo redo retry status stats config model provider agent "
+        "permissions verbose reload-skills plan todo todos goal memory brain btw init debug quit exit q "
+        "steer queue".split()
+    )
+    placeholders = {
+        "$ARGUMENTS": "Everything typed after the command.",
+        "$ARGUMENTS[0]": "One argument, counted from 0.",
+        "$0": "One argument, counted from 0.",
+    }
+    variables = {
+        "SKILL_ROOT": "The skill's folder.",
+        "CLAUDE_PLUGIN_ROOT": "The package's folder, or the skill's if it is in no package.",
+    }
+    escape = "\\"
+    folder_variables = ("SKILL_ROOT",)
+    default_shell = "cmd" if os.name == "nt" else "sh"
+
+    def overlooks(self, candidate: Candidate, env: Environment) -> Problem | None:
+        package = _package(candidate)
+        if package and SKILL_FILE not in env.disk.listing(f"{candidate.root.path}/{package}").files:
+            candidate = candidate._replace(root=candidate.root._replace(walk=self.walk._replace(max_depth=3)))
+        return overlooked_by_walk(candidate, env.disk)
+
+    def identify(self, skill: Skill) -> None:
+        super().identify(skill)
+        skill.require_name_of_folder("discouraged")
+        if package := _package(skill.candidate):
+            skill.name = f"{package}/{skill.candidate.default_name}"
+        if skill.fields.get("command-dispatch"):
+            skill.require_body()
+
+    def arrange(self, entries: list[Entry], env: Environment) -> None:
+        for winner, *others in clashes(entries):
+            shadow(winner, [other for other in others if other.candidate.root != winner.candidate.root], env)
+        for entry in active(entries):
+            if manifest_entry(entry, env).get("availability") == "disabled":
+                entry.set_aside("disabled", "Switched off in `manifest.toml`")
+            elif env.is_live and (unmet := _unmet_requirement(entry, env)):
+                entry.set_aside("disabled", unmet)
+        self._give_unique_commands([e for e in active(entries) if e.fields.get("user-invocable")], env)
+        for group in clashes(entry for entry in entries if not entry.problems):
+            all_stay(group, env, "load both under one name")
+
+    def _give_unique_commands(self, entries: list[Entry], env: Environment) -> None:
+        reserved = {self.canonical(name) for name in self.builtins}
+        holders: dict[str, Entry] = {}
+        last_numbers: dict[str, int] = {}
+        for entry in entries:
+            wanted = name = _sanitised(entry.name)
+            if not wanted:
+                cause = f"The name {code(entry.name)} has no letter or digit"
+                entry.report(
+                    "invalid-name", "loses", cause, "give this skill no command", "Rename the skill."
+                )
+                continue
+            if wanted in reserved:
+                lose_to_builtin(entry, f"/{wanted}")
+                continue
+            while name in holders:
+                last_numbers[wanted] = last_numbers.get(wanted, 1) + 1
+                name = f"{wanted}_{last_numbers[wanted]}"
+            holders[name] = entry
+            is_plain_package = _package(entry.candidate) and self.canonical(entry.name) == name
+            entry.command = f"/{entry.name if is_plain_package else name}"
+            if name != wanted:
+                _report_renaming(holders[wanted], entry, env)
+
+    def canonical(self, command: str) -> str:
+        return command[:1] + re.sub("[-/]", "_", command[1:])
+
+    def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
+        return ModelListing(
+            [], note="cmagent gives its model no listing: it picks skills by their `activation`."
+        )
+
+    def tokens(self, skill: Skill) -> list[Token]:
+        names = any_of(item.text for item in skill.items("arguments"))
+        placeholders = (
+            rf"\$(?:(?<=\\\$)(?<!\\\\\$)(?P<escape>)(?=[0-9]|ARGUMENTS|(?:{names})(?!\w))"
+            rf"|ARGUMENTS\[(?P<index_long>[0-9]+)\]|(?P<named>{names})(?!\w)|(?P<all>ARGUMENTS)"
+            rf"|(?P<index>[0-9]+)|\{{(?P<variable>{any_of(self.variables)})\}})"
+        )
+        text = skill.document.text
+        return in_order(
+            scan(text, skill.body, placeholders) if "$" in text else (),
+            scan(text, skill.body, r"!(?<!\S!)`(?P<shell>[^`\n]+)`") if "!" in text else (),
+        )
+
+    def body_folders(self, skill: Skill) -> dict[str, str]:
+        folder = skill.candidate.folder
+        package = parent(parent(folder)) if _package(skill.candidate) else folder
+        return {"SKILL_ROOT": folder, "CLAUDE_PLUGIN_ROOT": package}
+
+    hook_folders = body_folders
+
+    def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
+        names = [item.text for item in skill.items("arguments")]
+        values = positional_values(arguments, _shell_words(arguments or ""), names, self.body_folders(skill))
+        return substitute(skill.document.text, trimmed(skill.document.text, skill.body), skill.tokens, values)
+
+    def equip(self, turn: Turn, entry: Entry, active: ActiveSkill) -> None:
+        from skill_lsp.targets.agents.cmagent.turn import bring_along
+
+        bring_along(turn, entry, active)
+
+    def respond(self, turn: Turn, entries: list[Entry]) -> None:
+        from skill_lsp.targets.agents.cmagent.turn import resolve
+
+        called = self.find_called(turn, entries)
+        if turn.resolved:
+            resolve(turn, called, active(entries))
+
+
+def manifest_entry(entry: Entry, env: Environment) -> dict[str, object]:
+    """What `manifest.toml` says of the skill, or else of its package."""
+    skills = setting(env.config(f"{entry.candidate.root.path}/manifest.toml"), "skills")
+    found = setting(skills, entry.name) or setting(skills, entry.candidate.parts[0])
+    return found if isinstance(found, dict) else {}
+
+
+def _package(candidate: Candidate) -> str | None:
+    parts = candidate.parts
+    return parts[0] if len(parts) == 4 and parts[1] == "skills" else None
+
+
+def _sanitised(name: str) -> str:
+    return re.sub(r"\W", "_", name.lower())[:_COMMAND_LENGTH].strip("_")
+
+
+def _report_renaming(holder: Entry, renamed: Entry, env: Environment) -> None:
+    """The skill that came second gets a number after its command."""
+    remedy = "Rename one of them."
+    cause = f"{where(holder, env)} has the command `{holder.command}`"
+    renamed.report("name-collision", "alters", cause, f"call this skill `{renamed.command}`", remedy, holder)
+    if not holder.problems:
+        cause = f"{where(renamed, env)} also wants the command `{holder.command}`"
+        outcome = f"give it to this skill, and call that one `{renamed.command}`"
+        holder.report("name-collision", "alters", cause, outcome, remedy, renamed)
+
+
+def _unmet_requirement(entry: Entry, env: Environment) -> str | None:
+    import shutil
+
+    for program in strings(entry.fields, "requires", "bins"):
+        is_local = "\0" not in program and not is_network_path(program)
+        if not is_local or shutil.which(program, path=env.variables.get("PATH")) is None:
+            return f"It requires {code(program)}, which is not on PATH"
+    for variable in strings(entry.fields, "requires", "env"):
+        if variable not in env.variables:
+            return f"It requires the variable {code(variable)}, which is not set"
+    return None
+
+
+def _shell_words(arguments: str) -> list[str]:
+    import shlex
+
+    try:
+        return shlex.split(arguments)
+    except ValueError:
+        # An apostrophe in ordinary prose opens no quotation.
+        return arguments.split()

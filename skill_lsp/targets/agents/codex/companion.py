@@ -1,0 +1,94 @@
+"""Codex's `agents/openai.yaml`, which lies in a skill's folder. One bad type discards the whole file."""
+
+import re
+from collections.abc import Iterator
+
+from skill_lsp.document.source import Document
+from skill_lsp.document.yaml.header import Header
+from skill_lsp.files.paths import is_within, joined
+from skill_lsp.targets.agents.codex.yaml import dialect_for
+from skill_lsp.targets.decode import Decoded, misspelt
+from skill_lsp.targets.schema import root_field
+from skill_lsp.targets.skill import Skill
+from skill_lsp.text.edits import Excerpt, Fix, Span
+from skill_lsp.text.faults import Fault, Problem
+from skill_lsp.text.lines import BOM
+from skill_lsp.text.spelling import near_miss
+from skill_lsp.text.wording import code
+
+_SCHEMA = "codex-openai.json"
+_DIALECT = dialect_for(_SCHEMA)
+_DISCARDS = "ignore this whole file"
+
+
+def read_companion(skill: Skill, path: str) -> None:
+    """Note the file's policy, and its problems, in the skill."""
+    header = _header(skill.companion(path))
+    if isinstance(header, list):
+        problems = [fault.costing("alters", _DISCARDS) for fault in header]
+    else:
+        decoded = Decoded(skill.target, header, root_field(_SCHEMA))
+        problems = [
+            problem._replace(effect="alters", outcome=_DISCARDS)
+            for problem in decoded.problems
+            if problem.effect == "rejects" or problem.rule == "wrong-type"
+        ]
+        if not problems:
+            skill.facts["policy"] = decoded.fields.get("policy", {})
+            problems = [*decoded.problems, *_stray_keys(decoded), *_lost_looks(skill, decoded)]
+            if skill.facts["policy"].get("allow_implicit_invocation") is False:
+                # The policy does for Codex what this field does for other agents, so nothing is lost.
+                skill.unknown = [u for u in skill.unknown if u.key.text != "disable-model-invocation"]
+    skill.problems += [problem._replace(path=path, field=None) for problem in problems]
+
+
+def _header(document: Document) -> Header | list[Fault]:
+    if fault := document.unreadable or document.undecodable:
+        return [fault]
+    start = int(document.text.startswith(BOM))
+    header = _DIALECT.read(document, Excerpt(document.text[start:], start))
+    if isinstance(header, list):
+        return header
+    root = header.root
+    if root.kind != "map" and root.end > root.start:
+        cause, remedy = "The file holds no keys with values", "Write each field as `key: value`."
+        return [Fault("invalid-yaml", header.span(root), cause, remedy)]
+    # The parser gives a BOM a column, so a key just after it is out of line with the other keys.
+    if start and root.start == 0 and not root.style and len(header.entries) > 1:
+        fix = Fix.replacing(Span(0, 1), "", "Remove the byte order mark", safe=True)
+        cause = "A byte order mark (BOM) comes before the first key"
+        return [Fault("byte-order-mark", Span(0, 2), cause, "Save the file as UTF-8 without a BOM.", fix)]
+    return header
+
+
+def _stray_keys(decoded: Decoded) -> Iterator[Problem]:
+    """Keys that are misspelt, or that belong in another section."""
+    sections = root_field(_SCHEMA).properties
+    for key, _, parent in decoded.unknown:
+        problem = Problem("unknown-field", "alters", decoded.header.span(key), "", "ignore it")
+        if meant := near_miss(key.text, list(parent.properties)):
+            yield misspelt(problem, key.text, meant)
+        elif home := next((name for name, field in sections.items() if key.text in field.properties), None):
+            yield problem._replace(cause=f"`{key.text}` is not read here", remedy=f"Move it under `{home}`.")
+
+
+def _lost_looks(skill: Skill, decoded: Decoded) -> Iterator[Problem]:
+    header, folder = decoded.header, skill.candidate.folder
+    colour = header.find(("interface", "brand_color"))
+    if colour and re.compile(r":[ \t]+#[0-9A-Fa-f]{6}\b").match(header.excerpt.text, colour[0].end):
+        cause, span = "`#` starts a comment", header.span(colour[0])
+        yield Problem("comment-cuts-value", "alters", span, cause, "get no colour", "Quote the value.")
+    for name in ("icon_small", "icon_large"):
+        icon, pair = decoded.fields.get("interface", {}).get(name), header.find(("interface", name))
+        if not icon or not pair:
+            continue
+        path, span = joined(folder, icon), header.value_span(pair)
+        owners = filter(None, (folder, skill.candidate.root.plugin_folder))
+        # A skill that is checked apart from its plugin may still share the plugin's icons.
+        is_shared = skill.candidate.root.scope == "loose" and icon.startswith("../") and "/assets/" in icon
+        if not is_shared and not any(is_within(path, f"{owner}/assets") for owner in owners):
+            cause = f"{code(icon)} is not under `assets/`"
+            yield Problem("invalid-value", "alters", span, cause, "ignore it", "Move the icon there.")
+        elif not is_shared and not skill.env.disk.exists(path):
+            cause, remedy = f"{code(icon)} does not exist", "Add the file, or mend the path."
+            yield Problem("missing-file", "alters", span, cause, "show no icon", remedy)

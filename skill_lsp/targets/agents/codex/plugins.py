@@ -1,0 +1,75 @@
+"""Codex's plugins: their roots, and the prefix that a manifest gives to every skill below it."""
+
+import json
+import os
+
+from skill_lsp.files.paths import lineage, name_of, paths_inside
+from skill_lsp.targets.environment import Environment, setting, strings
+from skill_lsp.targets.roots import Root, Walk
+
+# Codex takes the first of these that a folder has.
+_MANIFEST_FOLDERS = (".codex-plugin", ".claude-plugin", ".cursor-plugin")
+# The portable Agent Plugins format has its skills straight under `skills/`.
+PORTABLE_WALK = Walk(file_links=False)
+
+
+def is_portable(manifest: dict[str, object]) -> bool:
+    return "".join(strings(manifest, "$schema")).startswith("https://agent-plugins.org/schemas/")
+
+
+def roots_of_plugin(folder: str, walk: Walk, env: Environment) -> list[Root]:
+    if is_portable(manifest := env.config(f"{folder}/plugin.json")):
+        paths, walk = ["skills"], PORTABLE_WALK
+    elif path := _manifest_in(folder, env):
+        manifest = env.config(path)
+        paths = [path for path in strings(manifest, "skills") if path.startswith("./")] or ["skills"]
+        # On installing a plugin, Codex turns its command files into skills here.
+        paths.append(".codex-plugin/migrated-command-skills")
+    else:
+        return []
+    name = "".join(strings(manifest, "name")).strip() or name_of(folder)
+    return [Root(root, "plugin", walk, name, folder) for root in paths_inside(folder, paths)]
+
+
+def installed_plugins(codex_home: str, env: Environment) -> list[str]:
+    """The folders of those that `config.toml` switches on."""
+    plugins = setting(env.config(f"{codex_home}/config.toml"), "plugins")
+    folders = []
+    for key in sorted(plugins) if isinstance(plugins, dict) else ():
+        name, _, marketplace = key.rpartition("@")
+        cache = f"{codex_home}/plugins/cache/{marketplace}/{name}"
+        versions = env.disk.listing(cache).folders
+        if versions and setting(plugins, key, "enabled") is not False:
+            folders.append(f"{cache}/{max(versions, key=_recency)}")
+    return folders
+
+
+def _recency(version: str) -> tuple[bool, list[str]]:
+    return version == "local", [part.zfill(12) for part in version.split(".")]
+
+
+def namespace_above(folder: str, env: Environment) -> str | None:
+    """The name in the nearest sound manifest, whether or not that plugin is installed."""
+    for above in lineage(folder):
+        if (path := _manifest_in(above, env)) and (name := _declared_name(path, env)) is not None:
+            return name if name.strip() else name_of(above)
+        if above == env.project and env.home is None:
+            break
+    return None
+
+
+def _manifest_in(folder: str, env: Environment) -> str | None:
+    for name in _MANIFEST_FOLDERS:
+        if name in env.disk.listing(folder).folders and os.path.isfile(f"{folder}/{name}/plugin.json"):
+            return f"{folder}/{name}/plugin.json"
+    return None
+
+
+def _declared_name(path: str, env: Environment) -> str | None:
+    """None if Codex, which takes only strict JSON, cannot read the manifest."""
+    try:
+        manifest = json.loads(env.disk.read(path).text)
+    except (ValueError, RecursionError):
+        return None
+    name = manifest.get("name", "") if isinstance(manifest, dict) else None
+    return name if isinstance(name, str) else None

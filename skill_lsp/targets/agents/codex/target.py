@@ -1,0 +1,241 @@
+"""OpenAI's Codex CLI, as observed. It reads three fields, lets no skill hide another, and expands nothing."""
+
+import re
+from collections import deque
+
+from skill_lsp.document.frontmatter.fences import Fences
+from skill_lsp.document.yaml import scalars
+from skill_lsp.files.paths import name_of, parent
+from skill_lsp.targets.agents.codex.companion import read_companion
+from skill_lsp.targets.agents.codex.listing import model_listing
+from skill_lsp.targets.agents.codex.plugins import (
+    PORTABLE_WALK,
+    installed_plugins,
+    namespace_above,
+    roots_of_plugin,
+)
+from skill_lsp.targets.agents.codex.yaml import dialect_for, quote_prose
+from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.environment import Environment, setting, strings, tables
+from skill_lsp.targets.model_listing import ModelListing
+from skill_lsp.targets.precedence import all_stay, clashes, drop_surplus, shadow
+from skill_lsp.targets.roots import Root, Walk
+from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.target import Target
+from skill_lsp.targets.turn import Segment, Turn
+from skill_lsp.text.faults import FILE_START, Problem
+from skill_lsp.text.rust import BLANK
+from skill_lsp.text.units import cut
+from skill_lsp.text.wording import code, counted
+
+_MAX_QUALIFIED_NAME = 129
+_MAX_FOLDERS = 2_000
+_MAX_PORTABLE_BYTES = 8_000
+_COMPANION = "agents/openai.yaml"
+_BUNDLED = ("imagegen", "openai-docs", "skill-creator", "skill-installer")
+_NAME = "[A-Za-z0-9_:-]+"
+_MENTION = rf"\[\$({_NAME})\]\s*\(([^()]+)\)|\$({_NAME})"
+_SHELL_VARIABLES = frozenset("PATH HOME USER SHELL PWD TMPDIR TEMP TMP LANG TERM XDG_CONFIG_HOME".split())
+_SCOPE_ORDER = {"system": 0, "user": 2, "plugin": 2}
+_PICKER_ONLY = "call it only from the `/skills` picker"
+
+
+class Codex(Target):
+    id = "codex"
+    title = "Codex"
+    release = "0.177.4"
+    basis = "observed"
+
+    walk = Walk(min_depth=0, max_depth=6, file_links=False)
+    project_roots = user_roots = dict.fromkeys((".codex/skills", ".agents/skills"), walk)
+    searches_parents = True
+    own_folders = (".codex",)
+    relocations = {".codex": "CODEX_HOME"}
+    manifests = (".codex-plugin/plugin.json", "plugin.json")
+    companions = (_COMPANION,)
+
+    fences = Fences(rf"{BLANK}*+---{BLANK}*+\n", rf"\n{BLANK}*+---{BLANK}*+(?:\n|\Z)")
+    dialect = dialect_for("codex.json")
+    repair = staticmethod(quote_prose)
+    repaired_rules = ("wrong-type",)
+    typing = staticmethod(scalars.SERDE)
+    coercions = (scalars.as_written,)
+
+    sigil = "$"
+
+    def roots_of_user(self, env: Environment) -> list[Root]:
+        home = self.user_path(env, ".codex")
+        if home is None:
+            return []
+        plugins = [root for folder in installed_plugins(home, env) for root in self.plugin_roots(folder, env)]
+        return [*super().roots_of_user(env), Root("/etc/codex/skills", "system", self.walk), *plugins]
+
+    def plugin_roots(self, folder: str, env: Environment) -> list[Root]:
+        return roots_of_plugin(folder, self.walk, env)
+
+    def identify(self, skill: Skill) -> None:
+        candidate, env = skill.candidate, skill.env
+        folder = parent(candidate.real)
+        skill.name = skill.fields.get("name") or " ".join(name_of(folder).split())
+        skill.description = skill.fields.get("description", "")
+        if skill.fields.get("name") == "":
+            del skill.fields["name"]
+        skill.require_valid_default_name()
+        if candidate.root.scope != "loose" and (
+            prefix := candidate.root.plugin or namespace_above(folder, env)
+        ):
+            skill.name = f"{prefix}:{skill.name}"
+            if len(skill.name) > _MAX_QUALIFIED_NAME and not skill.rejection:
+                cause = "With its plugin's name before it, the name is too long"
+                detail = f"{len(skill.name)} characters, and the limit is {_MAX_QUALIFIED_NAME}"
+                skill.reject("field-too-long", skill.span("name"), cause, "Shorten either name.", detail)
+        if _is_cut(skill):
+            room = _MAX_PORTABLE_BYTES - len(skill.document.text[: skill.body.start].encode(errors="replace"))
+            skill.limit_body(max(room, 0), "bytes", "cut it here, as the plugin is in the portable format")
+        beside = env.disk.listing(f"{candidate.folder}/agents").files
+        if "openai.yaml" in beside:
+            read_companion(skill, f"{candidate.folder}/{_COMPANION}")
+        elif "openai.yml" in beside:
+            cause, path = "The file's name ends in `.yml`", f"{candidate.folder}/agents/openai.yml"
+            remedy = "Rename it to `openai.yaml`."
+            skill.problems.append(
+                Problem("wrong-file-name", "alters", FILE_START, cause, "never read it", remedy, path=path)
+            )
+
+    def _config(self, env: Environment) -> dict[str, object]:
+        return env.config(self.user_path(env, ".codex/config.toml"))
+
+    def _bundled(self, env: Environment) -> tuple[str, ...]:
+        return () if setting(self._config(env), "skills", "bundled", "enabled") is False else _BUNDLED
+
+    def arrange(self, entries: list[Entry], env: Environment) -> None:
+        _limit_discovery(entries, env)
+        self._disable(entries, env)
+        for first, *others in clashes(entries):
+            if first.candidate.root.scope == "extra":
+                shadow(first, [e for e in others if e.candidate.root != first.candidate.root], env)
+        for group in clashes(entries):
+            all_stay(group, env, f"load both, and neither for {code('$' + group[0].name)}")
+        bundled = self._bundled(env)
+        for entry in active(entries):
+            _give_command(entry, bundled)
+
+    def _disable(self, entries: list[Entry], env: Environment) -> None:
+        """Each rule names a skill or its file, and the last that applies decides."""
+        home = self.user_path(env, ".codex")
+        rules: dict[tuple[str, str], tuple[int, bool]] = {}
+        for order, rule in enumerate(tables(self._config(env), "skills", "config")):
+            paths = filter(None, (env.path_from(path, home) for path in strings(rule, "path")))
+            keys = [("name", name.strip()) for name in strings(rule, "name")]
+            keys += [("path", env.disk.real(path)) for path in paths]
+            if len(keys) == 1:
+                rules[keys[0]] = order, rule.get("enabled") is False
+        for entry in active(entries):
+            products = entry.facts.get("policy", {}).get("products")
+            if products and "codex" not in map(str.lower, products):
+                entry.set_aside("disabled", f"`policy.products` in `{_COMPANION}` leaves out `codex`")
+            elif rules:
+                keys = [("name", entry.name), ("path", entry.candidate.real)]
+                if max(rules.get(key, (-1, False)) for key in keys)[1]:
+                    entry.set_aside("disabled", "Switched off by `skills.config` in `config.toml`")
+
+    def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
+        offered = [
+            entry
+            for entry in _in_order(entries)
+            if entry.facts.get("policy", {}).get("allow_implicit_invocation", True)
+        ]
+        return model_listing(offered, self._bundled(env), self._config(env))
+
+    def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
+        text = skill.document.text
+        return [
+            Segment(f"<skill>\n<name>{skill.name}</name>\n<path>{skill.candidate.real}</path>\n", "added"),
+            Segment(cut(text, _MAX_PORTABLE_BYTES, "bytes") if _is_cut(skill) else text),
+            Segment("\n</skill>", "added"),
+        ]
+
+    def respond(self, turn: Turn, entries: list[Entry]) -> None:
+        mentions = [
+            m for m in re.findall(_MENTION, turn.message) if (m[0] or m[2]).upper() not in _SHELL_VARIABLES
+        ]
+        paths = {path.strip().removeprefix("skill://") for _, path, _ in mentions}
+        loaded = _in_order(entries)
+        called = [entry for entry in loaded if paths & {entry.path, entry.candidate.real}]
+        named = set()
+        for name in dict.fromkeys(name for _, _, name in mentions if name):
+            claims = sum(entry.name == name for entry in loaded) + (name in self._bundled(turn.env))
+            if claims > 1:
+                turn.fail(f"{code('$' + name)} is the name of {claims} skills, so it calls none of them.")
+            elif name in self._bundled(turn.env):
+                turn.notes.append(f"`${name}` calls a skill that comes with Codex.")
+            elif claims:
+                named.add(name)
+            elif turn.message.startswith(f"${name}"):
+                turn.fail_unknown(f"${name}", entries)
+        called += [entry for entry in loaded if entry.name in named and entry not in called]
+        opening = re.findall(rf"\A\[?\$({_NAME})", turn.message)
+        for entry in sorted(called, key=lambda entry: entry.name not in opening):
+            turn.activate(entry, "command" if entry.name in opening else "mention")
+        if not called and (slash := re.match(f"/({_NAME})", turn.message)):
+            turn.fail(f"Codex calls a skill with `$`, as in `${slash[1]}`, and not with `/`.")
+
+
+def _is_cut(skill: Skill) -> bool:
+    return skill.candidate.root.walk is PORTABLE_WALK
+
+
+def _in_order(entries: list[Entry]) -> list[Entry]:
+    return sorted(
+        active(entries), key=lambda e: (_SCOPE_ORDER.get(e.candidate.root.scope, 1), e.name, e.path)
+    )
+
+
+def _give_command(entry: Entry, bundled: tuple[str, ...]) -> None:
+    command = f"${entry.name}"
+    if not re.fullmatch(_NAME, entry.name):
+        entry.reason = f"{code(command)} has a character that cannot be part of a mention"
+        remedy = "Use letters, digits and hyphens in the name."
+        entry.report("invalid-name", "alters", entry.reason, _PICKER_ONLY, remedy)
+    elif entry.name.upper() in _SHELL_VARIABLES:
+        entry.reason = f"`{command}` is taken for an environment variable"
+        entry.report("builtin-collision", "alters", entry.reason, _PICKER_ONLY, "Rename the skill.")
+    else:
+        entry.command = command
+        if entry.name in bundled:
+            cause, outcome = f"A bundled skill is also called `{entry.name}`", f"load neither for `{command}`"
+            entry.report("builtin-collision", "alters", cause, outcome, "Rename the skill.")
+
+
+def _limit_discovery(entries: list[Entry], env: Environment) -> None:
+    by_root: dict[str, list[Entry]] = {}
+    for entry in active(entries):
+        if entry.candidate.root.scope != "loose":
+            by_root.setdefault(entry.candidate.root.path, []).append(entry)
+    for group in by_root.values():
+        walked = _walked_folders(group[0].candidate.root, env)
+        if len(walked) < _MAX_FOLDERS:
+            continue
+        if dropped := [entry for entry in group if entry.candidate.folder not in walked]:
+            cause = f"The skills root holds more than {_MAX_FOLDERS:,} folders"
+            outcome = f"never find {counted(len(dropped), 'skill')}, this one among them"
+            drop_surplus(dropped, cause, outcome, "Move some out of it.")
+
+
+def _walked_folders(root: Root, env: Environment) -> set[str]:
+    """Codex goes breadth first, and stops when it has met as many folders as it will read."""
+    walked, pending = {root.path}, deque([(root.path, 0)])
+    followed = set()
+    while pending:
+        folder, depth = pending.popleft()
+        listing = env.disk.listing(folder)
+        for name in listing.folders if depth < root.walk.max_depth else ():
+            path = f"{folder}/{name}"
+            if name in listing.links:
+                if env.disk.real(path) in followed:
+                    continue
+                followed.add(env.disk.real(path))
+            if not name.startswith(".") and len(walked) < _MAX_FOLDERS:
+                walked.add(path)
+                pending.append((path, depth + 1))
+    return walked

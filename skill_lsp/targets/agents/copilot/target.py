@@ -1,0 +1,276 @@
+"""GitHub's Copilot CLI, as observed. It repairs nothing, and one field of the wrong type drops a skill."""
+
+import re
+from itertools import islice
+
+from skill_lsp.document.frontmatter.fences import Fences
+from skill_lsp.document.tokens import Token, scan
+from skill_lsp.document.yaml import scalars
+from skill_lsp.document.yaml.dialects.serde_yaml import SERDE_VALUE
+from skill_lsp.files.paths import is_within, joined, name_of
+from skill_lsp.targets.agents.codex.plugins import is_portable
+from skill_lsp.targets.agents.copilot.plugins import (
+    OWN_MANIFESTS,
+    installed_plugins,
+    manifest_of,
+    roots_of_plugin,
+)
+from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.environment import Environment, strings
+from skill_lsp.targets.model_listing import ListingLine, ModelListing, fill, xml_escaped
+from skill_lsp.targets.precedence import (
+    clashes,
+    disable,
+    first_wins,
+    lose_to_builtin,
+    replace_builtin,
+    report_clash,
+    shadow,
+)
+from skill_lsp.targets.roots import ANY_DEPTH, Candidate, Root, Walk, never_found
+from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.target import Target
+from skill_lsp.targets.turn import Segment, Turn
+from skill_lsp.text.faults import Problem
+from skill_lsp.text.rust import BLANK
+from skill_lsp.text.units import cut
+from skill_lsp.text.wording import code
+
+_LISTING_BUDGET = 15_000
+_DESCRIPTION_LINES, _DESCRIPTION_LIMIT = 3, 1024
+_BUNDLED = ("customize-cloud-agent", "github-pr-media")
+_SCOPE_ORDER = {"user": 1, "plugin": 2, "configured": 3}
+_LOCATIONS = {"user": "user", "plugin": "plugin", "configured": "custom"}
+_STEM = "[A-Za-z0-9][A-Za-z0-9._: -]{0,63}"
+
+_SKILLS = Walk(min_depth=0, max_depth=ANY_DEPTH, inside_skills=False)
+_COMMANDS = Walk(max_depth=0, min_depth=0, any_case=True, flat=(".md",), kind="command", exclusive=False)
+
+
+class Copilot(Target):
+    id = "copilot"
+    title = "Copilot"
+    release = "1.0.102"
+    basis = "observed"
+
+    walk = _SKILLS
+    project_roots = {
+        **dict.fromkeys((".github/skills", ".agents/skills", ".claude/skills"), _SKILLS),
+        ".claude/commands": _COMMANDS,
+    }
+    user_roots = dict.fromkeys((".copilot/skills", ".agents/skills"), _SKILLS)
+    searches_parents = True
+    own_folders = (".github/skills", ".copilot")
+    relocations = {".copilot": "COPILOT_HOME"}
+    manifests = OWN_MANIFESTS
+
+    max_file_bytes = 1024 * 1024
+    needs_utf8 = False
+    fences = Fences(rf"\ufeff?---{BLANK}*+\n", rf"\r?\n---{BLANK}*+(?:\n|\Z)")
+    dialect = SERDE_VALUE
+    needs_map = False
+    typing = staticmethod(scalars.SERDE)
+
+    builtins = frozenset(
+        "add-dir after agent agents allow-all app ask autopilot blame branch btw bug caffeinate cd "
+        "changelog chronicle clear collect-debug-logs compact config context continue copy cwd "
+        "diagnose diff env every exit experimental export feedback find fleet footer fork goal help "
+        "ide init instructions keep-alive limits list-dirs login logout loop lsp mcp memory model "
+        "move new permissions plan plugin pr quit refine release-notes remote rename research reset "
+        "reset-allowed-tools restart resume review rewind sandbox search security-review session "
+        "sessions settings share skill skills statusline subagents subconscious tasks terminal-setup "
+        "theme undo update upgrade usage user version vim voice worktree yolo".split()
+    )
+    placeholders = {
+        "$ARGUMENTS": "Everything typed after the command.",
+        "$ARGUMENTS[0]": "One argument, counted from 0.",
+        "$0": "One argument, counted from 0.",
+    }
+    escape = "\\"
+    blanks_missing_arguments = True
+
+    def _setting(self, env: Environment, name: str, old_name: str) -> list[str]:
+        """A list that the user's settings and the repository's each add to."""
+        in_repository = f"{env.ancestors()[-1]}/.github/copilot/settings"
+        paths = (
+            self.user_path(env, ".copilot/settings.json"),
+            f"{in_repository}.json",
+            f"{in_repository}.local.json",
+        )
+        configs = [env.config(path) for path in paths]
+        return [item for config in configs for item in strings(config, name) or strings(config, old_name)]
+
+    def roots(self, env: Environment) -> list[Root]:
+        named = [path.strip() for path in env.variables.get("COPILOT_SKILLS_DIRS", "").split(",")]
+        named += self._setting(env, "skillDirectories", "skill_directories")
+        roots = super().roots(env) + [
+            Root(joined(env.project, path, may_be_remote=True), "configured", _SKILLS)
+            for path in named
+            if path and "\0" not in path
+        ]
+        return sorted(roots, key=lambda root: root.walk.kind == "command")
+
+    def roots_of_user(self, env: Environment) -> list[Root]:
+        home = self.user_path(env, ".copilot")
+        if home is None:
+            return []
+        own, shared = super().roots_of_user(env)
+        plugins = [
+            root
+            for folder in installed_plugins(home, env)
+            for root in roots_of_plugin(folder, _SKILLS, _COMMANDS, env)
+        ]
+        return [own, *plugins] if env.variables.get("COPILOT_HOME") else [own, shared, *plugins]
+
+    def plugin_roots(self, folder: str, env: Environment) -> list[Root]:
+        # Many programs have a `plugin.json`, and the portable kind is no sign of this one.
+        manifest = manifest_of(folder, env)
+        is_another_agents = re.fullmatch(r"\.\w+-plugin", name_of(folder))
+        if "name" not in manifest or is_portable(manifest) or is_another_agents:
+            return []
+        return roots_of_plugin(folder, _SKILLS, _COMMANDS, env)
+
+    def overlooks(self, candidate: Candidate, env: Environment) -> Problem | None:
+        if _is_command(candidate) and not re.fullmatch(_STEM, _stem(candidate)):
+            return never_found(
+                f"{code(candidate.parts[-1])} does not make a valid command", "Rename the file."
+            )
+        return super().overlooks(candidate, env)
+
+    def in_rank_order(self, candidates: list[Candidate]) -> list[Candidate]:
+        # By the path as one string, so `demo-copy/` comes before `demo/`.
+        return sorted(candidates, key=lambda candidate: candidate.path)
+
+    def requires_header(self, skill: Skill) -> bool:
+        return not _is_command(skill.candidate) or skill.document.text.lstrip().startswith("---")
+
+    def identify(self, skill: Skill) -> None:
+        candidate = skill.candidate
+        if _is_command(candidate):
+            skill.name = _stem(candidate)
+            skill.fields.pop("user-invocable", None)
+            skill.problems = [problem for problem in skill.problems if problem.field != "user-invocable"]
+        else:
+            skill.require_valid_default_name()
+        skill.name = "-".join(re.split(" +", skill.fields.get("name") or skill.name))
+        skill.description = skill.fields["description"] if "description" in skill.fields else _opening(skill)
+
+    def arrange(self, entries: list[Entry], env: Environment) -> None:
+        self._ignore_locations(entries, env)
+        _settle_clashes(entries, env)
+        disable(entries, set(self._setting(env, "disabledSkills", "disabled_skills")), "`disabledSkills`")
+        holders: dict[str, Entry] = {}
+        for entry in _in_order(entries):
+            if not entry.is_user_invocable:
+                continue
+            plugin, name = entry.candidate.root.plugin, entry.name
+            if plugin and name != plugin and not name.startswith(f"{plugin}:"):
+                name = f"{plugin}:{name}"
+            if name.lower() in self.builtins:
+                lose_to_builtin(entry, f"/{name.lower()}")
+            elif (holder := holders.setdefault(name.lower(), entry)) is entry:
+                entry.command = f"/{name}"
+            else:
+                entry.reason = f"`/{name}` calls `{holder.name}`, since commands ignore case"
+                report_clash(entry, holder, env, f"run that one for `/{name}`")
+
+    def _ignore_locations(self, entries: list[Entry], env: Environment) -> None:
+        paths = strings(env.config(self.user_path(env, ".copilot/settings.json")), "ignoredSkillsLocations")
+        for folder in filter(None, (env.path_from(path) for path in paths if not path.startswith("."))):
+            for entry in active(entries):
+                if is_within(entry.path, folder) and not _is_command(entry.candidate):
+                    entry.set_aside("disabled", "Switched off by `ignoredSkillsLocations`")
+
+    def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
+        chosen = env.variables.get("SKILL_CHAR_BUDGET", "")
+        budget = int(chosen) if re.fullmatch("[1-9][0-9]{0,8}", chosen) else _LISTING_BUDGET
+        lines = (_listed(entry) for entry in _in_order(entries) if entry.is_model_invocable)
+        listing = fill(lines, budget=budget, unit="utf-16")
+        # A skill for which there is no room is still named.
+        names = [line.entry.name for line in listing.lines if line.text is None]
+        more = f"\nAdditional skills available (invoke by name): {', '.join(names)}" if names else ""
+        return listing._replace(
+            preamble="<available_skills>\n", closing=f"{more}\n</available_skills>", names_dropped=True
+        )
+
+    def tokens(self, skill: Skill) -> list[Token]:
+        text = skill.document.text
+        placeholders = (
+            r"\$(?:(?<=\\\$)(?P<escape>)|ARGUMENTS\[(?P<index_long>[0-9]+)\]"
+            r"|(?P<all>ARGUMENTS)(?![A-Za-z0-9_])|(?P<index>[0-9]+))"
+        )
+        return list(scan(text, skill.body, placeholders)) if "$" in text else []
+
+    def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
+        from skill_lsp.targets.agents.copilot.prompt import prompt_segments
+
+        return prompt_segments(skill, arguments)
+
+    def respond(self, turn: Turn, entries: list[Entry]) -> None:
+        turn.message = turn.message.strip()
+        commands = {entry.command: entry for entry in active(entries)}
+        prose = re.sub("`[^`]*`", "`", turn.message)
+        mentions = [m for m in re.finditer(r"(?<!\S)/[\w:-]+(?:\.[\w:-]+)*", prose) if m[0] in commands]
+        if not any(mention.start() for mention in mentions):
+            return super().respond(turn, entries)
+        for command in dict.fromkeys(mention[0] for mention in mentions):
+            turn.activate(commands[command], "command" if prose.startswith(command) else "mention", "")
+        turn.notes.append(
+            "With a command inside the message, no skill gets arguments: the message follows whole."
+        )
+        return None
+
+    def canonical(self, command: str) -> str:
+        return command.lower()
+
+
+def _is_command(candidate: Candidate) -> bool:
+    return candidate.root.walk.kind == "command"
+
+
+def _stem(candidate: Candidate) -> str:
+    return candidate.parts[-1].rpartition(".")[0]
+
+
+def _opening(skill: Skill) -> str:
+    """The first lines of the body, less its headings, stand in for a description."""
+    lines = (match[0].strip() for match in re.finditer(".+", skill.body_text))
+    prose = islice((line for line in lines if line and line[0] != "#"), _DESCRIPTION_LINES)
+    return cut(" ".join(prose), _DESCRIPTION_LIMIT, "utf-16")
+
+
+def _settle_clashes(entries: list[Entry], env: Environment) -> None:
+    """The first of a name wins, except that plugins live side by side, each under its own prefix."""
+    for winner, *others in clashes(entries):
+        if not winner.candidate.root.plugin:
+            shadow(winner, others, env)
+            continue
+        rivals = [e for e in others if e.candidate.root.plugin not in (None, winner.candidate.root.plugin)]
+        shadow(winner, [entry for entry in others if entry not in rivals], env)
+        for entry in [winner, *rivals] if rivals else ():
+            entry.name = f"{entry.candidate.root.plugin}:{entry.name}"
+        first_wins(rivals, env)
+    for entry in active(entries):
+        if entry.name in _BUNDLED and _is_command(entry.candidate):
+            cause = f"A bundled skill is also called `{entry.name}`"
+            entry.set_aside("shadowed", cause)
+            entry.report("builtin-collision", "alters", cause, "load that and not this file", "Rename it.")
+        elif entry.name in _BUNDLED:
+            replace_builtin(entry, f"/{entry.name}")
+
+
+def _in_order(entries: list[Entry]) -> list[Entry]:
+    return sorted(
+        active(entries),
+        key=lambda e: (_is_command(e.candidate), _SCOPE_ORDER.get(e.candidate.root.scope, 0), e.name),
+    )
+
+
+def _listed(entry: Entry) -> ListingLine:
+    description = xml_escaped(entry.description, apostrophe="&apos;")
+    location = _LOCATIONS.get(entry.candidate.root.scope, "project")
+    return ListingLine(
+        entry,
+        f"<skill>\n  <name>{entry.name}</name>\n  <description>{description}</description>\n"
+        f"  <location>{location}</location>\n</skill>",
+    )

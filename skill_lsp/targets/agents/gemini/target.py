@@ -1,0 +1,234 @@
+"""Gemini CLI, as observed. It reads two fields, and finds them even in broken YAML."""
+
+import os
+import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE, BOM_UTF32_LE
+from itertools import count
+
+from skill_lsp.document.frontmatter.fences import OWN_LINES, Fences
+from skill_lsp.document.source import Document
+from skill_lsp.document.tokens import Token, any_of, scan
+from skill_lsp.document.yaml.dialects import js_yaml
+from skill_lsp.files.paths import is_within
+from skill_lsp.targets.agents.gemini.scan import scan_lines
+from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.environment import Environment, setting, strings
+from skill_lsp.targets.expansion import substitute, trimmed
+from skill_lsp.targets.misreading import report_misreading
+from skill_lsp.targets.model_listing import ModelListing, fill, skill_element
+from skill_lsp.targets.precedence import RENAME, clashes, disable, first_wins, where
+from skill_lsp.targets.roots import Candidate, Root, Walk
+from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.target import Target
+from skill_lsp.targets.turn import Segment, Turn
+from skill_lsp.text.faults import Problem
+from skill_lsp.text.javascript import SPACE, SPACES, trim
+from skill_lsp.text.wording import code
+
+_WALK = Walk(min_depth=0, skipped_folders=("node_modules",))
+_MANIFEST = "gemini-extension.json"
+_EXTENSIONS = ".gemini/extensions"
+_SETTINGS = ".gemini/settings.json"
+_NAME_MARKS = str.maketrans(dict.fromkeys(':\\/<>*?"|', "-"))
+_WIDE_ENCODINGS = {"utf-32": (BOM_UTF32_LE, BOM_UTF32_BE), "utf-16": (BOM_UTF16_LE, BOM_UTF16_BE)}
+_PREAMBLE = (
+    "# Available Agent Skills\n\nYou have access to the following specialized skills. To activate a skill and"
+    " receive its detailed instructions, call the `activate_skill` tool with the skill's name.\n\n"
+    "<available_skills>\n"
+)
+
+
+class Gemini(Target):
+    id = "gemini"
+    title = "Gemini CLI"
+    release = "0.72.0"
+    basis = "observed"
+
+    walk = _WALK
+    project_roots = user_roots = {".agents/skills": _WALK, ".gemini/skills": _WALK}
+    own_folders = (".gemini",)
+    relocations = {"": "GEMINI_CLI_HOME"}
+    manifests = (_MANIFEST,)
+
+    needs_utf8 = False
+    # Dashes on the second line cannot close the frontmatter, and YAML takes them for its own start.
+    fences = Fences(r"\ufeff{0,2}---[ \t]*\r?\n(?:---[ \t]*(?=\r?\n))?", OWN_LINES.closer)
+    dialect = js_yaml.JS_YAML_4
+    typing = staticmethod(js_yaml.TYPING_4)
+    repair = staticmethod(scan_lines)
+    repaired_rules = ("wrong-type", "missing-field", "misspelt-field")
+
+    # Their aliases are not here, since a skill takes those over.
+    builtins = frozenset(
+        "about agents auth bug bug-memory chat clear commands compress copy corgi directory docs editor "
+        "export-session extensions footer gemma help hooks ide init mcp memory model permissions plan "
+        "policies privacy quit resume rewind settings setup-github shortcuts skills stats tasks "
+        "terminal-setup theme tools vim".split()
+    )
+    variables = {
+        "extensionPath": "In an extension's skill, the extension's folder.",
+        "workspacePath": "In an extension's skill, the project's folder.",
+        "pathSeparator": "In an extension's skill, the system's path separator.",
+        "/": "In an extension's skill, the system's path separator.",
+    }
+
+    def roots_of_user(self, env: Environment) -> list[Root]:
+        roots = super().roots_of_user(env)
+        installed = self.user_path(env, _EXTENSIONS)
+        for name in reversed(env.disk.listing(installed).folders) if installed else ():
+            folder = f"{installed}/{name}"
+            origin = env.config(f"{folder}/.gemini-extension-install.json")
+            if origin.get("type") == "link" and isinstance(origin.get("source"), str):
+                folder = env.path_from(origin["source"]) or folder
+            manifest = env.config(f"{folder}/{_MANIFEST}")
+            if manifest.get("name") and manifest.get("version"):
+                roots += self.plugin_roots(folder, env)
+        return roots
+
+    def plugin_roots(self, folder: str, env: Environment) -> list[Root]:
+        name = env.config(f"{folder}/{_MANIFEST}").get("name")
+        return [Root(f"{folder}/skills", "plugin", _WALK, name if isinstance(name, str) else None, folder)]
+
+    def in_rank_order(self, candidates: list[Candidate]) -> list[Candidate]:
+        return sorted(candidates, key=lambda candidate: len(candidate.parts) == 1)
+
+    def reread(self, document: Document) -> Document:
+        for encoding, marks in _WIDE_ENCODINGS.items():
+            if document.data and document.data.startswith(marks):
+                return Document(document.path, document.data.decode(encoding, errors="replace"))
+        return document
+
+    def identify(self, skill: Skill) -> None:
+        if skill.header is None or not {"name", "description"} <= skill.fields.keys():
+            return super().identify(skill)
+        written, description = (js_yaml.text_of(skill.header, key) for key in ("name", "description"))
+        name = written.translate(_NAME_MARKS)
+        report_misreading(skill)
+        if name != written:
+            cause = f"`name` contains {code(next(c for c in written if ord(c) in _NAME_MARKS))}"
+            outcome, remedy = f"call the skill {code(name)}", "Use hyphens instead."
+            skill.problems.append(
+                Problem("invalid-name", "alters", skill.span("name"), cause, outcome, remedy)
+            )
+        for key, value in ("name", name), ("description", description):
+            if not trim(value):
+                skill.problems = [problem for problem in skill.problems if problem.rule != "missing-field"]
+                cause, outcome = f"`{key}` is empty", f"list the skill with no {key}"
+                skill.problems.append(
+                    Problem(
+                        "missing-field", "alters", skill.key_span(key), cause, outcome, "Give it a value."
+                    )
+                )
+        skill.name, skill.description = name, description
+        for variable, value in _variables(skill).items():
+            skill.description = skill.description.replace(f"${{{variable}}}", value)
+        return None
+
+    def arrange(self, entries: list[Entry], env: Environment) -> None:
+        enablement = env.config(self.user_path(env, f"{_EXTENSIONS}/extension-enablement.json"))
+        switched_off = [name for name in enablement if not _is_enabled(enablement, name, env.project)]
+        disable(entries, switched_off, "`extension-enablement.json`", lambda e: e.candidate.root.plugin)
+        first_wins(entries, env)
+        settings = [env.config(f"{env.project}/{_SETTINGS}"), env.config(self.user_path(env, _SETTINGS))]
+        switches = (setting(config, "skills", "enabled") for config in settings)
+        if next((switch for switch in switches if switch is not None), True) is False:
+            disable(entries, {entry.name for entry in entries}, "`skills.enabled` in `settings.json`")
+        names = {name.lower() for config in settings for name in strings(config, "skills", "disabled")}
+        disable(entries, names, "`skills.disabled` in `settings.json`", _lookup_name)
+        for *others, found in clashes(entries, _lookup_name):
+            for entry in others:
+                cause = f"The name of {where(found, env)} differs from this one only in case"
+                entry.report("name-collision", "alters", cause, "activate that one for both", RENAME, found)
+        self._give_commands(active(entries), env)
+
+    def _give_commands(self, entries: list[Entry], env: Environment) -> None:
+        """Nobody keeps a contested command: each claimant gets a number, and only a built-in stays."""
+        claims: dict[str, list[Entry]] = {}
+        for entry in reversed(entries):
+            if word := _command_word(entry):
+                claims.setdefault(word, []).append(entry)
+        folders = filter(None, [f"{env.project}/.gemini/commands", self.user_path(env, ".gemini/commands")])
+        command_files = {name for folder in folders for name in env.disk.listing(folder).files}
+        for word, claimants in claims.items():
+            if word in self.builtins:
+                rule, cause = "builtin-collision", f"`/{word}` is a built-in command"
+            elif len(claimants) > 1 or f"{word}.toml" in command_files:
+                rule, cause = "name-collision", f"Another skill or command file is also {code('/' + word)}"
+                # The second to arrive is renamed first.
+                claimants[:2] = reversed(claimants[:2])
+            else:
+                claimants[0].command = f"/{word}"
+                continue
+            free = (f"/{word}{number}" for number in count(1) if f"{word}{number}" not in claims)
+            for entry, command in zip(claimants, free, strict=False):
+                entry.command = command
+                entry.report(rule, "alters", cause, f"call this skill {code(command)}", "Rename the skill.")
+
+    def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
+        lines = (skill_element(entry, entry.path) for entry in reversed(active(entries)))
+        note = "The skills that come with Gemini CLI are listed before these."
+        return fill(lines)._replace(preamble=_PREAMBLE, closing="\n</available_skills>", note=note)
+
+    def tokens(self, skill: Skill) -> list[Token]:
+        if skill.candidate.root.plugin_folder is None:
+            return []
+        return list(scan(skill.document.text, skill.body, rf"\$\{{(?P<variable>{any_of(self.variables)})\}}"))
+
+    def body_folders(self, skill: Skill) -> dict[str, str]:
+        folder = skill.candidate.root.plugin_folder
+        return {"extensionPath": folder} if folder else {}
+
+    def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
+        from skill_lsp.targets.agents.gemini.tree import folder_picture
+
+        text, values = skill.document.text, _variables(skill)
+        resources = (
+            f"<available_resources>\n    {folder_picture(skill.candidate.folder)}\n  </available_resources>"
+        )
+        return [
+            _opening(skill.name),
+            *substitute(
+                text, trimmed(text, skill.body, SPACES), skill.tokens, lambda token: values[token.key]
+            ),
+            Segment(f"\n  </instructions>\n\n  {resources}\n</activated_skill>", "added"),
+        ]
+
+    def respond(self, turn: Turn, entries: list[Entry]) -> None:
+        if called := self.find_called(turn, entries):
+            entry, arguments = called
+            # The tool looks the name up in any case, and takes the skill that was loaded first.
+            found = next(e for e in reversed(active(entries)) if _lookup_name(e) == _lookup_name(entry))
+            turn.activate(found, "command", arguments).segments[0] = _opening(entry.name)
+            turn.user_message = " ".join(arguments.split()) or f"Use the skill {entry.name}"
+
+
+def _opening(name: str) -> Segment:
+    return Segment(f'<activated_skill name="{name}">\n  <instructions>\n    ', "added")
+
+
+def _variables(skill: Skill) -> dict[str, str]:
+    folder = skill.candidate.root.plugin_folder
+    if folder is None:
+        return {}
+    return {"extensionPath": folder, "workspacePath": skill.env.project, "pathSeparator": os.sep, "/": os.sep}
+
+
+def _is_enabled(enablement: object, extension: str, project: str) -> bool:
+    """The last rule that covers the project decides. A final `*` takes in the folders below."""
+    # Gemini writes a Windows folder as `/C:/work/`.
+    project = project if project.startswith("/") else f"/{project}"
+    for rule in reversed(strings(enablement, extension, "overrides")):
+        folder = rule.removeprefix("!").rstrip("*/")
+        if project == folder or (rule.endswith("*") and is_within(project, folder)):
+            return not rule.startswith("!")
+    return True
+
+
+def _lookup_name(entry: Entry) -> str:
+    return entry.name.lower()
+
+
+def _command_word(entry: Entry) -> str:
+    word = re.sub(f"{SPACE}+", "-", trim(entry.name))
+    extension = entry.candidate.root.plugin
+    return f"{extension}:{word}" if extension else word

@@ -1,0 +1,181 @@
+"""OpenCode 1, as observed. It reads two fields, and searches its roots to any depth."""
+
+import re
+from collections.abc import Iterator
+
+from skill_lsp.document.frontmatter.fences import Fences
+from skill_lsp.document.source import Document
+from skill_lsp.document.tokens import Token, in_order, scan
+from skill_lsp.document.yaml.dialects import js_yaml
+from skill_lsp.targets.agents.opencode.config import Settings, is_set
+from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.environment import Environment
+from skill_lsp.targets.misreading import report_misreading
+from skill_lsp.targets.model_listing import ModelListing, fill, skill_element, xml_escaped
+from skill_lsp.targets.precedence import RENAME, clashes, race
+from skill_lsp.targets.roots import ANY_DEPTH, Root, Scope, Walk
+from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.target import Target
+from skill_lsp.targets.turn import Segment, Turn
+from skill_lsp.text.edits import Edit, Excerpt, Span
+from skill_lsp.text.faults import Problem
+from skill_lsp.text.javascript import SPACE, locale_order, trim
+from skill_lsp.text.wording import code
+
+_OWN = Walk(min_depth=0, max_depth=ANY_DEPTH)
+_BORROWED = {".claude/skills": _OWN._replace(hidden=True), ".agents/skills": _OWN._replace(hidden=True)}
+_USER_FOLDER = ".config/opencode"
+_SKILL_FOLDERS = ("skill", "skills")
+_INLINE_SHELL = r"!`(?P<shell>[^`]+)`"
+_PREAMBLE = (
+    "Skills provide specialized instructions and workflows for specific tasks.\n"
+    "Use the skill tool to load a skill when a task matches its description.\n<available_skills>\n"
+)
+
+
+def _colons_into_blocks(document: Document, excerpt: Excerpt) -> Excerpt | None:
+    """Each unquoted top-level value with a colon becomes a literal block, if the fences are plain."""
+    is_closed = excerpt.locate(0, len(excerpt.text)).end < len(document.text)
+    if not is_closed or not document.text.startswith(("---\n", "---\r\n")):
+        return None
+    return excerpt.edited(_block_edits(excerpt.text))
+
+
+def _block_edits(text: str) -> Iterator[Edit]:
+    blanks = rf"(?:(?!\n){SPACE})*+"
+    for line in re.finditer(rf"(?am)^[A-Za-z_]\w*({blanks}:{blanks})([^\r\n\u2028\u2029]*+)\r?$", text):
+        value = trim(line[2])
+        if ":" in value and value[0] not in "\"'":
+            yield Edit(Span(*line.span(1)), ": |-\n  ")
+            if value != line[2]:
+                yield Edit(Span(line.start(2) + len(value), line.end(2)), "")
+
+
+class OpenCode(Target):
+    id = "opencode"
+    title = "OpenCode"
+    release = "1.19.5"
+    basis = "observed"
+
+    walk = _OWN
+    project_roots = {".opencode/skills": _OWN, ".opencode/skill": _OWN, **_BORROWED}
+    user_roots = {f"{_USER_FOLDER}/skills": _OWN, f"{_USER_FOLDER}/skill": _OWN, **project_roots}
+    searches_parents = True
+    own_folders = (".opencode", _USER_FOLDER)
+    relocations = {".config": "XDG_CONFIG_HOME"}
+
+    needs_utf8 = False
+    # gray-matter's: a language may follow the opening dashes, and anything the closing ones.
+    fences = Fences(
+        r"\ufeff?---[ \t]*+(?:(?i:ya?ml)|(?:json|js|javascript)(?=\s*\{))?[ \t]*\r?\n",
+        r"\n---\r?\n?",
+        open_ended=True,
+    )
+    dialect = js_yaml.JS_YAML_3
+    typing = staticmethod(js_yaml.TYPING_3)
+    repair = staticmethod(_colons_into_blocks)
+
+    builtins = frozenset(("init", "review"))
+    placeholders = {
+        "$ARGUMENTS": "Everything typed after the command.",
+        "$1": "One argument, counted from 1. The highest number in the skill takes all the rest too.",
+    }
+    first_index = 1
+    blanks_missing_arguments = True
+    default_shell = "bash"
+
+    def _settings(self, env: Environment) -> Settings:
+        return Settings(env, self.user_path(env, _USER_FOLDER))
+
+    def roots(self, env: Environment) -> list[Root]:
+        """Duplicates race, and the one that is found last tends to win, so that ranks first."""
+        settings = self._settings(env)
+        bases: list[tuple[str | None, Scope]] = [(env.home, "user")]
+        bases += [(folder, "project") for folder in env.ancestors()]
+        roots = [
+            Root(f"{base}/{relative}", scope, _BORROWED[relative])
+            for base, scope in bases
+            for relative in _borrowed_roots(env)
+            if base is not None
+        ]
+        roots += [
+            Root(f"{folder}/{name}", "project" if folder in settings.project_folders else "user", _OWN)
+            for folder in settings.folders
+            for name in _SKILL_FOLDERS
+        ]
+        roots += [Root(path, "configured", _OWN) for path in settings.skill_paths()]
+        return roots[::-1]
+
+    def identify(self, skill: Skill) -> None:
+        if skill.header is None or "name" not in skill.fields:
+            return super().identify(skill)
+        skill.name = js_yaml.text_of(skill.header, "name")
+        if "description" in skill.fields:
+            skill.description = js_yaml.text_of(skill.header, "description")
+        else:
+            skill.problems = [
+                problem._replace(outcome="never tell the model of this skill")
+                if problem.field == "description" and problem.effect == "alters"
+                else problem
+                for problem in skill.problems
+            ]
+        report_misreading(skill)
+        if not _can_be_typed(skill.name):
+            cause = "`name` contains white space" if skill.name else "`name` is empty"
+            outcome, remedy = "give this skill no command", self.schema.properties["name"].get("x-remedy")
+            skill.problems.append(
+                Problem("invalid-name", "alters", skill.span("name"), cause, outcome, remedy)
+            )
+        return None
+
+    def arrange(self, entries: list[Entry], env: Environment) -> None:
+        for group in clashes(entries):
+            race(group, env)
+        settings = self._settings(env)
+        taken, is_denied = settings.commands(), settings.denial()
+        self.give_commands([e for e in entries if e.name not in taken and _can_be_typed(e.name)])
+        for entry in active(entries):
+            if entry.name in taken:
+                entry.reason = f"A command is also called {code('/' + entry.name)}"
+                entry.report("name-collision", "alters", entry.reason, "run that, not this skill", RENAME)
+            elif is_denied(entry.name):
+                entry.reason = "`permission` in `opencode.json` keeps it from the model"
+
+    def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
+        is_denied = self._settings(env).denial()
+        offered = [e for e in active(entries) if "description" in e.fields and not is_denied(e.name)]
+        offered.sort(key=lambda entry: locale_order(entry.name))
+        lines = (skill_element(entry, xml_escaped(entry.path, apostrophe="&#39;")) for entry in offered)
+        note = "OpenCode's own `customize-opencode` is listed among these."
+        return fill(lines)._replace(preamble=_PREAMBLE, closing="\n</available_skills>", note=note)
+
+    def tokens(self, skill: Skill) -> list[Token]:
+        text = skill.document.text
+        return in_order(
+            scan(text, skill.body, r"\$(?:(?P<all>ARGUMENTS)|(?P<index>[0-9]+))") if "$" in text else (),
+            scan(text, skill.body, _INLINE_SHELL) if "!`" in text else (),
+        )
+
+    def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
+        from skill_lsp.targets.agents.opencode.prompt import as_command, as_tool_result
+
+        return as_tool_result(skill) if arguments is None else as_command(skill, arguments)
+
+    def respond(self, turn: Turn, entries: list[Entry]) -> None:
+        super().respond(turn, entries)
+        if turn.skills and re.search(_INLINE_SHELL, turn.user_message):
+            turn.notes.append(
+                "The arguments have inline shell. OpenCode runs that too; skill-lsp never does."
+            )
+
+
+def _borrowed_roots(env: Environment) -> list[str]:
+    if is_set(env, "OPENCODE_DISABLE_EXTERNAL_SKILLS"):
+        return []
+    if is_set(env, "OPENCODE_DISABLE_CLAUDE_CODE", "OPENCODE_DISABLE_CLAUDE_CODE_SKILLS"):
+        return [".agents/skills"]
+    return list(_BORROWED)
+
+
+def _can_be_typed(name: str) -> bool:
+    return bool(name) and " " not in name and "\n" not in name

@@ -1,0 +1,1 @@
+"""Spans, edits, faults and wording: work on strings that knows no file format."""

@@ -1,0 +1,117 @@
+"""Finds credentials in text, whether they are written out or hidden behind escapes."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from stringzilla import Str
+
+from skill_lsp.text.edits import Edit, Excerpt, Span
+
+_LEAST_VARIETY = 8
+_STAND_IN = r"example|xxxxxx|placeholder|redacted|changeme|replace"
+# One private key in two hundred has one of these somewhere by chance, so they count only near the start.
+_SHORT_STAND_IN, _START_LENGTH = r"xxxx|your|dummy", 100
+# What may stand between a key's lines, in Markdown or in a quoted string.
+_GAP = r"(?:\\[nrt]|[\s\\\xa0])"
+_BASE64 = "[A-Za-z0-9+/=]"
+# For each prefix: what it opens, and the pattern of the rest. A group marks a secret that comes later.
+_FORMS = {
+    **dict.fromkeys(("ghp_", "gho_", "ghs_", "ghu_"), ("a GitHub token", r"[A-Za-z0-9]{36,}")),
+    "github_pat_": ("a GitHub token", r"\w{50,}"),
+    "glpat-": ("a GitLab token", r"[\w-]{20,}"),
+    "AKIA": ("an AWS access key", r"[A-Z0-9]{16}\b"),
+    **dict.fromkeys(
+        ("aws_secret_access_key", "AWS_SECRET_ACCESS_KEY"),
+        (
+            "an AWS secret key",
+            r"""[\s\\"']{0,80}+[=:](?:\s*[>|]-?)?[\s\\"']{0,80}+([A-Za-z0-9/+]{40})(?![\w/+])""",
+        ),
+    ),
+    "AIza": ("a Google API key", r"[\w-]{35}(?![\w-])"),
+    "sk-": ("an API key", r"(?:ant|proj|svcacct|admin|or)-(?=[\w-]{0,80}\d)[\w-]{32,}|[A-Za-z0-9]{32,}"),
+    **dict.fromkeys(("sk_live_", "rk_live_"), ("a Stripe key", r"[A-Za-z0-9]{20,}")),
+    "xox": ("a Slack token", r"[abprs]-\d{8,20}-[A-Za-z0-9-]{16,}"),
+    "hooks.slack.com/": ("a Slack webhook", r"services/T\w{6,12}/B\w{6,12}/([A-Za-z0-9]{24,})"),
+    "npm_": ("an npm token", r"[A-Za-z0-9]{36}\b"),
+    "hf_": ("a Hugging Face token", r"[A-Za-z0-9]{34}\b"),
+    "pypi-AgE": ("a PyPI token", r"[\w-]{50,}"),
+    "PRIVATE": (
+        "a private key",
+        rf"{_GAP}{{1,80}}+KEY-----{_GAP}{{1,80}}+"
+        rf"((?:{_BASE64}{{16,}}+{_GAP}*+)++(?:{_BASE64}++(?={_GAP}*+-----END))?)",
+    ),
+}
+PREFIXES = tuple(_FORMS)
+# An AWS access key.
+SHORTEST_SECRET = 20
+
+# A letter or digit at the end, unless it ends an escape such as `%20` or `\n`.
+_MID_WORD = r"[A-Za-z0-9](?<!%\w\w)(?<!\\\w)(?<!\\x\w\w)(?<!\\u\w{4})(?<!\\U\w{8})\Z"
+# The escapes of YAML, JSON and TOML that give an ASCII character, and a backslash that joins two lines.
+_ESCAPE = r"\\(?:(?:x|u00|U000000)([0-7][0-9A-Fa-f])|(/)|(?<=\S\\)(?:\r\n?|\n)[ \t]*)"
+_ESCAPE_STARTS = ("\\x", "\\u00", "\\U00", "\\/", "\\\n", "\\\r")
+
+
+class Secret(NamedTuple):
+    span: Span
+    kind: str
+    # With its escapes decoded.
+    value: str
+
+
+def find_secrets(text: str, utf8: bytes | None = None) -> list[Secret]:
+    """In order, and none overlapping. `utf8` is the same text, if the caller has it encoded already."""
+    haystack = Str(text.encode(errors="replace") if utf8 is None else utf8)
+    found = list(_written_out(text, haystack))
+    if haystack.contains("\\") and any(map(haystack.contains, _ESCAPE_STARTS)) and (plain := decoded(text)):
+        for secret in _written_out(plain.text, Str(plain.text.encode(errors="replace"))):
+            found.append(secret._replace(span=plain.locate(*secret.span)))
+        return _outermost(found)
+    return found
+
+
+def decoded(text: str) -> Excerpt | None:
+    """The text with the escapes that could hide part of a secret decoded, or None if it has none."""
+    edits = [
+        Edit(Span(*escape.span()), chr(int(escape[1], 16)) if escape[1] else escape[2] or "")
+        for escape in re.finditer(_ESCAPE, text)
+    ]
+    return Excerpt(text).edited(edits) if edits else None
+
+
+def _written_out(text: str, haystack: Str) -> Iterator[Secret]:
+    starts = []
+    for prefix in filter(haystack.contains, PREFIXES):
+        start = -1
+        while (start := text.find(prefix, start + 1)) >= 0:
+            if not re.search(_MID_WORD, text[max(start - 10, 0) : start]):
+                starts.append((start, prefix))
+    done = 0
+    for start, prefix in sorted(starts):
+        kind, rest = _FORMS[prefix]
+        if start >= done and (match := re.compile(rest, re.ASCII).match(text, start + len(prefix))):
+            done = match.end()
+            if not _is_stand_in(match[match.lastindex or 0]):
+                span = Span(match.start(1) if match.lastindex else start, done)
+                yield Secret(span, kind, span.of(text))
+
+
+def _is_stand_in(secret: str) -> bool:
+    lowered = secret.lower()
+    return (
+        len(set(secret)) < _LEAST_VARIETY
+        or re.search(_STAND_IN, lowered) is not None
+        or re.search(_SHORT_STAND_IN, lowered[:_START_LENGTH]) is not None
+    )
+
+
+def _outermost(secrets: list[Secret]) -> list[Secret]:
+    """Most secrets are found both before and after decoding."""
+    kept: list[Secret] = []
+    for secret in sorted(secrets, key=lambda secret: (secret.span.start, -secret.span.end)):
+        if not kept or kept[-1].span.end <= secret.span.start:
+            kept.append(secret)
+        elif kept[-1].span.end < secret.span.end:
+            kept[-1] = kept[-1]._replace(span=Span(kept[-1].span.start, secret.span.end))
+    return kept
