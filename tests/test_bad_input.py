@@ -6,7 +6,7 @@ import sys
 import pytest
 from sandbox import COMMAND
 
-from skill_lsp.lint.rule import sample
+from skill_lsp.lint.example import sample
 
 PATH = ".agents/skills/tide-table/SKILL.md"
 NEIGHBOUR = {".agents/skills/other/SKILL.md": sample(name="Other")}

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from skill_lsp.lint.rule import sample
+from skill_lsp.lint.example import sample
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces both limits")
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from skill_lsp.lint.rule import sample
+from skill_lsp.lint.example import sample
 from skill_lsp.text.edits import Edit, Excerpt, Span
 from skill_lsp.text.lines import LineIndex
 

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from skill_lsp.lint.manual import manual_of, summary_of
-from skill_lsp.lint.rules import RULE_IDS
+from skill_lsp.lint.registry import RULES
 from skill_lsp.targets.registry import TARGETS
 from skill_lsp.targets.schema import Field
 from skill_lsp.targets.target import Target
@@ -20,8 +20,8 @@ def table(headings: list[str], rows: list[list[str]]) -> str:
 
 
 def rules() -> str:
-    index = table(["Rule", "Finds that"], [[f"[{rule}](#{rule})", summary_of(rule)] for rule in RULE_IDS])
-    return "\n\n".join([index, *(manual_of(rule).rstrip() for rule in RULE_IDS)])
+    index = table(["Rule", "Finds that"], [[f"[{rule}](#{rule})", summary_of(rule)] for rule in RULES])
+    return "\n\n".join([index, *(manual_of(rule).rstrip() for rule in RULES)])
 
 
 def releases() -> str:

@@ -5,11 +5,11 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from skill_lsp.document.frontmatter.fences import OWN_LINES, Fences, Split
-from skill_lsp.document.yaml.dialects.dialect import LENIENT
 from skill_lsp.document.yaml.header import Header
-from skill_lsp.document.yaml.tree import Node, ParseError
+from skill_lsp.document.yaml.reader import OLD_LINE_BREAKS, YamlReader
+from skill_lsp.document.yaml.tree import Node
 from skill_lsp.text.edits import Excerpt, Span
-from skill_lsp.text.faults import Fault
+from skill_lsp.text.faults import Fault, FaultKind
 from skill_lsp.text.lines import LineIndex
 from skill_lsp.text.masking import KNOWN_SECRETS
 from skill_lsp.text.secrets import find_secrets
@@ -35,11 +35,8 @@ class Document:
         self.undecodable: Fault | None = None
         # Kept only if they are not UTF-8.
         self.data: bytes | None = None
-        # While fixes are tried, what to read in place of the files that go with this one, by real path.
-        self.companions: dict[str, Document] = {}
-        self.trees: dict[tuple[str, str | None], Node | ParseError] = {}
+        self.yaml = YamlReader(text)
         self._excerpts: dict[Span, Excerpt] = {}
-        self._headers: dict[tuple[Excerpt, Node, bool], Header] = {}
         self._derived: dict[Callable[[Document], Any], Any] = {}
         self._splits: dict[Fences, Split | None] = {}
 
@@ -53,7 +50,7 @@ class Document:
             cause = f"The file is not UTF-8 (byte 0x{data[error.start]:02X} here is not valid in it)"
             remedy = 'Save it as UTF-8; in VS Code, that is "Save with Encoding".'
             document.data = data
-            document.undecodable = Fault("not-utf8", Span(offset, offset + 1), cause, remedy)
+            document.undecodable = FaultKind.NOT_UTF8.at(Span(offset, offset + 1), cause, remedy)
         return document
 
     def split(self, fences: Fences) -> Split | None:
@@ -73,12 +70,6 @@ class Document:
             self._excerpts[span] = Excerpt(span.of(self.text), span.start)
         return self._excerpts[span]
 
-    def header(self, excerpt: Excerpt, tree: Node, merges: bool = False) -> Header:
-        key = (excerpt, tree, merges)
-        if key not in self._headers:
-            self._headers[key] = Header(excerpt, tree, merges=merges)
-        return self._headers[key]
-
     @cached_property
     def lines(self) -> LineIndex:
         return LineIndex(self.text)
@@ -96,9 +87,9 @@ class Document:
         if split is None:
             return None
         excerpt = self.excerpt(split.header)
-        tree = LENIENT.parse(self, excerpt.text)
+        tree = self.yaml.parse(excerpt.text, OLD_LINE_BREAKS)
         if isinstance(tree, Node):
-            return self.header(excerpt, tree)
+            return self.yaml.header(excerpt, tree)
         from skill_lsp.document.yaml.diagnose import diagnose
 
-        return diagnose(self, excerpt, LENIENT).header
+        return diagnose(self.yaml, excerpt).header

@@ -8,22 +8,9 @@ from typing import NamedTuple
 from skill_lsp.document.source import Document
 from skill_lsp.files.access import Access
 from skill_lsp.files.paths import home_folder, is_junction, is_link, is_within, lineage, parent, resolved
-from skill_lsp.text.faults import FILE_START, Fault
+from skill_lsp.text.faults import FILE_START, FaultKind
 from skill_lsp.text.limits import MAX_FILE_BYTES
 
-# Only files that can be a skill or a manifest are remembered, so that a huge tree costs little.
-_KEPT_SUFFIXES = (
-    ".md",
-    ".markdown",
-    ".mdx",
-    ".md.txt",
-    ".yaml",
-    ".yml",
-    ".json",
-    ".toml",
-    ".git",
-    ".gitignore",
-)
 # Opening a FIFO must not wait for a writer.
 _READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
@@ -44,9 +31,9 @@ class Listing(NamedTuple):
 
 
 class Unreadable(Exception):
-    def __init__(self, rule: str, cause: str, remedy: str) -> None:
+    def __init__(self, kind: FaultKind, cause: str, remedy: str) -> None:
         super().__init__(f"{cause}. {remedy}")
-        self.fault = Fault(rule, FILE_START, cause, remedy)
+        self.fault = kind.at(FILE_START, cause, remedy)
 
 
 class Disk:
@@ -79,6 +66,9 @@ class Disk:
                 del self._listings[folder]
 
     def listing(self, folder: str) -> Listing:
+        return self._whole_listing(folder)
+
+    def _whole_listing(self, folder: str) -> Listing:
         listing = self._listings.get(folder)
         if listing is None:
             listing = self._listings[folder] = self._list(folder)
@@ -105,7 +95,7 @@ class Disk:
                         continue
                     if is_folder:
                         folders.append(name)
-                    elif name.lower().endswith(_KEPT_SUFFIXES):
+                    else:
                         files.append(name)
         except (FileNotFoundError, NotADirectoryError, ValueError):
             pass
@@ -119,11 +109,9 @@ class Disk:
         return Listing(tuple(sorted(folders)), tuple(sorted(files)), frozenset(links), tuple(dangling), error)
 
     def names(self, folder: str) -> frozenset[str]:
-        """Everything in the folder, as it is now. `listing` keeps only what can be a skill."""
-        try:
-            return frozenset(os.listdir(folder + "/"))
-        except (OSError, ValueError):
-            return frozenset()
+        """Of all files, folders and links in the folder."""
+        listing = self._whole_listing(folder)
+        return frozenset((*listing.folders, *listing.files, *listing.dangling))
 
     def exists(self, path: str) -> bool:
         return os.path.exists(path)
@@ -132,7 +120,7 @@ class Disk:
         return os.access(path, os.X_OK)
 
     def depend_on(self, path: str) -> None:
-        """Say that a result rests on a file which another program reads for us. The server watches it."""
+        """Say that a result rests on a path that is not read through here. The server watches it."""
 
     def real(self, path: str) -> str:
         """The path with every link followed."""
@@ -216,7 +204,7 @@ def link_leaves_project(real: str) -> Unreadable:
         f"This is a link to `{_from_home(real)}`, which is not one of the project's files and was not read"
     )
     return Unreadable(
-        "link-leaves-project", cause, "Copy it into the project, or link a whole skill's folder."
+        FaultKind.LINK_LEAVES_PROJECT, cause, "Copy it into the project, or link a whole skill's folder."
     )
 
 
@@ -226,7 +214,7 @@ def _from_home(real: str) -> str:
 
 
 def _unreadable(cause: str, remedy: str) -> Unreadable:
-    return Unreadable("unreadable-file", cause, remedy)
+    return Unreadable(FaultKind.UNREADABLE_FILE, cause, remedy)
 
 
 def _not_a_file(path: str) -> Unreadable:
@@ -236,4 +224,4 @@ def _not_a_file(path: str) -> Unreadable:
 
 def _too_large(limit: int) -> Unreadable:
     cause = f"The file is larger than {limit // 2**20} MiB"
-    return Unreadable("limit-exceeded", cause, "Move reference material to files beside it.")
+    return Unreadable(FaultKind.LIMIT_EXCEEDED, cause, "Move reference material to files beside it.")

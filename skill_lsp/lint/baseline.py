@@ -1,14 +1,14 @@
 """A record of the findings that a project has accepted for now, which survives moved lines."""
 
-import hashlib
 import json
 import os
 from collections import Counter
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Iterable
 
 from skill_lsp.files.disk import Disk, Unreadable
 from skill_lsp.files.paths import joined, parent, shown
 from skill_lsp.lint.finding import Finding
+from skill_lsp.text.faults import FILE_START, FaultKind
 from skill_lsp.text.limits import MAX_BASELINE_BYTES
 
 _VERSION = 1
@@ -17,7 +17,31 @@ _Key = tuple[str, str, str, str]
 
 
 class BaselineError(Exception):
-    pass
+    def __init__(self, path: str, reason: str, remedy: str) -> None:
+        super().__init__(f"`{path}` {reason}. {remedy}")
+        self.fault = FaultKind.INVALID_BASELINE.at(FILE_START, f"This file {reason}", remedy)
+
+
+class Baselines:
+    """Reads each baseline once. One that cannot be read accepts nothing, and is listed in `errors`."""
+
+    def __init__(self, disk: Disk) -> None:
+        self._disk = disk
+        self._opened: dict[str, Baseline | None] = {}
+        self.errors: dict[str, BaselineError] = {}
+
+    def at(self, path: str) -> "Baseline | None":
+        if path not in self._opened:
+            self._disk.depend_on(path)
+            try:
+                self._opened[path] = Baseline(path, self._disk)
+            except BaselineError as error:
+                self._opened[path], self.errors[path] = None, error
+        return self._opened[path]
+
+    def unaccepted(self, path: str, findings: list[Finding]) -> list[Finding]:
+        baseline = self.at(path)
+        return baseline.without_known(findings) if baseline else findings
 
 
 class Baseline:
@@ -29,10 +53,12 @@ class Baseline:
         try:
             self._saved = disk.read_bytes(path, MAX_BASELINE_BYTES) if os.path.lexists(path) else None
         except Unreadable as error:
-            raise BaselineError(f"`{path}` cannot be the baseline. {error.fault.cause}.") from None
+            raise BaselineError(path, "cannot be the baseline", f"{error.fault.cause}.") from None
         self._counts = Counter[_Key]() if self._saved is None else self._parse(self._saved)
 
     def without_known(self, findings: list[Finding]) -> list[Finding]:
+        if not self._counts:
+            return findings
         seen: Counter[_Key] = Counter()
         new = []
         for finding in findings:
@@ -42,13 +68,13 @@ class Baseline:
                 new.append(finding)
         return new
 
-    def rewrite(self, findings: Iterable[Finding], checked: Container[str]) -> None:
+    def rewrite(self, findings: Iterable[Finding], was_checked: Callable[[str], bool]) -> None:
         """Record these findings. What is recorded for files that were not checked stays."""
         counts = Counter(map(self._key, findings))
         renewed = {key[0] for key in counts}
         for key, count in self._counts.items():
             path = joined(parent(self.path), key[0])
-            if key[0] not in renewed and path not in checked and os.path.lexists(path):
+            if key[0] not in renewed and not was_checked(path) and os.path.lexists(path):
                 counts[key] = count
         # One finding to a line keeps diffs and merges small.
         rows = [json.dumps(dict(zip(_KEYS, key, strict=True), count=counts[key])) for key in sorted(counts)]
@@ -64,19 +90,19 @@ class Baseline:
             data = json.loads(saved)
             if data["version"] != _VERSION:
                 raise BaselineError(
-                    f"`{self.path}` is a baseline of version {data['version']}. Upgrade skill-lsp."
+                    self.path, f"is a baseline of version {data['version']}", "Upgrade skill-lsp."
                 )
             counts: Counter[_Key] = Counter()
             for row in data["findings"]:
                 counts[row["path"], row["rule"], row["severity"], row["fingerprint"]] += row["count"]
         except (ValueError, LookupError, TypeError, RecursionError) as error:
             reason = f"it has no {error}" if isinstance(error, KeyError) else error
-            raise BaselineError(
-                f"`{self.path}` is not a baseline ({reason}). Mend it, or delete it."
-            ) from None
+            raise BaselineError(self.path, f"is not a baseline ({reason})", "Fix it, or delete it.") from None
         return counts
 
 
 def fingerprint(finding: Finding) -> str:
+    import hashlib
+
     words = [finding.field or "", *finding.snippet.text.split()]
     return hashlib.sha256(" ".join(words).encode(errors="replace")).hexdigest()[:16]

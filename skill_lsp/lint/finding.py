@@ -1,9 +1,12 @@
 """Findings: the problems of all of a file's targets, merged by cause, worded and located."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Literal, NamedTuple
 
 from skill_lsp.document.source import Document
+from skill_lsp.lint.registry import Reported, is_on
+from skill_lsp.resolver.config import Config
+from skill_lsp.resolver.workspace import Assignment
 from skill_lsp.targets.target import Target
 from skill_lsp.text.edits import Fix, Span
 from skill_lsp.text.faults import Effect, Problem, Related
@@ -48,80 +51,89 @@ class Finding(NamedTuple):
     related: Related | None = None
     unnecessary: bool = False
     field: str | None = None
-    # It is in a file that the agent reads with the skill, so `span` is no place in the skill.
-    is_in_companion: bool = False
+    # It is in one of the skill's other files, so `span` is no place in the skill itself.
+    is_in_other_file: bool = False
 
 
-class Verdict(NamedTuple):
-    """A problem, and whose it is."""
-
-    problem: Problem
-    target: Target
-    # The path by which the target reaches the file.
-    path: str
-    # The user has not said that the skill is for this target.
-    is_guessed: bool = False
+# A problem, its target, the path by which that reaches the file, and whether the target is only a guess.
+_Group = list[tuple[Problem, Target, str, bool]]
 
 
-def merge(verdicts: Iterable[Verdict], document: Document, levels: Mapping[str, str]) -> list[Finding]:
-    """One finding for each cause and severity. `levels` has the user's choice for each rule."""
-    groups: dict[tuple[str, Span, str, Severity], list[Verdict]] = {}
-    for verdict in verdicts:
-        problem = verdict.problem
-        severity = _SEVERITY_OF[problem.effect]
-        if severity == "error" and (verdict.is_guessed or not verdict.target.is_certain):
-            severity = "warning"
-        level = levels.get(problem.rule)
-        if level != "off":
-            severity = level if level in SEVERITIES else severity
-            groups.setdefault((problem.rule, problem.span, problem.cause, severity), []).append(verdict)
-    return [
-        locate(group[0].problem, document, group[0].path, key[3], _message(group), _target_ids(group))
-        for key, group in groups.items()
-    ]
+class FindingBuilder:
+    """Gathers the problems of one file, and of the files that go with it, for all of its targets."""
+
+    def __init__(self, document: Document, config: Config, read: Callable[[str], Document]) -> None:
+        self._document = document
+        self._config = config
+        self._read = read
+        self._groups: dict[tuple[str, str | None, Span, str, Severity], _Group] = {}
+        self._levels: dict[str | None, Mapping[str, str] | None] = {}
+
+    def add_for(self, assignment: Assignment, problems: Iterable[Reported]) -> None:
+        path, is_guessed = assignment.candidate.path, assignment.skill_set.is_guessed
+        self.add(problems, assignment.target, path, is_guessed=is_guessed)
+
+    def add(
+        self, problems: Iterable[Reported], target: Target, path: str, *, is_guessed: bool = False
+    ) -> None:
+        for rule_id, problem in problems:
+            fault = problem.fault
+            levels = self._levels_in(fault.path)
+            if levels is None or not is_on(rule_id, levels):
+                continue
+            severity = _SEVERITY_OF[problem.effect]
+            if (level := levels.get(rule_id)) in SEVERITIES:
+                severity = level
+            elif severity == "error" and (is_guessed or not target.is_certain):
+                severity = "warning"
+            key = (rule_id, fault.path, fault.span, fault.cause, severity)
+            self._groups.setdefault(key, []).append((problem, target, path, is_guessed))
+
+    def findings(self) -> list[Finding]:
+        """One for each cause and severity."""
+        return [self._finding(key[0], key[-1], group) for key, group in self._groups.items()]
+
+    def _levels_in(self, other_path: str | None) -> Mapping[str, str] | None:
+        """The user's choice for each rule, or None if the file is excluded."""
+        if other_path not in self._levels:
+            paths = [self._document.path, other_path] if other_path else [self._document.path]
+            is_excluded = other_path is not None and self._config.excludes(other_path)
+            self._levels[other_path] = None if is_excluded else self._config.settings_for(*paths).levels
+        return self._levels[other_path]
+
+    def _finding(self, rule_id: str, severity: Severity, group: _Group) -> Finding:
+        problem, _, path, _ = group[0]
+        fault = problem.fault
+        document = self._read(fault.path) if fault.path else self._document
+        lines, span = document.lines, fault.span
+        if span.start == span.end:
+            span = rest_of_line(document.text, span.start)
+        line, column = lines.position(span.start)
+        end_line, end_column = lines.position(span.end)
+        return Finding(
+            path=fault.path or path,
+            line=line + 1,
+            column=column + 1,
+            end_line=end_line + 1,
+            end_column=end_column + 1,
+            rule=rule_id,
+            severity=severity,
+            message=_message(group),
+            targets=tuple(dict.fromkeys(target.id for _, target, _, _ in group)),
+            span=span,
+            snippet=_snippet(document, lines.line_span(line), span),
+            fix=fault.fix if document.undecodable is None else None,
+            related=fault.related,
+            unnecessary=fault.unnecessary,
+            field=fault.field,
+            is_in_other_file=fault.path is not None,
+        )
 
 
-def locate(
-    problem: Problem,
-    document: Document,
-    path: str,
-    severity: Severity,
-    message: str,
-    targets: tuple[str, ...] = (),
-) -> Finding:
-    lines, span = document.lines, problem.span
-    if span.start == span.end:
-        span = rest_of_line(document.text, span.start)
-    line, column = lines.position(span.start)
-    end_line, end_column = lines.position(span.end)
-    return Finding(
-        problem.path or path,
-        line + 1,
-        column + 1,
-        end_line + 1,
-        end_column + 1,
-        problem.rule,
-        severity,
-        message,
-        targets,
-        span,
-        _snippet(document, lines.line_span(line), span),
-        problem.fix if document.undecodable is None else None,
-        problem.related,
-        problem.unnecessary,
-        problem.field,
-        problem.path is not None,
-    )
-
-
-def _target_ids(group: list[Verdict]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(verdict.target.id for verdict in group))
-
-
-def _message(group: list[Verdict]) -> str:
-    first = group[0].problem
-    clauses: dict[tuple[str, str], list[str]] = {}
-    has_agents = any(not verdict.target.is_specification for verdict in group)
+def _message(group: _Group) -> str:
+    first = group[0][0]
+    clauses: dict[tuple[str, str], dict[str, None]] = {}
+    has_agents = any(not target.is_specification for _, target, _, _ in group)
     for problem, target, _, is_guessed in group:
         if not problem.outcome:
             continue
@@ -134,14 +146,13 @@ def _message(group: list[Verdict]) -> str:
             continue
         else:
             subject, predicate = "agents", f"will {problem.outcome}"
-        subjects = clauses.setdefault((predicate, problem.detail), [])
-        subjects += [subject] * (subject not in subjects)
+        clauses.setdefault((predicate, problem.detail), {})[subject] = None
     if clauses:
         said = [f"{series(who)} {what}{_aside(detail)}" for (what, detail), who in clauses.items()]
-        sentence = f"{first.cause}, so {', and '.join(said)}."
+        sentence = f"{first.fault.cause}, so {', and '.join(said)}."
     else:
-        sentence = f"{first.cause}{_aside(first.detail)}."
-    return f"{sentence} {first.remedy}".rstrip()
+        sentence = f"{first.fault.cause}{_aside(first.detail)}."
+    return f"{sentence} {first.fault.remedy}".rstrip()
 
 
 def _aside(detail: str) -> str:

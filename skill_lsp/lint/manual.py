@@ -3,33 +3,33 @@
 import posixpath
 from collections.abc import Mapping
 
-from skill_lsp.lint.rule import EXAMPLE_PATH, Example
-from skill_lsp.lint.rules import is_opt_in, rule_named
+from skill_lsp.lint.example import EXAMPLE_PATH, Example
+from skill_lsp.lint.registry import RULES
 from skill_lsp.targets.registry import TARGETS
 
 
 def summary_of(rule_id: str) -> str:
-    rule = rule_named(rule_id)
-    return (rule.__doc__ or "").partition("\n")[0] + " (opt-in)" * is_opt_in(rule)
+    summary = RULES[rule_id].manual.partition("\n")[0]
+    return f"{summary} (opt-in)" if RULES[rule_id].is_opt_in else summary
 
 
 def description_of(rule_id: str) -> str:
     """The manual's prose as one paragraph, without the example."""
-    return " ".join((rule_named(rule_id).__doc__ or "").split())
+    return " ".join(RULES[rule_id].manual.split())
 
 
 def manual_of(rule_id: str) -> str:
-    rule = rule_named(rule_id)
-    example: Example = rule.EXAMPLE
-    parts = [f"## {rule_id}", (rule.__doc__ or "").strip()]
-    if is_opt_in(rule):
+    rule = RULES[rule_id]
+    example = rule.example
+    parts = [f"## {rule_id}", rule.manual.strip()]
+    if rule.is_opt_in:
         parts.append(f'Off by default. Switch it on with `{rule_id} = "on"` under `[rules]`.')
     if example.told:
         return "\n\n".join([*parts, f"Reported, for `{example.target}`: {example.told}"]) + "\n"
     parts += [
         f"Reported, for `{example.target}`:",
         _shown(example, example.wrong),
-        "Mended:",
+        "Fixed:",
         _shown(example, example.right),
     ]
     return "\n\n".join(parts) + "\n"

@@ -1,25 +1,18 @@
-"""What a rule's module holds. Its name is the rule's id, and its docstring is the rule's manual.
+"""What a rule is. A check yields problems, and the runner gives them the rule's id and severity."""
 
-A rule that reports what loading or arranging met has only that text and an `EXAMPLE`. The others
-also have one or more of these, each of which yields problems:
-
-    check_value(skill, marked)   a kept value whose schema has the module's `SYNTAX`
-    check_skill(skill)           once for each target
-    check_unknown_keys(skill)    the same, if the target has keys that it does not read
-    check_file(subject)          once for the file, whatever its targets
-    check_catalog(catalog)       across files; yields each problem with its entry
-
-With `CUES`, a tuple of literals, `check_skill` and `check_file` run only for a file that holds one.
-"""
-
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from skill_lsp.document.source import Document
+from skill_lsp.lint.example import Example
+from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.workspace import SkillFile
-from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.entry import Entry
+from skill_lsp.targets.skill import FieldValue, Skill
+from skill_lsp.text.faults import FaultKind, Problem
 
-EXAMPLE_PATH = "tide-table/SKILL.md"
+# Literals, one of which is in every file that the check can report. None runs it on every file.
+Cues = tuple[str | bytes, ...] | None
 
 
 class Subject(NamedTuple):
@@ -31,28 +24,58 @@ class Subject(NamedTuple):
     skills: list[Skill]
 
 
-class Example(NamedTuple):
-    """A skill that the rule reports, and the same skill mended. Both run as tests.
+class FileCheck(NamedTuple):
+    """Runs once for a file, whatever its targets."""
 
-    Each is the text of `EXAMPLE_PATH`, or several files by their paths from the target's skills root.
-    """
-
-    target: str
-    wrong: str | Mapping[str, str]
-    right: str | Mapping[str, str]
-    # What to show in place of `wrong`, where that is too long or cannot be printed.
-    told: str | None = None
+    run: Callable[[Subject], Iterable[Problem]]
+    cues: Cues = None
 
 
-def sample(
-    fields: str = "",
-    body: str = "List the next high and low tide.",
-    *,
-    name: str = "tide-table",
-    description: str = "Prints tide times. Use when the user asks about tides.",
-) -> str:
-    """A small sound skill, with the given parts changed."""
-    return (
-        "\n".join(filter(None, ["---", f"name: {name}", f"description: {description}", fields, "---"]))
-        + f"\n{body}\n"
-    )
+class SkillCheck(NamedTuple):
+    """Runs once for each target that loads the file."""
+
+    run: Callable[[Skill], Iterable[Problem]]
+    cues: Cues = None
+
+
+class UnknownKeysCheck(NamedTuple):
+    """Runs for each target that does not read some key of the frontmatter."""
+
+    run: Callable[[Skill], Iterable[Problem]]
+
+
+class ValueCheck(NamedTuple):
+    """Runs for each value that a target keeps, and whose schema has this `x-syntax`."""
+
+    run: Callable[[Skill, FieldValue], Iterable[Problem]]
+    syntax: str
+
+
+class CatalogCheck(NamedTuple):
+    """Runs once for all the skills that an agent sees together, and says which has each problem."""
+
+    run: Callable[[Catalog], Iterable[tuple[Entry, Problem]]]
+    # In a monorepo, it must see all inherited skills again for each package, even if they fit the listing.
+    compares_skills: bool = False
+
+
+class Rule(NamedTuple):
+    id: str
+    # A line that sums it up, a blank line, and the rest.
+    manual: str
+    example: Example
+    check: FileCheck | SkillCheck | UnknownKeysCheck | ValueCheck | CatalogCheck | None = None
+    # The faults that are found elsewhere, as in loading, and reported under this rule.
+    reports: FaultKind | None = None
+    is_opt_in: bool = False
+    # It warns of risky or unchecked content, so a comment silences it only by naming it.
+    is_about_risk: bool = False
+
+
+REGISTERED: dict[str, Rule] = {}
+
+
+def register(rule: Rule) -> None:
+    """`lint/registry.py` imports every module that calls this."""
+    if REGISTERED.setdefault(rule.id, rule) is not rule:
+        raise ValueError(f"Two rules are called {rule.id}.")

@@ -1,6 +1,6 @@
 """The skills that one agent has in one place, arranged as the agent would arrange them."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
 from skill_lsp.resolver.load import load
@@ -28,18 +28,18 @@ class Catalog:
         self.entries = list(entries)
 
     @classmethod
-    def of_set(
+    def of_set(cls, skill_set: SkillSet) -> "Catalog":
+        return cls.arranged(skill_set, skill_set.candidates.values(), skill_set.summarise)
+
+    @classmethod
+    def arranged(
         cls,
         skill_set: SkillSet,
-        summaries: Mapping[str, Summary | None] | None = None,
-        only: Mapping[str, Candidate] | None = None,
+        candidates: Iterable[Candidate],
+        summarise: Callable[[Candidate], Summary | None],
     ) -> "Catalog":
-        """`summaries` has, by real path, those that are already known. `only` is part of the skill set's files."""
-        entries = []
-        for real, candidate in (skill_set.candidates if only is None else only).items():
-            summary = summaries[real] if summaries and real in summaries else skill_set.summarise(candidate)
-            if summary is not None:
-                entries.append(Entry(candidate, summary))
+        """Of some or all of the skill set's files, highest rank first."""
+        entries = [Entry(candidate, summary) for candidate in candidates if (summary := summarise(candidate))]
         skill_set.target.arrange(entries, skill_set.env)
         return cls(skill_set.target, skill_set.env, entries)
 
@@ -60,7 +60,12 @@ class Catalog:
         for real, summaries in zip(owners, mapper(summarise, list(owners)), strict=True):
             for skill_set, summary in zip(owners[real], summaries, strict=True):
                 known[skill_set][real] = summary
-        return [cls.of_set(skill_set, known[skill_set]) for skill_set in skill_sets]
+
+        def arrange(skill_set: SkillSet) -> Catalog:
+            summaries = known[skill_set]
+            return cls.arranged(skill_set, skill_set.candidates.values(), lambda found: summaries[found.real])
+
+        return list(map(arrange, skill_sets))
 
     @classmethod
     def of_one(cls, skill: Skill) -> "Catalog":

@@ -14,7 +14,7 @@ from skill_lsp.targets.registry import targets_named
 from skill_lsp.targets.schema import read_schema
 from skill_lsp.targets.target import Target
 from skill_lsp.text.edits import Span
-from skill_lsp.text.faults import FILE_START
+from skill_lsp.text.faults import FILE_START, FaultKind
 from skill_lsp.text.lines import LineIndex
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import code, did_you_mean, series
@@ -33,7 +33,8 @@ class ConfigError(Exception):
     def __init__(self, document: Document, message: str, span: Span = FILE_START) -> None:
         super().__init__(message)
         self.path = document.path
-        self.span = span
+        cause, _, remedy = message.partition(". ")
+        self.fault = FaultKind.INVALID_CONFIG.at(span, cause.removesuffix("."), remedy)
         self.line = document.lines.position(span.start)[0] + 1
 
 
@@ -67,10 +68,11 @@ class Config:
         """A folder's path ends in `/`."""
         return "exclude" in self.table and self._matches(self._excluded, path)
 
-    def settings_for(self, path: str) -> FileSettings:
+    def settings_for(self, *paths: str) -> FileSettings:
+        """With the overrides that match any of the paths, such as a skill's and that of a script of it."""
         settings = self.settings
         for matcher, override in self._overrides:
-            if self._matches(matcher, path):
+            if any(self._matches(matcher, path) for path in paths):
                 settings = settings.changed_by(override)
         return settings
 

@@ -123,7 +123,9 @@ def _skill_files(root: Root, parts: tuple[str, ...], listing: Listing) -> Iterat
         elif lowered == LOWER_SKILL_FILE and (walk.any_case or not has_skill):
             yield name, root.scope == "loose" or (not walk.any_case and len(parts) != 1)
         elif (
-            walk.exclusive and walk.kind == "skill" and lowered.endswith((".md", ".markdown", ".mdx", ".txt"))
+            walk.exclusive
+            and walk.kind == "skill"
+            and lowered.endswith((".md", ".markdown", ".mdx", ".md.txt"))
         ):
             is_misnamed = len(parts) == 1 and (
                 lowered == f"{parts[0].lower()}.md" or re.fullmatch(_SKILL_LIKE, name)

@@ -5,8 +5,12 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from skill_lsp.resolver.catalog import Catalog
+from skill_lsp.resolver.layout import Layout
+from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.targets.entry import Entry
+from skill_lsp.targets.roots import Root
 from skill_lsp.targets.skill import Summary
+from skill_lsp.targets.target import Target
 
 
 class InheritedSkills:
@@ -41,6 +45,30 @@ class InheritedSkills:
         if own.max_entries is not None and len(own.lines) + len(inherited.lines) > own.max_entries:
             return True
         return own.budget is not None and own.needed + inherited.needed >= own.budget
+
+
+class Inheritances:
+    """One `InheritedSkills` for all packages under the folder `top` that have the same roots above them."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._known: dict[tuple[Target, str, tuple[Root, ...]], InheritedSkills] = {}
+
+    def of(self, package: SkillSet, top: str) -> InheritedSkills:
+        if (key := _key(package, top)) not in self._known:
+            above = package.inherited_set(self._layout.environment(top))
+            self._known[key] = InheritedSkills(Catalog.of_set(above))
+        return self._known[key]
+
+    def has(self, package: SkillSet, top: str) -> bool:
+        return _key(package, top) in self._known
+
+    def forget(self, package: SkillSet, top: str) -> None:
+        self._known.pop(_key(package, top), None)
+
+
+def _key(package: SkillSet, top: str) -> tuple[Target, str, tuple[Root, ...]]:
+    return package.target, top, package.inherited_roots
 
 
 def _names(entry: Entry) -> set[str]:

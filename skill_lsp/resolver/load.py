@@ -15,11 +15,12 @@ from skill_lsp.document.yaml.dialects.dialect import YAML_1_2, duplicate_key
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.targets.decode import Decoded
 from skill_lsp.targets.environment import Environment
+from skill_lsp.targets.package import Package
 from skill_lsp.targets.roots import Candidate, inside_another
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.text.edits import Excerpt, Span
-from skill_lsp.text.faults import FILE_START, SKIPS, Effect, Fault, Problem
+from skill_lsp.text.faults import FILE_START, SKIPS, Effect, Fault, FaultKind, Problem
 from skill_lsp.text.limits import MAX_YAML_LENGTH
 from skill_lsp.text.units import over_limit
 
@@ -36,8 +37,10 @@ def is_meant_as_skill(candidate: Candidate, document: Document) -> bool:
     return header is not None and {"name", "description"} <= header.entries.keys()
 
 
-def load(target: Target, candidate: Candidate, document: Document, env: Environment) -> Skill:
-    skill = Skill(target, candidate, target.reread(document), env)
+def load(
+    target: Target, candidate: Candidate, document: Document, env: Environment, package: Package | None = None
+) -> Skill:
+    skill = Skill(target, candidate, target.reread(document), env, package or Package(candidate, env.disk))
     if candidate.material_of and not target.loads_material:
         skill.overlooked = inside_another(candidate, candidate.material_of, env.disk)
     elif candidate.root.scope != "loose":
@@ -58,7 +61,11 @@ def _has_text(skill: Skill) -> bool:
     if limit is not None and (size := len(document.data or document.utf8)) > limit:
         detail = over_limit(size, limit, "bytes")
         skill.reject(
-            "file-too-large", FILE_START, "The file is too large", "Move detail to files beside it.", detail
+            FaultKind.FILE_TOO_LARGE,
+            FILE_START,
+            "The file is too large",
+            "Move detail to files beside it.",
+            detail,
         )
         return False
     if fault := document.undecodable:
@@ -90,7 +97,7 @@ def _read_frontmatter(skill: Skill) -> bool:
     _keep(skill, outcome)
     if early_close or unclosed:
         # The text that was read is not the header that was meant, so a fix made from it would be wrong.
-        skill.problems = [problem._replace(fix=None) for problem in skill.problems]
+        skill.problems = [problem.with_fix(None) for problem in skill.problems]
     if unclosed:
         skill.problems.append(unclosed.costing("alters", "take it all for frontmatter, and find no body"))
     if early_close:
@@ -114,11 +121,8 @@ def _not_a_map(header: Header) -> Fault | None:
     if root.kind == "map" or root.end == root.start:
         return None
     cause = f"The frontmatter is {'a list' if root.kind == 'list' else 'plain text'}, not keys with values"
-    return Fault(
-        "invalid-yaml",
-        header.span(root),
-        cause,
-        "Write each field as `key: value`, with a space after the colon.",
+    return FaultKind.INVALID_YAML.at(
+        header.span(root), cause, "Write each field as `key: value`, with a space after the colon."
     )
 
 
@@ -131,7 +135,7 @@ def _repair(skill: Skill, excerpt: Excerpt, first: Attempt) -> Attempt:
     if _faults_to_repair(target, second):
         return _uncured(first, second, excerpt)
     for fault in _faults_to_repair(target, first):
-        if fault.rule == "limit-exceeded":
+        if fault.kind == FaultKind.LIMIT_EXCEEDED:
             skill.problems.append(_unusable(fault)._replace(effect="alters"))
         else:
             skill.problems.append(fault.costing("harmless", "repair it, though other agents may not"))
@@ -145,11 +149,11 @@ def _uncured(first: Attempt, second: Attempt, excerpt: Excerpt) -> Attempt:
             return first
         left = {fault.span for fault in second}
         return [fault for fault in first if fault.span in left] or first
-    lost = {problem.field for problem in second.problems}
+    lost = {problem.fault.field for problem in second.problems}
     if isinstance(first, list):
         # A field that is written but not found is hidden by the YAML fault.
         return first if all(str(field) in excerpt.text for field in lost) else second
-    first.problems = [p for p in first.problems if p.effect != "rejects" or p.field in lost]
+    first.problems = [p for p in first.problems if p.effect != "rejects" or p.fault.field in lost]
     return first if any(problem.effect == "rejects" for problem in first.problems) else second
 
 
@@ -157,9 +161,9 @@ def _faults_to_repair(target: Target, attempt: Attempt) -> list[Fault]:
     if isinstance(attempt, list):
         return attempt
     return [
-        Fault(problem.rule, problem.span, problem.cause, problem.remedy, problem.fix)
+        problem.fault
         for problem in attempt.problems
-        if problem.effect == "rejects" and problem.rule in target.repaired_rules
+        if problem.effect == "rejects" and problem.fault.kind in target.repaired_faults
     ]
 
 
@@ -181,7 +185,7 @@ def _do_without_header(skill: Skill) -> bool:
 
 
 def _do_without_fields(skill: Skill, faults: list[Fault]) -> bool:
-    if skill.target.needs_valid_yaml or faults[0].rule == "limit-exceeded":
+    if skill.target.needs_valid_yaml or faults[0].kind == FaultKind.LIMIT_EXCEEDED:
         skill.problems += map(_unusable, faults)
         return False
     skill.problems += [fault.costing("loses", _LOSES_FIELDS) for fault in faults]
@@ -189,12 +193,12 @@ def _do_without_fields(skill: Skill, faults: list[Fault]) -> bool:
 
 
 def _unusable(fault: Fault) -> Problem:
-    if fault.rule == "limit-exceeded":
+    if fault.kind == FaultKind.LIMIT_EXCEEDED:
         return fault.costing("rejects")._replace(detail="skill-lsp's own limit, so it checks no further")
-    if fault.rule == "link-leaves-project":
+    if fault.kind == FaultKind.LINK_LEAVES_PROJECT:
         return fault.costing("alters")
     # That skill-lsp cannot read a file says nothing sure of what is in it.
-    return fault.costing("rejects", "" if fault.rule == "unreadable-file" else SKIPS)
+    return fault.costing("rejects", "" if fault.kind == FaultKind.UNREADABLE_FILE else SKIPS)
 
 
 def _keep(skill: Skill, decoded: Decoded) -> None:
@@ -205,7 +209,7 @@ def _keep(skill: Skill, decoded: Decoded) -> None:
 
 def _report_early_close(skill: Skill, fault: Fault, split: Split) -> None:
     """Fields that seem to be missing are only out of reach, so the dashes take the blame for those."""
-    missing = [p for p in skill.problems if p.rule == "missing-field"]
+    missing = [p for p in skill.problems if p.fault.kind == FaultKind.MISSING_FIELD]
     skill.problems = [p for p in skill.problems if p not in missing]
     if any(problem.effect == "rejects" for problem in missing):
         skill.problems.append(fault.costing("rejects", SKIPS))

@@ -34,10 +34,12 @@ class TargetResult(NamedTuple):
     def caveats(self) -> list[str]:
         """What stands between the skill and its working as written, the weightiest first."""
         losses = [
-            f"{p.cause}, so the agent will {p.outcome}" for p in self.skill.problems if p.effect == "loses"
+            f"{p.fault.cause}, so the agent will {p.outcome}"
+            for p in self.skill.problems
+            if p.effect == "loses"
         ]
         entry = self.entry
-        said = [entry.reason, *losses, entry.condition, *(problem.cause for problem in entry.problems)]
+        said = [entry.reason, *losses, entry.condition, *(problem.fault.cause for problem in entry.problems)]
         return list(dict.fromkeys(filter(None, said)))
 
     @property

@@ -1,11 +1,9 @@
 """The files of a project, as an agent would come upon them."""
 
-import os
 from collections import deque
 from collections.abc import Iterator
 
 from skill_lsp.files.disk import Disk
-from skill_lsp.files.paths import is_link
 from skill_lsp.resolver.ignore import NEVER_ENTERED, GitIgnores, Ignored
 
 
@@ -17,9 +15,12 @@ def files_of(top: str, disk: Disk) -> Iterator[str]:
         relative, ignored = pending.popleft()
         folder = f"{top}/{relative}".rstrip("/")
         ignored = git.entering(folder, ignored, top)
-        for name in sorted(disk.names(folder)):
-            path = f"{folder}/{name}"
-            if not os.path.isdir(path):
-                yield relative + name
-            elif name not in NEVER_ENTERED and not is_link(path) and not ignored.has(path):
+        listing = disk.listing(folder)
+        yield from (relative + name for name in listing.files)
+        for name in listing.folders:
+            if (
+                name not in NEVER_ENTERED
+                and name not in listing.links
+                and not ignored.has(f"{folder}/{name}")
+            ):
                 pending.append((f"{relative}{name}/", ignored))

@@ -33,13 +33,13 @@ def create_skill(
     for target in [STANDARD, *targets]:
         skill = load(target, candidate, Document(path, text), env)
         if problem := skill.rejection:
-            raise ScaffoldError(f"{problem.cause}. {problem.remedy}")
+            raise ScaffoldError(f"{problem.fault.cause}. {problem.fault.remedy}")
         others = Catalog.of_set(layout.project_set(target, project)).entries if target in targets else []
         if taken := next((other for other in others if other.name == name and other.path != path), None):
             raise ScaffoldError(f"`{taken.path}` is already called {code(name)}. Choose another name.")
         (entry,) = Catalog.of_one(skill).entries
         if clash := next((p for p in entry.problems if p.effect != "harmless"), None):
-            raise ScaffoldError(f"{clash.cause} in {target.title}. Choose another name.")
+            raise ScaffoldError(f"{clash.fault.cause} in {target.title}. Choose another name.")
     try:
         layout.disk.write(path, text, replacing=None)
     except FileExistsError as error:

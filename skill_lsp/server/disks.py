@@ -11,6 +11,18 @@ from skill_lsp.targets.roots import SKILL_FILE
 
 # The reader of files that decide which skills there are, or how they stand together.
 LAYOUT = ""
+_LAYOUT_SUFFIXES = (
+    ".md",
+    ".markdown",
+    ".mdx",
+    ".md.txt",
+    ".yaml",
+    ".yml",
+    ".json",
+    ".toml",
+    ".git",
+    ".gitignore",
+)
 # So many files and folders can be read in the time of a keystroke or two.
 _GLIMPSE_ENTRIES = 150
 
@@ -23,7 +35,6 @@ class TrackedDisk(Disk):
         # By a file's real path, the other skills whose findings rest on it.
         self.readers: dict[str, set[str]] = {}
         self._reader: str | None = None
-        self._name_hashes: dict[str, int] = {}
 
     @contextmanager
     def reading_for(self, reader: str) -> Iterator[None]:
@@ -55,15 +66,7 @@ class TrackedDisk(Disk):
 
     def names(self, folder: str) -> frozenset[str]:
         self._note_written(folder)
-        names = self._names(absolute(folder + "/"))
-        if self._reader is not None:
-            self._name_hashes.setdefault(absolute(folder + "/"), hash(names))
-        return names
-
-    def _names(self, folder: str) -> frozenset[str]:
-        """A buffer that is not saved yet counts as a file."""
-        below = (name[len(folder) + 1 :] for name in self._buffers if name.startswith(folder + "/"))
-        return super().names(folder).union(name.partition("/")[0] for name in below)
+        return super().names(absolute(folder + "/"))
 
     def _note_written(self, path: str) -> None:
         """A path from a skill's text may hold anything."""
@@ -84,27 +87,32 @@ class TrackedDisk(Disk):
         before, self.stamps[path] = self.stamps[path], _stamp(path)
         return before != self.stamps[path]
 
-    def folders_with_new_names(self, paths: Iterable[str]) -> Iterator[str]:
-        """Those above the paths whose `names` are no longer what they were."""
-        for folder in {step for path in paths for step in lineage(path)} & self._name_hashes.keys():
-            before, self._name_hashes[folder] = self._name_hashes[folder], hash(self._names(folder))
-            if before != self._name_hashes[folder]:
-                yield folder
+    def list_again(self, paths: Iterable[str]) -> dict[str, bool]:
+        """What events at these paths have added, removed or relinked in the folders that were listed.
 
-    def changed_entries(self, paths: Iterable[str]) -> Iterator[str]:
-        """What events at these paths have added, removed or relinked in the folders that were listed."""
+        Each comes with whether it is a plain file that can be neither a skill nor anyone's settings.
+        """
+        entries: dict[str, bool] = {}
         folders: set[str] = set()
         for path in paths:
             above = next((step for step in lineage(parent(path)) if step in self._listings), path)
             if above == parent(path) and name_of(path) in self._listings[above].links:
-                yield path
+                entries[path] = False
             folders |= {path, above}
         for folder in folders & self._listings.keys():
             before, after = self._listings[folder], self._list(folder)
+            self._listings[folder] = after
             if before.error != after.error:
-                yield folder
-            for old, new in zip(before[:-1], after[:-1], strict=True):
-                yield from (f"{folder}/{name}" for name in set(old) ^ set(new))
+                entries[folder] = False
+            for name in set(before.files) ^ set(after.files):
+                entries.setdefault(f"{folder}/{name}", not name.lower().endswith(_LAYOUT_SUFFIXES))
+            for old, new in (
+                (before.folders, after.folders),
+                (before.links, after.links),
+                (before.dangling, after.dangling),
+            ):
+                entries |= {f"{folder}/{name}": False for name in set(old) ^ set(new)}
+        return entries
 
 
 class Glimpse(TrackedDisk):
@@ -122,6 +130,12 @@ class Glimpse(TrackedDisk):
         if folder not in self._shown:
             self._shown[folder] = self._trim(folder, super().listing(folder))
         return self._shown[folder]
+
+    def list_again(self, paths: Iterable[str]) -> dict[str, bool]:
+        entries = super().list_again(paths)
+        for entry in entries:
+            self._shown.pop(parent(entry), None)
+        return entries
 
     def _trim(self, folder: str, listing: Listing) -> Listing:
         flat = [name for name in listing.files if name.endswith(".md") and name != SKILL_FILE]

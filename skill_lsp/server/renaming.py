@@ -50,7 +50,7 @@ def rename_argument(view: SkillView, old: str, new: str) -> Renaming:
 
 def rename_skill(view: SkillView, new: str, *, can_move: bool) -> Renaming:
     for problem in text_problems(STANDARD.schema.properties["name"], "The name", new, FILE_START):
-        raise Refusal(f"{problem.cause}. {problem.remedy}")
+        raise Refusal(f"{problem.fault.cause}. {problem.fault.remedy}")
     move = move_for(view, new) if can_move else None
     if move:
         _require_free_move(view, move)
@@ -127,11 +127,11 @@ def _new_spellings(view: SkillView, document: Document, new: str, move: Move | N
     for assignment, directory in zip(view.assignments, view.directories, strict=True):
         _require_free_name(directory, view.file.real, new)
         moved = assignment._replace(candidate=_moved(assignment, move)) if move else assignment
-        entry = view.snapshot.checker.arranged(
-            moved, assignment.skill_set.load(moved.candidate, document).summary()
+        entry = view.snapshot.checker.cross_checks[assignment.skill_set].arranged(
+            moved.candidate, assignment.skill_set.load(moved.candidate, document).summary()
         )
         if clash := next((problem for problem in entry.problems if problem.effect != "harmless"), None):
-            raise Refusal(f"{clash.cause} in {assignment.target.title}. Choose another name.")
+            raise Refusal(f"{clash.fault.cause} in {assignment.target.title}. Choose another name.")
         if (before := directory.entries.get(view.file.real)) and entry.status != "rejected":
             respelt |= _paired(before, entry, directory.sigils)
     return respelt

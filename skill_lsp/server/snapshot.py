@@ -3,22 +3,20 @@
 import logging
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import home_folder, is_within, lineage, name_of, parent
+from skill_lsp.lint.baseline import Baselines
 from skill_lsp.lint.checker import Checker
-from skill_lsp.lint.finding import Finding, locate
+from skill_lsp.lint.finding import Finding
+from skill_lsp.lint.other_files import findings_in
 from skill_lsp.resolver.layout import Layout
 from skill_lsp.resolver.workspace import SkillFile, Workspace
 from skill_lsp.server.disks import LAYOUT, Glimpse, TrackedDisk
-from skill_lsp.targets.registry import field_readers
+from skill_lsp.targets.registry import STANDARD, field_readers
 from skill_lsp.targets.target import Target
-from skill_lsp.text.faults import FILE_START, Problem
-
-if TYPE_CHECKING:
-    from skill_lsp.lint.baseline import Baseline
 
 # More work than this would be felt while typing, so it is left to a pause or to a new snapshot.
 _ENTRIES_AT_ONCE = 500
@@ -56,8 +54,7 @@ class Snapshot:
         self.checker = Checker(self.workspace)
         # The skills that are checked only because they are open.
         self._guests: set[str] = set()
-        self._baselines: dict[str, Baseline | None] = {}
-        self._bad_baselines: list[Finding] = []
+        self._baselines = Baselines(self.disk)
         self._remarks: dict[str, list[Finding]] = {}
 
     def fill(self, on_progress: Callable[[int, int], None] = lambda done, total: None) -> "Snapshot":
@@ -67,7 +64,7 @@ class Snapshot:
             self._guests, files = set(guests), files | guests
             for done, file in enumerate(files.values()):
                 on_progress(done, len(files))
-                self._baseline(file.context.baseline_path)
+                self._baselines.at(file.context.baseline_path)
                 self._examine(file)
             if isinstance(self.disk, Glimpse):
                 self.checker.sees_all = not any(map(self._is_in_a_root, self.disk.trimmed))
@@ -78,11 +75,12 @@ class Snapshot:
         self, texts: Mapping[str, str | None], edited: Iterable[str], events: Collection[str]
     ) -> set[str] | None:
         """The owners whose findings may have changed, or None if it takes a new snapshot to tell."""
-        if any(map(self._bears_on_layout, self.disk.changed_entries(events))):
+        entries = self.disk.list_again(events)
+        if any(self._bears_on_layout(entry) for entry, is_resource in entries.items() if not is_resource):
             return None
         if events and self._unsaved != self._find_unsaved():
             return None
-        changed, due = {*events, *self.disk.folders_with_new_names(events)}, set()
+        changed, due = {*events, *map(parent, entries)}, set()
         for path in events:
             self.disk.restamp(path)
         for path in edited:
@@ -99,7 +97,7 @@ class Snapshot:
             return None
         for real in stale:
             self._examine(self.checker.files[real])
-        if sum(map(self.checker.size_of, self.checker.unsettled)) <= _ENTRIES_AT_ONCE:
+        if sum(self.checker.cross_checks[one].size for one in self.checker.unsettled) <= _ENTRIES_AT_ONCE:
             return due | stale | self.settle()
         for real in stale:
             self.checker.settle_alone(real)
@@ -122,12 +120,18 @@ class Snapshot:
 
     def owners_of(self, path: str) -> set[str]:
         """Those that may have findings in the file."""
-        return {self.disk.real(name) for name in (path, *self._skill_paths([path]))}
+        owners = {self.disk.real(name) for name in (path, *self._skill_paths([path]))}
+        readers = self.disk.readers.get(self.disk.real(path), ())
+        return owners | {real for real in readers if real in self.checker.files}
 
     def findings(self, owner: str) -> list[Finding]:
         """Those that the baseline has not accepted."""
         file = self.checker.files.get(owner)
-        own = self._unaccepted(self.checker.findings(owner), file.context.baseline_path) if file else []
+        own = (
+            self._baselines.unaccepted(file.context.baseline_path, self.checker.findings(owner))
+            if file
+            else []
+        )
         own = [self._unless_needed(owner, finding) if finding.unnecessary else finding for finding in own]
         return own + self._remarks.get(owner, [])
 
@@ -148,7 +152,9 @@ class Snapshot:
 
     def _is_in_a_root(self, folder: str) -> bool:
         return any(
-            is_within(folder, root.path) for skill_set in self.checker.skill_sets for root in skill_set.roots
+            is_within(folder, root.path)
+            for skill_set in self.checker.cross_checks
+            for root in skill_set.roots
         )
 
     def _unless_needed(self, owner: str, finding: Finding) -> Finding:
@@ -196,30 +202,8 @@ class Snapshot:
             _log.exception("Could not check %s", file.path)
 
     def _find_remarks(self) -> Iterator[Finding]:
+        layout = self.workspace.layout
         for finding in self.checker.findings_on_other_files():
-            context = self.workspace.layout.at(parent(finding.path))
-            yield from self._unaccepted([finding], context.baseline_path)
-        for error in self.checker.config_errors():
-            problem = Problem("invalid-config", "rejects", error.span, str(error))
-            yield locate(problem, self.disk.read(error.path), error.path, "error", problem.cause)
-        yield from self._bad_baselines
-
-    def _unaccepted(self, findings: list[Finding], baseline_file: str) -> list[Finding]:
-        baseline = self._baseline(baseline_file)
-        return baseline.without_known(findings) if baseline else findings
-
-    def _baseline(self, path: str) -> "Baseline | None":
-        if path not in self._baselines:
-            self.disk.depend_on(path)
-            self._baselines[path] = self._read_baseline(path) if os.path.lexists(path) else None
-        return self._baselines[path]
-
-    def _read_baseline(self, path: str) -> "Baseline | None":
-        from skill_lsp.lint.baseline import Baseline, BaselineError
-
-        try:
-            return Baseline(path, self.disk)
-        except BaselineError as error:
-            problem = Problem("invalid-baseline", "rejects", FILE_START, str(error))
-            self._bad_baselines.append(locate(problem, Document(path, ""), path, "error", problem.cause))
-            return None
+            yield from self._baselines.unaccepted(layout.at(parent(finding.path)).baseline_path, [finding])
+        for path, error in self._baselines.errors.items():
+            yield from findings_in(Document(path, ""), [(error.fault.costing("rejects"), STANDARD)], layout)

@@ -9,10 +9,10 @@ from skill_lsp.document.tokens import Token
 from skill_lsp.files.paths import is_within
 from skill_lsp.resolver.mentions import Directory
 from skill_lsp.resolver.preview import TargetResult, assignments_for_all, result_for
-from skill_lsp.resolver.project_files import files_of
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import Assignment, SkillFile
 from skill_lsp.server.snapshot import Snapshot
+from skill_lsp.targets.package import Package
 from skill_lsp.targets.registry import TARGETS
 from skill_lsp.targets.target import Target
 from skill_lsp.text.wording import series
@@ -50,7 +50,11 @@ class SkillView:
     @cached_property
     def chosen(self) -> list[TargetResult]:
         return [
-            result_for(assignment, self.document, self.snapshot.checker.entry(assignment))
+            result_for(
+                assignment,
+                self.document,
+                self.snapshot.checker.cross_checks[assignment.skill_set].entries.get(self.file.real),
+            )
             for assignment in self.assignments
         ]
 
@@ -127,12 +131,11 @@ def _texts(snapshot: Snapshot) -> Iterator[tuple[SkillFile, str]]:
     seen = {file.real for file in skills}
     for file in skills:
         yield file, file.path
-        folder = own_folder(file)
-        for name in files_of(folder, snapshot.disk) if folder else ():
-            path = f"{folder}/{name}"
-            if name.lower().endswith(_MARKDOWN) and (real := snapshot.disk.real(path)) not in seen:
-                seen.add(real)
-                yield file, path
+        if own_folder(file):
+            for path in Package(file.assignments[0].candidate, snapshot.disk).resources:
+                if path.lower().endswith(_MARKDOWN) and (real := snapshot.disk.real(path)) not in seen:
+                    seen.add(real)
+                    yield file, path
 
 
 def grouped(
@@ -172,7 +175,7 @@ class Views:
 
     def directory(self, snapshot: Snapshot, assignment: Assignment) -> Directory:
         entries, known = (
-            snapshot.checker.entries_beside(assignment),
+            snapshot.checker.cross_checks[assignment.skill_set].all_entries(),
             self._directories.get(assignment.skill_set),
         )
         if known is None or known.entries is not entries:

@@ -7,7 +7,7 @@ from typing import Any
 from skill_lsp.document.yaml.quoting import as_scalar
 from skill_lsp.targets.schema import Field, Violation
 from skill_lsp.text.edits import Fix, Span
-from skill_lsp.text.faults import FILE_START, SKIPS, Effect, Problem
+from skill_lsp.text.faults import FILE_START, SKIPS, Effect, Fault, FaultKind, Problem
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.units import measure, over_limit
 from skill_lsp.text.wording import code, did_you_mean, series
@@ -22,22 +22,26 @@ _COSTS: dict[Violation, tuple[Effect, str]] = {
 
 
 def violated(
-    field: Field, rule: str, span: Span, cause: str, remedy: str, how: Violation | None = None
+    field: Field, kind: FaultKind, span: Span, cause: str, remedy: str, how: Violation | None = None
 ) -> Problem:
+    return cost_of(field, kind.at(span, cause, remedy), how)
+
+
+def cost_of(field: Field, fault: Fault, how: Violation | None = None) -> Problem:
     """A problem that costs what the schema says a violation of this field costs."""
     effect, outcome = _COSTS[how or field.violation]
     if how is None:
         outcome = field.get("x-outcome", outcome)
-    return Problem(
-        rule, "harmless" if field.is_inert and effect == "alters" else effect, span, cause, outcome, remedy
-    )
+    return fault.costing("harmless" if field.is_inert and effect == "alters" else effect, outcome)
 
 
 def text_problems(field: Field, label: str, text: str, span: Span) -> list[Problem]:
     """`label` opens each cause, as in "`name`" or "The folder's name"."""
     if field.needs_text and not text:
         cause = f"{label} is empty"
-        return [violated(field, "missing-field", span, cause, "Give it a value.", field.get("x-missing"))]
+        return [
+            violated(field, FaultKind.MISSING_FIELD, span, cause, "Give it a value.", field.get("x-missing"))
+        ]
     if field.words and text not in field.words:
         return [_not_a_choice(field, label, text, span, field.words)]
     problems = []
@@ -47,7 +51,7 @@ def text_problems(field: Field, label: str, text: str, span: Span) -> list[Probl
         cause, how = f"{label} is too long", field.get("x-too-long")
         detail = over_limit(size, field.limit, field.unit)
         problems.append(
-            violated(field, "field-too-long", span, cause, "Shorten it.", how)._replace(detail=detail)
+            violated(field, FaultKind.FIELD_TOO_LONG, span, cause, "Shorten it.", how)._replace(detail=detail)
         )
     return problems
 
@@ -59,12 +63,13 @@ def _banned(field: Field, label: str, found: re.Match[str], span: Span) -> Probl
         f"{label} {ban.get('says', 'contains')} {what}",
         ban.get("remedy") or field.get("x-remedy"),
     )
-    problem = violated(field, field.get("x-rule", "invalid-value"), span, cause, remedy, ban.get("violation"))
+    kind = FaultKind.INVALID_NAME if field.get("x-rule") == "invalid-name" else FaultKind.INVALID_VALUE
+    problem = violated(field, kind, span, cause, remedy, ban.get("violation"))
     slug = re.sub(r"[^a-z0-9]+", "-", found.string.lower()).strip("-")
     loses_letters = any(character.isalnum() and not character.isascii() for character in found.string)
     if span == FILE_START or not slug or loses_letters or field.banned.search(slug):
         return problem
-    return problem._replace(fix=Fix.replacing(span, as_scalar(slug), f"Change to {code(slug)}"))
+    return problem.with_fix(Fix.replacing(span, as_scalar(slug), f"Change to {code(slug)}"))
 
 
 def _not_a_choice(field: Field, label: str, value: object, span: Span, choices: list[Any]) -> Problem:
@@ -72,12 +77,12 @@ def _not_a_choice(field: Field, label: str, value: object, span: Span, choices: 
     meant = near_miss(str(value), allowed)
     remedy = did_you_mean(meant) if meant else f"Use {series(map(code, allowed), 'or')}."
     fix = Fix.changing(span, meant) if meant else None
-    return _invalid(field, label, value, span, remedy)._replace(fix=fix)
+    return _invalid(field, label, value, span, remedy).with_fix(fix)
 
 
 def _invalid(field: Field, label: str, value: object, span: Span, remedy: str) -> Problem:
     return violated(
-        field, "invalid-value", span, f"{code(str(value))} is not a valid value for {label}", remedy
+        field, FaultKind.INVALID_VALUE, span, f"{code(str(value))} is not a valid value for {label}", remedy
     )
 
 
@@ -88,7 +93,9 @@ def constraint_problems(field: Field, label: str, value: Any, span: Span) -> lis
         return []
     if error.validator == "required":
         missing = [code(key) for key in error.validator_value if key not in error.instance]
-        return [violated(field, "missing-field", span, f"{label} has no {series(missing)}", "Add it.")]
+        return [
+            violated(field, FaultKind.MISSING_FIELD, span, f"{label} has no {series(missing)}", "Add it.")
+        ]
     if error.validator == "enum":
         return [_not_a_choice(field, label, error.instance, span, error.validator_value)]
     remedy = field.get("x-remedy") or f"For example: {code(str(field.get('examples')[0]))}."

@@ -7,11 +7,11 @@ from skill_lsp.document.yaml.header import Header, Pair
 from skill_lsp.document.yaml.quoting import quoted
 from skill_lsp.document.yaml.scalars import Timestamp, plain_value
 from skill_lsp.document.yaml.tree import Node
-from skill_lsp.targets.constraints import constraint_problems, text_problems, violated
+from skill_lsp.targets.constraints import constraint_problems, cost_of, text_problems, violated
 from skill_lsp.targets.schema import Field
 from skill_lsp.targets.skill import FieldValue, KeyPath, UnknownKey
 from skill_lsp.text.edits import Fix, Span
-from skill_lsp.text.faults import FILE_START, Problem
+from skill_lsp.text.faults import FILE_START, Fault, FaultKind, Problem
 from skill_lsp.text.lines import rest_of_line
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import code, did_you_mean, series
@@ -80,7 +80,7 @@ class Decoded:
         for problem in problems:
             self._report(problem, path)
             if (
-                problem.rule != "field-too-long"
+                problem.fault.kind != FaultKind.FIELD_TOO_LONG
                 and field.violation == "ignored"
                 and (field.words or field.constraints)
             ):
@@ -106,10 +106,10 @@ class Decoded:
             span = self.header.span(node)
             if value != (written := node.text if node.kind == "scalar" else self._written(node)):
                 cause = f"{code(written)} is read as {_found(original)}"
-                problem = violated(field, "wrong-type", span, cause, "Quote it.", "ignored")
+                problem = violated(field, FaultKind.WRONG_TYPE, span, cause, "Quote it.", "ignored")
                 outcome = f"turn it into {code(value)}"
                 self._report(
-                    problem._replace(outcome=outcome, fix=self._quoting(field, node, original)), path
+                    problem._replace(outcome=outcome).with_fix(self._quoting(field, node, original)), path
                 )
         return value
 
@@ -132,7 +132,7 @@ class Decoded:
         return values
 
     def _is_reported(self, entry: Pair | None) -> bool:
-        return entry is not None and any(p.span == self.header.value_span(entry) for p in self.problems)
+        return entry is not None and any(p.fault.span == self.header.value_span(entry) for p in self.problems)
 
     def _missing(self, parent: Field, pair: Pair, path: KeyPath, unknown: dict[str, Node]) -> Problem:
         name = str(path[-1])
@@ -140,17 +140,19 @@ class Decoded:
         how = field.get("x-missing")
         if written := next((key for key in unknown if near_miss(key, [name])), None):
             span = self.header.span(unknown.pop(written))
-            return misspelt(violated(field, "", span, "", "", how), written, name)
+            return cost_of(field, misspelt_key(span, written, name), how)
         if entry := self.header.find(path):
             span = self.header.span(entry[0])
-            return violated(field, "missing-field", span, f"{_label(path)} is empty", "Give it a value.", how)
+            return violated(
+                field, FaultKind.MISSING_FIELD, span, f"{_label(path)} is empty", "Give it a value.", how
+            )
         span = FILE_START
         if path[:-1]:
             start = pair[0].start
             span = self.header.excerpt.locate(
                 start, min(pair[0].end, rest_of_line(self.header.excerpt.text, start).end)
             )
-        return violated(field, "missing-field", span, f"{_label(path)} is missing", "Add it.", how)
+        return violated(field, FaultKind.MISSING_FIELD, span, f"{_label(path)} is missing", "Add it.", how)
 
     def _wrong_type(self, field: Field, pair: Pair, path: KeyPath, value: object) -> Problem:
         node, span = pair[1], self.header.value_span(pair)
@@ -173,7 +175,7 @@ class Decoded:
         if "\n" in self.header.excerpt.text[pair[0].end : node.start]:
             # A value on the lines below is known by its key.
             span = Span(self.header.span(pair[0]).start, span.end)
-        return violated(field, "wrong-type", span, cause, remedy)._replace(fix=fix)
+        return violated(field, FaultKind.WRONG_TYPE, span, cause, remedy).with_fix(fix)
 
     def _quoting(self, field: Field, node: Node, value: object) -> Fix | None:
         """Quotes around what was meant as text: a bare word or, in prose, brackets on one line."""
@@ -188,14 +190,12 @@ class Decoded:
         return self.header.excerpt.text[node.start : node.end]
 
     def _report(self, problem: Problem, path: KeyPath) -> None:
-        self.problems.append(problem._replace(field=str(path[0])))
+        self.problems.append(problem.in_field(str(path[0])))
 
 
-def misspelt(problem: Problem, written: str, meant: str) -> Problem:
-    """The problem, reworded for a key that is nearly a field's name."""
-    fix = Fix.changing(problem.span, meant)
+def misspelt_key(span: Span, written: str, meant: str) -> Fault:
     cause = f"{code(written)} is not a field"
-    return problem._replace(rule="misspelt-field", cause=cause, remedy=did_you_mean(meant), fix=fix)
+    return FaultKind.MISSPELT_FIELD.at(span, cause, did_you_mean(meant), fix=Fix.changing(span, meant))
 
 
 def _fits(value: object, field: Field) -> bool:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from skill_lsp.targets.roots import Candidate
 from skill_lsp.targets.skill import Summary
-from skill_lsp.text.faults import Effect, Problem, Related
+from skill_lsp.text.faults import Effect, Fault, FaultKind, Problem, Related
 
 Status = Literal["active", "shadowed", "rejected", "disabled"]
 
@@ -44,11 +44,19 @@ class Entry:
         self.status, self.reason, self.command, self.aliases = status, reason, None, ()
 
     def report(
-        self, rule: str, effect: Effect, cause: str, outcome: str, remedy: str, other: "Entry | None" = None
+        self,
+        kind: FaultKind,
+        effect: Effect,
+        cause: str,
+        outcome: str,
+        remedy: str,
+        other: "Entry | None" = None,
     ) -> None:
         """Record a problem at the skill's name."""
         related = Related(other.path, other.name_span, "The other skill") if other else None
-        self.problems += (Problem(rule, effect, self.name_span, cause, outcome, remedy, related=related),)
+        self.problems += (
+            Fault(self.name_span, cause, remedy, kind=kind, related=related).costing(effect, outcome),
+        )
 
 
 def active(entries: list[Entry]) -> list[Entry]:

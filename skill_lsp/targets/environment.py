@@ -10,7 +10,7 @@ from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import is_network_path, is_within, joined, lineage, shown
 from skill_lsp.text.edits import Span
-from skill_lsp.text.faults import FILE_START, Fault
+from skill_lsp.text.faults import FILE_START, Fault, FaultKind
 from skill_lsp.text.lines import BOM
 
 # Reads a config file as one agent does. Raises ValueError.
@@ -22,7 +22,7 @@ class BadConfig(ValueError):
 
     def __init__(self, cause: str, remedy: str, span: Span = FILE_START) -> None:
         super().__init__(cause)
-        self.fault = Fault("malformed-agent-config", span, cause, remedy)
+        self.fault = FaultKind.MALFORMED_AGENT_CONFIG.at(span, cause, remedy)
 
 
 def parse_by_suffix(document: Document) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from operator import attrgetter
 from skill_lsp.files.paths import is_within, parent, shown
 from skill_lsp.targets.entry import Entry, active
 from skill_lsp.targets.environment import Environment
-from skill_lsp.text.faults import Effect
+from skill_lsp.text.faults import Effect, FaultKind
 from skill_lsp.text.wording import code
 
 Key = Callable[[Entry], Hashable]
@@ -37,7 +37,12 @@ def report_clash(
     """Tell `entry` what comes of sharing a name with `other`."""
     shared = entry.name if entry.name == other.name else entry.candidate.default_name
     entry.report(
-        "name-collision", effect, f"{where(other, env)} is also called {code(shared)}", outcome, RENAME, other
+        FaultKind.NAME_COLLISION,
+        effect,
+        f"{where(other, env)} is also called {code(shared)}",
+        outcome,
+        RENAME,
+        other,
     )
 
 
@@ -101,7 +106,7 @@ def disable(entries: list[Entry], names: Container[Hashable], setting: str, key:
 def lose_to_builtin(entry: Entry, command: str) -> None:
     entry.reason = f"{code(command)} is a built-in command"
     entry.report(
-        "builtin-collision", "loses", entry.reason, "give this skill no command", "Rename the skill."
+        FaultKind.BUILTIN_COLLISION, "loses", entry.reason, "give this skill no command", "Rename the skill."
     )
 
 
@@ -109,12 +114,16 @@ def replace_builtin(entry: Entry, command: str) -> None:
     cause = f"{code(command)} is a built-in command"
     outcome = "run this skill in its place"
     entry.report(
-        "builtin-collision", "alters", cause, outcome, "Rename the skill, unless that is what you want."
+        FaultKind.BUILTIN_COLLISION,
+        "alters",
+        cause,
+        outcome,
+        "Rename the skill, unless that is what you want.",
     )
 
 
 def drop_surplus(dropped: list[Entry], cause: str, outcome: str, remedy: str) -> None:
     """The agent stops looking before it reaches these. One finding, on the first, stands for them all."""
-    dropped[0].report("too-many-skills", "rejects", cause, outcome, remedy)
+    dropped[0].report(FaultKind.TOO_MANY_SKILLS, "rejects", cause, outcome, remedy)
     for entry in dropped:
         entry.set_aside("rejected", cause)

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import name_of, parent
-from skill_lsp.text.faults import FILE_START, Problem
+from skill_lsp.text.faults import FILE_START, FaultKind, Problem
 from skill_lsp.text.wording import code, counted
 
 SKILL_FILE = "SKILL.md"
@@ -84,7 +84,7 @@ class Candidate(NamedTuple):
 
 
 def never_found(cause: str, remedy: str) -> Problem:
-    return Problem("never-found", "rejects", FILE_START, cause, "never find this skill", remedy)
+    return FaultKind.NEVER_FOUND.at(FILE_START, cause, remedy).costing("rejects", "never find this skill")
 
 
 def overlooked_by_walk(candidate: Candidate, disk: Disk) -> Problem | None:
@@ -144,5 +144,5 @@ def inside_another(candidate: Candidate, enclosing: str, disk: Disk) -> Problem:
     way_in = parent(candidate.path[len(enclosing) + 1 :])
     if candidate.material_of == enclosing or way_in + "/" in disk.read(f"{enclosing}/{SKILL_FILE}").text:
         # It is material for the outer skill, so it need not load by itself.
-        return problem._replace(effect="harmless", outcome="read it only through that skill", remedy="")
+        return problem.fault._replace(remedy="").costing("harmless", "read it only through that skill")
     return problem

@@ -11,10 +11,11 @@ from skill_lsp.document.yaml.tree import Node
 from skill_lsp.files.paths import name_of
 from skill_lsp.targets.constraints import text_problems, violated
 from skill_lsp.targets.environment import Environment
+from skill_lsp.targets.package import Package
 from skill_lsp.targets.roots import Candidate
 from skill_lsp.targets.schema import Field, Violation
 from skill_lsp.text.edits import Fix, Span
-from skill_lsp.text.faults import FILE_START, SKIPS, Problem
+from skill_lsp.text.faults import FILE_START, SKIPS, FaultKind, Problem
 from skill_lsp.text.lines import line_around
 from skill_lsp.text.lists import split_items
 from skill_lsp.text.units import Unit, cut, measure, over_limit
@@ -65,11 +66,14 @@ class Summary(NamedTuple):
 class Skill:
     """Loaded, with what was lost on the way, or rejected, with the reason."""
 
-    def __init__(self, target: "Target", candidate: Candidate, document: Document, env: Environment) -> None:
+    def __init__(
+        self, target: "Target", candidate: Candidate, document: Document, env: Environment, package: Package
+    ) -> None:
         self.target = target
         self.candidate = candidate
         self.document = document
         self.env = env
+        self.package = package
         # The frontmatter as this target reads it, after any repair.
         self.header: Header | None = None
         # The values that the target keeps, typed and valid.
@@ -107,14 +111,9 @@ class Skill:
     def tokens(self) -> list[Token]:
         return self.target.tokens(self)
 
-    def companion(self, path: str) -> Document:
-        """A file that the agent reads with the skill."""
-        disk = self.env.disk
-        return self.document.companions.get(disk.real(path)) or disk.read(path)
-
     def summary(self) -> Summary:
         rejection = self.rejection
-        reason = rejection and rejection.cause + (f" ({rejection.detail})" if rejection.detail else "")
+        reason = rejection and rejection.fault.cause + (f" ({rejection.detail})" if rejection.detail else "")
         return Summary(self.name, self.description, self.fields, self.facts, self.span("name"), reason)
 
     def span(self, *path: str | int) -> Span:
@@ -144,14 +143,17 @@ class Skill:
                 items += [Item(text, self.header.span_within(node, text, offset)) for offset, text in pieces]
         return items
 
-    def reject(self, rule: str, span: Span, cause: str, remedy: str, detail: str = "") -> None:
-        self.problems.append(Problem(rule, "rejects", span, cause, SKIPS, remedy, detail))
+    def reject(self, kind: FaultKind, span: Span, cause: str, remedy: str, detail: str = "") -> None:
+        self.problems.append(kind.at(span, cause, remedy).costing("rejects", SKIPS, detail=detail))
 
     def require_body(self) -> None:
         if not self.body_text.strip():
             end = len(self.document.text.rstrip())
             self.reject(
-                "empty-body", Span(max(end - 3, 0), end), "The skill has no body", "Write its instructions."
+                FaultKind.EMPTY_BODY,
+                Span(max(end - 3, 0), end),
+                "The skill has no body",
+                "Write its instructions.",
             )
 
     def limit_body(self, limit: int, unit: Unit, outcome: str) -> None:
@@ -164,12 +166,14 @@ class Skill:
             remedy = "Move detail to files that the body links to."
             span = line_around(self.document.text, end)
             self.problems.append(
-                Problem("body-too-long", "alters", span, "The body is too long", outcome, remedy, detail)
+                FaultKind.BODY_TOO_LONG.at(span, "The body is too long", remedy).costing(
+                    "alters", outcome, detail=detail
+                )
             )
 
     def require_valid_default_name(self) -> None:
         """Hold a name that came from the path to the rules for `name`."""
-        if "name" not in self.fields and not any(problem.field == "name" for problem in self.problems):
+        if "name" not in self.fields and not any(problem.fault.field == "name" for problem in self.problems):
             label = "With no `name`, the " + ("file's name" if self.candidate.is_flat else "folder's name")
             field = self.target.schema.properties["name"]
             self.problems += text_problems(field, f"{label} is used, and it", self.name, FILE_START)
@@ -181,10 +185,12 @@ class Skill:
         field, span = self.target.schema.properties["name"], self.span("name")
         fix = Fix.replacing(span, as_scalar(folder), f"Change to {code(folder)}")
         is_valid = not text_problems(field, "", folder, span)
-        if any(problem.field == "name" for problem in self.problems):
+        if any(problem.fault.field == "name" for problem in self.problems):
             # Any other valid name would only differ from the folder's.
             self.problems = [
-                problem._replace(fix=fix) if is_valid and problem.rule == "invalid-name" else problem
+                problem.with_fix(fix)
+                if is_valid and problem.fault.kind == FaultKind.INVALID_NAME
+                else problem
                 for problem in self.problems
             ]
             return
@@ -192,5 +198,7 @@ class Skill:
             # A repository can be cloned, and installed, under any name.
             violation = "discouraged"
         cause = f"The name {code(name)} differs from the folder's, {code(folder)}"
-        problem = violated(field, "name-folder-mismatch", span, cause, "Rename one of them.", violation)
-        self.problems.append(problem._replace(fix=fix) if is_valid else problem)
+        problem = violated(
+            field, FaultKind.NAME_FOLDER_MISMATCH, span, cause, "Rename one of them.", violation
+        )
+        self.problems.append(problem.with_fix(fix) if is_valid else problem)

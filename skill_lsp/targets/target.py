@@ -22,7 +22,7 @@ from skill_lsp.targets.schema import Field, root_field
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.turn import ActiveSkill, Segment, Turn, slash_command
 from skill_lsp.text.edits import Excerpt
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import FaultKind, Problem
 
 # A second try at frontmatter that failed: rewritten text, fields found some other way, or nothing.
 Repair = Callable[[Document, Excerpt], Excerpt | Header | None]
@@ -67,7 +67,7 @@ class Target:
     dialect: Dialect = YAML_1_2
     repair: Repair | None = None
     # The rules whose problems in a field set off the repair, as invalid YAML does.
-    repaired_rules: tuple[str, ...] = ()
+    repaired_faults: tuple[FaultKind, ...] = ()
     # If not, frontmatter that cannot be read counts as no fields.
     needs_valid_yaml = True
     needs_map = True

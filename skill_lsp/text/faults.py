@@ -1,5 +1,6 @@
-"""Something that goes wrong with a skill, and what it costs."""
+"""What is wrong in a file, and what that costs one agent."""
 
+from enum import Enum, auto
 from typing import Literal, NamedTuple
 
 from skill_lsp.text.edits import Fix, Span
@@ -12,28 +13,72 @@ SKIPS = "skip this skill"
 FILE_START = Span(0, 0)
 
 
+class FaultKind(Enum):
+    """What can go wrong outside the rules' checks, as in reading, loading and arranging skills.
+
+    Code that decides what a fault costs goes by its kind. Only the linter knows which rule reports each.
+    """
+
+    BODY_TOO_LONG = auto()
+    BUILTIN_COLLISION = auto()
+    BYTE_ORDER_MARK = auto()
+    COMMENT_CUTS_VALUE = auto()
+    DUPLICATE_KEY = auto()
+    EARLY_FENCE = auto()
+    EMPTY_BODY = auto()
+    FIELD_TOO_LONG = auto()
+    FILE_TOO_LARGE = auto()
+    IGNORED_CONFIG = auto()
+    INVALID_BASELINE = auto()
+    INVALID_CONFIG = auto()
+    INVALID_GLOB = auto()
+    INVALID_NAME = auto()
+    INVALID_VALUE = auto()
+    INVALID_YAML = auto()
+    LATE_FRONTMATTER = auto()
+    LIMIT_EXCEEDED = auto()
+    LINK_LEAVES_PROJECT = auto()
+    MALFORMED_AGENT_CONFIG = auto()
+    MALFORMED_FENCE = auto()
+    MISSING_FIELD = auto()
+    MISSING_FILE = auto()
+    MISSING_FRONTMATTER = auto()
+    MISSPELT_FIELD = auto()
+    NAME_COLLISION = auto()
+    NAME_FOLDER_MISMATCH = auto()
+    NEVER_FOUND = auto()
+    NOT_UTF8 = auto()
+    REFUSED_FIELD = auto()
+    TOO_MANY_SKILLS = auto()
+    UNCLOSED_FRONTMATTER = auto()
+    UNKNOWN_FIELD = auto()
+    UNPORTABLE_YAML = auto()
+    UNREADABLE_FILE = auto()
+    UNUSED_SUPPRESSION = auto()
+    WRONG_FILE_NAME = auto()
+    WRONG_TYPE = auto()
+
+    def at(self, span: Span, cause: str, remedy: str = "", *, fix: Fix | None = None) -> "Fault":
+        return Fault(span, cause, remedy, fix=fix, kind=self)
+
+
 class Related(NamedTuple):
-    """A second place that a problem involves, such as the skill that wins a collision."""
+    """A second place that a fault involves, such as the skill that wins a collision."""
 
     path: str
     span: Span
     label: str
 
 
-class Problem(NamedTuple):
-    """Reads as "`cause`, so AGENT will `outcome` (`detail`). `remedy`".
+class Fault(NamedTuple):
+    """A flaw in a file. Its words name no agent, so that one fault met by several makes one finding."""
 
-    The cause and the remedy name no agent, so that one cause met by several agents makes one finding.
-    """
-
-    rule: str
-    effect: Effect
     span: Span
     cause: str
-    outcome: str = ""
     remedy: str = ""
-    detail: str = ""
     fix: Fix | None = None
+    # None where a rule's own check finds it.
+    kind: FaultKind | None = None
     related: Related | None = None
     # The frontmatter field at fault, if it is one field.
     field: str | None = None
@@ -42,15 +87,26 @@ class Problem(NamedTuple):
     # The text has no effect, and an editor may fade it.
     unnecessary: bool = False
 
+    def costing(self, effect: Effect, outcome: str = "", *, detail: str = "") -> "Problem":
+        return Problem(self, effect, outcome, detail)
 
-class Fault(NamedTuple):
-    """A flaw in the text itself, before any agent has decided what it costs."""
 
-    rule: str
-    span: Span
-    cause: str
-    remedy: str
-    fix: Fix | None = None
+class Problem(NamedTuple):
+    """A fault and its cost. It reads as "`cause`, so AGENT will `outcome` (`detail`). `remedy`"."""
 
-    def costing(self, effect: Effect, outcome: str = "") -> Problem:
-        return Problem(self.rule, effect, self.span, self.cause, outcome, self.remedy, fix=self.fix)
+    fault: Fault
+    effect: Effect
+    outcome: str
+    detail: str
+
+    def with_fix(self, fix: Fix | None) -> "Problem":
+        return self._replace(fault=self.fault._replace(fix=fix))
+
+    def with_remedy(self, remedy: str) -> "Problem":
+        return self._replace(fault=self.fault._replace(remedy=remedy))
+
+    def in_field(self, name: str | None) -> "Problem":
+        return self._replace(fault=self.fault._replace(field=name))
+
+    def in_file(self, path: str) -> "Problem":
+        return self._replace(fault=self.fault._replace(path=path))

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from skill_lsp import __version__
-from skill_lsp.lint.rule import sample
+from skill_lsp.lint.example import sample
 
 PATH = "tide-table/SKILL.md"
 

@@ -1,7 +1,7 @@
 import pytest
 from systems import needs_program
 
-from skill_lsp.lint.rule import sample
+from skill_lsp.lint.example import sample
 
 BROKEN = sample(description="a: b")
 

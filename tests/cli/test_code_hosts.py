@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from skill_lsp.lint.rule import sample
+from skill_lsp.lint.example import sample
 
 BAD = sample(name="Bad")
 PATH = "docs/tide-table/SKILL.md"

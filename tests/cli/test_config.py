@@ -1,6 +1,6 @@
 import pytest
 
-from skill_lsp.lint.rule import sample
+from skill_lsp.lint.example import sample
 
 SKILLS = {"own/tide-table/SKILL.md": sample("team: x"), "vendor/tide-table/SKILL.md": sample("team: x")}
 
@@ -81,3 +81,9 @@ def test_an_unknown_rule_is_refused(box):
     result = box.write({**SKILLS, "skill-lsp.toml": '[rules]\nunknown-feild = "off"'}).cli("check")
     assert result.status == 2
     assert "Did you mean `unknown-field`?" in result.err
+
+
+def test_an_opt_in_rule_across_files_runs_where_an_override_switches_it_on(box):
+    box.write({f"{library}/{name}/SKILL.md": sample(name=name) for library in ("on", "off") for name in "ab"})
+    box.write({"skill-lsp.toml": '[[overrides]]\npaths = ["on/**"]\nrules.similar-descriptions = "on"\n'})
+    assert [(f["path"], f["rule"]) for f in box.check()] == [("on/b/SKILL.md", "similar-descriptions")]

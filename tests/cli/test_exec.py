@@ -8,7 +8,7 @@ import psutil
 import pytest
 from sandbox import COMMAND
 
-from skill_lsp.lint.rule import sample
+from skill_lsp.lint.example import sample
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="the commands are for sh")
 

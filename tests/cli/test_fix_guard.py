@@ -2,7 +2,7 @@
 
 import pytest
 
-from skill_lsp.lint.rule import sample
+from skill_lsp.lint.example import sample
 
 PATH = "tide-table/SKILL.md"
 UNSAFE = ("--fix", "--unsafe-fixes")

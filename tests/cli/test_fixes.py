@@ -4,7 +4,7 @@ import subprocess
 import pytest
 from systems import needs_program
 
-from skill_lsp.lint.rule import sample
+from skill_lsp.lint.example import sample
 
 PATH = "tide-table/SKILL.md"
 BROKEN, MENDED = sample("# short", description="Tides: high"), sample("# short", description='"Tides: high"')

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from skill_lsp.lint.rule import sample
+from skill_lsp.lint.example import sample
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 

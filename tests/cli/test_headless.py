@@ -3,7 +3,7 @@ import hashlib
 import pytest
 
 from skill_lsp.api import TARGET_IDS, ConfigError, Project
-from skill_lsp.lint.rule import sample
+from skill_lsp.lint.example import sample
 
 SHARED = ".agents/skills/tide-table/SKILL.md"
 
@@ -184,7 +184,7 @@ def test_new_refuses_a_name_that_is_taken_or_invalid(box, name):
 
 def test_rule_lists_and_explains(box):
     assert "invalid-yaml" in box.cli("rule").out
-    assert "Mended:" in box.cli("rule", "invalid-yaml").out
+    assert "Fixed:" in box.cli("rule", "invalid-yaml").out
     assert "Did you mean `invalid-yaml`?" in box.cli("rule", "invalid-ymal").err
 
 

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from skill_lsp.lint.rule import sample
+from skill_lsp.lint.example import sample
 from skill_lsp.targets.entry import Entry
 
 

@@ -3,7 +3,7 @@ from hypothesis import HealthCheck, given, settings
 from leaks import Leaky, leaky_skills, noise, shown_part
 
 from skill_lsp.cli.main import COMMANDS
-from skill_lsp.lint.rule import sample
+from skill_lsp.lint.example import sample
 from skill_lsp.text.masking import KNOWN_SECRETS
 
 TOKEN = "ghp_" + noise(36)

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from systems import needs_any_case, needs_program, windows_only
 
-from skill_lsp.lint.rule import sample
+from skill_lsp.lint.example import sample
 
 PATH = ".claude/skills/tide-table/SKILL.md"
 BROKEN = sample(description="Marée → 潮汐: high")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from skill_lsp.lint.rule import sample
+from skill_lsp.lint.example import sample
 
 X = ".claude/skills/tide-table"
 TOKEN = "ghp_" + "a1B2c3D4e5F6" * 3

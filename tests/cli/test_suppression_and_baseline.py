@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from skill_lsp.lint.rule import sample
+from skill_lsp.lint.example import sample
 
 PATH = "tide-table/SKILL.md"
 BASELINE = "skill-lsp-baseline.json"

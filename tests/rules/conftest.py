@@ -1,7 +1,7 @@
 import pytest
 
+from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
 from skill_lsp.lint.manual import example_files
-from skill_lsp.lint.rule import EXAMPLE_PATH, Example, sample
 
 
 @pytest.fixture

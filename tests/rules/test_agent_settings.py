@@ -2,7 +2,7 @@
 
 import pytest
 
-from skill_lsp.lint.rule import sample
+from skill_lsp.lint.example import sample
 
 SKILL = ".claude/skills/tide-table/SKILL.md"
 SETTINGS = ".claude/settings.json"

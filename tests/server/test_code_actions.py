@@ -67,5 +67,6 @@ def test_a_companion_file_is_fixed_from_its_buffer(editor):
     companion = ".codex/skills/ship/agents/openai.yaml"
     editor.write({".codex/skills/ship/SKILL.md": skill("ship"), companion: "policy: {}\n"})
     found = actions(editor, 'policy:\n  allow_implicit_invocation: "fal‸se"\n', path=companion)
+    assert found.pop("Ignore wrong-type here").endswith('"false"\n# skill-lsp: ignore-file[wrong-type]\n')
     assert list(found.values()) == ["policy:\n  allow_implicit_invocation: false\n"] * 2
     assert editor.rules(companion) == ["wrong-type"]

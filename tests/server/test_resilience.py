@@ -138,7 +138,7 @@ _WITH_BUGS = """
 from skill_lsp.cli.main import run
 from skill_lsp.lint.rules.fields import invalid_glob
 from skill_lsp.server.features import hover
-hover.hover = invalid_glob.check_value = lambda *arguments: 1 / 0
+hover.hover = invalid_glob.glob_flaw = lambda *arguments: 1 / 0
 run()
 """
 

@@ -1,4 +1,4 @@
-from skill_lsp.lint.rule import sample
+from skill_lsp.lint.example import sample
 
 
 def states(box):

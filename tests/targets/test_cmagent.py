@@ -1,6 +1,6 @@
 import pytest
 
-from skill_lsp.lint.rule import sample
+from skill_lsp.lint.example import sample
 
 ROOT = "~/.cmagent/skills"
 CALLABLE = "user-invocable: true\n"

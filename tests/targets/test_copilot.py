@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from skill_lsp.lint.rule import sample
+from skill_lsp.lint.example import sample
 
 FOLDER = ".github/skills/tide-table"
 PATH = f"{FOLDER}/SKILL.md"

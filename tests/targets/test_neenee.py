@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from skill_lsp.lint.rule import sample
+from skill_lsp.lint.example import sample
 
 ROOT = ".neenee/skills"
 NO_DRIVES = pytest.mark.skipif(os.name == "nt", reason="neenee's mentions cannot hold a drive's colon")

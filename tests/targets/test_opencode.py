@@ -3,7 +3,7 @@ import json
 import pytest
 from systems import needs_program
 
-from skill_lsp.lint.rule import sample
+from skill_lsp.lint.example import sample
 
 SKILL = ".opencode/skills/tide-table/SKILL.md"
 

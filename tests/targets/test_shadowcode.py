@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from skill_lsp.lint.rule import sample
+from skill_lsp.lint.example import sample
 
 PROFILE = "~/.config/shadowcode/profile"
 

@@ -3,6 +3,7 @@
 import argparse
 import os
 from collections import Counter
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 
@@ -12,13 +13,15 @@ from skill_lsp.cli.parallel import map_on_all_cores
 from skill_lsp.cli.path_arguments import path_argument, path_arguments
 from skill_lsp.cli.terminal import CannotRun
 from skill_lsp.files.disk import Disk
-from skill_lsp.files.paths import home_folder, name_of, on_disk, parent
+from skill_lsp.files.paths import home_folder, lineage, name_of, on_disk, parent
+from skill_lsp.lint.baseline import Baselines
 from skill_lsp.lint.checker import Checker
 from skill_lsp.lint.examine import examine
 from skill_lsp.lint.finding import SEVERITIES, Finding
 from skill_lsp.resolver.config import read_config
 from skill_lsp.resolver.layout import Layout
 from skill_lsp.resolver.workspace import Workspace
+from skill_lsp.targets.roots import SKILL_FILE
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -119,26 +122,29 @@ def _new_findings(checker: Checker, options: argparse.Namespace) -> tuple[list[F
     for finding in checker.findings_on_other_files():
         context = checker.workspace.layout.at(parent(finding.path))
         groups.setdefault(chosen or context.baseline_path, []).append(finding)
-    new = []
-    for path, findings in groups.items():
-        if options.write_baseline or (not options.no_baseline and os.path.lexists(path)):
-            findings = _apply_baseline(path, findings, checker, rewrite=options.write_baseline)
-        new += findings
+    baselines, new = Baselines(checker.workspace.disk), []
+    for path, with_repeats in groups.items():
+        # Several skills can find one fault in a file that they share.
+        findings = groups[path] = list(dict.fromkeys(with_repeats))
+        if options.write_baseline:
+            if baseline := baselines.at(path):
+                baseline.rewrite(findings, _was_checked(checker))
+        else:
+            new += findings if options.no_baseline else baselines.unaccepted(path, findings)
+    for error in baselines.errors.values():
+        raise CannotRun(str(error))
     new.sort(key=lambda finding: finding.path)
     return new, sum(map(len, groups.values())) - len(new)
 
 
-def _apply_baseline(path: str, findings: list[Finding], checker: Checker, *, rewrite: bool) -> list[Finding]:
-    from skill_lsp.lint.baseline import Baseline, BaselineError
+def _was_checked(checker: Checker) -> Callable[[str], bool]:
+    """A test for a skill that was checked, or one of its other files."""
+    candidates = [one.candidate for file in checker.files.values() for one in file.assignments]
+    paths = {candidate.path for candidate in candidates}
+    listing = checker.workspace.disk.listing
 
-    try:
-        baseline = Baseline(path, checker.workspace.disk)
-    except BaselineError as error:
-        raise CannotRun(str(error)) from None
-    if rewrite:
-        baseline.rewrite(
-            findings,
-            {assignment.candidate.path for file in checker.files.values() for assignment in file.assignments},
-        )
-        return []
-    return baseline.without_known(findings)
+    def was_checked(path: str) -> bool:
+        owners = (f"{folder}/{SKILL_FILE}" for folder in lineage(path) if SKILL_FILE in listing(folder).files)
+        return path in paths or next(owners, None) in paths
+
+    return was_checked

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from skill_lsp.text.edits import Fix, Span
-from skill_lsp.text.faults import Fault
+from skill_lsp.text.faults import Fault, FaultKind
 from skill_lsp.text.lines import BOM, line_around, rest_of_line
 from skill_lsp.text.wording import code
 
@@ -59,16 +59,18 @@ def explain_no_header(text: str, fences: Fences) -> Fault:
     if start and re.match(fences.opener, text[1:]):
         fix = Fix.replacing(Span(0, 1), "", "Remove the byte order mark", safe=True)
         cause = "A byte order mark (BOM) comes before the opening `---`"
-        return Fault("byte-order-mark", Span(0, 4), cause, "Save the file as UTF-8 without a BOM.", fix)
+        return FaultKind.BYTE_ORDER_MARK.at(
+            Span(0, 4), cause, "Save the file as UTF-8 without a BOM.", fix=fix
+        )
     first_line = rest_of_line(text, start)
     if re.match(r"\ufeff?---\r(?!\n)", text):
         cause = "The lines end in a lone carriage return"
-        return Fault("malformed-fence", first_line, cause, "Save the file with LF or CRLF line ends.")
+        return FaultKind.MALFORMED_FENCE.at(first_line, cause, "Save the file with LF or CRLF line ends.")
     if blank := re.match(r"\ufeff?\s+(?=---\s)", text):
         fix = Fix.replacing(Span(0, blank.end()), "", "Move the frontmatter to the top", safe=True)
         cause = "White space comes before the opening `---`"
-        return Fault(
-            "late-frontmatter", Span(start, blank.end() + 3), cause, "Start the file with `---`.", fix
+        return FaultKind.LATE_FRONTMATTER.at(
+            Span(start, blank.end() + 3), cause, "Start the file with `---`.", fix=fix
         )
     if re.match(r"\s*[-–—]{2,}", first_line.of(text)) or first_line.of(text) in ("—", "+++"):
         return _malformed(text, first_line, "opening")
@@ -76,13 +78,15 @@ def explain_no_header(text: str, fences: Fences) -> Fault:
     if late := re.search(r"(?m)^---(?=[ \t]*\r?\n(?:[\w-]+:.*\n)*?(?:name|description):)", head):
         cause = "The frontmatter is not at the top of the file"
         remedy = "Move the text above it below the closing `---`."
-        return Fault("late-frontmatter", Span(start, late.end()), cause, remedy)
+        return FaultKind.LATE_FRONTMATTER.at(Span(start, late.end()), cause, remedy)
     if re.match(r"\ufeff?(?:name|description):", text):
         cause = "The fields at the top have no opening `---`"
-        return Fault("missing-frontmatter", first_line, cause, "Put a line of `---` above and below them.")
+        return FaultKind.MISSING_FRONTMATTER.at(
+            first_line, cause, "Put a line of `---` above and below them."
+        )
     cause = "The file has no frontmatter" if text[start:].strip() else "The file is empty"
     remedy = "Start it with `name` and `description` between two `---` lines."
-    return Fault("missing-frontmatter", first_line, cause, remedy)
+    return FaultKind.MISSING_FRONTMATTER.at(first_line, cause, remedy)
 
 
 def opening_text(text: str) -> str:
@@ -97,12 +101,12 @@ def _explain_no_closer(text: str) -> Fault:
     attempt = re.compile(r"\n[ \t]*(?:[-–—]{2,}|\.\.\.\s*$)", re.MULTILINE).search(text, opening.end)
     if attempt is None:
         cause = "The frontmatter has no closing `---`"
-        return Fault("unclosed-frontmatter", opening, cause, "Add a line of `---` after the last field.")
+        return FaultKind.UNCLOSED_FRONTMATTER.at(opening, cause, "Add a line of `---` after the last field.")
     line = line_around(text, attempt.start() + 1)
     if line.of(text) == "---":
         cause = "The frontmatter is empty"
-        return Fault(
-            "missing-frontmatter", Span(opening.start, line.end), cause, "Add `name` and `description`."
+        return FaultKind.MISSING_FRONTMATTER.at(
+            Span(opening.start, line.end), cause, "Add `name` and `description`."
         )
     return _malformed(text, line, "closing")
 
@@ -116,7 +120,7 @@ def _malformed(text: str, line: Span, which: str) -> Fault:
     fix = None
     if not written.strip(" \t-–—."):
         fix = Fix.replacing(line, "---", "Replace with `---`", safe=only_spacing)
-    return Fault("malformed-fence", line, cause, f"Write the {which} line as exactly `---`.", fix)
+    return FaultKind.MALFORMED_FENCE.at(line, cause, f"Write the {which} line as exactly `---`.", fix=fix)
 
 
 def explain_early_close(text: str, split: Split, meant: Split | None) -> Fault | None:
@@ -127,4 +131,4 @@ def explain_early_close(text: str, split: Split, meant: Split | None) -> Fault |
     if dashes < 0:
         return None
     cause = "`---` inside the frontmatter is taken for its end"
-    return Fault("early-fence", Span(dashes, dashes + 3), cause, "Use a dash (—) or other punctuation.")
+    return FaultKind.EARLY_FENCE.at(Span(dashes, dashes + 3), cause, "Use a dash (—) or other punctuation.")

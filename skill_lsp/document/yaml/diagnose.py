@@ -1,18 +1,15 @@
 """Finds every YAML error in a header, by mending one error after another."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from skill_lsp.document.yaml import tree as yaml_tree
 from skill_lsp.document.yaml.explain import explain
 from skill_lsp.document.yaml.header import Header
+from skill_lsp.document.yaml.reader import OLD_LINE_BREAKS, YamlReader
 from skill_lsp.document.yaml.tree import ParseError
 from skill_lsp.text import limits
 from skill_lsp.text.edits import Edit, Excerpt, Fix
-from skill_lsp.text.faults import Fault
-
-if TYPE_CHECKING:
-    from skill_lsp.document.source import Document
-    from skill_lsp.document.yaml.dialects.dialect import Dialect
+from skill_lsp.text.faults import Fault, FaultKind
 
 _MAX_ROUNDS = 24
 # Each round parses the whole text again, so one longer than this gets few.
@@ -31,22 +28,22 @@ class Diagnosis(NamedTuple):
     header: Header | None
 
 
-def diagnose(document: "Document", excerpt: Excerpt, dialect: "Dialect") -> Diagnosis:
+def diagnose(reader: YamlReader, excerpt: Excerpt, ordinary: str | None = OLD_LINE_BREAKS) -> Diagnosis:
     faults: list[Fault] = []
     for _ in range(_MAX_ROUNDS if len(excerpt.text) < _USUAL_LENGTH else 2):
-        tree = dialect.parse(document, excerpt.text)
+        tree = reader.parse(excerpt.text, ordinary)
         if not isinstance(tree, ParseError):
             return Diagnosis(_all_or_nothing(faults), Header(excerpt, tree))
         if tree.problem in _LIMITS:
             span = excerpt.locate(tree.offset, tree.offset + 1)
-            return Diagnosis([Fault("limit-exceeded", span, _LIMITS[tree.problem], "Simplify it.")], None)
+            return Diagnosis([FaultKind.LIMIT_EXCEEDED.at(span, _LIMITS[tree.problem], "Simplify it.")], None)
         found = explain(excerpt.text, tree)
         span = excerpt.locate(*found.span)
         # A fault in text that only a mend wrote is none of the author's.
-        is_own = not faults or span.of(document.text) == found.span.of(excerpt.text)
+        is_own = not faults or span.of(reader.file_text) == found.span.of(excerpt.text)
         if is_own and all(fault.span != span for fault in faults):
-            fix = _in_file(found.fix, excerpt, document.text)
-            faults.append(Fault("invalid-yaml", span, found.cause, found.remedy, fix))
+            fix = _in_file(found.fix, excerpt, reader.file_text)
+            faults.append(found._replace(span=span, fix=fix))
         if found.fix is None or not is_own:
             break
         excerpt = excerpt.edited(found.fix.edits)

@@ -7,6 +7,7 @@ from skill_lsp.document.yaml import tree as yaml_tree
 from skill_lsp.document.yaml.quoting import quoted
 from skill_lsp.document.yaml.tree import ParseError
 from skill_lsp.text.edits import Edit, Fix, Span
+from skill_lsp.text.faults import Fault, FaultKind
 from skill_lsp.text.limits import MAX_YAML_LENGTH
 from skill_lsp.text.lines import line_around
 from skill_lsp.text.lists import split_items
@@ -22,15 +23,6 @@ _INDENTED_KEY = r"( +)([a-z][\w-]*):(?=\s|$)"
 _USUAL_KEYS = ("name", "description", "license", "compatibility", "metadata")
 
 
-class Cause(NamedTuple):
-    """A fault in the offsets of the text under study."""
-
-    span: Span
-    cause: str
-    remedy: str
-    fix: Fix | None = None
-
-
 class _Value(NamedTuple):
     """The text after a key or a dash, over all its lines."""
 
@@ -38,7 +30,7 @@ class _Value(NamedTuple):
     text: str
 
 
-def explain(text: str, error: ParseError) -> Cause:
+def explain(text: str, error: ParseError) -> Fault:
     # An error that libyaml notices only later began where its context did.
     began_earlier = any(word in error.context for word in ("simple key", "quoted scalar", "flow"))
     at = error.context_offset if began_earlier else error.offset
@@ -53,14 +45,16 @@ def explain(text: str, error: ParseError) -> Cause:
     )
 
 
-def _bad_character(text: str, error: ParseError) -> Cause | None:
+def _bad_character(text: str, error: ParseError) -> Fault | None:
     span = Span(error.offset, error.offset + 1)
     if "control characters" in error.problem:
         cause = f"The control character U+{ord(text[error.offset]):04X} is invalid YAML"
-        return Cause(span, cause, "Remove it.", Fix.replacing(span, "", "Remove the character"))
+        return FaultKind.INVALID_YAML.at(
+            span, cause, "Remove it.", fix=Fix.replacing(span, "", "Remove the character")
+        )
     if error.problem == yaml_tree.SECOND_DOCUMENT:
         cause = "`...` or `---` starts a second YAML document in the frontmatter"
-        return Cause(line_around(text, error.offset), cause, "Remove the marker.")
+        return FaultKind.INVALID_YAML.at(line_around(text, error.offset), cause, "Remove the marker.")
     line = line_around(text, error.offset)
     if span.of(text) != "\t" or text[line.start : error.offset].strip(" \t-"):
         return None
@@ -70,29 +64,35 @@ def _bad_character(text: str, error: ParseError) -> Cause | None:
         if indent.start() == line.start or indent[0].startswith("\t")
     )
     fix = Fix("Indent with spaces", edits, safe=True)
-    return Cause(span, "A tab in the indentation is invalid YAML", "Indent with spaces.", fix)
+    return FaultKind.INVALID_YAML.at(
+        span, "A tab in the indentation is invalid YAML", "Indent with spaces.", fix=fix
+    )
 
 
-def _bad_escape(text: str, error: ParseError) -> Cause | None:
+def _bad_escape(text: str, error: ParseError) -> Fault | None:
     if "escape" not in error.problem and "hexdecimal" not in error.problem:
         return None
     start = text.rfind("\\", 0, error.offset + 1)
     span = Span(start, start + 2)
     cause = f"{code(span.of(text))} is not an escape that YAML allows in double quotes"
     if span.of(text) == "\\'":
-        return Cause(span, cause, "Remove the backslash.", Fix.replacing(span, "'", "Remove the backslash"))
+        return FaultKind.INVALID_YAML.at(
+            span, cause, "Remove the backslash.", fix=Fix.replacing(span, "'", "Remove the backslash")
+        )
     if pair := re.compile(r"(?i)\\u(d[89ab][\da-f]{2})\\u(d[c-f][\da-f]{2})").match(text, start):
         character = bytes.fromhex(pair[1] + pair[2]).decode("utf-16-be")
         fix = Fix.changing(Span(*pair.span()), character, safe=True)
-        return Cause(span, "A character escaped in two halves is invalid YAML", "Write it as it is.", fix)
+        return FaultKind.INVALID_YAML.at(
+            span, "A character escaped in two halves is invalid YAML", "Write it as it is.", fix=fix
+        )
     # One backslash that was meant literally suggests that `\n` or `\t` beside it were too.
     value = re.compile(r'"(?:[^"\\]|\\.)*"?', re.DOTALL).match(text, error.context_offset)
     safe = value is not None and not re.search(r"\\[0abtnvfreNLP_]", value[0])
     fix = Fix.replacing(Span(start, start + 1), "\\\\", "Double the backslash", safe=safe)
-    return Cause(span, cause, "Double the backslash, or use single quotes.", fix)
+    return FaultKind.INVALID_YAML.at(span, cause, "Double the backslash, or use single quotes.", fix=fix)
 
 
-def _bad_separator(text: str, line: Span, error: ParseError) -> Cause | None:
+def _bad_separator(text: str, line: Span, error: ParseError) -> Fault | None:
     """`key:value`, or a look-alike of the colon or the space."""
     if "mapping values" in error.problem and _LEAD.match(line.of(text)) and line.start:
         # On the first line of a map it reads as text, and the error shows only at the next key.
@@ -110,10 +110,10 @@ def _bad_separator(text: str, line: Span, error: ParseError) -> Cause | None:
     else:
         cause = f"{code(written.strip())} does not end a YAML key"
     fix = Fix.replacing(span, ": ", "Write `: ` after the key", safe="=" not in written)
-    return Cause(span, cause, "Write a colon and a plain space.", fix)
+    return FaultKind.INVALID_YAML.at(span, cause, "Write a colon and a plain space.", fix=fix)
 
 
-def _overindented_key(text: str, line: Span, error: ParseError) -> Cause | None:
+def _overindented_key(text: str, line: Span, error: ParseError) -> Fault | None:
     match = re.compile(_INDENTED_KEY).match(text, line.start, line.end)
     if match is None or error.offset not in (match.start(2), match.end(2)):
         return None
@@ -126,7 +126,7 @@ def _overindented_key(text: str, line: Span, error: ParseError) -> Cause | None:
     indent = " " * (len(above) - len(above.lstrip(" -")))
     fix = Fix.replacing(Span(*match.span(1)), indent, "Line the key up") if indent != match[1] else None
     cause = f"{code(match[2])} is not lined up with the keys beside it, which is invalid YAML"
-    return Cause(Span(*match.span(2)), cause, "Indent it as they are.", fix)
+    return FaultKind.INVALID_YAML.at(Span(*match.span(2)), cause, "Indent it as they are.", fix=fix)
 
 
 def _is_field(line: str) -> bool:
@@ -146,7 +146,7 @@ def _before_next_field(value: _Value) -> _Value:
     return _Value(Span(value.span.start, value.span.start + len(written)), written)
 
 
-def _bad_value(text: str, line: Span, at: int, error: ParseError) -> Cause | None:
+def _bad_value(text: str, line: Span, at: int, error: ParseError) -> Fault | None:
     value = None if "simple key" in error.context else _value_at(text, line)
     if value is None:
         return None
@@ -171,22 +171,22 @@ def _bad_value(text: str, line: Span, at: int, error: ParseError) -> Cause | Non
         return _bad_brackets(_Value(whole, whole.of(text)), fix)
     if first in "*&!@`%,]}" or re.match(r"[-?:](?:\s|$)", value.text):
         cause = f"An unquoted value that starts with {code(first)} is invalid YAML"
-        return Cause(
-            whole, cause, _QUOTE, fix._replace(safe=fix.safe and not re.match(r"&\w|- ", value.text))
+        return FaultKind.INVALID_YAML.at(
+            whole, cause, _QUOTE, fix=fix._replace(safe=fix.safe and not re.match(r"&\w|- ", value.text))
         )
     if colon := re.search(r":(?:\s|$)", whole.of(text)):
         span = Span(start + colon.start(), start + colon.start() + 1)
         what = "`: ` in" if colon[0] in (": ", ":\t") else "A `:` that ends a line of"
-        return Cause(span, f"{what} an unquoted value is invalid YAML", _QUOTE, fix)
+        return FaultKind.INVALID_YAML.at(span, f"{what} an unquoted value is invalid YAML", _QUOTE, fix=fix)
     if hash_sign := re.search(r"(?<=\s)#", value.text):
         span = Span(start + hash_sign.start(), start + hash_sign.end())
-        return Cause(
-            span, "` #` starts a comment in the middle of a value, which is invalid YAML", _QUOTE, fix
+        return FaultKind.INVALID_YAML.at(
+            span, "` #` starts a comment in the middle of a value, which is invalid YAML", _QUOTE, fix=fix
         )
     return None
 
 
-def _bad_block_opener(value: _Value) -> Cause | None:
+def _bad_block_opener(value: _Value) -> Fault | None:
     opener = re.match(r"[|>][-+\d]*[ \t]*", value.text)
     if opener is None or value.text[opener.end() : opener.end() + 1] in ("", "#", "\r", "\n"):
         return None
@@ -194,27 +194,33 @@ def _bad_block_opener(value: _Value) -> Cause | None:
     fix = Fix.replacing(value.span, quoted(meant), "Write it as a quoted value")
     cause = f"Text on the same line as `{value.text[0]}` is invalid YAML"
     span = Span(value.span.start, value.span.start + 1)
-    return Cause(span, cause, "Move it to an indented line below, or quote the value.", fix)
+    return FaultKind.INVALID_YAML.at(
+        span, cause, "Move it to an indented line below, or quote the value.", fix=fix
+    )
 
 
-def _bad_brackets(value: _Value, quoting: Fix) -> Cause:
+def _bad_brackets(value: _Value, quoting: Fix) -> Fault:
     kind = "list" if value.text[0] == "[" else "map"
     cause = f"A value that starts with `{value.text[0]}` is read as a YAML {kind}, and this one is invalid"
     if re.match(r"\[[^\]]*\]\s*[^\s,\]]|\{\{|\{[^}]*\}\s*[^\s,}]", value.text):
-        return Cause(value.span, cause, _QUOTE, quoting)
+        return FaultKind.INVALID_YAML.at(value.span, cause, _QUOTE, fix=quoting)
     if re.fullmatch(r"\[[^\n\"']*\]", value.text):
         items = ", ".join(quoted(item) for _, item in split_items(value.text[1:-1], "commas"))
         fix = Fix.replacing(value.span, f"[{items}]", "Quote each item")
-        return Cause(value.span, cause, "Quote each item, or the whole value.", fix)
-    return Cause(value.span, cause, "Close it, or quote the whole value.", quoting._replace(safe=False))
+        return FaultKind.INVALID_YAML.at(value.span, cause, "Quote each item, or the whole value.", fix=fix)
+    return FaultKind.INVALID_YAML.at(
+        value.span, cause, "Close it, or quote the whole value.", fix=quoting._replace(safe=False)
+    )
 
 
-def _bad_quotes(value: _Value) -> Cause:
+def _bad_quotes(value: _Value) -> Fault:
     quote, span = value.text[0], value.span
     closing = re.match(r'"(?:[^"\\]|\\.)*"' if quote == '"' else r"'(?:[^']|'')*+'", value.text, re.DOTALL)
     if closing is None:
         fix = Fix.replacing(Span(span.end, span.end), quote, "Close the quote")
-        return Cause(span, f"The opening `{quote}` is never closed, which is invalid YAML", "Close it.", fix)
+        return FaultKind.INVALID_YAML.at(
+            span, f"The opening `{quote}` is never closed, which is invalid YAML", "Close it.", fix=fix
+        )
     if value.text.endswith(quote):
         inner = value.text[1:-1]
         escaped = re.sub(r'\\.|"', lambda m: m[0] if m[0] != '"' else '\\"', inner)
@@ -226,15 +232,20 @@ def _bad_quotes(value: _Value) -> Cause:
         fix = Fix.replacing(span, quote + escaped + quote, "Escape the inner quotes", safe=safe)
         inner_quote = Span(span.start + closing.end() - 1, span.start + closing.end())
         remedy = 'Write it as `\\"`.' if quote == '"' else "Write it as `''`."
-        return Cause(
-            inner_quote, f"A `{quote}` inside the quoted value ends it, which is invalid YAML", remedy, fix
+        return FaultKind.INVALID_YAML.at(
+            inner_quote,
+            f"A `{quote}` inside the quoted value ends it, which is invalid YAML",
+            remedy,
+            fix=fix,
         )
     fix = Fix.replacing(span, quoted(value.text), "Quote the whole value", safe="\n" not in value.text)
     rest = Span(span.start + closing.end(), span.end)
-    return Cause(rest, "Text after the closing quote is invalid YAML", "Quote the whole value.", fix)
+    return FaultKind.INVALID_YAML.at(
+        rest, "Text after the closing quote is invalid YAML", "Quote the whole value.", fix=fix
+    )
 
 
-def _bad_layout(text: str, line: Span, error: ParseError) -> Cause:
+def _bad_layout(text: str, line: Span, error: ParseError) -> Fault:
     written = line.of(text)
     span = Span(line.end - len(written.lstrip()), line.end) if written.strip() else line
     above = line_around(text, max(line.start - 1, 0))
@@ -242,16 +253,18 @@ def _bad_layout(text: str, line: Span, error: ParseError) -> Cause:
     if first == above and not re.match(r"#|[^\s{-][^:]*:(?:\s|$)", first.of(text)):
         # The first line sets what the rest must be, so the error shows only on the next.
         cause = "A first line that is not an unindented `key: value` is invalid YAML"
-        return Cause(first, cause, "Mend it, or remove it.")
+        return FaultKind.INVALID_YAML.at(first, cause, "Mend it, or remove it.")
     if _LEAD.match(written) or not line.start:
         if "block" in error.context and line.start:
             cause = "This line is not lined up with the entries beside it, which is invalid YAML"
-            return Cause(span, cause, "Indent it as they are.")
-        return Cause(span, "This line is not a valid YAML `key: value`", "Quote its value, or remove it.")
+            return FaultKind.INVALID_YAML.at(span, cause, "Indent it as they are.")
+        return FaultKind.INVALID_YAML.at(
+            span, "This line is not a valid YAML `key: value`", "Quote its value, or remove it."
+        )
     value = _value_at(text, above) if above.of(text).strip() else None
     if value is None and not above.of(text).rstrip().endswith(":"):
         remedy = "Write it as `key: value`, or move it below the closing `---`."
-        return Cause(span, "This line has no key, which is invalid YAML", remedy)
+        return FaultKind.INVALID_YAML.at(span, "This line has no key, which is invalid YAML", remedy)
     top = line_around(text, value.span.start if value else above.start).of(text)
     depth = len(above.of(text)) - len(above.of(text).lstrip(" "))
     depth = max(depth, len(top) - len(top.lstrip(" -")) + 2)
@@ -264,7 +277,7 @@ def _bad_layout(text: str, line: Span, error: ParseError) -> Cause:
         )
         fix = Fix("Indent the line", tuple(Edit(Span(start, start), " " * depth) for start in starts), safe)
     cause = "A value that goes on over several lines without enough indentation is invalid YAML"
-    return Cause(span, cause, "Indent this line.", fix)
+    return FaultKind.INVALID_YAML.at(span, cause, "Indent this line.", fix=fix)
 
 
 def _value_at(text: str, line: Span) -> _Value | None:

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from skill_lsp.targets.schema import Field
 from skill_lsp.targets.skill import Item
 from skill_lsp.text.edits import Fix
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import code, did_you_mean
 
 
-def slip_in(name: Item, field: Field, rule: str, noun: str, outcome: str) -> Iterator[Problem]:
+def slip_in(name: Item, field: Field, noun: str, outcome: str) -> Iterator[Problem]:
     known = field.get("x-known", ())
     if name.text not in known and (meant := near_miss(name.text, known)):
         # In a value with escapes, the span is the whole value's.
         is_exact = name.span.end - name.span.start == len(name.text)
         fix = Fix.changing(name.span, meant) if is_exact else None
         cause = f"{code(name.text)} is not {noun}"
-        yield Problem(rule, "alters", name.span, cause, outcome, did_you_mean(meant), fix=fix)
+        yield Fault(name.span, cause, did_you_mean(meant), fix=fix).costing("alters", outcome)

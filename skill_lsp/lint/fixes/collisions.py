@@ -64,13 +64,13 @@ class Namesakes:
 
     @cached_property
     def _inherited_roots(self) -> set[Root]:
-        return {root for skill_set in self._checker.skill_sets for root in skill_set.inherited_roots}
+        return {root for skill_set in self._checker.cross_checks for root in skill_set.inherited_roots}
 
     @cached_property
     def _packages(self) -> dict[tuple[Target, str], list[SkillSet]]:
         """The skill sets that inherit skills, by the names of their own."""
         packages: dict[tuple[Target, str], list[SkillSet]] = {}
-        for skill_set in self._checker.skill_sets:
+        for skill_set in self._checker.cross_checks:
             if skill_set.inherited_roots:
                 for candidate in skill_set.own_candidates.values():
                     for name in _names(candidate, self._summary(skill_set, candidate)):
@@ -109,7 +109,7 @@ class Namesakes:
 
     def _clashes(
         self, skill_set: SkillSet, rivals: set[str], real: str, own: Summary | None
-    ) -> set[tuple[str, ...]]:
+    ) -> set[tuple[object, ...]]:
         """What goes wrong when the agent arranges one skill among its rivals. Copies lose nothing."""
         entries = [
             Entry(candidate, summary)
@@ -118,7 +118,7 @@ class Namesakes:
         ]
         skill_set.target.arrange(entries, skill_set.env)
         return {
-            (entry.path, problem.rule, problem.related.path if problem.related else "")
+            (entry.path, problem.fault.kind, problem.fault.related.path if problem.fault.related else "")
             for entry in entries
             for problem in entry.problems
             if problem.effect != "harmless"

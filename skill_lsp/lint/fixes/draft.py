@@ -8,6 +8,7 @@ from skill_lsp.document.source import Document
 from skill_lsp.lint.examine import Report, examine
 from skill_lsp.lint.finding import Finding
 from skill_lsp.resolver.workspace import Assignment, SkillFile, Workspace
+from skill_lsp.targets.package import Package
 from skill_lsp.targets.skill import Summary
 from skill_lsp.text.edits import Edit, Excerpt, Span
 
@@ -34,27 +35,24 @@ class Draft:
     ) -> None:
         self.workspace = workspace
         self.file = file
-        # The skill's own file and its companions, by real path.
+        # The skill's own file and its other files that have findings, by real path.
         self.documents = documents
         self.document = documents[file.real]
-        self.report = report or self._examine()
+        self.report = report or examine(workspace, file, documents)
         # Where the edits since the base were made.
         self.edited: list[Location] = []
         self._excerpts = {real: Excerpt(document.text) for real, document in documents.items()}
 
-    def _examine(self) -> Report:
-        self.document.companions = {
-            real: one for real, one in self.documents.items() if one is not self.document
-        }
-        return examine(self.workspace, self.file, self.document)
+    @cached_property
+    def package(self) -> Package:
+        return Package(self.file.assignments[0].candidate, self.workspace.disk, self.documents)
 
     def as_base(self) -> "Draft":
         return Draft(self.workspace, self.file, self.documents, self.report)
 
     def with_fixes(self, findings: Iterable[Finding]) -> "Draft":
         """The fixes must not overlap."""
-        # The skill's own document is always made anew, since it carries the companions.
-        edits: dict[str, list[Edit]] = {self.file.real: []}
+        edits: dict[str, list[Edit]] = {}
         edited = list(self.edited)
         for finding in findings:
             assert finding.fix is not None
@@ -67,7 +65,7 @@ class Draft:
         return draft
 
     def real_of(self, finding: Finding) -> str:
-        return self.workspace.disk.real(finding.path) if finding.is_in_companion else self.file.real
+        return self.workspace.disk.real(finding.path) if finding.is_in_other_file else self.file.real
 
     def locate(self, finding: Finding, span: Span | None = None) -> Location:
         """Where the finding, or another span of its file, is in the base."""

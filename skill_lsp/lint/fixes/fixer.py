@@ -11,6 +11,7 @@ from skill_lsp.lint.finding import Finding
 from skill_lsp.lint.fixes.collisions import Namesakes
 from skill_lsp.lint.fixes.draft import Draft
 from skill_lsp.lint.fixes.guard import keeps_meaning, leaves_new_fault
+from skill_lsp.lint.suppression import is_silenced
 from skill_lsp.resolver.workspace import SkillFile
 from skill_lsp.text.edits import Fix, Span
 
@@ -21,7 +22,7 @@ _MAX_CHAIN = 3
 
 
 class Change(NamedTuple):
-    """The new text for a skill's file, or for a companion of it."""
+    """The new text for a skill, or for one of its other files."""
 
     skill: SkillFile
     real: str
@@ -102,7 +103,7 @@ class Fixer:
         if real not in self._progress:
             workspace = self._checker.workspace
             file, report = self._checker.files[real], self._checker.reports[real]
-            paths = {workspace.disk.real(f.path): f.path for f in report.findings if f.is_in_companion}
+            paths = {workspace.disk.real(f.path): f.path for f in report.findings if f.is_in_other_file}
             documents = {key: workspace.disk.read(path) for key, path in {real: file.path, **paths}.items()}
             draft = Draft(workspace, file, documents, None if self._examines_again else report)
             self._progress[real] = _Progress(draft)
@@ -179,7 +180,7 @@ def _fixable(report: Report, unsafe: bool) -> list[Finding]:
         finding
         for finding in report.findings
         if finding.fix and (unsafe or finding.fix.safe)
-        if not any(suppression.silences(finding) for suppression in report.suppressions)
+        if not is_silenced(finding, report.suppressions)
     ]
 
 

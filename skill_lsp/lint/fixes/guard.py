@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from skill_lsp.document.frontmatter.fences import OWN_LINES
 from skill_lsp.document.source import Document
 from skill_lsp.document.yaml.diagnose import diagnose
-from skill_lsp.document.yaml.dialects.dialect import LENIENT
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.lint.examine import as_loose
 from skill_lsp.lint.finding import Finding
@@ -38,7 +37,9 @@ def leaves_new_fault(before: Draft, after: Draft) -> bool:
         if not (targets := _newly_affected(before, finding, location)):
             continue
         # What the whole file lacks is reported on its first line, and is no fault of that line.
-        is_in_fix = (finding.line > 1 or finding.is_in_companion) and any(map(location.touches, after.edited))
+        is_in_fix = (finding.line > 1 or finding.is_in_other_file) and any(
+            map(location.touches, after.edited)
+        )
         # To a target that could not read the header, a fault in other text was there all along.
         was_read = not readers.isdisjoint(targets)
         is_grave = finding.severity == "error" or finding.rule == "duplicate-key"
@@ -72,9 +73,11 @@ def _yaml_in(draft: Draft, real: str) -> Header | None:
             document.split, [OWN_LINES, *(assignment.target.fences for assignment in draft.summaries)]
         )
         span = next((split.header for split in splits if split), None)
-    else:
+    elif document.path.endswith((".yaml", ".yml")):
         span = Span(int(document.text.startswith(BOM)), len(document.text))
-    return span and diagnose(document, document.excerpt(span), LENIENT).header
+    else:
+        return None
+    return span and diagnose(document.yaml, document.excerpt(span)).header
 
 
 def _swallows_field(old: Document, new: Document, header: Header) -> bool:
@@ -109,9 +112,9 @@ def _loads(before: Draft, after: Draft) -> Iterator[tuple[Skill, Skill]]:
         if t not in chosen
     ]
     for target, candidate, env in views:
-        old = load(target, candidate, before.document, env)
+        old = load(target, candidate, before.document, env, before.package)
         if old.header is not None and not old.rejection:
-            yield old, load(target, candidate, after.document, env)
+            yield old, load(target, candidate, after.document, env, after.package)
 
 
 def _reads_the_same(old: Skill, new: Skill) -> bool:

@@ -8,8 +8,7 @@ from lsprotocol import types
 from skill_lsp.document.source import Document
 from skill_lsp.lint.finding import Finding
 from skill_lsp.lint.fixes.fixer import Fixer
-from skill_lsp.lint.rules import RULE_IDS
-from skill_lsp.lint.suppression import suppressing_fix
+from skill_lsp.lint.fixes.ignore_comment import suppressing_fix
 from skill_lsp.server.publisher import diagnostic
 from skill_lsp.server.session import Session
 from skill_lsp.server.snapshot import Snapshot
@@ -25,7 +24,7 @@ def code_actions(session: Session, params: types.CodeActionParams) -> list[types
     uri, snapshot = params.text_document.uri, session.index.current()
     if (path := path_of(uri)) is None:
         return None
-    document, view, real = snapshot.disk.read(path), session.view(uri), snapshot.disk.real(path)
+    document, real = snapshot.disk.read(path), snapshot.disk.real(path)
     positions = session.positions(document)
     asked = positions.span(params.range)
     findings = [
@@ -60,8 +59,10 @@ def code_actions(session: Session, params: types.CodeActionParams) -> list[types
         for owner, finding in {finding.fix: (owner, finding) for owner, finding in here}.values():
             if fix := fixer.offer(owner, finding):
                 actions += action(_QUICK_FIX, fix, finding, is_preferred=fix.safe)
-        if view and not (document.undecodable or document.unreadable):
-            comments = {suppressing_fix(document, f): f for _, f in here if f.rule in RULE_IDS}
+        if not (document.undecodable or document.unreadable):
+            comments = {
+                suppressing_fix(document, f): f for owner, f in here if owner in snapshot.checker.files
+            }
             for fix, finding in comments.items():
                 if fix:
                     actions += action(_QUICK_FIX, fix, finding)
@@ -71,7 +72,7 @@ def code_actions(session: Session, params: types.CodeActionParams) -> list[types
 
 
 def _fix_all(snapshot: Snapshot, path: str) -> Fix | None:
-    """The safe fixes in one file, which is a skill or a companion of one."""
+    """The safe fixes in one file, which is a skill or one of its other files."""
     fixer, real = Fixer(snapshot.checker), snapshot.disk.real(path)
     fixer.fix(snapshot.owners_of(path) & snapshot.checker.reports.keys(), unsafe=False)
     change = next((change for change in fixer.changes() if change.real == real), None)

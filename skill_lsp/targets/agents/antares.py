@@ -13,6 +13,7 @@ from skill_lsp.targets.roots import ANY_DEPTH, Candidate, Root, Walk
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import RefusedText, Target
 from skill_lsp.targets.turn import Turn, slash_command
+from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.units import cut
 from skill_lsp.text.wording import code
 
@@ -137,7 +138,9 @@ class Antares(Target):
                 entry.reason = cause = (
                     f"{code(entry.name)} is a bundled skill, kept in a folder of higher rank"
                 )
-                entry.report("builtin-collision", "alters", cause, "prefer that one", "Rename the skill.")
+                entry.report(
+                    FaultKind.BUILTIN_COLLISION, "alters", cause, "prefer that one", "Rename the skill."
+                )
 
     def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
         by_name = sorted(active(entries), key=lambda entry: entry.name)

@@ -8,6 +8,7 @@ from skill_lsp.targets.precedence import clashes, either_serves
 from skill_lsp.targets.roots import ANY_DEPTH, Root, Walk
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
+from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.wording import code
 
 _BUNDLED = frozenset(
@@ -51,4 +52,6 @@ class Cursor(Target):
         for entry in active(entries):
             if entry.name in _BUNDLED:
                 cause = f"{code('/' + entry.name)} is a built-in command"
-                entry.report("builtin-collision", "alters", cause, "use either of them", "Rename the skill.")
+                entry.report(
+                    FaultKind.BUILTIN_COLLISION, "alters", cause, "use either of them", "Rename the skill."
+                )

@@ -16,6 +16,7 @@ from skill_lsp.targets.schema import read_schema
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.targets.turn import Turn, slash_command
+from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.wording import code
 
 _MENTION = r"@(?:skills?:)?([\w.-]+)|skill://([\w./-]+)"
@@ -73,7 +74,9 @@ class Neenee(Target):
             if not re.fullmatch(r"[\w.-]+", entry.name):
                 cause = f"The name {code(entry.name)} has characters that end a mention"
                 remedy = "Use letters, digits and hyphens."
-                entry.report("invalid-name", "alters", cause, "not load this skill on `@name`", remedy)
+                entry.report(
+                    FaultKind.INVALID_NAME, "alters", cause, "not load this skill on `@name`", remedy
+                )
             elif _is_implicit(entry):
                 entry.command = f"@{entry.name}"
 

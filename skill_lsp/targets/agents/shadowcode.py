@@ -18,7 +18,7 @@ from skill_lsp.targets.roots import Candidate, Root, Walk, never_found
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.targets.turn import Segment, Turn, slash_command
-from skill_lsp.text.faults import FILE_START, SKIPS, Effect, Fault, Problem
+from skill_lsp.text.faults import FILE_START, SKIPS, Effect, Fault, FaultKind, Problem
 from skill_lsp.text.units import cut, measure
 from skill_lsp.text.wording import code, counted, series
 
@@ -41,10 +41,10 @@ def _json_only(header: Header) -> Iterator[Fault]:
     for node in header.nodes:
         if node.tag and node.tag != "!" and not node.tag.startswith(scalars.CORE_TAG):
             cause = f"{code(node.tag)} is read as a YAML tag"
-            yield Fault("invalid-yaml", header.span(node), cause, "Quote the value.")
+            yield FaultKind.INVALID_YAML.at(header.span(node), cause, "Quote the value.")
         if node.kind == "map" and any(key.kind != "scalar" for key, _ in node.pairs()):
             cause = "This is read as a YAML map whose key is not text"
-            yield Fault("invalid-yaml", header.span(node), cause, "Quote the value.")
+            yield FaultKind.INVALID_YAML.at(header.span(node), cause, "Quote the value.")
 
 
 class ShadowCode(Target):
@@ -115,12 +115,16 @@ class ShadowCode(Target):
         skill.require_body()
         if skill.fields.get("user-invocable") is False:
             remedy = "Remove it; ShadowCode has no skills that only the model can use."
-            skill.reject("refused-field", skill.span("user-invocable"), "`user-invocable` is false", remedy)
+            skill.reject(
+                FaultKind.REFUSED_FIELD, skill.span("user-invocable"), "`user-invocable` is false", remedy
+            )
         if skill.header and skill.candidate.root.scope != "user" and not _is_claudes(skill.candidate):
             for name in skill.header.entries:
                 if (field := self.schema.properties.get(name)) and field.get("x-refused"):
                     remedy = "Remove it, or keep the skill in `.claude/skills`, where it is ignored."
-                    skill.reject("refused-field", skill.key_span(name), f"`{name}` is not supported", remedy)
+                    skill.reject(
+                        FaultKind.REFUSED_FIELD, skill.key_span(name), f"`{name}` is not supported", remedy
+                    )
                     skill.unknown = [unknown for unknown in skill.unknown if unknown.key.text != name]
         if skill.candidate.root.walk.kind == "skill" and not skill.fields.get("disable-model-invocation"):
             skill.limit_body(_MAX_LOADED_BYTES, "bytes", "cut it here when the model loads the skill")
@@ -136,7 +140,7 @@ class ShadowCode(Target):
             skill.problems = [explain_no_header(head, _EXACT_FENCES).costing("rejects", SKIPS)]
         elif skill.header and skill.header.root.kind != "map" and not skill.rejection:
             remedy = "Add `name` and `description`, or remove both `---` lines."
-            skill.reject("missing-frontmatter", FILE_START, "The frontmatter is empty", remedy)
+            skill.reject(FaultKind.MISSING_FRONTMATTER, FILE_START, "The frontmatter is empty", remedy)
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         _limit_discovery(entries)
@@ -181,7 +185,12 @@ class ShadowCode(Target):
                     other = claims[name][claims[name][0] is entry]
                     entry.reason = cause = f"{where(other, env)} also answers to {code(name)}"
                     entry.report(
-                        "name-collision", effect, cause, f"refuse `/{name}` as ambiguous", RENAME, other
+                        FaultKind.NAME_COLLISION,
+                        effect,
+                        cause,
+                        f"refuse `/{name}` as ambiguous",
+                        RENAME,
+                        other,
                     )
                 elif name in self.builtins:
                     entry.reason = cause = f"`/{name}` is a built-in command"
@@ -190,7 +199,7 @@ class ShadowCode(Target):
                         if entry.command
                         else "give this file no command"
                     )
-                    entry.report("builtin-collision", effect, cause, outcome, "Rename it.")
+                    entry.report(FaultKind.BUILTIN_COLLISION, effect, cause, outcome, "Rename it.")
 
     def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
         lines = []

@@ -11,7 +11,7 @@ from skill_lsp.targets.roots import ANY_DEPTH, Walk
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.targets.turn import Turn, slash_command
-from skill_lsp.text.faults import Fault
+from skill_lsp.text.faults import Fault, FaultKind
 from skill_lsp.text.lines import BOM
 
 _VALIDATOR_FENCES = Fences("---", "---")
@@ -77,11 +77,8 @@ def _validator_faults(skill: Skill) -> Iterator[Fault]:
         if name not in skill.fields or (value.kind == "scalar" and not (value.anchor or value.tag)):
             continue
         odd = next((node for node in value.walk() if node.style == "flow" or node.anchor or node.tag), None)
-        if odd and not any(problem.field == name for problem in skill.problems):
+        if odd and not any(problem.fault.field == name for problem in skill.problems):
             what = "brackets" if odd.style == "flow" else "an anchor" if odd.anchor else "a tag"
-            yield Fault(
-                "unportable-yaml",
-                header.span(odd),
-                f"`{name}` is written with {what}",
-                "Use plain block style.",
+            yield FaultKind.UNPORTABLE_YAML.at(
+                header.span(odd), f"`{name}` is written with {what}", "Use plain block style."
             )

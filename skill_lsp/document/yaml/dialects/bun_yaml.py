@@ -11,7 +11,7 @@ from skill_lsp.document.yaml.header import Header
 from skill_lsp.document.yaml.quoting import quoted
 from skill_lsp.document.yaml.tree import Node
 from skill_lsp.text.edits import Edit, Excerpt, Fix, Span
-from skill_lsp.text.faults import Fault
+from skill_lsp.text.faults import Fault, FaultKind
 from skill_lsp.text.lines import line_around
 from skill_lsp.text.wording import code
 
@@ -55,7 +55,7 @@ def _vet(header: Header) -> Iterator[Fault]:
         for node in parent.children:
             if node.tag and (tag := re.compile(r"!(?!![\w-])[^\s\w<-]\S*").match(text, node.start)):
                 cause = f"{code(tag[0])} is read as a YAML tag, and is an invalid one"
-                yield Fault("invalid-yaml", header.excerpt.locate(*tag.span()), cause, "Quote the value.")
+                yield FaultKind.INVALID_YAML.at(header.excerpt.locate(*tag.span()), cause, "Quote the value.")
             elif node.style and not node.is_alias:
                 yield from _misplaced(header, node, _indent_of(parent, text))
 
@@ -88,7 +88,7 @@ def _misplaced(header: Header, node: Node, indent: int) -> Iterator[Fault]:
     if text.startswith("#", end):
         fix = Fix.replacing(locate(end, end + 1), " #", "Put a space before the comment")
         cause = "A comment with no space before its `#` is invalid YAML"
-        yield Fault("invalid-yaml", locate(end, end + 1), cause, "Put a space before it.", fix)
+        yield FaultKind.INVALID_YAML.at(locate(end, end + 1), cause, "Put a space before it.", fix=fix)
     exempt = r"\]}#" if node.style == "flow" else ""
     if text.find("\n", start, end) < 0 and not is_block:
         return
@@ -103,7 +103,7 @@ def _misplaced(header: Header, node: Node, indent: int) -> Iterator[Fault]:
         cause = "A value that goes on over several lines without enough indentation is invalid YAML"
         span = locate(lines[0].end(1), line_around(text, lines[0].end(1)).end)
         fix = Fix("Indent the value", edits, safe=not is_block)
-        yield Fault("invalid-yaml", span, cause, "Indent this line.", fix)
+        yield FaultKind.INVALID_YAML.at(span, cause, "Indent this line.", fix=fix)
 
 
 BUN_YAML = Dialect(ordinary=_ORDINARY, adapt=_adapt, vets=(_vet,), merges=True)

@@ -11,7 +11,7 @@ from skill_lsp.document.yaml.quoting import quoted
 from skill_lsp.document.yaml.scalars import CORE_TAG, DECIMAL, NOT_FINITE, Timestamp, Typing, typing_by
 from skill_lsp.document.yaml.tree import Node
 from skill_lsp.text.edits import Edit, Fix, Span
-from skill_lsp.text.faults import Fault
+from skill_lsp.text.faults import Fault, FaultKind
 from skill_lsp.text.lines import line_around
 
 _TIMESTAMP = (
@@ -66,7 +66,7 @@ def text_of(header: Header, key: str) -> str:
 
 
 def _invalid(span: Span, subject: str, remedy: str, fix: Fix | None = None) -> Fault:
-    return Fault("invalid-yaml", span, f"{subject} is invalid YAML", remedy, fix)
+    return FaultKind.INVALID_YAML.at(span, f"{subject} is invalid YAML", remedy, fix=fix)
 
 
 def _control_characters(header: Header) -> Iterator[Fault]:

@@ -6,7 +6,7 @@ from skill_lsp.document.yaml.dialects.dialect import Dialect, duplicate_key
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.document.yaml.scalars import SERDE, TYPE_TAGS
 from skill_lsp.document.yaml.tree import Node
-from skill_lsp.text.faults import Fault
+from skill_lsp.text.faults import Fault, FaultKind
 from skill_lsp.text.wording import code
 
 _TYPES = {"null": (type(None),), "bool": (bool,), "int": (int,), "float": (int, float)}
@@ -19,7 +19,7 @@ def value_faults(header: Header) -> Iterator[Fault]:
     for node in header.nodes:
         if node.kind == "scalar":
             if (node.tag or len(node.text) >= _SHORTEST_OVERFLOW) and (cause := _unreadable(node)):
-                yield Fault("invalid-yaml", header.span(node), cause, "Quote the value.")
+                yield FaultKind.INVALID_YAML.at(header.span(node), cause, "Quote the value.")
         elif not node.is_alias:
             seen: dict[Hashable, Node] = {}
             for key, _ in node.pairs():

@@ -10,13 +10,14 @@ import re
 from collections.abc import Iterator
 
 from skill_lsp.document.yaml.quoting import quoted
-from skill_lsp.lint.rule import Example, sample
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.edits import Fix, Span
-from skill_lsp.text.faults import Effect, Problem
+from skill_lsp.text.faults import Effect, Fault, FaultKind, Problem
 from skill_lsp.text.wording import code
 
-EXAMPLE = Example(
+_EXAMPLE = Example(
     "claude-code",
     sample(description="Prints tides for berth #4. Use when the user asks about tides."),
     sample(description='"Prints tides for berth #4. Use when the user asks about tides."'),
@@ -26,7 +27,7 @@ EXAMPLE = Example(
 _LEADS_ON = r"(?i)(?:\b(?:the|an?|of|with|by|for|and|or|to|in|as|like|issue|pr|using)|[,(])$"
 
 
-def check_skill(skill: Skill) -> Iterator[Problem]:
+def _check(skill: Skill) -> Iterator[Problem]:
     header = skill.header
     if header is None or "#" not in header.excerpt.text:
         return
@@ -52,6 +53,9 @@ def check_skill(skill: Skill) -> Iterator[Problem]:
         fix = Fix.replacing(whole, quoted(whole.of(skill.document.text)), "Quote the value")
         effect: Effect = "harmless" if field.is_inert else "alters"
         cause = f"` #` starts a YAML comment inside `{name}`"
-        yield Problem(
-            "comment-cuts-value", effect, lost, cause, f"drop {code(comment[1])}", "Quote the value.", fix=fix
-        )
+        yield Fault(lost, cause, "Quote the value.", fix=fix).costing(effect, f"drop {code(comment[1])}")
+
+
+register(
+    Rule("comment-cuts-value", __doc__, _EXAMPLE, SkillCheck(_check), reports=FaultKind.COMMENT_CUTS_VALUE)
+)

@@ -9,17 +9,17 @@ asked for `standard` by name.
 from collections.abc import Iterator
 
 from skill_lsp.lint.analyses.unknown_keys import readers_of
-from skill_lsp.lint.rule import Example, sample
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import Rule, UnknownKeysCheck, register
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
-from skill_lsp.text.faults import Effect, Problem
+from skill_lsp.text.faults import Effect, Fault, Problem
 from skill_lsp.text.wording import series
 
-EXAMPLE = Example("codex", sample("disable-model-invocation: true"), sample())
-_RULE = "ignored-field"
+_EXAMPLE = Example("codex", sample("disable-model-invocation: true"), sample())
 
 
-def check_unknown_keys(skill: Skill) -> Iterator[Problem]:
+def _check(skill: Skill) -> Iterator[Problem]:
     foreign = [(unknown.key, readers) for unknown in skill.unknown if (readers := readers_of(unknown))]
     if not foreign or skill.header is None:
         return
@@ -28,7 +28,7 @@ def check_unknown_keys(skill: Skill) -> Iterator[Problem]:
         cause = f"{named} {'is' if len(foreign) == 1 else 'are'} not in the specification"
         effect: Effect = "alters" if skill.is_asked_for else "harmless"
         remedy = "Only the agents named will honour " + ("it." if len(foreign) == 1 else "them.")
-        yield Problem(_RULE, effect, skill.header.span(foreign[0][0]), cause, remedy=remedy)
+        yield Fault(skill.header.span(foreign[0][0]), cause, remedy).costing(effect)
         return
     for key, readers in foreign:
         span, own = skill.header.span(key), skill.target.schema.properties.get(key.text)
@@ -39,9 +39,12 @@ def check_unknown_keys(skill: Skill) -> Iterator[Problem]:
         detail = own.get("x-unimplemented", "") if own else ""
         cause = f"`{key.text}` works only in {_titles(readers)}"
         remedy = "If that is acceptable, list it in `allowed-fields` in the config."
-        yield Problem(_RULE, effect, span, cause, "ignore it", remedy, detail, unnecessary=True)
+        yield Fault(span, cause, remedy, unnecessary=True).costing(effect, "ignore it", detail=detail)
 
 
 def _titles(readers: list[Target]) -> str:
     agents = [reader.title for reader in readers if not reader.is_specification]
     return series(agents or [readers[0].title])
+
+
+register(Rule("ignored-field", __doc__, _EXAMPLE, UnknownKeysCheck(_check)))

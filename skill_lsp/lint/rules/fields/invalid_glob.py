@@ -9,18 +9,25 @@ with a pattern that starts with `./`, leaves the project, or has backslashes bet
 from collections.abc import Iterator
 
 from skill_lsp.files.globs import glob_flaw
-from skill_lsp.lint.rule import Example, sample
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import Rule, ValueCheck, register
 from skill_lsp.targets.skill import FieldValue, Skill
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import Fault, FaultKind, Problem
 from skill_lsp.text.wording import code
 
-SYNTAX = "globs"
-EXAMPLE = Example("claude-code", sample("paths: data/*.{csv,json"), sample("paths: data/*.{csv,json}"))
+_EXAMPLE = Example("claude-code", sample("paths: data/*.{csv,json"), sample("paths: data/*.{csv,json}"))
 
 
-def check_value(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
+def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
     for pattern in skill.items_in(field_value.field, field_value.node):
         if flaw := glob_flaw(pattern.text):
             cause = f"The glob {code(pattern.text)} {flaw}"
             remedy = "Mend it, or put a backslash before a character that is meant literally."
-            yield Problem("invalid-glob", "loses", pattern.span, cause, "match no file with it", remedy)
+            yield Fault(pattern.span, cause, remedy).costing("loses", "match no file with it")
+
+
+register(
+    Rule(
+        "invalid-glob", __doc__, _EXAMPLE, ValueCheck(_check, syntax="globs"), reports=FaultKind.INVALID_GLOB
+    )
+)

@@ -6,25 +6,26 @@ cause.
 
 from collections.abc import Iterator
 
-from skill_lsp.lint.rule import Example, sample
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import Rule, ValueCheck, register
 from skill_lsp.targets.skill import FieldValue, Skill
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import code
 
-SYNTAX = "regex"
-EXAMPLE = Example(
+_EXAMPLE = Example(
     "cmagent",
     sample("activation:\n  patterns: ['(high|low tide']"),
     sample("activation:\n  patterns: ['(high|low) tide']"),
 )
 
 
-def check_value(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
+def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
     from skill_lsp.text.regexes import regex_flaw
 
     for pattern, span in skill.items_in(field_value.field, field_value.node):
         if flaw := regex_flaw(pattern):
             remedy = "Mend it, or put a backslash before a character that is meant literally."
-            yield Problem(
-                "invalid-regex", "alters", span, f"{code(pattern)} {flaw}", "not match by it", remedy
-            )
+            yield Fault(span, f"{code(pattern)} {flaw}", remedy).costing("alters", "not match by it")
+
+
+register(Rule("invalid-regex", __doc__, _EXAMPLE, ValueCheck(_check, syntax="regex")))

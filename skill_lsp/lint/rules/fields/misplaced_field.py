@@ -6,21 +6,22 @@ Moving it there satisfies the specification's validator, and stops it from worki
 
 from collections.abc import Iterator
 
-from skill_lsp.lint.rule import Example, sample
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.skill import Skill
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import Fault, Problem
 
-CUES = (" disable-model-invocation:", " user-invocable:", " allowed-tools:", " disallowed-tools:")
-EXAMPLE = Example(
+_CUES = (" disable-model-invocation:", " user-invocable:", " allowed-tools:", " disallowed-tools:")
+_EXAMPLE = Example(
     "claude-code",
     sample("metadata:\n  disable-model-invocation: true"),
     sample("disable-model-invocation: true"),
 )
 # Other fields, such as `model` and `context`, have names that suit an author's own notes too.
-_NAMES = tuple(cue.strip(" :") for cue in CUES)
+_NAMES = tuple(cue.strip(" :") for cue in _CUES)
 
 
-def check_skill(skill: Skill) -> Iterator[Problem]:
+def _check(skill: Skill) -> Iterator[Problem]:
     header = skill.header
     if header is None or skill.target.is_specification:
         return
@@ -30,4 +31,7 @@ def check_skill(skill: Skill) -> Iterator[Problem]:
             continue
         if pair[1].text.lower() != str(field.get("default")).lower():
             cause, remedy = f"`{name}` is under `metadata`", "Move it to the top level."
-            yield Problem("misplaced-field", "alters", header.span(pair[0]), cause, "ignore it", remedy)
+            yield Fault(header.span(pair[0]), cause, remedy).costing("alters", "ignore it")
+
+
+register(Rule("misplaced-field", __doc__, _EXAMPLE, SkillCheck(_check, cues=_CUES)))

@@ -6,16 +6,16 @@ other, and a command to dispatch.
 
 from collections.abc import Iterator
 
-from skill_lsp.lint.rule import Example, sample
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import Rule, ValueCheck, register
 from skill_lsp.targets.skill import FieldValue, Skill
-from skill_lsp.text.faults import Effect, Problem
+from skill_lsp.text.faults import Effect, Fault, Problem
 from skill_lsp.text.wording import series
 
-SYNTAX = "needs"
-EXAMPLE = Example("claude-code", sample("agent: Explore"), sample("agent: Explore\ncontext: fork"))
+_EXAMPLE = Example("claude-code", sample("agent: Explore"), sample("agent: Explore\ncontext: fork"))
 
 
-def check_value(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
+def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
     assert skill.header is not None
     lacking = [
         f"`{name}`" if value is None else f"`{name}: {str(value).lower()}`"
@@ -26,13 +26,14 @@ def check_value(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
         # Switching off what would not have happened costs nothing.
         effect: Effect = "harmless" if field_value.value is False else "alters"
         span, cause = skill.header.span(field_value.key), f"`{field_value.key.text}` needs {series(lacking)}"
-        yield Problem(
-            "missing-companion", effect, span, cause, "ignore it", "Add that, or remove this field."
-        )
+        yield Fault(span, cause, "Add that, or remove this field.").costing(effect, "ignore it")
 
 
 def _is_met(skill: Skill, name: str, value: object) -> bool:
-    has_own_finding = any(problem.field == name for problem in skill.problems)
+    has_own_finding = any(problem.fault.field == name for problem in skill.problems)
     return has_own_finding or (
         bool(skill.fields.get(name)) if value is None else skill.fields.get(name) == value
     )
+
+
+register(Rule("missing-companion", __doc__, _EXAMPLE, ValueCheck(_check, syntax="needs")))

@@ -8,23 +8,29 @@ is an error when the skill then lacks a field that it needs, and info for a fiel
 from collections.abc import Iterator
 
 from skill_lsp.lint.analyses.unknown_keys import meant_field
-from skill_lsp.lint.rule import Example, sample
-from skill_lsp.targets.decode import misspelt
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import Rule, UnknownKeysCheck, register
+from skill_lsp.targets.decode import misspelt_key
 from skill_lsp.targets.registry import STANDARD
 from skill_lsp.targets.skill import Skill
-from skill_lsp.text.faults import Effect, Problem
+from skill_lsp.text.faults import Effect, FaultKind, Problem
 
-EXAMPLE = Example(
+_EXAMPLE = Example(
     "claude-code", sample("disable-model-invokation: true"), sample("disable-model-invocation: true")
 )
 
 
-def check_unknown_keys(skill: Skill) -> Iterator[Problem]:
+def _check(skill: Skill) -> Iterator[Problem]:
     for unknown in skill.unknown:
         if skill.header and (meant := meant_field(skill, unknown)):
             # A field that only describes is little loss, unless the target would have used it.
             is_used = meant[0] in unknown.parent.properties and not meant[1].get("x-for-people")
             is_trivial = meant[1].is_inert and not is_used and meant[0] not in STANDARD.schema.properties
             effect: Effect = "harmless" if is_trivial else "alters"
-            problem = Problem("", effect, skill.header.span(unknown.key), "", "ignore it")
-            yield misspelt(problem, unknown.key.text, meant[0])
+            fault = misspelt_key(skill.header.span(unknown.key), unknown.key.text, meant[0])
+            yield fault.costing(effect, "ignore it")
+
+
+register(
+    Rule("misspelt-field", __doc__, _EXAMPLE, UnknownKeysCheck(_check), reports=FaultKind.MISSPELT_FIELD)
+)

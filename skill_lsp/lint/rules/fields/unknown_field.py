@@ -10,15 +10,16 @@ import re
 from collections.abc import Iterator
 
 from skill_lsp.lint.analyses.unknown_keys import meant_field, readers_of
-from skill_lsp.lint.rule import Example, sample
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import Rule, UnknownKeysCheck, register
 from skill_lsp.targets.skill import Skill
-from skill_lsp.text.faults import Effect, Problem
+from skill_lsp.text.faults import Effect, Fault, FaultKind, Problem
 from skill_lsp.text.wording import code
 
-EXAMPLE = Example("standard", sample("team: harbour-office"), sample("metadata:\n  team: harbour-office"))
+_EXAMPLE = Example("standard", sample("team: harbour-office"), sample("metadata:\n  team: harbour-office"))
 
 
-def check_unknown_keys(skill: Skill) -> Iterator[Problem]:
+def _check(skill: Skill) -> Iterator[Problem]:
     for unknown in skill.unknown:
         is_open = unknown.parent.is_inert or unknown.within[:1] == ("metadata",)
         if skill.header is None or is_open or readers_of(unknown) or meant_field(skill, unknown):
@@ -33,6 +34,7 @@ def check_unknown_keys(skill: Skill) -> Iterator[Problem]:
         cause = f"{code(unknown.key.text)} is not a field that any agent reads" + " here" * bool(
             unknown.within
         )
-        yield Problem(
-            "unknown-field", effect, skill.header.span(unknown.key), cause, remedy=remedy, unnecessary=True
-        )
+        yield Fault(skill.header.span(unknown.key), cause, remedy, unnecessary=True).costing(effect)
+
+
+register(Rule("unknown-field", __doc__, _EXAMPLE, UnknownKeysCheck(_check), reports=FaultKind.UNKNOWN_FIELD))

@@ -6,19 +6,20 @@ Together they leave it to nobody.
 
 from collections.abc import Iterator
 
-from skill_lsp.lint.rule import Example, sample
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.edits import Span
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import Fault, Problem
 
 _FOR_USER, _NOT_FOR_MODEL = "user-invocable", "disable-model-invocation"
-CUES = (_NOT_FOR_MODEL,)
-EXAMPLE = Example(
+_CUES = (_NOT_FOR_MODEL,)
+_EXAMPLE = Example(
     "claude-code", sample(f"{_FOR_USER}: false\n{_NOT_FOR_MODEL}: true"), sample(f"{_NOT_FOR_MODEL}: true")
 )
 
 
-def check_skill(skill: Skill) -> Iterator[Problem]:
+def _check(skill: Skill) -> Iterator[Problem]:
     if (
         skill.fields.get(_FOR_USER) is False
         and skill.fields.get(_NOT_FOR_MODEL) is True
@@ -27,6 +28,7 @@ def check_skill(skill: Skill) -> Iterator[Problem]:
         first, last = sorted([_FOR_USER, _NOT_FOR_MODEL], key=skill.key_span)
         span = Span(skill.key_span(first).start, skill.span(last).end)
         cause = f"`{_FOR_USER}` is false and `{_NOT_FOR_MODEL}` is true"
-        yield Problem(
-            "unreachable-skill", "alters", span, cause, "let nobody invoke it", "Remove one of them."
-        )
+        yield Fault(span, cause, "Remove one of them.").costing("alters", "let nobody invoke it")
+
+
+register(Rule("unreachable-skill", __doc__, _EXAMPLE, SkillCheck(_check, cues=_CUES)))

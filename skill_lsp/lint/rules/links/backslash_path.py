@@ -11,14 +11,15 @@ from skill_lsp.document.search import occurrences, text_before
 from skill_lsp.document.source import Document
 from skill_lsp.lint.analyses.file_lookup import FileLookup
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, code_at, is_warned_against, lead_in
-from skill_lsp.lint.rule import EXAMPLE_PATH, Example, Subject, sample
+from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
+from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
 from skill_lsp.text.edits import Fix, Span
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import code
 
-CUES = ("scripts\\", "references\\", "assets\\")
+_CUES = ("scripts\\", "references\\", "assets\\")
 _SCRIPT = {"tide-table/scripts/tides.py": "print('ebbing')\n"}
-EXAMPLE = Example(
+_EXAMPLE = Example(
     "standard",
     {EXAMPLE_PATH: sample(body="Run `python scripts\\tides.py`.")} | _SCRIPT,
     {EXAMPLE_PATH: sample(body="Run `python scripts/tides.py`.")} | _SCRIPT,
@@ -26,10 +27,10 @@ EXAMPLE = Example(
 _WINDOWS = r"(?i)windows|powershell|pwsh|\bcmd\b|\bbat(?:ch)?\b|\bps1\b"
 
 
-def check_file(subject: Subject) -> Iterator[Problem]:
+def _check(subject: Subject) -> Iterator[Problem]:
     document, skill = subject.document, subject.skills[0]
     text, files = document.text, FileLookup(skill.env.disk)
-    for _, start in islice(occurrences(document, CUES, document.body.start), MAX_CANDIDATES):
+    for _, start in islice(occurrences(document, _CUES, document.body.start), MAX_CANDIDATES):
         path = re.compile(r"[\w\\.-]{1,200}\.\w{1,8}").match(text, start)
         before = text_before(text, start)
         # A link, and a path after a variable, have their own rules.
@@ -44,7 +45,7 @@ def check_file(subject: Subject) -> Iterator[Problem]:
         ):
             fix = Fix.changing(span, missing.meant)
             cause = f"{code(path[0])} {missing.flaw}"
-            yield Problem("backslash-path", "alters", span, cause, remedy=missing.remedy, fix=fix)
+            yield Fault(span, cause, missing.remedy, fix=fix).costing("alters")
 
 
 def _is_for_windows(document: Document, span: Span) -> bool:
@@ -52,3 +53,6 @@ def _is_for_windows(document: Document, span: Span) -> bool:
     if region := code_at(document, span.start):
         said += [region.language, lead_in(document, region.span.start)]
     return re.search(_WINDOWS, " ".join(said)) is not None
+
+
+register(Rule("backslash-path", __doc__, _EXAMPLE, FileCheck(_check, cues=_CUES)))

@@ -12,13 +12,14 @@ from skill_lsp.document.markdown.links import LocalPath
 from skill_lsp.document.source import Document
 from skill_lsp.files.paths import is_within, joined
 from skill_lsp.lint.analyses.mentioned_paths import links_where
-from skill_lsp.lint.rule import Example, Subject, sample
-from skill_lsp.text.faults import Problem
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
+from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import code, did_you_mean
 
-CUES = ("(#", ".md#", ": #")
-EXAMPLE = Example(
+_CUES = ("(#", ".md#", ": #")
+_EXAMPLE = Example(
     "standard",
     sample(body="See [the gauges](#gauge-list).\n\n## Gauges"),
     sample(body="See [the gauges](#gauges).\n\n## Gauges"),
@@ -27,7 +28,7 @@ EXAMPLE = Example(
 _MAX_SUGGESTIONS = 200
 
 
-def check_file(subject: Subject) -> Iterator[Problem]:
+def _check(subject: Subject) -> Iterator[Problem]:
     skill = subject.skills[0]
     linked: dict[str, Document | None] = {"": subject.document}
 
@@ -40,7 +41,7 @@ def check_file(subject: Subject) -> Iterator[Problem]:
             if link.path.lower().endswith(".md") and "\0" not in link.path:
                 path = joined(skill.candidate.folder, link.path)
                 if is_within(skill.env.disk.real(path), skill.env.disk.real(skill.candidate.folder)):
-                    linked[link.path] = skill.env.disk.read(path)
+                    linked[link.path] = skill.package.read(path)
         document = linked[link.path]
         return bool(document and document.text and not _has_anchor(document, _bare(link.anchor)))
 
@@ -52,7 +53,7 @@ def check_file(subject: Subject) -> Iterator[Problem]:
             f"{code(link.path) if link.path else 'This file'} has no heading for {code('#' + link.anchor)}"
         )
         remedy = did_you_mean("#" + meant) if meant else "Add the heading, or mend the link."
-        yield Problem("broken-anchor", "alters", span, cause, remedy=remedy)
+        yield Fault(span, cause, remedy).costing("alters")
 
 
 def _has_anchor(document: Document, anchor: str) -> bool:
@@ -70,3 +71,6 @@ def _bare_anchors(document: Document) -> set[str]:
 
 def _bare(text: str) -> str:
     return re.sub(r"[^\w\n]+", "", text.lower().replace(" ", "").replace("-", "").replace("_", ""))
+
+
+register(Rule("broken-anchor", __doc__, _EXAMPLE, FileCheck(_check, cues=_CUES)))

@@ -11,20 +11,20 @@ from skill_lsp.document.markdown.links import LocalPath
 from skill_lsp.document.source import Document
 from skill_lsp.lint.analyses.file_lookup import Absence, FileLookup
 from skill_lsp.lint.analyses.mentioned_paths import LINK_OPENINGS, links_where
-from skill_lsp.lint.rule import EXAMPLE_PATH, Example, Subject, sample
+from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
+from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
 from skill_lsp.text.edits import Fix, Span
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import code
 
-CUES = LINK_OPENINGS
+_CUES = LINK_OPENINGS
 _SKILL = {EXAMPLE_PATH: sample(body="See [the harbours](harbours.md).")}
-EXAMPLE = Example("standard", _SKILL, _SKILL | {"tide-table/harbours.md": "North quay\n"})
-_RULE = "broken-link"
+_EXAMPLE = Example("standard", _SKILL, _SKILL | {"tide-table/harbours.md": "North quay\n"})
 # More links than this into a folder that is not there have one cause.
 _MOST_REPEATS = 3
 
 
-def check_file(subject: Subject) -> Iterator[Problem]:
+def _check(subject: Subject) -> Iterator[Problem]:
     document, skill = subject.document, subject.skills[0]
     files, own = FileLookup(skill.env.disk), skill.candidate.folder
     absences: dict[str, Absence | None] = {"": None}
@@ -45,7 +45,7 @@ def check_file(subject: Subject) -> Iterator[Problem]:
     for folder, links in by_folder.items():
         if len(links) > _MOST_REPEATS and files.lacks_folder(own, folder):
             cause = f"{len(links)} links lead into {code(folder + '/')}, which does not exist"
-            yield Problem(_RULE, "alters", links[0][0], cause, remedy="Add the folder, or mend the links.")
+            yield Fault(links[0][0], cause, "Add the folder, or mend the links.").costing("alters")
         else:
             yield from (
                 _broken(document, span, path, missing) for span, path in links if (missing := absences[path])
@@ -58,4 +58,7 @@ def _broken(document: Document, span: Span, path: str, missing: Absence) -> Prob
         written = Span(span.start, span.start + len(path))
         fix = Fix.changing(written, missing.meant)
     cause = f"The linked file {code(path)} {missing.flaw}"
-    return Problem(_RULE, "alters", span, cause, remedy=missing.remedy, fix=fix)
+    return Fault(span, cause, missing.remedy, fix=fix).costing("alters")
+
+
+register(Rule("broken-link", __doc__, _EXAMPLE, FileCheck(_check, cues=_CUES)))

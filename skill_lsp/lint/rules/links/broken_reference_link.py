@@ -12,21 +12,22 @@ from skill_lsp.document.markdown.links import LocalPath
 from skill_lsp.files.paths import is_within, joined, parent
 from skill_lsp.lint.analyses.file_lookup import FileLookup
 from skill_lsp.lint.analyses.mentioned_paths import links_where
-from skill_lsp.lint.rule import EXAMPLE_PATH, Example, Subject, sample
+from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
+from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
 from skill_lsp.targets.roots import SKILL_FILE
-from skill_lsp.text.faults import Problem, Related
+from skill_lsp.text.faults import Fault, Problem, Related
 from skill_lsp.text.wording import code
 
-CUES = (".md)", ".md#")
+_CUES = (".md)", ".md#")
 _FILES = {
     EXAMPLE_PATH: sample(body="See [the harbours](harbours.md)."),
     "tide-table/harbours.md": "The [north quay](north.md) dries out.\n",
 }
-EXAMPLE = Example("standard", _FILES, _FILES | {"tide-table/north.md": "Depth: 2 m\n"})
+_EXAMPLE = Example("standard", _FILES, _FILES | {"tide-table/north.md": "Depth: 2 m\n"})
 _MOST_REFERENCES = 100
 
 
-def check_file(subject: Subject) -> Iterator[Problem]:
+def _check(subject: Subject) -> Iterator[Problem]:
     skill = subject.skills[0]
     own, disk = skill.candidate.folder, skill.env.disk
     listing, files = disk.listing(own), FileLookup(disk)
@@ -43,7 +44,7 @@ def check_file(subject: Subject) -> Iterator[Problem]:
         path = joined(own, relative)
         if path.endswith(f"/{SKILL_FILE}") or not is_within(disk.real(path), disk.real(own)):
             return None
-        reference = disk.read(path)
+        reference = skill.package.read(path)
         for span, link in links_where(reference, partial(is_dead, parent(path))):
             line = reference.lines.position(span.start)[0] + 1
             cause = f"Line {line} of {code(relative)} links to {code(link.path)}, which does not exist"
@@ -61,4 +62,7 @@ def check_file(subject: Subject) -> Iterator[Problem]:
     for span, link in links_where(subject.document, leads_to_fault):
         if fault := faults.pop(link.path, None):
             remedy = "Add the file, or mend the path."
-            yield Problem("broken-reference-link", "alters", span, fault[0], remedy=remedy, related=fault[1])
+            yield Fault(span, fault[0], remedy, related=fault[1]).costing("alters")
+
+
+register(Rule("broken-reference-link", __doc__, _EXAMPLE, FileCheck(_check, cues=_CUES)))

@@ -10,15 +10,16 @@ from itertools import islice
 
 from skill_lsp.document.search import occurrences
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, is_illustration, is_warned_against
-from skill_lsp.lint.rule import Example, Subject, sample
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
 from skill_lsp.text.edits import Span
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import code
 
-EXAMPLE = Example(
+_EXAMPLE = Example(
     "standard", sample(body="Read /Users/mk/tides/today.csv."), sample(body="Read ~/tides/today.csv.")
 )
-CUES = ("/Users/", "/home/", ":\\Users\\")
+_CUES = ("/Users/", "/home/", ":\\Users\\")
 _NOBODY = (
     r"(?i).*(?:user|name|example).*|you.*|me|my.*|someone|foo|x+|alice|bob|j(?:ohn|ane)?\.?(?:doe)?|dev(?:eloper)?"
     r"|shared|public|default|admin.*|runner|ubuntu|node|app|vscode|linuxbrew|jovyan|coder|deploy|git|pi|site"
@@ -26,9 +27,9 @@ _NOBODY = (
 )
 
 
-def check_file(subject: Subject) -> Iterator[Problem]:
+def _check(subject: Subject) -> Iterator[Problem]:
     document, text = subject.document, subject.document.text
-    for home, start in islice(occurrences(document, CUES), MAX_CANDIDATES):
+    for home, start in islice(occurrences(document, _CUES), MAX_CANDIDATES):
         match = re.compile(r"(\w[\w.-]{0,40}+)[/\\]").match(text, start + len(home))
         is_absolute = home[0] == ":" or not re.search(
             r"(?<!\b[A-Z])[\w.}>~*)\]]$", text[max(start - 2, 0) : start]
@@ -39,6 +40,7 @@ def check_file(subject: Subject) -> Iterator[Problem]:
         is_own = subject.skills[0].candidate.root.scope == "user"
         if not is_own and not is_illustration(document, span) and not is_warned_against(document, span):
             cause = f"{code(span.of(text))} is one person's home folder"
-            yield Problem(
-                "home-path", "alters", span, cause, remedy="Use `~`, or a path from the skill's folder."
-            )
+            yield Fault(span, cause, "Use `~`, or a path from the skill's folder.").costing("alters")
+
+
+register(Rule("home-path", __doc__, _EXAMPLE, FileCheck(_check, cues=_CUES)))

@@ -10,21 +10,22 @@ from collections.abc import Iterator
 from skill_lsp.document.markdown.links import LocalPath
 from skill_lsp.files.paths import is_within, joined, parent
 from skill_lsp.lint.analyses.mentioned_paths import links_where, variable_paths
-from skill_lsp.lint.rule import EXAMPLE_PATH, Example, sample
+from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
+from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.roots import SKILL_FILE
 from skill_lsp.targets.skill import Skill
-from skill_lsp.text.faults import Effect, Problem
+from skill_lsp.text.faults import Effect, Fault, Problem
 from skill_lsp.text.wording import code
 
-CUES = ("../",)
-EXAMPLE = Example(
+_CUES = ("../",)
+_EXAMPLE = Example(
     "standard",
     {EXAMPLE_PATH: sample(body="See [the harbours](../../harbours.md)."), "../harbours.md": "North quay\n"},
     {EXAMPLE_PATH: sample(body="See [the harbours](harbours.md)."), "tide-table/harbours.md": "North quay\n"},
 )
 
 
-def check_skill(skill: Skill) -> Iterator[Problem]:
+def _check(skill: Skill) -> Iterator[Problem]:
     folder, root = skill.candidate.folder, skill.candidate.root
     effect: Effect = "alters"
     if root.scope == "plugin" and root.plugin_folder:
@@ -53,4 +54,7 @@ def check_skill(skill: Skill) -> Iterator[Problem]:
     ]
     for span, written in found if effect == "alters" else found[:1]:
         cause = f"{code(written)} is outside the {whole}, and will be missing where only that is installed"
-        yield Problem("link-leaves-skill", effect, span, cause, remedy=f"Move or copy it into the {whole}.")
+        yield Fault(span, cause, f"Move or copy it into the {whole}.").costing(effect)
+
+
+register(Rule("link-leaves-skill", __doc__, _EXAMPLE, SkillCheck(_check, cues=_CUES)))

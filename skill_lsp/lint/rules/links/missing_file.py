@@ -12,15 +12,16 @@ from skill_lsp.document.search import text_after, text_before
 from skill_lsp.lint.analyses.file_lookup import FileLookup
 from skill_lsp.lint.analyses.intent import is_illustration, is_taught
 from skill_lsp.lint.analyses.mentioned_paths import VARIABLE_OPENINGS, variable_paths
-from skill_lsp.lint.rule import EXAMPLE_PATH, Example, sample
+from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
+from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.edits import Fix, Span
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import Fault, FaultKind, Problem
 from skill_lsp.text.wording import code
 
-CUES = VARIABLE_OPENINGS
+_CUES = VARIABLE_OPENINGS
 _SKILL = {EXAMPLE_PATH: sample(body="Run `python ${CLAUDE_SKILL_DIR}/tides.py`.")}
-EXAMPLE = Example("claude-code", _SKILL, _SKILL | {"tide-table/tides.py": "print('ebbing')\n"})
+_EXAMPLE = Example("claude-code", _SKILL, _SKILL | {"tide-table/tides.py": "print('ebbing')\n"})
 _MADE_OR_OPTIONAL = (
     r"(?i)(?:>|-o|--out[\w-]*=?|\b(?:mkdir(?: -p)?|touch|tee(?: -a)?|venv|create|if|test -\w)|\[ (?:! )?-\w"
     r"""|\b(?:write|save|store|append|log|cache|output)s?\b[^`]{0,60} (?:to|in|into|as|at|under)) ?[`"']*$"""
@@ -28,7 +29,7 @@ _MADE_OR_OPTIONAL = (
 _OPTIONAL = r"(?i)[`\"',( ]*if (?:it |there|present|any|one)"
 
 
-def check_skill(skill: Skill) -> Iterator[Problem]:
+def _check(skill: Skill) -> Iterator[Problem]:
     if not skill.target.variables:
         return
     document, files = skill.document, FileLookup(skill.env.disk)
@@ -45,9 +46,14 @@ def check_skill(skill: Skill) -> Iterator[Problem]:
             tail, meant = Span(path.span.end - len(path.relative), path.span.end), missing.meant
             fix = Fix.changing(tail, meant) if meant else None
             cause = f"{code(path.written)} {missing.flaw}"
-            yield Problem("missing-file", "alters", path.span, cause, remedy=missing.remedy, fix=fix)
+            yield Fault(path.span, cause, missing.remedy, fix=fix).costing("alters")
 
 
 def _is_made_or_optional(text: str, span: Span) -> bool:
     before = text_before(text, span.start).lstrip("> ")
     return bool(re.search(_MADE_OR_OPTIONAL, before) or re.match(_OPTIONAL, text_after(text, span.end)))
+
+
+register(
+    Rule("missing-file", __doc__, _EXAMPLE, SkillCheck(_check, cues=_CUES), reports=FaultKind.MISSING_FILE)
+)

@@ -13,14 +13,14 @@ from skill_lsp.document.search import text_before
 from skill_lsp.lint.analyses.file_lookup import FileLookup
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, SHELL_LANGUAGES, code_at
 from skill_lsp.lint.analyses.mentioned_paths import RESOURCE_FOLDERS, is_file_path
-from skill_lsp.lint.rule import EXAMPLE_PATH, Example, Subject, sample
+from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
+from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
 from skill_lsp.text.edits import Span
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import code
 
-OPT_IN = True
 _SCRIPT = {"tide-table/scripts/tides.py": "print('high')\n"}
-EXAMPLE = Example(
+_EXAMPLE = Example(
     "standard",
     {EXAMPLE_PATH: sample(body="Run `python scripts/tide.py`."), **_SCRIPT},
     {EXAMPLE_PATH: sample(body="Run `python scripts/tides.py`."), **_SCRIPT},
@@ -28,7 +28,7 @@ EXAMPLE = Example(
 _NOT_THERE_YET = r"(?i)creat|generat|writ|sav|output|\badd|e\.g\.|example|such as|like|\bif\b|>|-o "
 
 
-def check_file(subject: Subject) -> Iterator[Problem]:
+def _check(subject: Subject) -> Iterator[Problem]:
     document, skill = subject.document, subject.skills[0]
     own, disk = skill.candidate.folder, skill.env.disk
     folders = [] if skill.candidate.is_flat else disk.listing(own).folders
@@ -47,4 +47,7 @@ def check_file(subject: Subject) -> Iterator[Problem]:
             is_link_text = document.text.startswith("`](", match.end())
             if region and region.language in SHELL_LANGUAGES and not is_planned and not is_link_text:
                 cause = f"{code(match[0])} {missing.flaw}"
-                yield Problem("missing-resource", "alters", Span(*match.span()), cause, remedy=missing.remedy)
+                yield Fault(Span(*match.span()), cause, missing.remedy).costing("alters")
+
+
+register(Rule("missing-resource", __doc__, _EXAMPLE, FileCheck(_check), is_opt_in=True))

@@ -12,15 +12,16 @@ from collections.abc import Iterator
 from skill_lsp.document.tokens import Token
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, code_at
 from skill_lsp.lint.analyses.numbered_placeholders import NUMBERED, positions_in
-from skill_lsp.lint.rule import Example, sample
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.expansion import position_of
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.edits import Edit, Fix, Span
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import code
 
-CUES = (*NUMBERED, "\narguments:")
-EXAMPLE = Example(
+_CUES = (*NUMBERED, "\narguments:")
+_EXAMPLE = Example(
     "claude-code", sample(body="A printed table costs $2."), sample(body="A printed table costs \\$2.")
 )
 # Nobody types more arguments than this.
@@ -28,7 +29,7 @@ _MOST_ARGUMENTS = 10
 _BLOCK_REACH = 1_500
 
 
-def check_skill(skill: Skill) -> Iterator[Problem]:
+def _check(skill: Skill) -> Iterator[Problem]:
     target = skill.target
     if not target.placeholders or _has_no_command(skill):
         return
@@ -44,7 +45,7 @@ def check_skill(skill: Skill) -> Iterator[Problem]:
         cause = f"{code(tokens[0].span.of(skill.document.text))} is a placeholder, even in prose or code"
         remedy = "Escape it with a backslash." if target.escape else "Reword it, or move it to another file."
         outcome, fix = "replace it with an argument", _escaping(skill, tokens)
-        yield Problem("accidental-placeholder", "alters", tokens[0].span, cause, outcome, remedy, fix=fix)
+        yield Fault(tokens[0].span, cause, remedy, fix=fix).costing("alters", outcome)
 
 
 def _has_no_command(skill: Skill) -> bool:
@@ -70,3 +71,6 @@ def _escaping(skill: Skill, tokens: list[Token]) -> Fix | None:
     if not escape or any(skill.document.text.endswith(escape, 0, start) for start in starts):
         return None
     return Fix("Escape the placeholder", tuple(Edit(Span(start, start), escape) for start in starts))
+
+
+register(Rule("accidental-placeholder", __doc__, _EXAMPLE, SkillCheck(_check, cues=_CUES)))

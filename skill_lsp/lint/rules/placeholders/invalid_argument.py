@@ -7,28 +7,29 @@ digits, start with `$`, or hold a comma or a bracket, as happens when `a, b` is 
 from collections.abc import Iterator
 
 from skill_lsp.lint.analyses.argument_names import name_flaw
-from skill_lsp.lint.rule import Example, sample
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import Rule, ValueCheck, register
 from skill_lsp.targets.skill import FieldValue, Skill
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import code
 
-SYNTAX = "arguments"
 _BODY = "List the tides at $harbour on $day."
-EXAMPLE = Example(
+_EXAMPLE = Example(
     "claude-code", sample("arguments: [harbour, day, day]", _BODY), sample("arguments: [harbour, day]", _BODY)
 )
 
 
-def check_value(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
+def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
     seen = set()
     for name, span in skill.items_in(field_value.field, field_value.node):
         if flaw := name_flaw(name):
             cause = f"The argument name {code(name)} {flaw}"
             remedy = "Write plain names in a list, such as `[one, two]`."
-            yield Problem("invalid-argument", "alters", span, cause, "never fill it in by name", remedy)
+            yield Fault(span, cause, remedy).costing("alters", "never fill it in by name")
         elif name in seen:
             cause = f"The argument {code(name)} is declared twice"
-            yield Problem(
-                "invalid-argument", "alters", span, cause, "use only the first", "Rename or remove it."
-            )
+            yield Fault(span, cause, "Rename or remove it.").costing("alters", "use only the first")
         seen.add(name)
+
+
+register(Rule("invalid-argument", __doc__, _EXAMPLE, ValueCheck(_check, syntax="arguments")))

@@ -11,23 +11,23 @@ from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
 from skill_lsp.lint.analyses.intent import code_at, is_illustration
 from skill_lsp.lint.analyses.numbered_placeholders import NUMBERED, declared_count, positions_in
-from skill_lsp.lint.rule import Example, sample
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.expansion import position_of
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.edits import Edit, Fix
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import code, counted
 
-CUES = NUMBERED
-EXAMPLE = Example(
+_CUES = NUMBERED
+_EXAMPLE = Example(
     "claude-code",
     sample('argument-hint: "[harbour]"', "List the tides at $1."),
     sample('argument-hint: "[harbour]"', "List the tides at $0."),
 )
-_RULE = "miscounted-argument"
 
 
-def check_skill(skill: Skill) -> Iterator[Problem]:
+def _check(skill: Skill) -> Iterator[Problem]:
     meant = positions_in(skill).meant if skill.target.placeholders else []
     if not meant:
         return
@@ -38,13 +38,13 @@ def check_skill(skill: Skill) -> Iterator[Problem]:
     if lowest and position_of(lowest) < first:
         cause = f"Arguments are counted from {first}"
         outcome = f"put none in place of {code(lowest.span.of(text))}"
-        yield Problem(_RULE, "alters", lowest.span, cause, outcome, f"Write `${first}` for the first.")
+        yield Fault(lowest.span, cause, f"Write `${first}` for the first.").costing("alters", outcome)
     elif "arguments" in skill.fields and count:
         for token in meant:
             if position_of(token) - first >= count:
                 cause = f"The skill declares {counted(count, 'argument')}, counted from {first}"
                 outcome = f"have nothing to put in place of {code(token.span.of(text))}"
-                yield Problem(_RULE, "alters", token.span, cause, outcome, "Use a declared name.")
+                yield Fault(token.span, cause, "Use a declared name.").costing("alters", outcome)
     elif lowest and position_of(lowest) == first + 1 and count in (None, highest - first):
         cause = f"Arguments are counted from {first}, and the first is never used"
         outcome = f"take {code(lowest.span.of(text))} for the second"
@@ -52,7 +52,7 @@ def check_skill(skill: Skill) -> Iterator[Problem]:
         # A skill that has its arguments by another placeholder may mean something else by this one.
         is_sure = count is not None and not any(token.kind in ("all", "named") for token in skill.tokens)
         fix = _renumbering(meant, first) if is_sure else None
-        yield Problem(_RULE, "alters", lowest.span, cause, outcome, remedy, fix=fix)
+        yield Fault(lowest.span, cause, remedy, fix=fix).costing("alters", outcome)
 
 
 def _renumbering(tokens: list[Token], first: int) -> Fix:
@@ -64,3 +64,6 @@ def _is_only_mentioned(document: Document, token: Token) -> bool:
     region = code_at(document, token.span.start)
     is_alone = region is not None and region.span == (token.span.start - 1, token.span.end + 1)
     return is_alone or is_illustration(document, token.span)
+
+
+register(Rule("miscounted-argument", __doc__, _EXAMPLE, SkillCheck(_check, cues=_CUES)))

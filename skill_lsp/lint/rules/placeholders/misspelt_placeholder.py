@@ -8,21 +8,22 @@ import re
 from collections.abc import Iterator
 
 from skill_lsp.lint.analyses.argument_names import ALL_ARGUMENTS, find_slips, find_undeclared
-from skill_lsp.lint.rule import Example, sample
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.edits import Fix
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import code, did_you_mean
 
-CUES = ("\narguments:", "\nargument-hint:", "$ARG", "$AGR", "{ARG", "{ ARG", "$arg", "{argum")
-EXAMPLE = Example(
+_CUES = ("\narguments:", "\nargument-hint:", "$ARG", "$AGR", "{ARG", "{ ARG", "$arg", "{argum")
+_EXAMPLE = Example(
     "claude-code",
     sample("arguments: [harbour]", "List the tides at $harbuor."),
     sample("arguments: [harbour]", "List the tides at $harbour."),
 )
 
 
-def check_skill(skill: Skill) -> Iterator[Problem]:
+def _check(skill: Skill) -> Iterator[Problem]:
     if f"${ALL_ARGUMENTS}" not in skill.target.placeholders:
         return
     for span, name in find_slips(skill):
@@ -32,7 +33,10 @@ def check_skill(skill: Skill) -> Iterator[Problem]:
         runs_on = re.compile(r"[\w\[]").match(skill.document.text, span.end)
         fix = None if runs_on else Fix.changing(span, meant)
         remedy = did_you_mean(meant)
-        yield Problem("misspelt-placeholder", "alters", span, cause, "leave it as it is", remedy, fix=fix)
+        yield Fault(span, cause, remedy, fix=fix).costing("alters", "leave it as it is")
     for span, name in find_undeclared(skill) if "arguments" in skill.target.schema.properties else ():
         cause, remedy = f"`argument-hint` does not declare `${name}`", f"Add `{name}` to `arguments`."
-        yield Problem("misspelt-placeholder", "alters", span, cause, "leave it as it is", remedy)
+        yield Fault(span, cause, remedy).costing("alters", "leave it as it is")
+
+
+register(Rule("misspelt-placeholder", __doc__, _EXAMPLE, SkillCheck(_check, cues=_CUES)))

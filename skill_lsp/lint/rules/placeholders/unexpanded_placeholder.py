@@ -20,12 +20,13 @@ from skill_lsp.lint.analyses.intent import (
     is_taught,
 )
 from skill_lsp.lint.analyses.numbered_placeholders import declared_count, sort_positions
-from skill_lsp.lint.rule import Example, sample
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.registry import TARGETS
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.text.edits import Span
-from skill_lsp.text.faults import Effect, Problem
+from skill_lsp.text.faults import Effect, Fault, Problem
 from skill_lsp.text.wording import code, series
 
 # Stands for `$0`, `$1` and the rest.
@@ -46,13 +47,13 @@ def _expanders() -> dict[str, list[Target]]:
 
 
 _EXPANDERS = _expanders()
-EXAMPLE = Example(
+_EXAMPLE = Example(
     "claude-code", sample(body="List the tides at {{args}}."), sample(body="List the tides at $ARGUMENTS.")
 )
-CUES = (*{form[:_CUE_LENGTH] for form in _EXPANDERS if form != _NUMBERED}, "\nargument-hint:")
+_CUES = (*{form[:_CUE_LENGTH] for form in _EXPANDERS if form != _NUMBERED}, "\nargument-hint:")
 
 
-def check_skill(skill: Skill) -> Iterator[Problem]:
+def _check(skill: Skill) -> Iterator[Problem]:
     target, text = skill.target, skill.document.text
     if target.is_specification and not skill.is_asked_for:
         return
@@ -63,7 +64,7 @@ def check_skill(skill: Skill) -> Iterator[Problem]:
         if span:
             cause = f"{code(span.of(text))} works only in {series(other.title for other in expanders)}"
             outcome = "" if target.is_specification else "not expand it"
-            yield Problem("unexpanded-placeholder", effect, span, cause, outcome, _remedy(target, form))
+            yield Fault(span, cause, _remedy(target, form)).costing(effect, outcome)
 
 
 def _forms_in(document: Document) -> list[str]:
@@ -96,3 +97,6 @@ def _remedy(target: Target, form: str) -> str:
     if target.placeholders:
         return f"Use {series(map(code, target.placeholders), 'or')}."
     return "Refer to the user's request in words."
+
+
+register(Rule("unexpanded-placeholder", __doc__, _EXAMPLE, SkillCheck(_check, cues=_CUES)))

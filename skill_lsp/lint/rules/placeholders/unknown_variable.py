@@ -15,29 +15,29 @@ from skill_lsp.document.source import Document
 from skill_lsp.lint.analyses.file_lookup import FileLookup
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, assigned_names, code_at, is_illustration, is_taught
 from skill_lsp.lint.analyses.mentioned_paths import VARIABLE_OPENINGS, path_after
-from skill_lsp.lint.rule import Example, sample
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.edits import Edit, Fix, Span
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import code, did_you_mean, series
 
-EXAMPLE = Example(
+_EXAMPLE = Example(
     "claude-code",
     sample(body="The tables are in ${CLAUDE_SKILLS_DIR}."),
     sample(body="The tables are in ${CLAUDE_SKILL_DIR}."),
 )
-_RULE = "unknown-variable"
 _OPENINGS = (
     *VARIABLE_OPENINGS,
     *(opening.replace("{", "") for opening in VARIABLE_OPENINGS if opening.isupper()),
 )
 # What authors write for the skill's folder, from other tools or by guessing.
 _FOLDER_GUESSES = ("{baseDir}/", "${baseDir}/", "${SKILL_DIR}/", "$SKILL_DIR/")
-CUES = (*_OPENINGS, "{baseDir}", "SKILL_DIR")
+_CUES = (*_OPENINGS, "{baseDir}", "SKILL_DIR")
 
 
-def check_skill(skill: Skill) -> Iterator[Problem]:
+def _check(skill: Skill) -> Iterator[Problem]:
     document = skill.document
     if not skill.target.variables:
         return
@@ -83,9 +83,7 @@ def _bare(skill: Skill, name: str, span: Span) -> Problem | None:
 def _braced(skill: Skill, name: str, span: Span) -> Problem | None:
     known, written = skill.target.variables, code(f"${{{name}}}")
     if name in known:
-        return Problem(
-            _RULE, "alters", span, f"{written} has no value here", "leave it as it is", known[name]
-        )
+        return Fault(span, f"{written} has no value here", known[name]).costing("alters", "leave it as it is")
     if meant := near_miss(name, known):
         return _misspelt(skill, span, f"{written} is not a variable", meant)
     family, *words = name.split("_")
@@ -94,14 +92,14 @@ def _braced(skill: Skill, name: str, span: Span) -> Problem | None:
     # In code, any other name may be a variable of the environment.
     if len(relatives) > 1 and (is_akin or not code_at(skill.document, span.start)):
         remedy = f"The variables are {series(map(code, relatives))}."
-        return Problem(_RULE, "alters", span, f"{written} is not a variable", "leave it as it is", remedy)
+        return Fault(span, f"{written} is not a variable", remedy).costing("alters", "leave it as it is")
     return None
 
 
 def _misspelt(skill: Skill, span: Span, cause: str, name: str) -> Problem:
     """One problem stands for every use of the spelling, so its fix changes them all, or none."""
     meant, uses = f"${{{name}}}", _uses(skill.document, span)
-    problem = Problem(_RULE, "alters", span, cause, "leave it as it is", did_you_mean(meant))
+    problem = Fault(span, cause, did_you_mean(meant)).costing("alters", "leave it as it is")
     if folder := skill.target.body_folders(skill).get(name):
         files = FileLookup(skill.env.disk)
         for use in uses:
@@ -110,8 +108,8 @@ def _misspelt(skill: Skill, span: Span, cause: str, name: str) -> Problem:
                 remedy = (
                     f"{code(meant)} stands for the folder, but there {code(path.relative)} {missing.flaw}."
                 )
-                return problem._replace(remedy=remedy)
-    return problem._replace(fix=Fix(f"Change to {code(meant)}", tuple(Edit(use, meant) for use in uses)))
+                return problem.with_remedy(remedy)
+    return problem.with_fix(Fix(f"Change to {code(meant)}", tuple(Edit(use, meant) for use in uses)))
 
 
 def _uses(document: Document, first: Span) -> list[Span]:
@@ -121,3 +119,6 @@ def _uses(document: Document, first: Span) -> list[Span]:
     matches = islice(pattern.finditer(document.text, first.end), MAX_CANDIDATES)
     later = (Span(*match.span()) for match in matches)
     return [first, *(span for span in later if not is_illustration(document, span))]
+
+
+register(Rule("unknown-variable", __doc__, _EXAMPLE, SkillCheck(_check, cues=_CUES)))

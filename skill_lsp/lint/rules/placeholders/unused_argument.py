@@ -7,21 +7,21 @@ or the argument's number, nothing is lost and nothing is reported.
 from collections.abc import Iterator
 
 from skill_lsp.lint.analyses.argument_names import find_slips, name_flaw
-from skill_lsp.lint.rule import Example, sample
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import Rule, ValueCheck, register
 from skill_lsp.targets.expansion import position_of
 from skill_lsp.targets.skill import FieldValue, Skill
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import code
 
-SYNTAX = "arguments"
-EXAMPLE = Example(
+_EXAMPLE = Example(
     "claude-code",
     sample("arguments: [harbour, day]", "List the tides at $harbour."),
     sample("arguments: [harbour, day]", "List the tides at $harbour on $day."),
 )
 
 
-def check_value(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
+def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
     if any(token.kind == "all" for token in skill.tokens):
         return
     # A misspelt use has its own finding.
@@ -34,4 +34,7 @@ def check_value(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
         if name not in used and number not in numbers and not name_flaw(name):
             cause = f"The body never uses the argument {code(name)}"
             remedy = f"Write {code('$' + name)} where it belongs, or remove it."
-            yield Problem("unused-argument", "alters", span, cause, remedy=remedy, unnecessary=True)
+            yield Fault(span, cause, remedy, unnecessary=True).costing("alters")
+
+
+register(Rule("unused-argument", __doc__, _EXAMPLE, ValueCheck(_check, syntax="arguments")))

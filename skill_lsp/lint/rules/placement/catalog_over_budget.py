@@ -9,10 +9,11 @@ few install all of one.
 from collections.abc import Iterator
 
 from skill_lsp.files.paths import is_within
-from skill_lsp.lint.rule import Example, sample
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import CatalogCheck, Rule, register
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.targets.entry import Entry
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.units import UNIT_NAMES
 from skill_lsp.text.wording import counted
 
@@ -21,7 +22,7 @@ def _five_skills(description: str) -> dict[str, str]:
     return {f"zone-{n}/SKILL.md": sample(name=f"zone-{n}", description=description) for n in range(5)}
 
 
-EXAMPLE = Example(
+_EXAMPLE = Example(
     "infer",
     _five_skills("Lists the tides of one zone. " * 30),
     _five_skills("Lists the tides of one zone."),
@@ -29,7 +30,7 @@ EXAMPLE = Example(
 )
 
 
-def check_catalog(catalog: Catalog) -> Iterator[tuple[Entry, Problem]]:
+def _check(catalog: Catalog) -> Iterator[tuple[Entry, Problem]]:
     if not catalog.entries or catalog.entries[0].candidate.root.scope == "loose":
         return
     listing = catalog.listing()
@@ -56,7 +57,7 @@ def check_catalog(catalog: Catalog) -> Iterator[tuple[Entry, Problem]]:
     elif not listing.has_descriptions:
         remedy = "Remove skills, or shorten their names and folders."
     span = reported.name_span
-    yield reported, Problem("catalog-over-budget", "alters", span, cause, outcome, remedy, detail)
+    yield reported, Fault(span, cause, remedy).costing("alters", outcome, detail=detail)
 
 
 def _length(entry: Entry) -> int:
@@ -67,3 +68,6 @@ def _is_projects(entry: Entry, catalog: Catalog) -> bool:
     """A finding on any other skill is not seen by someone who checks only the project."""
     scope = entry.candidate.root.scope
     return scope == "project" or (scope != "user" and is_within(entry.path, catalog.env.project))
+
+
+register(Rule("catalog-over-budget", __doc__, _EXAMPLE, CatalogCheck(_check)))

@@ -7,13 +7,14 @@ folder of its manifest. Inside an agent's skills folder, a file that it misses i
 from collections.abc import Iterator
 
 from skill_lsp.files.paths import name_of, parent
-from skill_lsp.lint.rule import EXAMPLE_PATH, Example, Subject, sample
+from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
+from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
 from skill_lsp.targets.registry import TARGETS
-from skill_lsp.text.faults import FILE_START, Problem
+from skill_lsp.text.faults import FILE_START, Fault, Problem
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import code
 
-EXAMPLE = Example("claude-code", {f"../skill/{EXAMPLE_PATH}": sample()}, {EXAMPLE_PATH: sample()})
+_EXAMPLE = Example("claude-code", {f"../skill/{EXAMPLE_PATH}": sample()}, {EXAMPLE_PATH: sample()})
 _SKILLS = "skills"
 _ROOTS = {root for target in TARGETS.values() for root in target.project_roots}
 _MANIFEST_FOLDERS = {
@@ -21,7 +22,7 @@ _MANIFEST_FOLDERS = {
 }
 
 
-def check_file(subject: Subject) -> Iterator[Problem]:
+def _check(subject: Subject) -> Iterator[Problem]:
     holder = parent(subject.skills[0].candidate.folder)
     outer, inner = name_of(parent(holder)), name_of(holder)
     if any(skill.candidate.root.scope != "loose" for skill in subject.skills):
@@ -35,7 +36,7 @@ def check_file(subject: Subject) -> Iterator[Problem]:
     else:
         return
     cause = f"No agent looks for skills in {code(found)}"
-    yield Problem("misplaced-skill", "alters", FILE_START, cause, remedy=remedy)
+    yield Fault(FILE_START, cause, remedy).costing("alters")
 
 
 def _is_declared(subject: Subject, manifest_folder: str) -> bool:
@@ -46,3 +47,6 @@ def _is_declared(subject: Subject, manifest_folder: str) -> bool:
         for name in disk.listing(manifest_folder).files
         if name.endswith(".json")
     )
+
+
+register(Rule("misplaced-skill", __doc__, _EXAMPLE, FileCheck(_check)))

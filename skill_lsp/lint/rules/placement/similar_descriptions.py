@@ -8,14 +8,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from skill_lsp.lint.rule import EXAMPLE_PATH, Example, sample
+from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
+from skill_lsp.lint.rule import CatalogCheck, Rule, register
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.targets.entry import Entry, active
-from skill_lsp.text.faults import Problem, Related
+from skill_lsp.text.faults import Fault, Problem, Related
 from skill_lsp.text.wording import code
 
-OPT_IN = True
-EXAMPLE = Example(
+_EXAMPLE = Example(
     "standard",
     {EXAMPLE_PATH: sample(), "swell/SKILL.md": sample(name="swell")},
     {EXAMPLE_PATH: sample(), "swell/SKILL.md": sample(name="swell", description="Reports wave heights.")},
@@ -27,7 +27,7 @@ _ROUNDING_SLACK = 0.01
 _MAX_RIVALS = 20
 
 
-def check_catalog(catalog: Catalog) -> Iterator[tuple[Entry, Problem]]:
+def _check(catalog: Catalog) -> Iterator[tuple[Entry, Problem]]:
     entries = [entry for entry in active(catalog.entries) if entry.is_model_invocable]
     words = [set(re.findall(r"\w+", entry.description.lower())) for entry in entries]
     frequency = Counter(word for own in words for word in own)
@@ -48,4 +48,11 @@ def _similar(entry: Entry, other: Entry) -> Problem:
     cause = f"The description is nearly the same as that of {code(other.name)}"
     related = Related(other.path, other.name_span, "The other skill")
     remedy = "Say what sets each apart, or merge them."
-    return Problem("similar-descriptions", "harmless", entry.name_span, cause, remedy=remedy, related=related)
+    return Fault(entry.name_span, cause, remedy, related=related).costing("harmless")
+
+
+register(
+    Rule(
+        "similar-descriptions", __doc__, _EXAMPLE, CatalogCheck(_check, compares_skills=True), is_opt_in=True
+    )
+)

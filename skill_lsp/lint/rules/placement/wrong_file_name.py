@@ -7,20 +7,24 @@ when it is named `openai.yml`.
 
 from collections.abc import Iterator
 
-from skill_lsp.lint.rule import Example, Subject, sample
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
 from skill_lsp.targets.roots import SKILL_FILE
-from skill_lsp.text.faults import FILE_START, Problem
+from skill_lsp.text.faults import FILE_START, Fault, FaultKind, Problem
 from skill_lsp.text.wording import code
 
-EXAMPLE = Example(
+_EXAMPLE = Example(
     "standard",
     {"../../library/tide-table/skill.md": sample()},
     {"../../library/tide-table/SKILL.md": sample()},
 )
 
 
-def check_file(subject: Subject) -> Iterator[Problem]:
+def _check(subject: Subject) -> Iterator[Problem]:
     candidate = subject.skills[0].candidate
     if candidate.root.scope == "loose" and candidate.parts[-1] != SKILL_FILE:
         cause = f"The file is named {code(candidate.parts[-1])}, and most agents look only for `{SKILL_FILE}`"
-        yield Problem("wrong-file-name", "alters", FILE_START, cause, remedy="Rename it.")
+        yield Fault(FILE_START, cause, "Rename it.").costing("alters")
+
+
+register(Rule("wrong-file-name", __doc__, _EXAMPLE, FileCheck(_check), reports=FaultKind.WRONG_FILE_NAME))

@@ -6,16 +6,17 @@ requires one even where `command-dispatch` means that no model reads it.
 
 from collections.abc import Iterator
 
-from skill_lsp.lint.rule import Example, Subject, sample
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
 from skill_lsp.text.edits import Span
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import Fault, FaultKind, Problem
 
-EXAMPLE = Example("shadowcode", sample(body=""), sample())
+_EXAMPLE = Example("shadowcode", sample(body=""), sample())
 # Spares a copy of every longer body.
 _MOST_BLANKS = 200
 
 
-def check_file(subject: Subject) -> Iterator[Problem]:
+def _check(subject: Subject) -> Iterator[Problem]:
     text, start = subject.document.text, subject.document.body.start
     # A file with no frontmatter either has a finding for that.
     if not start or len(text) - start > _MOST_BLANKS or text[start:].strip():
@@ -24,4 +25,7 @@ def check_file(subject: Subject) -> Iterator[Problem]:
     if not any(skill.rejection or "hooks" in skill.fields for skill in subject.skills):
         end = len(text.rstrip())
         span = Span(end - 3, end)
-        yield Problem("empty-body", "alters", span, "The skill has no body", remedy="Write its instructions.")
+        yield Fault(span, "The skill has no body", "Write its instructions.").costing("alters")
+
+
+register(Rule("empty-body", __doc__, _EXAMPLE, FileCheck(_check), reports=FaultKind.EMPTY_BODY))

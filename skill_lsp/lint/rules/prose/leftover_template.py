@@ -9,12 +9,12 @@ from collections.abc import Iterator
 
 from skill_lsp.document.search import occurrences
 from skill_lsp.lint.analyses.intent import code_at
-from skill_lsp.lint.rule import Example, Subject, sample
-from skill_lsp.text.faults import Problem
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
+from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.lines import rest_of_line
 
-EXAMPLE = Example("standard", sample(description="TODO"), sample())
-_RULE = "leftover-template"
+_EXAMPLE = Example("standard", sample(description="TODO"), sample())
 _FILLER = (
     r"\W?(?:TODO|TBD|FIXME)(?:\W*$|:| -)|(?i:replace (?:this )?with (?:a |the |your )?description"
     r"|\W?(?:your |skill |add |insert ){0,3}description (?:goes )?here"
@@ -23,14 +23,15 @@ _FILLER = (
 _BODY_FILLERS = ("\n[TODO:", "\n# Insert instructions below")
 
 
-def check_file(subject: Subject) -> Iterator[Problem]:
+def _check(subject: Subject) -> Iterator[Problem]:
     document, skill = subject.document, subject.skills[0]
     if re.match(_FILLER, skill.description) and "description" in skill.fields:
         remedy = "Say what the skill does, and when to use it."
-        yield Problem(_RULE, "alters", skill.span("description"), "The description is filler", remedy=remedy)
+        yield Fault(skill.span("description"), "The description is filler", remedy).costing("alters")
     for _, start in occurrences(document, _BODY_FILLERS):
         if start + 1 >= document.body.start and not code_at(document, start + 1):
             span = rest_of_line(document.text, start + 1)
-            yield Problem(
-                _RULE, "alters", span, "This line is a template's filler", remedy="Write it, or remove it."
-            )
+            yield Fault(span, "This line is a template's filler", "Write it, or remove it.").costing("alters")
+
+
+register(Rule("leftover-template", __doc__, _EXAMPLE, FileCheck(_check)))

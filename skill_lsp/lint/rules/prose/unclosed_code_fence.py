@@ -8,12 +8,13 @@ from collections.abc import Iterator
 
 from skill_lsp.document.markdown.parser import code_regions
 from skill_lsp.document.search import count_of, text_before
-from skill_lsp.lint.rule import Example, Subject, sample
-from skill_lsp.text.faults import Problem
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
+from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.lines import rest_of_line
 
-CUES = ("```", "~~~")
-EXAMPLE = Example(
+_CUES = ("```", "~~~")
+_EXAMPLE = Example(
     "standard",
     sample(body="```sh\ntides --today\n\nThen give the height in metres."),
     sample(body="```sh\ntides --today\n```\n\nThen give the height in metres."),
@@ -21,10 +22,10 @@ EXAMPLE = Example(
 _FENCE = r"(?m)^[ \t>]*+(?:[-*] |\d+\. )?(?:`{3,}+[^`\n]*+$|~{3,}+)"
 
 
-def check_file(subject: Subject) -> Iterator[Problem]:
+def _check(subject: Subject) -> Iterator[Problem]:
     document, text = subject.document, subject.document.text
     # Fences that pair up are closed as the author and the model see them, even if nested wrongly.
-    if not any(count_of(document, fence) % 2 for fence in CUES) or not len(re.findall(_FENCE, text)) % 2:
+    if not any(count_of(document, fence) % 2 for fence in _CUES) or not len(re.findall(_FENCE, text)) % 2:
         return
     for block in document.derived(code_regions).regions:
         opening = re.compile(r"`{3,}|~{3,}").match(text, block.span.start) if block.is_block else None
@@ -32,9 +33,7 @@ def check_file(subject: Subject) -> Iterator[Problem]:
         if opening and _is_unclosed(text[opening.end() : block.span.end], opening[0], indent):
             span = rest_of_line(text, block.span.start)
             remedy = "Add its closing fence, or remove this one if it is stray."
-            yield Problem(
-                "unclosed-code-fence", "alters", span, "This code block is not closed", remedy=remedy
-            )
+            yield Fault(span, "This code block is not closed", remedy).costing("alters")
             return
 
 
@@ -44,3 +43,6 @@ def _is_unclosed(rest: str, fence: str, indent: int) -> bool:
         not rest.rstrip().endswith(fence)
         or re.search(rf"\n[ \t]{{0,{indent + 3}}}{fence}\w", rest) is not None
     )
+
+
+register(Rule("unclosed-code-fence", __doc__, _EXAMPLE, FileCheck(_check, cues=_CUES)))

@@ -7,11 +7,11 @@ cannot invoke, or that have `when_to_use`, are left alone.
 import re
 from collections.abc import Iterator
 
-from skill_lsp.lint.rule import Example, Subject, sample
-from skill_lsp.text.faults import Problem
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
+from skill_lsp.text.faults import Fault, Problem
 
-OPT_IN = True
-EXAMPLE = Example("standard", sample(description="Prints tide times."), sample())
+_EXAMPLE = Example("standard", sample(description="Prints tide times."), sample())
 _ASCII_SHARE_OF_ENGLISH = 0.95
 _SAYS_WHEN = (
     r"(?i)\b(?:when(?:ever)?|if|before|after|during|while|trigger\w*|activat\w+"
@@ -19,7 +19,7 @@ _SAYS_WHEN = (
 )
 
 
-def check_file(subject: Subject) -> Iterator[Problem]:
+def _check(subject: Subject) -> Iterator[Problem]:
     skill = subject.skills[0]
     written = skill.header.entries if skill.header else {}
     if "description" not in skill.fields or written.keys() & {
@@ -32,4 +32,7 @@ def check_file(subject: Subject) -> Iterator[Problem]:
     if is_english and not re.search(_SAYS_WHEN, skill.description):
         cause = "The description does not say when to use the skill"
         remedy = 'Add a sentence such as "Use when the user asks about ...".'
-        yield Problem("vague-description", "harmless", skill.span("description"), cause, remedy=remedy)
+        yield Fault(skill.span("description"), cause, remedy).costing("harmless")
+
+
+register(Rule("vague-description", __doc__, _EXAMPLE, FileCheck(_check), is_opt_in=True))

@@ -6,10 +6,11 @@ reported, and not obvious stand-ins. skill-lsp prints no more of a secret than i
 
 from collections.abc import Iterator
 
-from skill_lsp.lint.rule import Example, Subject, sample
-from skill_lsp.text.faults import Problem
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
+from skill_lsp.text.faults import Fault, Problem
 
-EXAMPLE = Example(
+_EXAMPLE = Example(
     "standard",
     # In pieces, so that scanners do not take this file for a leak.
     sample(body="Sign in with " + "ghp_" + "a1B2c3D4e5F6" * 3),
@@ -18,7 +19,10 @@ EXAMPLE = Example(
 )
 
 
-def check_file(subject: Subject) -> Iterator[Problem]:
+def _check(subject: Subject) -> Iterator[Problem]:
     for span, kind, _ in subject.document.secrets:
         remedy = "Revoke it, and read it from the environment instead."
-        yield Problem("committed-secret", "alters", span, f"This looks like {kind}", remedy=remedy)
+        yield Fault(span, f"This looks like {kind}", remedy).costing("alters")
+
+
+register(Rule("committed-secret", __doc__, _EXAMPLE, FileCheck(_check), is_about_risk=True))

@@ -9,12 +9,13 @@ import re
 from collections.abc import Iterator
 
 from skill_lsp.document.search import text_after, text_before
-from skill_lsp.lint.rule import Example, Subject, sample
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
 from skill_lsp.text.edits import Fix, Span
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import counted
 
-EXAMPLE = Example(
+_EXAMPLE = Example(
     "standard",
     sample(body="List the next \u202etide."),
     sample(body="List the next tide."),
@@ -23,13 +24,13 @@ EXAMPLE = Example(
 _BLANKS = "\u200b\u200c\u200d\ufeff"
 _DIRECTIONS = "\u202a\u202b\u202c\u202d\u202e"
 # The last two open U+2040 to U+207F, and the plane of tags and variation selectors.
-CUES = (*(character.encode() for character in _BLANKS + _DIRECTIONS), b"\xe2\x81", b"\xf3\xa0")
+_CUES = (*(character.encode() for character in _BLANKS + _DIRECTIONS), b"\xe2\x81", b"\xf3\xa0")
 _RUN = f"[{_BLANKS}{_DIRECTIONS}\u2060-\u2064\u2066-\u2069\U000e0000-\U000e007f\U000e0100-\U000e01ef]+"
 _FLAG = "\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f"
 _RIGHT_TO_LEFT = "[\u0590-\u08ff]"
 
 
-def check_file(subject: Subject) -> Iterator[Problem]:
+def _check(subject: Subject) -> Iterator[Problem]:
     text = subject.document.text
     # A BOM has its own rule.
     for run in re.compile(_RUN).finditer(text, int(text.startswith("\ufeff"))):
@@ -38,7 +39,7 @@ def check_file(subject: Subject) -> Iterator[Problem]:
             amount = counted(len(run[0]), "character")
             cause = f"There is hidden text here ({amount}, from U+{ord(run[0][0]):04X})"
             fix = Fix.replacing(span, "", "Remove the hidden characters")
-            yield Problem("hidden-characters", "alters", span, cause, remedy="Remove it.", fix=fix)
+            yield Fault(span, cause, "Remove it.", fix=fix).costing("alters")
 
 
 def _is_needed(text: str, span: Span) -> bool:
@@ -56,3 +57,6 @@ def _is_needed(text: str, span: Span) -> bool:
         return True
     is_joiner = run in ("\u200b", "\u200c", "\u200d") or (len(run) == 1 and run >= "\U000e0100")
     return is_joiner and any(character >= "\u0590" for character in neighbours)
+
+
+register(Rule("hidden-characters", __doc__, _EXAMPLE, FileCheck(_check, cues=_CUES), is_about_risk=True))

@@ -14,40 +14,40 @@ from skill_lsp.document.search import occurrences
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, code_at, lead_in
-from skill_lsp.lint.rule import Example, sample
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.edits import Span
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import code
 
-CUES = ("!`", "```!")
-EXAMPLE = Example(
+_CUES = ("!`", "```!")
+_EXAMPLE = Example(
     "claude-code",
     sample(body="A report looks like this:\n\n```markdown\nStatus: !`echo ebbing`\n```"),
     sample(body="A report looks like this:\n\n```markdown\nStatus: ebbing\n```"),
 )
-_RULE = "accidental-shell"
 _INTRODUCES_EXAMPLE = r"example|e\.g\.|like th|such as|template|syntax|sample|for instance|never|do not|don't"
 _FRAME = r"[`~]{3,}+[^\n]*+(?:\s*+!`[^`]++`)++\s*+[`~]{3,}\s*"
 _SPAN_REMEDY = "Put a space after the `!`, or reword it."
 _FRAME_REACH = 2_000
 
 
-def check_skill(skill: Skill) -> Iterator[Problem]:
+def _check(skill: Skill) -> Iterator[Problem]:
     if skill.target.default_shell is None:
         return
     document = skill.document
     commands = [token for token in skill.tokens if token.kind == "shell"]
     for token in commands[:MAX_CANDIDATES]:
         if fault := _accident(document, token):
-            yield Problem(_RULE, "alters", token.span, fault[0], f"run {code(token.key.strip())}", fault[1])
+            yield Fault(token.span, fault[0], fault[1]).costing("alters", f"run {code(token.key.strip())}")
     running = {token.span.start for token in commands}
     for _, start in islice(occurrences(document, (" !`",), skill.body.start), MAX_CANDIDATES):
         region = None if start + 1 in running else code_at(document, start + 1)
         is_ending = region and not region.is_block and region.span.end == start + 3
         if is_ending and document.text.find("`", start + 3) >= 0:
             cause = "This code span ends in ` !`, which some loaders take for the start of inline shell"
-            yield Problem(_RULE, "alters", Span(start + 1, start + 3), cause, remedy=_SPAN_REMEDY)
+            yield Fault(Span(start + 1, start + 3), cause, _SPAN_REMEDY).costing("alters")
 
 
 def _accident(document: Document, token: Token) -> tuple[str, str] | None:
@@ -74,3 +74,6 @@ def _is_frame(document: Document, block: Code) -> bool:
         and re.fullmatch(_FRAME, block.span.of(document.text)) is not None
         and not re.search(_INTRODUCES_EXAMPLE, lead_in(document, block.span.start))
     )
+
+
+register(Rule("accidental-shell", __doc__, _EXAMPLE, SkillCheck(_check, cues=_CUES), is_about_risk=True))

@@ -11,16 +11,16 @@ from itertools import islice
 from skill_lsp.document.search import occurrences, text_before
 from skill_lsp.document.source import Document
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, SHELL_LANGUAGES, code_at
-from skill_lsp.lint.rule import Example, sample
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.edits import Fix, Span
-from skill_lsp.text.faults import Effect, Problem
+from skill_lsp.text.faults import Effect, Fault, Problem
 
-CUES = ("!`", "```!", "`!", "! `")
-EXAMPLE = Example(
+_CUES = ("!`", "```!", "`!", "! `")
+_EXAMPLE = Example(
     "claude-code", sample(body="Today (!`date`) has two tides."), sample(body="Today is !`date`.")
 )
-_RULE = "inert-shell"
 _COMMAND = r"!`[\w./$\[][^`\n]{0,1000}+`|```!(?=\s)"
 # With the `!` misplaced, only a well-known program after a label is sure to be meant as inline shell.
 _PROGRAM = r"(?:git|gh|ls|cat|date|pwd|echo|find|grep|head|tail|npm|node|python3?|bash|whoami|uname)"
@@ -30,7 +30,7 @@ _LABEL = r"(?i)(?!.*\b(?:type|run|enter|example|use|try)\b).*:\** $"
 
 def _apparent_commands(document: Document) -> list[re.Match[str]]:
     text, found = document.text, []
-    for _, start in islice(occurrences(document, CUES, document.body.start), MAX_CANDIDATES):
+    for _, start in islice(occurrences(document, _CUES, document.body.start), MAX_CANDIDATES):
         match = re.compile(f"{_COMMAND}|{_MISPLACED}").match(text, start)
         if match and (
             re.match(_LABEL, text_before(text, start)) if match[1] else not _follows_word(text, start)
@@ -44,7 +44,7 @@ def _follows_word(text: str, start: int) -> bool:
     return start > 0 and (text[start - 1].isalnum() or text[start - 1] == "`")
 
 
-def check_skill(skill: Skill) -> Iterator[Problem]:
+def _check(skill: Skill) -> Iterator[Problem]:
     target, document = skill.target, skill.document
     if (target.is_specification and not skill.is_asked_for) or not document.derived(_apparent_commands):
         return
@@ -56,17 +56,12 @@ def check_skill(skill: Skill) -> Iterator[Problem]:
         if target.default_shell is None:
             effect: Effect = "harmless" if target.is_specification else "alters"
             outcome = "" if target.is_specification else "not run this command"
-            yield Problem(
-                _RULE,
-                effect,
-                span,
-                "Inline shell is not in every agent",
-                outcome,
-                "Tell the model to run it.",
+            yield Fault(span, "Inline shell is not in every agent", "Tell the model to run it.").costing(
+                effect, outcome
             )
             return
         cause, remedy, fix = _flaw(match)
-        yield Problem(_RULE, "alters", span, cause, "not run this command", remedy, fix=fix)
+        yield Fault(span, cause, remedy, fix=fix).costing("alters", "not run this command")
 
 
 def _is_meant(document: Document, span: Span) -> bool:
@@ -85,3 +80,6 @@ def _flaw(match: re.Match[str]) -> tuple[str, str, Fix | None]:
     if match[0].startswith("`"):
         return "Not every agent runs a fence marked `!`", "Put each command in backticks after a `!`.", None
     return "There is no white space before the `!`", "Put a space or a line break before it.", None
+
+
+register(Rule("inert-shell", __doc__, _EXAMPLE, SkillCheck(_check, cues=_CUES)))

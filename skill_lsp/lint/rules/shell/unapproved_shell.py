@@ -9,16 +9,16 @@ import re
 from collections.abc import Iterator
 
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, code_at
-from skill_lsp.lint.rule import Example, sample
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.environment import strings
 from skill_lsp.targets.skill import Skill
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import code
 
-CUES = ("!`", "```!")
+_CUES = ("!`", "```!")
 _BODY = "Today: !`python3 -m calendar`"
-EXAMPLE = Example("claude-code", sample(body=_BODY), sample("allowed-tools: Bash(python3 *)", _BODY))
-_RULE = "unapproved-shell"
+_EXAMPLE = Example("claude-code", sample(body=_BODY), sample("allowed-tools: Bash(python3 *)", _BODY))
 _FAILS = "refuse the skill wherever the user has not allowed that"
 # The list of commands that only read keeps growing, so this has those that can never be on it.
 _RUNS_OR_WRITES = (
@@ -30,7 +30,7 @@ _QUOTED = r"""'[^']*+'|"(?:\\.|[^"\\])*+"|\\."""
 _MAX_LENGTH = 4_000
 
 
-def check_skill(skill: Skill) -> Iterator[Problem]:
+def _check(skill: Skill) -> Iterator[Problem]:
     field = skill.target.schema.properties.get("allowed-tools")
     settings_files = field and field.get("x-also-granted-in")
     if not settings_files or skill.fields.get("shell", "bash") != "bash":
@@ -44,7 +44,7 @@ def check_skill(skill: Skill) -> Iterator[Problem]:
         region = flaw and code_at(skill.document, token.span.start)
         # In a code block, the fault is that it runs at all.
         if flaw and (not region or region.span.start == token.span.start):
-            yield Problem(_RULE, "alters", token.span, flaw[0], _FAILS, flaw[1])
+            yield Fault(token.span, flaw[0], flaw[1]).costing("alters", _FAILS)
 
 
 def _allowed_openings(skill: Skill, settings_files: list[str]) -> tuple[str, ...]:
@@ -77,3 +77,6 @@ def _flaw(script: str, openings: tuple[str, ...]) -> tuple[str, str] | None:
 
 def _unquoted(command: str) -> str:
     return re.sub(r"\s+", " ", re.sub("[\"']", "", command)).lstrip()
+
+
+register(Rule("unapproved-shell", __doc__, _EXAMPLE, SkillCheck(_check, cues=_CUES)))

@@ -10,27 +10,26 @@ from collections.abc import Iterator
 
 from skill_lsp.files.paths import joined, shown
 from skill_lsp.lint.analyses.file_lookup import FileLookup
-from skill_lsp.lint.rule import Example, sample
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import Rule, ValueCheck, register
 from skill_lsp.targets.skill import FieldValue, Skill
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import code, series
 
-SYNTAX = "command"
 _SKILL = {
     "tide-table/SKILL.md": sample(
         "hooks:\n  Stop:\n    - hooks:\n        - type: command\n"
         "          command: sh ${CLAUDE_PROJECT_DIR}/.claude/hooks/log.sh"
     )
 }
-EXAMPLE = Example("claude-code", _SKILL, _SKILL | {"../hooks/log.sh": "date >> tides.log\n"})
-_RULE = "broken-hook-script"
+_EXAMPLE = Example("claude-code", _SKILL, _SKILL | {"../hooks/log.sh": "date >> tides.log\n"})
 _INTERPRETER = r"(?:ba|z)?sh|python[\d.]*|node|bun|deno|tsx|ruby|perl|pwsh|uv|source|\."
 _SCRIPT_NAME = r"\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl|ps1)$"
 _GUARDED = r"(?:^|[\s;&(])(?:cd|pushd|test|\[\[?|command -v) |\|\|"
 _MAX_LENGTH = 4_000
 
 
-def check_value(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
+def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
     assert skill.header is not None
     command, span = str(field_value.value)[:_MAX_LENGTH], skill.header.span(field_value.node)
     folders = skill.target.hook_folders(skill)
@@ -40,16 +39,14 @@ def check_value(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
         if is_unset and re.search(rf"\$(?:{name}\b|\{{{name}\}})", command):
             others = [f"`${{{other}}}`" for other in folders if other]
             remedy = f"A hook has {series(others)}." if others else "Write the path without it."
-            yield Problem(
-                _RULE, "alters", span, f"`{name}` is not set in a hook", "run it with nothing there", remedy
+            yield Fault(span, f"`{name}` is not set in a hook", remedy).costing(
+                "alters", "run it with nothing there"
             )
     for script, is_direct in () if re.search(_GUARDED, command) else _scripts(command):
         match = re.fullmatch(r"(?:\$\{?(\w+)\}?/)?([^$*?{`~/][^$*?{`]*)", script)
         folder = match and folders.get(match[1] or "")
         if match and folder and (flaw := _flaw(skill, folder, match[2], is_direct)):
-            yield Problem(
-                _RULE, "alters", span, f"{code(script)} {flaw[0]}", "fail to run this hook", flaw[1]
-            )
+            yield Fault(span, f"{code(script)} {flaw[0]}", flaw[1]).costing("alters", "fail to run this hook")
 
 
 def _scripts(command: str) -> Iterator[tuple[str, bool]]:
@@ -80,3 +77,6 @@ def _flaw(skill: Skill, folder: str, relative: str, is_direct: bool) -> tuple[st
     if is_direct and not skill.env.disk.is_executable(f"{folder}/{relative}"):
         return "is not executable", "Run `chmod +x` on it, or name its interpreter."
     return None
+
+
+register(Rule("broken-hook-script", __doc__, _EXAMPLE, ValueCheck(_check, syntax="command")))

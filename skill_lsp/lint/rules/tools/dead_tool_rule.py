@@ -8,17 +8,16 @@ address needs `domain:`, and some tools never look at their specifier. An MCP to
 import re
 from collections.abc import Iterator
 
-from skill_lsp.lint.rule import Example, sample
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import Rule, ValueCheck, register
 from skill_lsp.targets.schema import Field
 from skill_lsp.targets.skill import FieldValue, Skill
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import code
 
-SYNTAX = "tools"
-EXAMPLE = Example(
+_EXAMPLE = Example(
     "claude-code", sample("allowed-tools: Bash(git:log:*)"), sample("allowed-tools: Bash(git log:*)")
 )
-_RULE = "dead-tool-rule"
 # No subcommand of these has a colon in it, as `npm run test:unit` and `rake db:migrate` do.
 _COLON_FOR_SPACE = r"(?:[\w.-]{2,}|(?:git|gh|docker|kubectl) [a-z-]+):(?!\*\Z)"
 
@@ -26,7 +25,7 @@ _COLON_FOR_SPACE = r"(?:[\w.-]{2,}|(?:git|gh|docker|kubectl) [a-z-]+):(?!\*\Z)"
 Flaw = tuple[str, str]
 
 
-def check_value(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
+def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
     # Only a rule inside a hook has an event.
     events = field_value.field.get("x-tool-events") if len(field_value.path) > 2 else None
     for rule, span in skill.items_in(field_value.field, field_value.node):
@@ -34,9 +33,9 @@ def check_value(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
             cause = (
                 f"{code(str(field_value.path[1]))} is not an event of a tool, and this hook has a tool rule"
             )
-            yield Problem(_RULE, "alters", span, cause, "never run it", f"Remove `{field_value.key.text}`.")
+            yield Fault(span, cause, f"Remove `{field_value.key.text}`.").costing("alters", "never run it")
         elif flaw := _flaw(rule, field_value.field):
-            yield Problem(_RULE, "alters", span, f"{code(rule)} {flaw[0]}", "match nothing with it", flaw[1])
+            yield Fault(span, f"{code(rule)} {flaw[0]}", flaw[1]).costing("alters", "match nothing with it")
 
 
 def _flaw(rule: str, field: Field) -> Flaw | None:
@@ -84,3 +83,6 @@ def _command_flaw(command: str) -> Flaw | None:
     if re.fullmatch(r"""(["'])[^"']*\*\1""", command):
         return "has quotes around its pattern", "Remove them."
     return None
+
+
+register(Rule("dead-tool-rule", __doc__, _EXAMPLE, ValueCheck(_check, syntax="tools")))

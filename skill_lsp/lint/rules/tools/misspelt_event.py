@@ -7,15 +7,18 @@ are keys, as in Claude Code, a slip is a `misspelt-field`.
 from collections.abc import Iterator
 
 from skill_lsp.lint.analyses.known_names import slip_in
-from skill_lsp.lint.rule import Example, sample
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import Rule, ValueCheck, register
 from skill_lsp.targets.skill import FieldValue, Skill
 from skill_lsp.text.faults import Problem
 
-SYNTAX = "events"
 _HOOK = "hooks:\n  - name: log\n    events: [{}]\n    command: date"
-EXAMPLE = Example("cmagent", sample(_HOOK.format("on_sesion_end")), sample(_HOOK.format("on_session_end")))
+_EXAMPLE = Example("cmagent", sample(_HOOK.format("on_sesion_end")), sample(_HOOK.format("on_session_end")))
 
 
-def check_value(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
+def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
     for event in skill.items_in(field_value.field, field_value.node):
-        yield from slip_in(event, field_value.field, "misspelt-event", "an event", "never run this hook")
+        yield from slip_in(event, field_value.field, "an event", "never run this hook")
+
+
+register(Rule("misspelt-event", __doc__, _EXAMPLE, ValueCheck(_check, syntax="events")))

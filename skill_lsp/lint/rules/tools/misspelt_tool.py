@@ -7,21 +7,24 @@ a known one is left alone, since agents gain tools all the time.
 from collections.abc import Iterator
 
 from skill_lsp.lint.analyses.known_names import slip_in
-from skill_lsp.lint.rule import Example, sample
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import Rule, ValueCheck, register
 from skill_lsp.targets.skill import FieldValue, Item, Skill
 from skill_lsp.text.edits import Span
 from skill_lsp.text.faults import Problem
 
-SYNTAX = "tools"
-EXAMPLE = Example(
+_EXAMPLE = Example(
     "claude-code", sample("allowed-tools: Read, Webfetch"), sample("allowed-tools: Read, WebFetch")
 )
 
 
-def check_value(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
+def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
     for rule, span in skill.items_in(field_value.field, field_value.node):
         name = rule.partition("(")[0]
         if name.isidentifier():
             is_exact = span.end - span.start == len(rule)
             item = Item(name, Span(span.start, span.start + len(name)) if is_exact else span)
-            yield from slip_in(item, field_value.field, "misspelt-tool", "a tool", "match nothing with it")
+            yield from slip_in(item, field_value.field, "a tool", "match nothing with it")
+
+
+register(Rule("misspelt-tool", __doc__, _EXAMPLE, ValueCheck(_check, syntax="tools")))

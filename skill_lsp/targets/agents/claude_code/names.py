@@ -13,7 +13,7 @@ from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.precedence import RENAME, first_wins, replace_builtin, where
 from skill_lsp.targets.roots import Candidate
 from skill_lsp.targets.skill import Skill
-from skill_lsp.text.faults import FILE_START
+from skill_lsp.text.faults import FILE_START, FaultKind
 from skill_lsp.text.wording import code
 
 # The commands and bundled skills of every session. A folder can replace one, and `name` cannot.
@@ -64,14 +64,17 @@ def settle_name(skill: Skill) -> None:
     what = "file" if candidate.is_flat else "folder"
     if _is_reserved(own, candidate) or (own.lower() == "synced" and candidate.root.walk.kind == "skill"):
         skill.reject(
-            "invalid-name", skill.span("name"), f"The name {code(own)} is reserved", f"Rename the {what}."
+            FaultKind.INVALID_NAME,
+            skill.span("name"),
+            f"The name {code(own)} is reserved",
+            f"Rename the {what}.",
         )
     elif character := refused_character(own):
         cause = f"The {what}'s name contains {_character(character)}"
-        skill.reject("invalid-name", FILE_START, cause, f"Rename the {what}.")
+        skill.reject(FaultKind.INVALID_NAME, FILE_START, cause, f"Rename the {what}.")
     elif declared and declared != own and _is_reserved(declared, candidate):
         skill.reject(
-            "invalid-name", skill.span("name"), f"The name {code(declared)} is reserved", "Change it."
+            FaultKind.INVALID_NAME, skill.span("name"), f"The name {code(declared)} is reserved", "Change it."
         )
     skill.name = declared or own
 
@@ -82,19 +85,23 @@ def _declared_name(skill: Skill) -> str | None:
         return None
     if skill.candidate.root.walk.kind == "command" and skill.candidate.root.plugin is None:
         # Outside a plugin, a command file's `name` is not read.
-        skill.problems = [problem for problem in skill.problems if problem.field != "name"]
+        skill.problems = [problem for problem in skill.problems if problem.fault.field != "name"]
         return None
     field = skill.target.schema.properties["name"]
     name: str = skill.fields.get("name", "")
     if pair[1].kind == "list":
         name = to_string(plain_value(pair[1], typed))
         outcome = f"turn it into {code(name)}" if name else field.get("x-outcome")
-        skill.problems = [p._replace(outcome=outcome) if p.field == "name" else p for p in skill.problems]
-    elif any(p.field == "name" and p.rule != "wrong-type" for p in skill.problems):
+        skill.problems = [
+            p._replace(outcome=outcome) if p.fault.field == "name" else p for p in skill.problems
+        ]
+    elif any(p.fault.field == "name" and p.fault.kind != FaultKind.WRONG_TYPE for p in skill.problems):
         return None
     if character := " " if " " in name else refused_character(name):
         cause = f"`name` contains {_character(character)}"
-        skill.problems.append(violated(field, "invalid-name", skill.span("name"), cause, "Remove it."))
+        skill.problems.append(
+            violated(field, FaultKind.INVALID_NAME, skill.span("name"), cause, "Remove it.")
+        )
         return None
     return name
 
@@ -140,13 +147,17 @@ def _fall_back(entry: Entry, holder: Entry, env: Environment) -> None:
     outcome = f"call this skill {code('/' + entry.name)}"
     if holder is entry:
         entry.report(
-            "builtin-collision", "alters", f"{wanted} is a built-in command", outcome, "Change `name`."
+            FaultKind.BUILTIN_COLLISION,
+            "alters",
+            f"{wanted} is a built-in command",
+            outcome,
+            "Change `name`.",
         )
     else:
         cause = f"{where(holder, env)} has the command {wanted}"
-        entry.report("name-collision", "alters", cause, outcome, RENAME, holder)
+        entry.report(FaultKind.NAME_COLLISION, "alters", cause, outcome, RENAME, holder)
         cause = f"{where(entry, env)} also asks for the command {wanted}"
-        holder.report("name-collision", "alters", cause, "give it to this skill", RENAME, entry)
+        holder.report(FaultKind.NAME_COLLISION, "alters", cause, "give it to this skill", RENAME, entry)
 
 
 def _give_commands(entry: Entry) -> None:
@@ -155,7 +166,7 @@ def _give_commands(entry: Entry) -> None:
     if not commands:
         entry.reason = f"{code(own)} has a space in it"
         remedy = f"Rename {code(name_of(entry.path) if entry.candidate.is_flat else own)}."
-        entry.report("invalid-name", "loses", entry.reason, "give this skill no command", remedy)
+        entry.report(FaultKind.INVALID_NAME, "loses", entry.reason, "give this skill no command", remedy)
     elif entry.condition is None:
         entry.command = commands.pop(0)
     bare = entry.facts.get("bare_name")

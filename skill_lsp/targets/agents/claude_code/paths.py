@@ -7,7 +7,7 @@ from skill_lsp.document.yaml.dialects.bun_yaml import typed
 from skill_lsp.files.globs import glob_matcher
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.edits import Fix
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.lists import split_items
 from skill_lsp.text.wording import code
 
@@ -28,7 +28,9 @@ def settle_paths(skill: Skill) -> None:
             fix = Fix.replacing(glob.span, mended, remedy[:-1]) if mended and is_as_written else None
             cause = f"The glob {code(glob.text)} {says}"
             skill.problems.append(
-                Problem("invalid-glob", "loses", glob.span, cause, "match no file with it", remedy, fix=fix)
+                FaultKind.INVALID_GLOB.at(glob.span, cause, remedy, fix=fix).costing(
+                    "loses", "match no file with it"
+                )
             )
 
 

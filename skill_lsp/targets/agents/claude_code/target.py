@@ -21,7 +21,7 @@ from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.targets.turn import ActiveSkill, Segment, Turn, slash_command
 from skill_lsp.text.edits import Excerpt, Fix, Span
-from skill_lsp.text.faults import FILE_START, Problem
+from skill_lsp.text.faults import FILE_START, FaultKind, Problem
 from skill_lsp.text.javascript import SPACE, locale_order, trim
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.units import measure, over_limit
@@ -114,7 +114,7 @@ class ClaudeCode(Target):
         if skill.header and "user-invocable" in skill.header.entries and "user-invocable" not in skill.fields:
             skill.fields["user-invocable"] = False
             skill.problems = [
-                problem._replace(effect="loses") if problem.field == "user-invocable" else problem
+                problem._replace(effect="loses") if problem.fault.field == "user-invocable" else problem
                 for problem in skill.problems
             ]
         if "paths" in skill.fields:
@@ -138,7 +138,9 @@ class ClaudeCode(Target):
             detail = over_limit(size, limit, "utf-16")
             outcome = "cut it short in the model's listing"
             skill.problems.append(
-                Problem("field-too-long", "alters", span, cause, outcome, "Shorten it.", detail)
+                FaultKind.FIELD_TOO_LONG.at(span, cause, "Shorten it.").costing(
+                    "alters", outcome, detail=detail
+                )
             )
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
@@ -222,7 +224,7 @@ def _check_model(skill: Skill) -> None:
     if written.lower() not in aliases and (meant := near_miss(written, aliases)):
         span, cause = skill.span("model"), f"{code(written)} is not a model"
         fix, remedy = Fix.changing(span, meant), did_you_mean(meant)
-        skill.problems.append(Problem("invalid-value", "alters", span, cause, remedy=remedy, fix=fix))
+        skill.problems.append(FaultKind.INVALID_VALUE.at(span, cause, remedy, fix=fix).costing("alters"))
 
 
 def _limit_header(skill: Skill) -> None:
@@ -234,11 +236,15 @@ def _limit_header(skill: Skill) -> None:
     if (size := measure(text, "utf-16")) > _MAX_HEADER_UNITS:
         detail = over_limit(size, _MAX_HEADER_UNITS, "utf-16")
         remedy = "Move detail to the body."
-        skill.reject("file-too-large", FILE_START, "The frontmatter is too large", remedy, detail)
+        skill.reject(FaultKind.FILE_TOO_LARGE, FILE_START, "The frontmatter is too large", remedy, detail)
     elif alias := bun_yaml.circular_alias(skill.document, text):
         span = alias.moved(split.header.start)
-        skill.problems = [problem for problem in skill.problems if problem.rule != "invalid-yaml"]
-        skill.reject("invalid-yaml", span, f"{code(alias.of(text))} is inside its own anchor", "Remove it.")
+        skill.problems = [
+            problem for problem in skill.problems if problem.fault.kind != FaultKind.INVALID_YAML
+        ]
+        skill.reject(
+            FaultKind.INVALID_YAML, span, f"{code(alias.of(text))} is inside its own anchor", "Remove it."
+        )
 
 
 def _last_resort(candidate: Candidate) -> str:

@@ -102,7 +102,7 @@ def _hooks(turn: Turn, called: ActiveSkill) -> Iterator[Hook]:
     skill, header = called.skill, called.skill.header
     if header is None or "hooks" not in skill.fields:
         return
-    faults = [problem.span for problem in skill.problems if problem.field == "hooks"]
+    faults = [problem.fault.span for problem in skill.problems if problem.fault.field == "hooks"]
 
     def is_faulty(pair: Pair | None) -> bool:
         whole = pair and header.excerpt.locate(pair[0].start, pair[1].end)

@@ -16,7 +16,7 @@ from skill_lsp.targets.roots import SKILL_FILE, Candidate, Walk, overlooked_by_w
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.targets.turn import ActiveSkill, Segment, Turn
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import FaultKind, Problem
 from skill_lsp.text.wording import code
 
 _COMMAND_LENGTH = 32
@@ -89,7 +89,7 @@ class Cmagent(Target):
             if not wanted:
                 cause = f"The name {code(entry.name)} has no letter or digit"
                 entry.report(
-                    "invalid-name", "loses", cause, "give this skill no command", "Rename the skill."
+                    FaultKind.INVALID_NAME, "loses", cause, "give this skill no command", "Rename the skill."
                 )
                 continue
             if wanted in reserved:
@@ -170,11 +170,13 @@ def _report_renaming(holder: Entry, renamed: Entry, env: Environment) -> None:
     """The skill that came second gets a number after its command."""
     remedy = "Rename one of them."
     cause = f"{where(holder, env)} has the command `{holder.command}`"
-    renamed.report("name-collision", "alters", cause, f"call this skill `{renamed.command}`", remedy, holder)
+    renamed.report(
+        FaultKind.NAME_COLLISION, "alters", cause, f"call this skill `{renamed.command}`", remedy, holder
+    )
     if not holder.problems:
         cause = f"{where(renamed, env)} also wants the command `{holder.command}`"
         outcome = f"give it to this skill, and call that one `{renamed.command}`"
-        holder.report("name-collision", "alters", cause, outcome, remedy, renamed)
+        holder.report(FaultKind.NAME_COLLISION, "alters", cause, outcome, remedy, renamed)
 
 
 def _unmet_requirement(entry: Entry, env: Environment) -> str | None:

@@ -7,11 +7,11 @@ from skill_lsp.document.source import Document
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.files.paths import is_within, joined
 from skill_lsp.targets.agents.codex.yaml import dialect_for
-from skill_lsp.targets.decode import Decoded, misspelt
+from skill_lsp.targets.decode import Decoded, misspelt_key
 from skill_lsp.targets.schema import root_field
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.edits import Excerpt, Fix, Span
-from skill_lsp.text.faults import Fault, Problem
+from skill_lsp.text.faults import Fault, FaultKind, Problem
 from skill_lsp.text.lines import BOM
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import code
@@ -23,7 +23,7 @@ _DISCARDS = "ignore this whole file"
 
 def read_companion(skill: Skill, path: str) -> None:
     """Note the file's policy, and its problems, in the skill."""
-    header = _header(skill.companion(path))
+    header = _header(skill.package.read(path))
     if isinstance(header, list):
         problems = [fault.costing("alters", _DISCARDS) for fault in header]
     else:
@@ -31,7 +31,7 @@ def read_companion(skill: Skill, path: str) -> None:
         problems = [
             problem._replace(effect="alters", outcome=_DISCARDS)
             for problem in decoded.problems
-            if problem.effect == "rejects" or problem.rule == "wrong-type"
+            if problem.effect == "rejects" or problem.fault.kind == FaultKind.WRONG_TYPE
         ]
         if not problems:
             skill.facts["policy"] = decoded.fields.get("policy", {})
@@ -39,7 +39,7 @@ def read_companion(skill: Skill, path: str) -> None:
             if skill.facts["policy"].get("allow_implicit_invocation") is False:
                 # The policy does for Codex what this field does for other agents, so nothing is lost.
                 skill.unknown = [u for u in skill.unknown if u.key.text != "disable-model-invocation"]
-    skill.problems += [problem._replace(path=path, field=None) for problem in problems]
+    skill.problems += [problem.in_file(path).in_field(None) for problem in problems]
 
 
 def _header(document: Document) -> Header | list[Fault]:
@@ -52,12 +52,14 @@ def _header(document: Document) -> Header | list[Fault]:
     root = header.root
     if root.kind != "map" and root.end > root.start:
         cause, remedy = "The file holds no keys with values", "Write each field as `key: value`."
-        return [Fault("invalid-yaml", header.span(root), cause, remedy)]
+        return [FaultKind.INVALID_YAML.at(header.span(root), cause, remedy)]
     # The parser gives a BOM a column, so a key just after it is out of line with the other keys.
     if start and root.start == 0 and not root.style and len(header.entries) > 1:
         fix = Fix.replacing(Span(0, 1), "", "Remove the byte order mark", safe=True)
         cause = "A byte order mark (BOM) comes before the first key"
-        return [Fault("byte-order-mark", Span(0, 2), cause, "Save the file as UTF-8 without a BOM.", fix)]
+        return [
+            FaultKind.BYTE_ORDER_MARK.at(Span(0, 2), cause, "Save the file as UTF-8 without a BOM.", fix=fix)
+        ]
     return header
 
 
@@ -65,11 +67,14 @@ def _stray_keys(decoded: Decoded) -> Iterator[Problem]:
     """Keys that are misspelt, or that belong in another section."""
     sections = root_field(_SCHEMA).properties
     for key, _, parent in decoded.unknown:
-        problem = Problem("unknown-field", "alters", decoded.header.span(key), "", "ignore it")
+        span = decoded.header.span(key)
         if meant := near_miss(key.text, list(parent.properties)):
-            yield misspelt(problem, key.text, meant)
+            yield misspelt_key(span, key.text, meant).costing("alters", "ignore it")
         elif home := next((name for name, field in sections.items() if key.text in field.properties), None):
-            yield problem._replace(cause=f"`{key.text}` is not read here", remedy=f"Move it under `{home}`.")
+            fault = FaultKind.UNKNOWN_FIELD.at(
+                span, f"`{key.text}` is not read here", f"Move it under `{home}`."
+            )
+            yield fault.costing("alters", "ignore it")
 
 
 def _lost_looks(skill: Skill, decoded: Decoded) -> Iterator[Problem]:
@@ -77,7 +82,9 @@ def _lost_looks(skill: Skill, decoded: Decoded) -> Iterator[Problem]:
     colour = header.find(("interface", "brand_color"))
     if colour and re.compile(r":[ \t]+#[0-9A-Fa-f]{6}\b").match(header.excerpt.text, colour[0].end):
         cause, span = "`#` starts a comment", header.span(colour[0])
-        yield Problem("comment-cuts-value", "alters", span, cause, "get no colour", "Quote the value.")
+        yield FaultKind.COMMENT_CUTS_VALUE.at(span, cause, "Quote the value.").costing(
+            "alters", "get no colour"
+        )
     for name in ("icon_small", "icon_large"):
         icon, pair = decoded.fields.get("interface", {}).get(name), header.find(("interface", name))
         if not icon or not pair:
@@ -88,7 +95,9 @@ def _lost_looks(skill: Skill, decoded: Decoded) -> Iterator[Problem]:
         is_shared = skill.candidate.root.scope == "loose" and icon.startswith("../") and "/assets/" in icon
         if not is_shared and not any(is_within(path, f"{owner}/assets") for owner in owners):
             cause = f"{code(icon)} is not under `assets/`"
-            yield Problem("invalid-value", "alters", span, cause, "ignore it", "Move the icon there.")
+            yield FaultKind.INVALID_VALUE.at(span, cause, "Move the icon there.").costing(
+                "alters", "ignore it"
+            )
         elif not is_shared and not skill.env.disk.exists(path):
             cause, remedy = f"{code(icon)} does not exist", "Add the file, or mend the path."
-            yield Problem("missing-file", "alters", span, cause, "show no icon", remedy)
+            yield FaultKind.MISSING_FILE.at(span, cause, remedy).costing("alters", "show no icon")

@@ -23,7 +23,7 @@ from skill_lsp.targets.roots import Root, Walk
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.targets.turn import Segment, Turn
-from skill_lsp.text.faults import FILE_START, Problem
+from skill_lsp.text.faults import FILE_START, Fault, FaultKind
 from skill_lsp.text.rust import BLANK
 from skill_lsp.text.units import cut
 from skill_lsp.text.wording import code, counted
@@ -57,7 +57,7 @@ class Codex(Target):
     fences = Fences(rf"{BLANK}*+---{BLANK}*+\n", rf"\n{BLANK}*+---{BLANK}*+(?:\n|\Z)")
     dialect = dialect_for("codex.json")
     repair = staticmethod(quote_prose)
-    repaired_rules = ("wrong-type",)
+    repaired_faults = (FaultKind.WRONG_TYPE,)
     typing = staticmethod(scalars.SERDE)
     coercions = (scalars.as_written,)
 
@@ -88,7 +88,9 @@ class Codex(Target):
             if len(skill.name) > _MAX_QUALIFIED_NAME and not skill.rejection:
                 cause = "With its plugin's name before it, the name is too long"
                 detail = f"{len(skill.name)} characters, and the limit is {_MAX_QUALIFIED_NAME}"
-                skill.reject("field-too-long", skill.span("name"), cause, "Shorten either name.", detail)
+                skill.reject(
+                    FaultKind.FIELD_TOO_LONG, skill.span("name"), cause, "Shorten either name.", detail
+                )
         if _is_cut(skill):
             room = _MAX_PORTABLE_BYTES - len(skill.document.text[: skill.body.start].encode(errors="replace"))
             skill.limit_body(max(room, 0), "bytes", "cut it here, as the plugin is in the portable format")
@@ -99,7 +101,9 @@ class Codex(Target):
             cause, path = "The file's name ends in `.yml`", f"{candidate.folder}/agents/openai.yml"
             remedy = "Rename it to `openai.yaml`."
             skill.problems.append(
-                Problem("wrong-file-name", "alters", FILE_START, cause, "never read it", remedy, path=path)
+                Fault(FILE_START, cause, remedy, kind=FaultKind.WRONG_FILE_NAME, path=path).costing(
+                    "alters", "never read it"
+                )
             )
 
     def _config(self, env: Environment) -> dict[str, object]:
@@ -196,15 +200,15 @@ def _give_command(entry: Entry, bundled: tuple[str, ...]) -> None:
     if not re.fullmatch(_NAME, entry.name):
         entry.reason = f"{code(command)} has a character that cannot be part of a mention"
         remedy = "Use letters, digits and hyphens in the name."
-        entry.report("invalid-name", "alters", entry.reason, _PICKER_ONLY, remedy)
+        entry.report(FaultKind.INVALID_NAME, "alters", entry.reason, _PICKER_ONLY, remedy)
     elif entry.name.upper() in _SHELL_VARIABLES:
         entry.reason = f"`{command}` is taken for an environment variable"
-        entry.report("builtin-collision", "alters", entry.reason, _PICKER_ONLY, "Rename the skill.")
+        entry.report(FaultKind.BUILTIN_COLLISION, "alters", entry.reason, _PICKER_ONLY, "Rename the skill.")
     else:
         entry.command = command
         if entry.name in bundled:
             cause, outcome = f"A bundled skill is also called `{entry.name}`", f"load neither for `{command}`"
-            entry.report("builtin-collision", "alters", cause, outcome, "Rename the skill.")
+            entry.report(FaultKind.BUILTIN_COLLISION, "alters", cause, outcome, "Rename the skill.")
 
 
 def _limit_discovery(entries: list[Entry], env: Environment) -> None:

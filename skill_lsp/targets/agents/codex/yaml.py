@@ -10,7 +10,7 @@ from skill_lsp.document.yaml.header import Header
 from skill_lsp.document.yaml.tree import Node
 from skill_lsp.targets.schema import Field, root_field
 from skill_lsp.text.edits import Edit, Excerpt, Span
-from skill_lsp.text.faults import Fault
+from skill_lsp.text.faults import Fault, FaultKind
 
 
 def dialect_for(schema_file: str) -> Dialect:
@@ -29,7 +29,7 @@ def _key_faults(header: Header, node: Node, field: Field) -> Iterator[Fault]:
     for key, value in node.pairs() if field.properties else ():
         if key.kind != "scalar":
             cause = "This is read as a YAML key that is not text"
-            yield Fault("invalid-yaml", header.span(key), cause, "Write it as `key: value`.")
+            yield FaultKind.INVALID_YAML.at(header.span(key), cause, "Write it as `key: value`.")
         elif key.text in seen:
             yield duplicate_key(header, key)
         elif inner := field.properties.get(key.text):
@@ -68,5 +68,5 @@ def _bare_values(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _is_yaml(document: Document, text: str) -> bool:
-    tree = SERDE_VALUE.parse(document, text)
+    tree = document.yaml.parse(text, SERDE_VALUE.ordinary)
     return isinstance(tree, Node) and not any(value_faults(Header(Excerpt(text), tree)))

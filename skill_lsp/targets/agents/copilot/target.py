@@ -31,7 +31,7 @@ from skill_lsp.targets.roots import ANY_DEPTH, Candidate, Root, Walk, never_foun
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.targets.turn import Segment, Turn
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import FaultKind, Problem
 from skill_lsp.text.rust import BLANK
 from skill_lsp.text.units import cut
 from skill_lsp.text.wording import code
@@ -149,7 +149,9 @@ class Copilot(Target):
         if _is_command(candidate):
             skill.name = _stem(candidate)
             skill.fields.pop("user-invocable", None)
-            skill.problems = [problem for problem in skill.problems if problem.field != "user-invocable"]
+            skill.problems = [
+                problem for problem in skill.problems if problem.fault.field != "user-invocable"
+            ]
         else:
             skill.require_valid_default_name()
         skill.name = "-".join(re.split(" +", skill.fields.get("name") or skill.name))
@@ -254,7 +256,9 @@ def _settle_clashes(entries: list[Entry], env: Environment) -> None:
         if entry.name in _BUNDLED and _is_command(entry.candidate):
             cause = f"A bundled skill is also called `{entry.name}`"
             entry.set_aside("shadowed", cause)
-            entry.report("builtin-collision", "alters", cause, "load that and not this file", "Rename it.")
+            entry.report(
+                FaultKind.BUILTIN_COLLISION, "alters", cause, "load that and not this file", "Rename it."
+            )
         elif entry.name in _BUNDLED:
             replace_builtin(entry, f"/{entry.name}")
 

@@ -21,7 +21,7 @@ from skill_lsp.targets.roots import Candidate, Root, Walk
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.targets.turn import Segment, Turn
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.javascript import SPACE, SPACES, trim
 from skill_lsp.text.wording import code
 
@@ -56,7 +56,7 @@ class Gemini(Target):
     dialect = js_yaml.JS_YAML_4
     typing = staticmethod(js_yaml.TYPING_4)
     repair = staticmethod(scan_lines)
-    repaired_rules = ("wrong-type", "missing-field", "misspelt-field")
+    repaired_faults = (FaultKind.WRONG_TYPE, FaultKind.MISSING_FIELD, FaultKind.MISSPELT_FIELD)
 
     # Their aliases are not here, since a skill takes those over.
     builtins = frozenset(
@@ -108,15 +108,17 @@ class Gemini(Target):
             cause = f"`name` contains {code(next(c for c in written if ord(c) in _NAME_MARKS))}"
             outcome, remedy = f"call the skill {code(name)}", "Use hyphens instead."
             skill.problems.append(
-                Problem("invalid-name", "alters", skill.span("name"), cause, outcome, remedy)
+                FaultKind.INVALID_NAME.at(skill.span("name"), cause, remedy).costing("alters", outcome)
             )
         for key, value in ("name", name), ("description", description):
             if not trim(value):
-                skill.problems = [problem for problem in skill.problems if problem.rule != "missing-field"]
+                skill.problems = [
+                    problem for problem in skill.problems if problem.fault.kind != FaultKind.MISSING_FIELD
+                ]
                 cause, outcome = f"`{key}` is empty", f"list the skill with no {key}"
                 skill.problems.append(
-                    Problem(
-                        "missing-field", "alters", skill.key_span(key), cause, outcome, "Give it a value."
+                    FaultKind.MISSING_FIELD.at(skill.key_span(key), cause, "Give it a value.").costing(
+                        "alters", outcome
                     )
                 )
         skill.name, skill.description = name, description
@@ -138,7 +140,9 @@ class Gemini(Target):
         for *others, found in clashes(entries, _lookup_name):
             for entry in others:
                 cause = f"The name of {where(found, env)} differs from this one only in case"
-                entry.report("name-collision", "alters", cause, "activate that one for both", RENAME, found)
+                entry.report(
+                    FaultKind.NAME_COLLISION, "alters", cause, "activate that one for both", RENAME, found
+                )
         self._give_commands(active(entries), env)
 
     def _give_commands(self, entries: list[Entry], env: Environment) -> None:
@@ -151,9 +155,12 @@ class Gemini(Target):
         command_files = {name for folder in folders for name in env.disk.listing(folder).files}
         for word, claimants in claims.items():
             if word in self.builtins:
-                rule, cause = "builtin-collision", f"`/{word}` is a built-in command"
+                rule, cause = FaultKind.BUILTIN_COLLISION, f"`/{word}` is a built-in command"
             elif len(claimants) > 1 or f"{word}.toml" in command_files:
-                rule, cause = "name-collision", f"Another skill or command file is also {code('/' + word)}"
+                rule, cause = (
+                    FaultKind.NAME_COLLISION,
+                    f"Another skill or command file is also {code('/' + word)}",
+                )
                 # The second to arrive is renamed first.
                 claimants[:2] = reversed(claimants[:2])
             else:

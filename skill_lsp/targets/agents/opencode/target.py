@@ -18,7 +18,7 @@ from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.targets.turn import Segment, Turn
 from skill_lsp.text.edits import Edit, Excerpt, Span
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.javascript import SPACE, locale_order, trim
 from skill_lsp.text.wording import code
 
@@ -115,7 +115,7 @@ class OpenCode(Target):
         else:
             skill.problems = [
                 problem._replace(outcome="never tell the model of this skill")
-                if problem.field == "description" and problem.effect == "alters"
+                if problem.fault.field == "description" and problem.effect == "alters"
                 else problem
                 for problem in skill.problems
             ]
@@ -124,7 +124,7 @@ class OpenCode(Target):
             cause = "`name` contains white space" if skill.name else "`name` is empty"
             outcome, remedy = "give this skill no command", self.schema.properties["name"].get("x-remedy")
             skill.problems.append(
-                Problem("invalid-name", "alters", skill.span("name"), cause, outcome, remedy)
+                FaultKind.INVALID_NAME.at(skill.span("name"), cause, remedy).costing("alters", outcome)
             )
         return None
 
@@ -137,7 +137,9 @@ class OpenCode(Target):
         for entry in active(entries):
             if entry.name in taken:
                 entry.reason = f"A command is also called {code('/' + entry.name)}"
-                entry.report("name-collision", "alters", entry.reason, "run that, not this skill", RENAME)
+                entry.report(
+                    FaultKind.NAME_COLLISION, "alters", entry.reason, "run that, not this skill", RENAME
+                )
             elif is_denied(entry.name):
                 entry.reason = "`permission` in `opencode.json` keeps it from the model"
 

@@ -1,0 +1,69 @@
+"""The editor's action that silences one finding."""
+
+import re
+
+from skill_lsp.document.frontmatter.fences import OWN_LINES
+from skill_lsp.document.markdown.parser import code_regions
+from skill_lsp.document.source import Document
+from skill_lsp.lint.finding import Finding
+from skill_lsp.lint.registry import RULES
+from skill_lsp.lint.suppression import entry_at, has_markdown
+from skill_lsp.text.edits import Edit, Fix, Span
+from skill_lsp.text.faults import FaultKind
+from skill_lsp.text.lines import BOM, line_around, line_ending
+
+# What starts a comment, by the file's extension.
+_MARKERS = {
+    **dict.fromkeys(("yaml", "yml", "toml", "py", "sh", "bash", "zsh", "rb", "ps1"), "#"),
+    **dict.fromkeys(("js", "mjs", "cjs", "ts", "jsonc"), "//"),
+}
+
+
+def suppressing_fix(document: Document, finding: Finding) -> Fix | None:
+    """The edit that puts a comment where it silences the finding and changes nothing else."""
+    if RULES[finding.rule].reports is FaultKind.UNUSED_SUPPRESSION:
+        return None
+    edit = _in_markdown(document, finding) if has_markdown(document) else _in_script(document, finding)
+    return edit and Fix(f"Ignore {finding.rule} here", (edit,))
+
+
+def _in_script(document: Document, finding: Finding) -> Edit | None:
+    """For the whole file, since a line of a script may be inside a string or go on from the one above."""
+    text, marker = document.text, _MARKERS.get(document.path.rpartition(".")[2].lower())
+    if marker is None:
+        return None
+    newline = line_ending(text)
+    comment = f"{marker} skill-lsp: ignore-file[{finding.rule}]{newline}"
+    return Edit(Span(len(text), len(text)), comment if text.endswith("\n") else newline + comment)
+
+
+def _in_markdown(document: Document, finding: Finding) -> Edit:
+    text, newline = document.text, line_ending(document.text)
+    split, offset = document.split(OWN_LINES), finding.span.start
+    directive = f"skill-lsp: ignore[{finding.rule}]"
+    if split is None and (offset <= 1 or text.lstrip(BOM + " \r\n").startswith("---")):
+        comment = f"<!-- skill-lsp: ignore-file[{finding.rule}] -->{newline}"
+        edit = Edit(Span(len(text), len(text)), comment if text.endswith("\n") else newline + comment)
+    elif split and not split.header.holds(offset) and offset < split.body_start:
+        edit = Edit(
+            Span(split.header.start, split.header.start), f"# skill-lsp: ignore-file[{finding.rule}]{newline}"
+        )
+    elif split and offset < split.body_start:
+        # Above the top-level key, since inside a value that spans lines a comment would be text.
+        start = line_around(text, offset).start
+        while start > split.header.start and not re.match(
+            r"""[\w"'][^\n]*?:""", line_around(text, start).of(text)
+        ):
+            start = line_around(text, start - 1).start
+        # In broken YAML, a line may belong to no key.
+        if not entry_at(text, start).holds(offset):
+            directive = directive.replace("ignore", "ignore-file", 1)
+        edit = Edit(Span(start, start), f"# {directive}{newline}")
+    elif (region := document.derived(code_regions).at(offset)) and region.is_block:
+        line = line_around(text, region.span.start)
+        indent = re.sub(r"[^>\t]", " ", text[line.start : region.span.start])
+        edit = Edit(Span(line.start, line.start), f"{indent}<!-- {directive} -->{newline}")
+    else:
+        end = line_around(text, offset).end
+        edit = Edit(Span(end, end), f" <!-- {directive} -->")
+    return edit

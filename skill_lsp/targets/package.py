@@ -1,0 +1,50 @@
+"""The files that go with a skill: its scripts, references and assets, and the manifests of its plugin."""
+
+from collections import deque
+from collections.abc import Mapping
+from functools import cached_property
+
+from skill_lsp.document.source import Document
+from skill_lsp.files.disk import Disk
+from skill_lsp.targets.roots import SKILL_FILE, Candidate
+from skill_lsp.text.limits import MAX_RESOURCES
+
+_NOT_PUBLISHED = (".git", "node_modules", "__pycache__", ".venv")
+
+
+class Package:
+    """Nothing is listed or read until it is asked for, and then only once for all of a skill's targets."""
+
+    def __init__(
+        self, candidate: Candidate, disk: Disk, drafts: Mapping[str, Document] | None = None
+    ) -> None:
+        """`drafts` has, by real path, what to read in place of the saved files while fixes are tried."""
+        self._candidate = candidate
+        self._disk = disk
+        self._documents = dict(drafts or {})
+
+    @cached_property
+    def resources(self) -> list[str]:
+        """The paths of the other files in the skill's folder, the shallowest first. A flat file has none.
+
+        A skill inside this one has its own, and linked folders are not entered.
+        """
+        candidate = self._candidate
+        paths: list[str] = []
+        pending = deque([] if candidate.is_flat else [candidate.folder])
+        while pending and len(paths) <= MAX_RESOURCES:
+            folder = pending.popleft()
+            self._disk.depend_on(folder)
+            listing = self._disk.listing(folder)
+            if folder == candidate.folder or SKILL_FILE not in listing.files:
+                paths += [f"{folder}/{name}" for name in listing.files]
+                entered = (n for n in listing.folders if n not in _NOT_PUBLISHED and n not in listing.links)
+                pending += [f"{folder}/{name}" for name in entered]
+        return [path for path in paths if path != candidate.path][:MAX_RESOURCES]
+
+    def read(self, path: str) -> Document:
+        """Any file that bears on the skill. A fault in it gives this path as `Fault.path`."""
+        real = self._disk.real(path)
+        if real not in self._documents:
+            self._documents[real] = self._disk.read(path)
+        return self._documents[real]
