@@ -3,10 +3,10 @@
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.config import ConfigError
 from skill_lsp.resolver.project import Project
-from skill_lsp.targets.entry import Entry
-from skill_lsp.targets.model_listing import ModelListing
+from skill_lsp.targets.calling.turn import ActiveSkill, Dispatch, Hook, Turn
+from skill_lsp.targets.catalog.entry import Entry
+from skill_lsp.targets.catalog.listing import ModelListing
 from skill_lsp.targets.registry import TARGETS
-from skill_lsp.targets.turn import ActiveSkill, Dispatch, Hook, Turn
 
 TARGET_IDS = tuple(TARGETS)
 

@@ -11,7 +11,7 @@ from skill_lsp.cli.terminal import CannotRun, Painter, as_json, complain
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.config import ConfigError
 from skill_lsp.resolver.project import Project
-from skill_lsp.targets.entry import Entry
+from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.registry import TARGETS
 from skill_lsp.text.wording import series
 

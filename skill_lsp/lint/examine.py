@@ -13,9 +13,9 @@ from skill_lsp.lint.rule import Subject
 from skill_lsp.lint.suppression import Suppression, find_comments
 from skill_lsp.resolver.load import is_meant_as_skill, load
 from skill_lsp.resolver.workspace import Assignment, SkillFile, Workspace
-from skill_lsp.targets.package import Package
+from skill_lsp.targets.discovery.package import Package
+from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.registry import TARGETS
-from skill_lsp.targets.roots import Candidate
 from skill_lsp.targets.skill import Skill, Summary
 from skill_lsp.targets.target import Target
 from skill_lsp.text.faults import Problem

@@ -5,13 +5,13 @@ from typing import Any
 
 from skill_lsp.resolver.load import load
 from skill_lsp.resolver.skill_set import SkillSet
-from skill_lsp.targets.entry import Entry
+from skill_lsp.targets.calling.turn import Turn
+from skill_lsp.targets.catalog.entry import Entry
+from skill_lsp.targets.catalog.listing import ModelListing
+from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.environment import Environment
-from skill_lsp.targets.model_listing import ModelListing
-from skill_lsp.targets.roots import Candidate
 from skill_lsp.targets.skill import Skill, Summary
 from skill_lsp.targets.target import Target
-from skill_lsp.targets.turn import Turn
 
 # `map`, or something that spreads the same work over several processes.
 Mapper = Callable[[Callable[[str], Any], list[str]], Iterable[Any]]

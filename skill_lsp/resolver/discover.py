@@ -8,7 +8,7 @@ from functools import cached_property
 from skill_lsp.files.disk import Disk, Listing
 from skill_lsp.files.paths import is_link, is_within, lineage
 from skill_lsp.resolver.ignore import NEVER_ENTERED
-from skill_lsp.targets.roots import LOWER_SKILL_FILE, SKILL_FILE, Candidate, Root
+from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, SKILL_FILE, Candidate, Root
 from skill_lsp.targets.target import Target
 
 # How far past the agent's own depth to look for skills that it misses.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.git import EXCLUDES, has_ignore_rules, ignored_paths
 from skill_lsp.files.paths import common_folder, is_within, lineage
-from skill_lsp.targets.roots import SKILL_FILE
+from skill_lsp.targets.discovery.roots import SKILL_FILE
 
 NEVER_ENTERED = (".git", "node_modules")
 _IGNORE_FILE = ".gitignore"

@@ -10,9 +10,9 @@ from skill_lsp.files.paths import home_folder, is_within, lineage, parent, shown
 from skill_lsp.resolver.config import CONFIG_FILES, PYPROJECT, Config, mentions_our_table, read_config
 from skill_lsp.resolver.discover import Discovery
 from skill_lsp.resolver.skill_set import SkillSet
+from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, Root, Walk
 from skill_lsp.targets.environment import Configs, Environment
 from skill_lsp.targets.registry import TARGETS
-from skill_lsp.targets.roots import LOWER_SKILL_FILE, Root, Walk
 from skill_lsp.targets.target import Target
 
 BASELINE_FILE = "skill-lsp-baseline.json"

@@ -13,10 +13,10 @@ from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import any_of
 from skill_lsp.document.yaml.dialects.dialect import YAML_1_2, duplicate_key
 from skill_lsp.document.yaml.header import Header
-from skill_lsp.targets.decode import Decoded
+from skill_lsp.targets.discovery.package import Package
+from skill_lsp.targets.discovery.roots import Candidate, inside_another
 from skill_lsp.targets.environment import Environment
-from skill_lsp.targets.package import Package
-from skill_lsp.targets.roots import Candidate, inside_another
+from skill_lsp.targets.loading.decode import Decoded
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.text.edits import Excerpt, Span

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from skill_lsp.document.markdown.parser import code_regions
 from skill_lsp.document.source import Document
 from skill_lsp.files.paths import joined, name_of
-from skill_lsp.targets.entry import Entry
+from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.registry import TARGETS
 from skill_lsp.targets.target import Target
 from skill_lsp.text.edits import Span

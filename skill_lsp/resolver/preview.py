@@ -7,12 +7,12 @@ from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import ARGUMENT_KINDS
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.workspace import Assignment, SkillFile, Workspace
-from skill_lsp.targets.entry import Entry
-from skill_lsp.targets.expansion import position_of
+from skill_lsp.targets.calling.expansion import position_of
+from skill_lsp.targets.calling.turn import Segment, Turn
+from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.registry import TARGETS
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
-from skill_lsp.targets.turn import Segment, Turn
 from skill_lsp.text.masking import masked
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")

@@ -11,8 +11,8 @@ from skill_lsp.resolver.layout import Layout
 from skill_lsp.resolver.load import is_meant_as_skill
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import SkillFile, Workspace
+from skill_lsp.targets.discovery.roots import SKILL_FILE, Root, Walk
 from skill_lsp.targets.registry import STANDARD, TARGETS, targets_named
-from skill_lsp.targets.roots import SKILL_FILE, Root, Walk
 from skill_lsp.targets.target import Target
 
 PathLike = str | os.PathLike[str]

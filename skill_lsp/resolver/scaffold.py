@@ -8,8 +8,8 @@ from skill_lsp.files.paths import is_reserved_on_windows
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.layout import Layout
 from skill_lsp.resolver.load import load
+from skill_lsp.targets.discovery.roots import SKILL_FILE, Candidate, Root
 from skill_lsp.targets.registry import STANDARD
-from skill_lsp.targets.roots import SKILL_FILE, Candidate, Root
 from skill_lsp.targets.target import Target
 from skill_lsp.text.wording import code, series
 

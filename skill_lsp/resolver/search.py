@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from skill_lsp.targets.entry import Entry
+from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.environment import strings
 from skill_lsp.text.spelling import near_miss
 

@@ -11,8 +11,8 @@ from skill_lsp.resolver.config import Config, FileSettings
 from skill_lsp.resolver.ignore import NEVER_ENTERED, GitIgnores
 from skill_lsp.resolver.layout import AGENT_FOLDERS, FolderContext, Layout
 from skill_lsp.resolver.skill_set import SkillSet
+from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, SKILL_FILE, Candidate, Root
 from skill_lsp.targets.registry import STANDARD, TARGETS, guessed_targets
-from skill_lsp.targets.roots import LOWER_SKILL_FILE, SKILL_FILE, Candidate, Root
 from skill_lsp.targets.target import Target
 
 _LOOSE = "in no agent's folder"

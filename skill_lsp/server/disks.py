@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk, Listing
 from skill_lsp.files.paths import absolute, is_within, lineage, name_of, parent, resolved
-from skill_lsp.targets.roots import SKILL_FILE
+from skill_lsp.targets.discovery.roots import SKILL_FILE
 
 # The reader of files that decide which skills there are, or how they stand together.
 LAYOUT = ""

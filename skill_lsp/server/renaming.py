@@ -13,10 +13,10 @@ from skill_lsp.resolver.workspace import Assignment
 from skill_lsp.server.occurrences import declared_arguments, of_arguments, of_skills, words_for
 from skill_lsp.server.protocol import Refusal
 from skill_lsp.server.view import SkillView, own_folder
-from skill_lsp.targets.constraints import text_problems
-from skill_lsp.targets.entry import Entry
+from skill_lsp.targets.catalog.entry import Entry
+from skill_lsp.targets.discovery.roots import Candidate
+from skill_lsp.targets.loading.constraints import text_problems
 from skill_lsp.targets.registry import STANDARD
-from skill_lsp.targets.roots import Candidate
 from skill_lsp.text.edits import Edit, apply_edits
 from skill_lsp.text.faults import FILE_START
 from skill_lsp.text.wording import code

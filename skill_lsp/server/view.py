@@ -12,7 +12,7 @@ from skill_lsp.resolver.preview import TargetResult, assignments_for_all, result
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import Assignment, SkillFile
 from skill_lsp.server.snapshot import Snapshot
-from skill_lsp.targets.package import Package
+from skill_lsp.targets.discovery.package import Package
 from skill_lsp.targets.registry import TARGETS
 from skill_lsp.targets.target import Target
 from skill_lsp.text.wording import series

@@ -9,10 +9,10 @@ from skill_lsp.document.yaml.header import Header
 from skill_lsp.document.yaml.quoting import as_scalar
 from skill_lsp.document.yaml.tree import Node
 from skill_lsp.files.paths import name_of
-from skill_lsp.targets.constraints import text_problems, violated
+from skill_lsp.targets.discovery.package import Package
+from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.environment import Environment
-from skill_lsp.targets.package import Package
-from skill_lsp.targets.roots import Candidate
+from skill_lsp.targets.loading.constraints import text_problems, violated
 from skill_lsp.targets.schema import Field, Violation
 from skill_lsp.text.edits import Fix, Span
 from skill_lsp.text.faults import FILE_START, SKIPS, FaultKind, Problem

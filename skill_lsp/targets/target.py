@@ -12,15 +12,15 @@ from skill_lsp.document.yaml.dialects.dialect import YAML_1_2, Dialect
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.files.globs import glob_matcher
 from skill_lsp.files.paths import is_within, joined
-from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.calling.expansion import trimmed
+from skill_lsp.targets.calling.turn import ActiveSkill, Segment, Turn, slash_command
+from skill_lsp.targets.catalog.entry import Entry, active
+from skill_lsp.targets.catalog.listing import ModelListing, fill, plain_line
+from skill_lsp.targets.catalog.precedence import first_wins, lose_to_builtin
+from skill_lsp.targets.discovery.roots import Candidate, Root, Walk, overlooked_by_walk
 from skill_lsp.targets.environment import Environment
-from skill_lsp.targets.expansion import trimmed
-from skill_lsp.targets.model_listing import ModelListing, fill, plain_line
-from skill_lsp.targets.precedence import first_wins, lose_to_builtin
-from skill_lsp.targets.roots import Candidate, Root, Walk, overlooked_by_walk
 from skill_lsp.targets.schema import Field, root_field
 from skill_lsp.targets.skill import Skill
-from skill_lsp.targets.turn import ActiveSkill, Segment, Turn, slash_command
 from skill_lsp.text.edits import Excerpt
 from skill_lsp.text.faults import FaultKind, Problem
 

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from skill_lsp.lint.example import sample
-from skill_lsp.targets.entry import Entry
+from skill_lsp.targets.catalog.entry import Entry
 
 
 def monorepo(box, count):

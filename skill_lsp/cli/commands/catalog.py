@@ -6,7 +6,7 @@ from typing import Any
 from skill_lsp.cli.headless import Answer, add_project_options, answer_for_each_target
 from skill_lsp.cli.terminal import printable, quoted_block
 from skill_lsp.resolver.catalog import Catalog
-from skill_lsp.targets.model_listing import ModelListing
+from skill_lsp.targets.catalog.listing import ModelListing
 from skill_lsp.text.units import UNIT_NAMES
 from skill_lsp.text.wording import counted
 

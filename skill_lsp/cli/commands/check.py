@@ -21,7 +21,7 @@ from skill_lsp.lint.finding import SEVERITIES, Finding
 from skill_lsp.resolver.config import read_config
 from skill_lsp.resolver.layout import Layout
 from skill_lsp.resolver.workspace import Workspace
-from skill_lsp.targets.roots import SKILL_FILE
+from skill_lsp.targets.discovery.roots import SKILL_FILE
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,7 @@ import re
 from skill_lsp.cli.headless import Answer, add_project_options, answer_for_each_target
 from skill_lsp.cli.terminal import Painter, printable, quoted_block
 from skill_lsp.resolver.catalog import DEFAULT_TIMEOUT, Catalog
-from skill_lsp.targets.turn import Turn
+from skill_lsp.targets.calling.turn import Turn
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

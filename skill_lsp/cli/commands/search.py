@@ -5,7 +5,7 @@ import argparse
 from skill_lsp.cli.headless import Answer, add_project_options, answer_for_each_target, entry_json
 from skill_lsp.cli.terminal import table
 from skill_lsp.resolver.catalog import Catalog
-from skill_lsp.targets.entry import Entry
+from skill_lsp.targets.catalog.entry import Entry
 
 _SHOWN_DESCRIPTION = 80
 

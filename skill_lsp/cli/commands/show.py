@@ -14,8 +14,8 @@ from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.preview import TargetResult, assignments_for_all, preview, result_for
 from skill_lsp.resolver.project import Project
 from skill_lsp.resolver.workspace import Workspace
+from skill_lsp.targets.discovery.roots import SKILL_FILE
 from skill_lsp.targets.registry import TARGETS
-from skill_lsp.targets.roots import SKILL_FILE
 from skill_lsp.text.spelling import near_miss
 
 _DESCRIBING_FIELDS = ("license", "compatibility")

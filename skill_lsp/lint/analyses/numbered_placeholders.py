@@ -9,7 +9,7 @@ from skill_lsp.document.search import text_after, text_before
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, SHELL_LANGUAGES, code_at
-from skill_lsp.targets.expansion import position_of
+from skill_lsp.targets.calling.expansion import position_of
 from skill_lsp.targets.skill import Skill
 
 NUMBERED = ("$ARGUMENTS[", *(f"${digit}" for digit in range(10)))

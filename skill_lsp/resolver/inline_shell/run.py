@@ -7,8 +7,8 @@ import subprocess
 import sys
 
 from skill_lsp.resolver.inline_shell.arguments import RefusedArgument, bind_arguments
+from skill_lsp.targets.calling.turn import ActiveSkill, Segment
 from skill_lsp.targets.skill import Skill
-from skill_lsp.targets.turn import ActiveSkill, Segment
 
 _POSIX_SHELLS = ("sh", "bash")
 _PROGRAMS = {"powershell": ("pwsh", "powershell")}

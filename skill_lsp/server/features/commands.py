@@ -11,10 +11,10 @@ from skill_lsp.server.session import Session
 from skill_lsp.server.snapshot import fresh_layout
 from skill_lsp.server.uris import path_of, uri_of
 from skill_lsp.server.view import SkillView
+from skill_lsp.targets.calling.turn import Turn
 from skill_lsp.targets.environment import setting
 from skill_lsp.targets.registry import TARGETS, targets_named
 from skill_lsp.targets.target import Target
-from skill_lsp.targets.turn import Turn
 
 _NO_SUCH_FILES = "It reads no file of this name in this place"
 

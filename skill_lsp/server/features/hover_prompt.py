@@ -4,8 +4,8 @@ from skill_lsp.document.tokens import Token
 from skill_lsp.resolver.preview import TargetResult, argument_names, preview
 from skill_lsp.server.markup import Markup
 from skill_lsp.server.view import SkillView, grouped
-from skill_lsp.targets.expansion import position_of
-from skill_lsp.targets.turn import Segment
+from skill_lsp.targets.calling.expansion import position_of
+from skill_lsp.targets.calling.turn import Segment
 from skill_lsp.text.edits import Span
 from skill_lsp.text.masking import masked
 from skill_lsp.text.wording import code, series

@@ -7,7 +7,7 @@ from skill_lsp.resolver.search import search
 from skill_lsp.server.sections import Section, sections
 from skill_lsp.server.session import Session
 from skill_lsp.server.view import SkillView
-from skill_lsp.targets.entry import Entry
+from skill_lsp.targets.catalog.entry import Entry
 
 _KINDS = {"key": types.SymbolKind.Property, "heading": types.SymbolKind.String}
 _MAX_SKILLS = 200

@@ -5,14 +5,14 @@ import re
 from skill_lsp.document.frontmatter.fences import Fences
 from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml.dialects.dialect import GO_YAML
-from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.calling.turn import Turn, slash_command
+from skill_lsp.targets.catalog.entry import Entry, active
+from skill_lsp.targets.catalog.listing import ModelListing, fill, plain_line
+from skill_lsp.targets.catalog.precedence import disable, first_wins
+from skill_lsp.targets.discovery.roots import ANY_DEPTH, Candidate, Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings
-from skill_lsp.targets.model_listing import ModelListing, fill, plain_line
-from skill_lsp.targets.precedence import disable, first_wins
-from skill_lsp.targets.roots import ANY_DEPTH, Candidate, Root, Walk
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import RefusedText, Target
-from skill_lsp.targets.turn import Turn, slash_command
 from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.units import cut
 from skill_lsp.text.wording import code

@@ -2,10 +2,10 @@
 
 from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml.dialects.dialect import LENIENT
-from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.catalog.entry import Entry, active
+from skill_lsp.targets.catalog.precedence import clashes, either_serves
+from skill_lsp.targets.discovery.roots import ANY_DEPTH, Root, Walk
 from skill_lsp.targets.environment import Environment
-from skill_lsp.targets.precedence import clashes, either_serves
-from skill_lsp.targets.roots import ANY_DEPTH, Root, Walk
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.text.faults import FaultKind

@@ -6,14 +6,14 @@ import re
 from skill_lsp.document.frontmatter.fences import Fences
 from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml.dialects.dialect import GO_YAML
-from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.calling.turn import Segment, Turn, Via
+from skill_lsp.targets.catalog.entry import Entry, active
+from skill_lsp.targets.catalog.listing import ListingLine, ModelListing, fill
+from skill_lsp.targets.catalog.precedence import disable, first_wins, replace_builtin
+from skill_lsp.targets.discovery.roots import Candidate, Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings, tables
-from skill_lsp.targets.model_listing import ListingLine, ModelListing, fill
-from skill_lsp.targets.precedence import disable, first_wins, replace_builtin
-from skill_lsp.targets.roots import Candidate, Root, Walk
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
-from skill_lsp.targets.turn import Segment, Turn, Via
 from skill_lsp.text.wording import code
 
 _LISTING_BYTES, _PREAMBLE_BYTES = 4000, 326

@@ -9,15 +9,15 @@ from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml.dialects.dialect import Dialect
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.files.paths import is_within, parent, shown
-from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.calling.expansion import substitute, takes_arguments, trimmed, with_lf
+from skill_lsp.targets.calling.turn import Segment, Turn, slash_command
+from skill_lsp.targets.catalog.entry import Entry, active
+from skill_lsp.targets.catalog.listing import ListingLine, ModelListing, fill
+from skill_lsp.targets.catalog.precedence import RENAME, clashes, disable, drop_surplus, shadow, where
+from skill_lsp.targets.discovery.roots import Candidate, Root, Walk, never_found
 from skill_lsp.targets.environment import Environment, strings
-from skill_lsp.targets.expansion import substitute, takes_arguments, trimmed, with_lf
-from skill_lsp.targets.model_listing import ListingLine, ModelListing, fill
-from skill_lsp.targets.precedence import RENAME, clashes, disable, drop_surplus, shadow, where
-from skill_lsp.targets.roots import Candidate, Root, Walk, never_found
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
-from skill_lsp.targets.turn import Segment, Turn, slash_command
 from skill_lsp.text.faults import FILE_START, SKIPS, Effect, Fault, FaultKind, Problem
 from skill_lsp.text.units import cut, measure
 from skill_lsp.text.wording import code, counted, series

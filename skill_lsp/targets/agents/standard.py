@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from skill_lsp.document.frontmatter.fences import OWN_LINES, Fences, explain_early_close, explain_no_header
 from skill_lsp.document.yaml import scalars
-from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.calling.turn import Turn, slash_command
+from skill_lsp.targets.catalog.entry import Entry, active
+from skill_lsp.targets.catalog.precedence import all_stay, first_wins
+from skill_lsp.targets.discovery.roots import ANY_DEPTH, Walk
 from skill_lsp.targets.environment import Environment
-from skill_lsp.targets.precedence import all_stay, first_wins
-from skill_lsp.targets.roots import ANY_DEPTH, Walk
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
-from skill_lsp.targets.turn import Turn, slash_command
 from skill_lsp.text.faults import Fault, FaultKind
 from skill_lsp.text.lines import BOM
 

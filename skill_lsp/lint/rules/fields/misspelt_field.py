@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from skill_lsp.lint.analyses.unknown_keys import meant_field
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, UnknownKeysCheck, register
-from skill_lsp.targets.decode import misspelt_key
+from skill_lsp.targets.loading.decode import misspelt_key
 from skill_lsp.targets.registry import STANDARD
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.faults import Effect, FaultKind, Problem

@@ -14,7 +14,7 @@ from skill_lsp.lint.analyses.file_lookup import FileLookup
 from skill_lsp.lint.analyses.mentioned_paths import links_where
 from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
 from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
-from skill_lsp.targets.roots import SKILL_FILE
+from skill_lsp.targets.discovery.roots import SKILL_FILE
 from skill_lsp.text.faults import Fault, Problem, Related
 from skill_lsp.text.wording import code
 

@@ -12,7 +12,7 @@ from skill_lsp.files.paths import is_within, joined, parent
 from skill_lsp.lint.analyses.mentioned_paths import links_where, variable_paths
 from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
 from skill_lsp.lint.rule import Rule, SkillCheck, register
-from skill_lsp.targets.roots import SKILL_FILE
+from skill_lsp.targets.discovery.roots import SKILL_FILE
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.faults import Effect, Fault, Problem
 from skill_lsp.text.wording import code

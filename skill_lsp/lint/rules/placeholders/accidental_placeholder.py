@@ -14,7 +14,7 @@ from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, code_at
 from skill_lsp.lint.analyses.numbered_placeholders import NUMBERED, positions_in
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, SkillCheck, register
-from skill_lsp.targets.expansion import position_of
+from skill_lsp.targets.calling.expansion import position_of
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.edits import Edit, Fix, Span
 from skill_lsp.text.faults import Fault, Problem

@@ -12,7 +12,7 @@ from skill_lsp.files.paths import is_within
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import CatalogCheck, Rule, register
 from skill_lsp.resolver.catalog import Catalog
-from skill_lsp.targets.entry import Entry
+from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.units import UNIT_NAMES
 from skill_lsp.text.wording import counted

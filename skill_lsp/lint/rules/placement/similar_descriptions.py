@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
 from skill_lsp.lint.rule import CatalogCheck, Rule, register
 from skill_lsp.resolver.catalog import Catalog
-from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.text.faults import Fault, Problem, Related
 from skill_lsp.text.wording import code
 

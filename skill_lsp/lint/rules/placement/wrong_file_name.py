@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
-from skill_lsp.targets.roots import SKILL_FILE
+from skill_lsp.targets.discovery.roots import SKILL_FILE
 from skill_lsp.text.faults import FILE_START, Fault, FaultKind, Problem
 from skill_lsp.text.wording import code
 

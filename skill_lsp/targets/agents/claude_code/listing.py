@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from skill_lsp.targets.agents.claude_code.names import BUILT_IN, own_name
 from skill_lsp.targets.agents.claude_code.text import listed_limit, listed_text, positive
-from skill_lsp.targets.entry import Entry
+from skill_lsp.targets.catalog.entry import Entry
+from skill_lsp.targets.catalog.listing import ListingLine, ModelListing
 from skill_lsp.targets.environment import Environment, setting
-from skill_lsp.targets.model_listing import ListingLine, ModelListing
 from skill_lsp.text.javascript import locale_order
 from skill_lsp.text.units import cut, measure
 

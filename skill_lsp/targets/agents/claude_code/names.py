@@ -7,11 +7,11 @@ from skill_lsp.document.yaml.dialects.bun_yaml import typed
 from skill_lsp.document.yaml.scalars import plain_value
 from skill_lsp.files.paths import name_of
 from skill_lsp.targets.agents.claude_code.text import refused_character, to_string
-from skill_lsp.targets.constraints import violated
-from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.catalog.entry import Entry, active
+from skill_lsp.targets.catalog.precedence import RENAME, first_wins, replace_builtin, where
+from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.environment import Environment
-from skill_lsp.targets.precedence import RENAME, first_wins, replace_builtin, where
-from skill_lsp.targets.roots import Candidate
+from skill_lsp.targets.loading.constraints import violated
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.faults import FILE_START, FaultKind
 from skill_lsp.text.wording import code

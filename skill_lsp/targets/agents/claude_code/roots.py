@@ -6,8 +6,8 @@ from typing import Any
 
 from skill_lsp.files.paths import is_within, name_of, on_disk, parent
 from skill_lsp.targets.agents.claude_code.settings import read_settings
+from skill_lsp.targets.discovery.roots import ANY_DEPTH, SKILL_FILE, Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings, tables
-from skill_lsp.targets.roots import ANY_DEPTH, SKILL_FILE, Root, Walk
 
 MANIFEST = ".claude-plugin/plugin.json"
 SKILLS = Walk(hidden=True)

@@ -12,14 +12,14 @@ from skill_lsp.targets.agents.claude_code import roots as places
 from skill_lsp.targets.agents.claude_code.settings import MANAGED_FOLDER, parse_settings, read_settings
 from skill_lsp.targets.agents.claude_code.text import coerce, first_line, listed_limit, listed_text, shown
 from skill_lsp.targets.agents.claude_code.tokens import find_tokens
-from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.calling.turn import ActiveSkill, Segment, Turn, slash_command
+from skill_lsp.targets.catalog.entry import Entry, active
+from skill_lsp.targets.catalog.listing import ModelListing
+from skill_lsp.targets.catalog.precedence import disable
+from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, Candidate, Root, never_found
 from skill_lsp.targets.environment import Environment
-from skill_lsp.targets.model_listing import ModelListing
-from skill_lsp.targets.precedence import disable
-from skill_lsp.targets.roots import LOWER_SKILL_FILE, Candidate, Root, never_found
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
-from skill_lsp.targets.turn import ActiveSkill, Segment, Turn, slash_command
 from skill_lsp.text.edits import Excerpt, Fix, Span
 from skill_lsp.text.faults import FILE_START, FaultKind, Problem
 from skill_lsp.text.javascript import SPACE, locale_order, trim

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from skill_lsp.document.tokens import ARGUMENT_KINDS, Token, any_of
 from skill_lsp.document.yaml.header import Pair
 from skill_lsp.targets.agents.claude_code.tokens import argument_names
-from skill_lsp.targets.expansion import positional_values, substitute, takes_arguments
+from skill_lsp.targets.calling.expansion import positional_values, substitute, takes_arguments
+from skill_lsp.targets.calling.turn import ActiveSkill, Hook, Segment, Turn
 from skill_lsp.targets.skill import Skill
-from skill_lsp.targets.turn import ActiveSkill, Hook, Segment, Turn
 from skill_lsp.text.wording import code
 
 _PIECE = r"""(?s)(?P<gap>[ \t\r\n]+)|"(?P<double>(?:\\.|[^"\\])*+)"|'(?P<single>[^']*+)'|\\(?P<escaped>.)|."""

@@ -7,15 +7,15 @@ from skill_lsp.document.tokens import Token, any_of, in_order, scan
 from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml.dialects.dialect import LENIENT
 from skill_lsp.files.paths import is_network_path, parent
-from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.calling.expansion import positional_values, substitute, trimmed
+from skill_lsp.targets.calling.turn import ActiveSkill, Segment, Turn
+from skill_lsp.targets.catalog.entry import Entry, active
+from skill_lsp.targets.catalog.listing import ModelListing
+from skill_lsp.targets.catalog.precedence import all_stay, clashes, lose_to_builtin, shadow, where
+from skill_lsp.targets.discovery.roots import SKILL_FILE, Candidate, Walk, overlooked_by_walk
 from skill_lsp.targets.environment import Environment, setting, strings
-from skill_lsp.targets.expansion import positional_values, substitute, trimmed
-from skill_lsp.targets.model_listing import ModelListing
-from skill_lsp.targets.precedence import all_stay, clashes, lose_to_builtin, shadow, where
-from skill_lsp.targets.roots import SKILL_FILE, Candidate, Walk, overlooked_by_walk
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
-from skill_lsp.targets.turn import ActiveSkill, Segment, Turn
 from skill_lsp.text.faults import FaultKind, Problem
 from skill_lsp.text.wording import code
 

@@ -7,7 +7,7 @@ from skill_lsp.document.source import Document
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.files.paths import is_within, joined
 from skill_lsp.targets.agents.codex.yaml import dialect_for
-from skill_lsp.targets.decode import Decoded, misspelt_key
+from skill_lsp.targets.loading.decode import Decoded, misspelt_key
 from skill_lsp.targets.schema import root_field
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.edits import Excerpt, Fix, Span

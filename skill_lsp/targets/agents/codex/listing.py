@@ -3,9 +3,9 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from skill_lsp.targets.entry import Entry
+from skill_lsp.targets.catalog.entry import Entry
+from skill_lsp.targets.catalog.listing import ListingLine, ModelListing
 from skill_lsp.targets.environment import setting
-from skill_lsp.targets.model_listing import ListingLine, ModelListing
 from skill_lsp.text.units import measure
 
 _BYTES_PER_TOKEN = 4

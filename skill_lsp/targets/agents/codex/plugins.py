@@ -4,8 +4,8 @@ import json
 import os
 
 from skill_lsp.files.paths import lineage, name_of, paths_inside
+from skill_lsp.targets.discovery.roots import Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings
-from skill_lsp.targets.roots import Root, Walk
 
 # Codex takes the first of these that a folder has.
 _MANIFEST_FOLDERS = (".codex-plugin", ".claude-plugin", ".cursor-plugin")

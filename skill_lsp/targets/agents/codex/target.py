@@ -15,14 +15,14 @@ from skill_lsp.targets.agents.codex.plugins import (
     roots_of_plugin,
 )
 from skill_lsp.targets.agents.codex.yaml import dialect_for, quote_prose
-from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.calling.turn import Segment, Turn
+from skill_lsp.targets.catalog.entry import Entry, active
+from skill_lsp.targets.catalog.listing import ModelListing
+from skill_lsp.targets.catalog.precedence import all_stay, clashes, drop_surplus, shadow
+from skill_lsp.targets.discovery.roots import Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings, tables
-from skill_lsp.targets.model_listing import ModelListing
-from skill_lsp.targets.precedence import all_stay, clashes, drop_surplus, shadow
-from skill_lsp.targets.roots import Root, Walk
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
-from skill_lsp.targets.turn import Segment, Turn
 from skill_lsp.text.faults import FILE_START, Fault, FaultKind
 from skill_lsp.text.rust import BLANK
 from skill_lsp.text.units import cut

@@ -4,8 +4,8 @@ import os
 
 from skill_lsp.files.paths import name_of, paths_inside
 from skill_lsp.targets.agents.codex.plugins import is_portable
+from skill_lsp.targets.discovery.roots import SKILL_FILE, Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings, tables
-from skill_lsp.targets.roots import SKILL_FILE, Root, Walk
 
 OWN_MANIFESTS = (".plugin/plugin.json", "plugin.json", ".github/plugin/plugin.json")
 _MANIFESTS = (*OWN_MANIFESTS, ".claude-plugin/plugin.json")

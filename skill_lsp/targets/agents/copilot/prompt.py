@@ -5,10 +5,10 @@ import re
 from pathlib import PurePosixPath
 
 from skill_lsp.document.tokens import Token
-from skill_lsp.targets.expansion import position_of, substitute, takes_arguments, with_lf
-from skill_lsp.targets.roots import LOWER_SKILL_FILE
+from skill_lsp.targets.calling.expansion import position_of, substitute, takes_arguments, with_lf
+from skill_lsp.targets.calling.turn import Segment
+from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE
 from skill_lsp.targets.skill import Skill
-from skill_lsp.targets.turn import Segment
 from skill_lsp.text.edits import Span
 
 _INVOKED = 'The user explicitly invoked the "/{}" skill. Follow its instructions now.\n\n'

@@ -15,10 +15,10 @@ from skill_lsp.targets.agents.copilot.plugins import (
     manifest_of,
     roots_of_plugin,
 )
-from skill_lsp.targets.entry import Entry, active
-from skill_lsp.targets.environment import Environment, strings
-from skill_lsp.targets.model_listing import ListingLine, ModelListing, fill, xml_escaped
-from skill_lsp.targets.precedence import (
+from skill_lsp.targets.calling.turn import Segment, Turn
+from skill_lsp.targets.catalog.entry import Entry, active
+from skill_lsp.targets.catalog.listing import ListingLine, ModelListing, fill, xml_escaped
+from skill_lsp.targets.catalog.precedence import (
     clashes,
     disable,
     first_wins,
@@ -27,10 +27,10 @@ from skill_lsp.targets.precedence import (
     report_clash,
     shadow,
 )
-from skill_lsp.targets.roots import ANY_DEPTH, Candidate, Root, Walk, never_found
+from skill_lsp.targets.discovery.roots import ANY_DEPTH, Candidate, Root, Walk, never_found
+from skill_lsp.targets.environment import Environment, strings
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
-from skill_lsp.targets.turn import Segment, Turn
 from skill_lsp.text.faults import FaultKind, Problem
 from skill_lsp.text.rust import BLANK
 from skill_lsp.text.units import cut

@@ -11,16 +11,16 @@ from skill_lsp.document.tokens import Token, any_of, scan
 from skill_lsp.document.yaml.dialects import js_yaml
 from skill_lsp.files.paths import is_within
 from skill_lsp.targets.agents.gemini.scan import scan_lines
-from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.calling.expansion import substitute, trimmed
+from skill_lsp.targets.calling.turn import Segment, Turn
+from skill_lsp.targets.catalog.entry import Entry, active
+from skill_lsp.targets.catalog.listing import ModelListing, fill, skill_element
+from skill_lsp.targets.catalog.precedence import RENAME, clashes, disable, first_wins, where
+from skill_lsp.targets.discovery.roots import Candidate, Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings
-from skill_lsp.targets.expansion import substitute, trimmed
-from skill_lsp.targets.misreading import report_misreading
-from skill_lsp.targets.model_listing import ModelListing, fill, skill_element
-from skill_lsp.targets.precedence import RENAME, clashes, disable, first_wins, where
-from skill_lsp.targets.roots import Candidate, Root, Walk
+from skill_lsp.targets.loading.misreading import report_misreading
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
-from skill_lsp.targets.turn import Segment, Turn
 from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.javascript import SPACE, SPACES, trim
 from skill_lsp.text.wording import code

@@ -7,10 +7,10 @@ from itertools import islice
 
 from skill_lsp.document.tokens import Token
 from skill_lsp.files.paths import joined
-from skill_lsp.targets.expansion import Values, position_of, substitute
-from skill_lsp.targets.roots import SKILL_FILE
+from skill_lsp.targets.calling.expansion import Values, position_of, substitute
+from skill_lsp.targets.calling.turn import Segment
+from skill_lsp.targets.discovery.roots import SKILL_FILE
 from skill_lsp.targets.skill import Skill
-from skill_lsp.targets.turn import Segment
 from skill_lsp.text.javascript import SPACES, trim
 
 _WORD = r"""(?i)\[Image\s+\d+\]|"[^"]*"|'[^']*'|[^\s"']+"""

@@ -8,15 +8,15 @@ from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token, in_order, scan
 from skill_lsp.document.yaml.dialects import js_yaml
 from skill_lsp.targets.agents.opencode.config import Settings, is_set
-from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.calling.turn import Segment, Turn
+from skill_lsp.targets.catalog.entry import Entry, active
+from skill_lsp.targets.catalog.listing import ModelListing, fill, skill_element, xml_escaped
+from skill_lsp.targets.catalog.precedence import RENAME, clashes, race
+from skill_lsp.targets.discovery.roots import ANY_DEPTH, Root, Scope, Walk
 from skill_lsp.targets.environment import Environment
-from skill_lsp.targets.misreading import report_misreading
-from skill_lsp.targets.model_listing import ModelListing, fill, skill_element, xml_escaped
-from skill_lsp.targets.precedence import RENAME, clashes, race
-from skill_lsp.targets.roots import ANY_DEPTH, Root, Scope, Walk
+from skill_lsp.targets.loading.misreading import report_misreading
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
-from skill_lsp.targets.turn import Segment, Turn
 from skill_lsp.text.edits import Edit, Excerpt, Span
 from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.javascript import SPACE, locale_order, trim

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection
 from typing import Any, Literal, NamedTuple
 
-from skill_lsp.targets.entry import Entry
+from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.spelling import near_miss

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from skill_lsp.document.tokens import Token
-from skill_lsp.targets.turn import Segment
+from skill_lsp.targets.calling.turn import Segment
 from skill_lsp.text.edits import Span
 
 # What a token becomes, or None if it stays as it is written.

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from skill_lsp.targets.entry import Entry
+from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.text.units import Unit, measure
 
 

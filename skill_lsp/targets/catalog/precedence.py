@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Hashable, Iterable
 from operator import attrgetter
 
 from skill_lsp.files.paths import is_within, parent, shown
-from skill_lsp.targets.entry import Entry, active
+from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.environment import Environment
 from skill_lsp.text.faults import Effect, FaultKind
 from skill_lsp.text.wording import code

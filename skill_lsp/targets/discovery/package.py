@@ -6,7 +6,7 @@ from functools import cached_property
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk
-from skill_lsp.targets.roots import SKILL_FILE, Candidate
+from skill_lsp.targets.discovery.roots import SKILL_FILE, Candidate
 from skill_lsp.text.limits import MAX_RESOURCES
 
 _NOT_PUBLISHED = (".git", "node_modules", "__pycache__", ".venv")

@@ -7,7 +7,7 @@ from skill_lsp.document.yaml.header import Header, Pair
 from skill_lsp.document.yaml.quoting import quoted
 from skill_lsp.document.yaml.scalars import Timestamp, plain_value
 from skill_lsp.document.yaml.tree import Node
-from skill_lsp.targets.constraints import constraint_problems, cost_of, text_problems, violated
+from skill_lsp.targets.loading.constraints import constraint_problems, cost_of, text_problems, violated
 from skill_lsp.targets.schema import Field
 from skill_lsp.targets.skill import FieldValue, KeyPath, UnknownKey
 from skill_lsp.text.edits import Fix, Span

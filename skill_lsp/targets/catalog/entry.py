@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from skill_lsp.targets.roots import Candidate
+from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.skill import Summary
 from skill_lsp.text.faults import Effect, Fault, FaultKind, Problem, Related
 

@@ -1,0 +1,1 @@
+"""How a message calls a skill, and what prompt comes of it."""

@@ -1,0 +1,1 @@
+"""Where a target looks for skills, and which files it finds there."""

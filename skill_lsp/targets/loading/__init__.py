@@ -1,0 +1,1 @@
+"""How a target reads one file into a skill."""
