@@ -9,7 +9,9 @@ from functools import partial
 from typing import Any, BinaryIO
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 
+from skill_lsp.ide.refusal import Refusal
 from skill_lsp.server.features import (
     code_actions,
     code_lens,
@@ -113,7 +115,10 @@ def _on_skill(handler: Handler, session: Session, params: Any) -> object:
 def _contained(session: Session, handler: Handler) -> Handler:
     def handle(*arguments: Any) -> object:
         with session.contained():
-            return handler(session, *arguments)
+            try:
+                return handler(session, *arguments)
+            except Refusal as refusal:
+                raise JsonRpcException(str(refusal), types.LSPErrorCodes.RequestFailed.value) from None
         return None
 
     return handle

@@ -10,8 +10,8 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Protocol
 
+from skill_lsp.ide.snapshot import Inputs, Snapshot
 from skill_lsp.server.loop import Loop
-from skill_lsp.server.snapshot import Inputs, Snapshot
 from skill_lsp.targets.target import Target
 
 # Seconds. The editor's first files, and the rest of a burst of events, arrive in this time.

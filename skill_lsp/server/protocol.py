@@ -20,12 +20,6 @@ _EXACT_KEYS = frozenset(
 )
 
 
-class Refusal(exceptions.JsonRpcException):
-    """A request that cannot be met, for a reason that the user should read."""
-
-    CODE = types.LSPErrorCodes.RequestFailed.value
-
-
 def bodies(stream: BinaryIO) -> Iterator[bytes]:
     """Each message's body. After a broken frame, reading goes on from the next header."""
     length = None

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from lsprotocol import types
 
 from skill_lsp.files.paths import name_of
+from skill_lsp.ide.snapshot import Snapshot
 from skill_lsp.lint.finding import Finding, Severity
 from skill_lsp.resolver.config import CONFIG_FILES
 from skill_lsp.server.positions import Positions
-from skill_lsp.server.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from skill_lsp.server.session import Session

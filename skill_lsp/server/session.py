@@ -11,6 +11,7 @@ from pygls.lsp.server import LanguageServer
 
 from skill_lsp import __version__
 from skill_lsp.document.source import Document
+from skill_lsp.ide.view import SkillView, Views
 from skill_lsp.server.buffers import Buffer
 from skill_lsp.server.index import Index
 from skill_lsp.server.loop import Loop
@@ -19,7 +20,6 @@ from skill_lsp.server.progress import Progress
 from skill_lsp.server.protocol import Protocol
 from skill_lsp.server.publisher import Publisher
 from skill_lsp.server.uris import path_of, uri_of
-from skill_lsp.server.view import SkillView, Views
 from skill_lsp.text.edits import Span
 from skill_lsp.text.units import Unit
 

@@ -6,12 +6,12 @@ from itertools import takewhile
 from lsprotocol import types
 
 from skill_lsp.document.source import Document
+from skill_lsp.ide.snapshot import Snapshot
 from skill_lsp.lint.finding import Finding
 from skill_lsp.lint.fixes.fixer import Fixer
 from skill_lsp.lint.fixes.ignore_comment import suppressing_fix
 from skill_lsp.server.publisher import diagnostic
 from skill_lsp.server.session import Session
-from skill_lsp.server.snapshot import Snapshot
 from skill_lsp.server.uris import path_of
 from skill_lsp.text.edits import Edit, Fix, Span
 

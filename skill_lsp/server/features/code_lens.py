@@ -2,8 +2,8 @@
 
 from lsprotocol import types
 
+from skill_lsp.ide.view import SkillView
 from skill_lsp.server.session import Session
-from skill_lsp.server.view import SkillView
 from skill_lsp.targets.registry import TARGETS
 
 

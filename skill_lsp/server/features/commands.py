@@ -4,13 +4,13 @@ from typing import Any
 
 from pygls.exceptions import JsonRpcInvalidParams
 
+from skill_lsp.ide.refusal import Refusal
+from skill_lsp.ide.snapshot import fresh_layout
+from skill_lsp.ide.view import SkillView
 from skill_lsp.resolver.preview import TargetResult, listing_line, preview
 from skill_lsp.resolver.scaffold import ScaffoldError, create_skill
-from skill_lsp.server.protocol import Refusal
 from skill_lsp.server.session import Session
-from skill_lsp.server.snapshot import fresh_layout
 from skill_lsp.server.uris import path_of, uri_of
-from skill_lsp.server.view import SkillView
 from skill_lsp.targets.calling.turn import Turn
 from skill_lsp.targets.environment import setting
 from skill_lsp.targets.registry import TARGETS, targets_named

@@ -5,16 +5,28 @@ from itertools import islice
 
 from lsprotocol import types
 
-from skill_lsp.server.features.completion_body import body_offers
-from skill_lsp.server.features.completion_header import header_offers
-from skill_lsp.server.markup import Markup
-from skill_lsp.server.offers import Offer
+from skill_lsp.ide.completion.body import body_offers
+from skill_lsp.ide.completion.header import header_offers
+from skill_lsp.ide.completion.offers import Offer, OfferKind
+from skill_lsp.ide.markup import Markup
+from skill_lsp.ide.view import SkillView
+from skill_lsp.server.markup import content
 from skill_lsp.server.session import Session
-from skill_lsp.server.view import SkillView
 from skill_lsp.text.lines import line_around
 
 OPTIONS = types.CompletionOptions(trigger_characters=["$", "{", "/", "@", "(", "[", " "])
 _MAX_OFFERS = 100
+_KINDS: dict[OfferKind, types.CompletionItemKind] = {
+    "key": types.CompletionItemKind.Property,
+    "value": types.CompletionItemKind.Value,
+    "choice": types.CompletionItemKind.EnumMember,
+    "snippet": types.CompletionItemKind.Snippet,
+    "placeholder": types.CompletionItemKind.Variable,
+    "skill": types.CompletionItemKind.Module,
+    "heading": types.CompletionItemKind.Reference,
+    "file": types.CompletionItemKind.File,
+    "folder": types.CompletionItemKind.Folder,
+}
 _ITEM = "text_document.completion.completion_item"
 
 
@@ -37,14 +49,14 @@ def complete(session: Session, view: SkillView, params: types.CompletionParams) 
         # An editor indents the lines of a snippet by itself.
         is_snippet = has_snippets and "\n" in text
         text = _as_snippet(text, offer.selected) if is_snippet else text.replace("\n", "\n" + indent)
-        markup = Markup(formats)
+        markup = Markup(is_markdown=types.MarkupKind.Markdown in (formats or ()))
         if offer.explain:
             offer.explain(markup)
         item = types.CompletionItem(
             label=offer.label,
-            kind=offer.kind,
+            kind=_KINDS[offer.kind],
             detail=offer.detail,
-            documentation=(markup.content() if formats else markup.content().value) if markup else None,
+            documentation=(content(markup) if formats else markup.text) if markup else None,
             sort_text=f"{rank:03}",
             text_edit=types.TextEdit(positions.range(offer.span), text),
             insert_text_format=types.InsertTextFormat.Snippet if is_snippet else None,

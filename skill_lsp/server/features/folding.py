@@ -3,9 +3,9 @@
 from lsprotocol import types
 
 from skill_lsp.document.markdown.parser import code_regions
-from skill_lsp.server.sections import sections
+from skill_lsp.ide.outline import sections
+from skill_lsp.ide.view import SkillView
 from skill_lsp.server.session import Session
-from skill_lsp.server.view import SkillView
 from skill_lsp.text.edits import Span
 
 

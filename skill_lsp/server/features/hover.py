@@ -3,30 +3,32 @@
 from lsprotocol import types
 
 from skill_lsp.document.frontmatter.outline import Slot, outline
+from skill_lsp.ide.field_help import explain_key
+from skill_lsp.ide.hover import fields, prompt
+from skill_lsp.ide.markup import Markup
+from skill_lsp.ide.view import SkillView
 from skill_lsp.lint.analyses.unknown_keys import likely_readers
-from skill_lsp.server.features import hover_fields, hover_prompt
-from skill_lsp.server.field_help import explain_key
-from skill_lsp.server.markup import Markup
+from skill_lsp.server.markup import content
 from skill_lsp.server.session import Session
-from skill_lsp.server.view import SkillView
 from skill_lsp.text.edits import Span
 
 _FIELD_HOVERS = {
-    "name": hover_fields.explain_name,
-    "description": hover_fields.explain_description,
-    "arguments": hover_prompt.show_prompts,
-    "argument-hint": hover_prompt.show_prompts,
+    "name": fields.explain_name,
+    "description": fields.explain_description,
+    "arguments": prompt.show_prompts,
+    "argument-hint": prompt.show_prompts,
 }
 
 
 def hover(session: Session, view: SkillView, params: types.HoverParams) -> types.Hover | None:
     positions = session.positions(view.document)
     offset = positions.offset(params.position)
-    markup = Markup(session.capability("text_document.hover.content_format"))
-    span = _in_frontmatter(markup, view, offset) or hover_prompt.explain_token(markup, view, offset)
+    formats = session.capability("text_document.hover.content_format") or ()
+    markup = Markup(is_markdown=types.MarkupKind.Markdown in formats)
+    span = _in_frontmatter(markup, view, offset) or prompt.explain_token(markup, view, offset)
     if not (span and markup):
         return None
-    return types.Hover(markup.content(), positions.range(span))
+    return types.Hover(content(markup), positions.range(span))
 
 
 def _in_frontmatter(markup: Markup, view: SkillView, offset: int) -> Span | None:
@@ -34,7 +36,7 @@ def _in_frontmatter(markup: Markup, view: SkillView, offset: int) -> Span | None
     slot = next((slot for slot in reversed(slots) if slot.head.start <= offset <= slot.value.end), None)
     if slot is None:
         return None
-    if glob := hover_fields.explain_glob(markup, view, offset):
+    if glob := fields.explain_glob(markup, view, offset):
         return glob
     explain_value = _FIELD_HOVERS.get(str(slot.path[0]))
     if slot.head.holds(offset) or explain_value is None:

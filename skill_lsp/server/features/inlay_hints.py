@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
+from skill_lsp.ide.view import SkillView
 from skill_lsp.resolver.preview import argument_names
 from skill_lsp.server.session import Session
-from skill_lsp.server.view import SkillView
 from skill_lsp.targets.calling.expansion import position_of
 from skill_lsp.text.edits import Span
 

@@ -8,7 +8,7 @@ from lsprotocol import types
 
 from skill_lsp.document.markdown.headings import find_anchors
 from skill_lsp.files.paths import name_of
-from skill_lsp.server.occurrences import (
+from skill_lsp.ide.occurrences import (
     Occurrence,
     occurrence_at,
     of_arguments,
@@ -16,9 +16,9 @@ from skill_lsp.server.occurrences import (
     of_skills,
     words_for,
 )
+from skill_lsp.ide.view import SkillView
 from skill_lsp.server.session import Session
 from skill_lsp.server.uris import uri_of
-from skill_lsp.server.view import SkillView
 from skill_lsp.text.faults import FILE_START
 
 

@@ -3,13 +3,13 @@
 from lsprotocol import types
 
 from skill_lsp.files.paths import name_of
-from skill_lsp.resolver.mentions import SIGILS
-from skill_lsp.server.occurrences import Occurrence, occurrence_at
-from skill_lsp.server.protocol import Refusal
-from skill_lsp.server.renaming import Renaming, move_for, rename_argument, rename_skill
+from skill_lsp.ide.mentions import SIGILS
+from skill_lsp.ide.occurrences import Occurrence, occurrence_at
+from skill_lsp.ide.refusal import Refusal
+from skill_lsp.ide.rename.skill import Renaming, move_for, rename_argument, rename_skill
+from skill_lsp.ide.view import SkillView
 from skill_lsp.server.session import Session
 from skill_lsp.server.uris import uri_of
-from skill_lsp.server.view import SkillView
 from skill_lsp.text.edits import Span
 from skill_lsp.text.wording import code
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from lsprotocol import types
 
 from skill_lsp.document.tokens import TokenKind
+from skill_lsp.ide.view import SkillView
 from skill_lsp.server.session import Session
-from skill_lsp.server.view import SkillView
 from skill_lsp.text.edits import Span
 
 _TYPES = ["parameter", "variable", "macro", "operator"]

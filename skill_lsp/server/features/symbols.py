@@ -3,10 +3,10 @@
 from lsprotocol import types
 
 from skill_lsp.files.paths import parent, shown
+from skill_lsp.ide.outline import Section, sections
+from skill_lsp.ide.view import SkillView
 from skill_lsp.resolver.search import search
-from skill_lsp.server.sections import Section, sections
 from skill_lsp.server.session import Session
-from skill_lsp.server.view import SkillView
 from skill_lsp.targets.catalog.entry import Entry
 
 _KINDS = {"key": types.SymbolKind.Property, "heading": types.SymbolKind.String}

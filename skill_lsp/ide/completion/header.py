@@ -5,15 +5,13 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 
-from lsprotocol.types import CompletionItemKind as Kind
-
 from skill_lsp.document.frontmatter.fences import OWN_LINES
 from skill_lsp.document.frontmatter.outline import HeaderCursor, Path, cursor_at, header_span, outline
 from skill_lsp.document.yaml.quoting import as_scalar
+from skill_lsp.ide.completion.offers import Offer, file_offers, word_at
+from skill_lsp.ide.field_help import as_yaml, explain_key, fields_at
+from skill_lsp.ide.view import SkillView
 from skill_lsp.resolver.scaffold import skill_template
-from skill_lsp.server.field_help import as_yaml, explain_key, fields_at
-from skill_lsp.server.offers import Offer, file_offers, word_at
-from skill_lsp.server.view import SkillView
 from skill_lsp.targets.schema import Field
 from skill_lsp.text.edits import Span
 from skill_lsp.text.lines import BOM, line_around
@@ -44,7 +42,7 @@ def _skeleton(view: SkillView, span: Span) -> Iterator[Offer]:
     split = OWN_LINES.split(text)
     if split and view.document.text[span.end :].strip():
         text = text[: split.body_start]
-    yield Offer("--- frontmatter", Kind.Snippet, span, text, "A new skill", selected=_SAMPLE_DESCRIPTION)
+    yield Offer("--- frontmatter", "snippet", span, text, "A new skill", selected=_SAMPLE_DESCRIPTION)
 
 
 def _fields(view: SkillView, path: Path) -> list[Field]:
@@ -69,7 +67,7 @@ def _keys(view: SkillView, cursor: HeaderCursor) -> Iterator[Offer]:
                 written = name if text.startswith(":", span.end) else f"{name}:{_opening(field, text, span)}"
                 explain = partial(explain_key, chosen=view.targets, path=(*cursor.path, name))
                 detail = "required" if name in parent.required and parent in own else None
-                yield Offer(name, Kind.Property, span, written, detail, explain)
+                yield Offer(name, "key", span, written, detail, explain)
 
 
 def _keys_present(view: SkillView, path: Path, typed: Span) -> set[str | int]:
@@ -95,9 +93,7 @@ def _shapes(view: SkillView, cursor: HeaderCursor) -> Iterator[Offer]:
             if isinstance(example, list | dict) and (field.properties or field.items.properties):
                 shape = as_yaml(example).rstrip()
                 label = " ".join(shape.split())
-                yield Offer(
-                    label, Kind.Snippet, cursor.typed, shape, "example", selected=shape.split(": ")[-1]
-                )
+                yield Offer(label, "snippet", cursor.typed, shape, "example", selected=shape.split(": ")[-1])
 
 
 def _values(view: SkillView, cursor: HeaderCursor) -> Iterator[Offer]:
@@ -106,7 +102,7 @@ def _values(view: SkillView, cursor: HeaderCursor) -> Iterator[Offer]:
     if cursor.path == ("name",):
         name = view.assignments[0].candidate.default_name
         span = word_at(text, end, typed, r"""[^\s#]*""")
-        yield Offer(name, Kind.Value, span, as_scalar(name), "from the path")
+        yield Offer(name, "value", span, as_scalar(name), "from the path")
         return
     path = cursor.path[:-1] if isinstance(cursor.path[-1], int) else cursor.path
     fields = _fields(view, path)
@@ -119,7 +115,7 @@ def _values(view: SkillView, cursor: HeaderCursor) -> Iterator[Offer]:
         elif typed.count("(") == typed.count(")") and "object" not in field.types:
             takes_several = field.get("x-syntax") or "array" in field.types
             if takes_several or len(typed.lstrip("\"'")) == len(word):
-                yield from (Offer(str(c), Kind.EnumMember, span) for c in field.choices + field.items.choices)
+                yield from (Offer(str(c), "choice", span) for c in field.choices + field.items.choices)
     if path != cursor.path and not typed:
         for shape in _shapes(view, cursor._replace(path=path)):
             yield shape._replace(text=(shape.text or "").removeprefix("- "))
@@ -129,4 +125,4 @@ def _path_offers(view: SkillView, word: str, end: int) -> Iterator[Offer]:
     offers = list(file_offers(view, view.file.context.project, word, end))
     yield from offers
     if "/" in word and offers:
-        yield Offer("**", Kind.Value, offers[0].span, detail="everything below")
+        yield Offer("**", "value", offers[0].span, detail="everything below")

@@ -1,9 +1,9 @@
 """Hovers that show the body as the model will get it."""
 
 from skill_lsp.document.tokens import Token
+from skill_lsp.ide.markup import Markup
+from skill_lsp.ide.view import SkillView, grouped
 from skill_lsp.resolver.preview import TargetResult, argument_names, preview
-from skill_lsp.server.markup import Markup
-from skill_lsp.server.view import SkillView, grouped
 from skill_lsp.targets.calling.expansion import position_of
 from skill_lsp.targets.calling.turn import Segment
 from skill_lsp.text.edits import Span

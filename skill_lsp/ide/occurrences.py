@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 from skill_lsp.document.markdown.links import find_links, local_path
 from skill_lsp.files.paths import joined, parent
+from skill_lsp.ide.mentions import SIGILS, find_mentions, spellings
+from skill_lsp.ide.view import SkillView
 from skill_lsp.lint.analyses.mentioned_paths import variable_paths
-from skill_lsp.resolver.mentions import SIGILS, find_mentions, spellings
-from skill_lsp.server.view import SkillView
 from skill_lsp.targets.calling.expansion import position_of
 from skill_lsp.targets.skill import Item
 from skill_lsp.text.edits import Span

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import home_folder, is_within, lineage, name_of, parent
+from skill_lsp.ide.disks import LAYOUT, Glimpse, TrackedDisk
 from skill_lsp.lint.baseline import Baselines
 from skill_lsp.lint.checker import Checker
 from skill_lsp.lint.finding import Finding
 from skill_lsp.lint.other_files import findings_in
 from skill_lsp.resolver.layout import Layout
 from skill_lsp.resolver.workspace import SkillFile, Workspace
-from skill_lsp.server.disks import LAYOUT, Glimpse, TrackedDisk
 from skill_lsp.targets.registry import STANDARD, field_readers
 from skill_lsp.targets.target import Target
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import yaml
 
 from skill_lsp.document.frontmatter.outline import Path
-from skill_lsp.server.markup import Markup
+from skill_lsp.ide.markup import Markup
 from skill_lsp.targets.registry import TARGETS
 from skill_lsp.targets.schema import Field
 from skill_lsp.targets.target import Target

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from skill_lsp.document.source import Document
 from skill_lsp.document.yaml.quoting import as_scalar
 from skill_lsp.files.paths import home_folder, is_link, is_within, name_of, parent
+from skill_lsp.ide.mentions import Directory, paths_through, spellings
+from skill_lsp.ide.occurrences import declared_arguments, of_arguments, of_skills, words_for
+from skill_lsp.ide.refusal import Refusal
+from skill_lsp.ide.view import SkillView, own_folder
 from skill_lsp.lint.analyses.argument_names import ALL_ARGUMENTS
-from skill_lsp.resolver.mentions import Directory, paths_through, spellings
 from skill_lsp.resolver.scaffold import folder_name_flaw
 from skill_lsp.resolver.workspace import Assignment
-from skill_lsp.server.occurrences import declared_arguments, of_arguments, of_skills, words_for
-from skill_lsp.server.protocol import Refusal
-from skill_lsp.server.view import SkillView, own_folder
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.loading.constraints import text_problems

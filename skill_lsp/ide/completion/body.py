@@ -5,16 +5,14 @@ from collections.abc import Iterator
 from functools import partial
 from urllib.parse import unquote
 
-from lsprotocol.types import CompletionItemKind as Kind
-
 from skill_lsp.document.frontmatter.outline import outline
 from skill_lsp.document.markdown.headings import find_headings
 from skill_lsp.document.source import Document
 from skill_lsp.files.paths import joined, parent
-from skill_lsp.resolver.mentions import CALL_START, spellings
-from skill_lsp.server.markup import Markup
-from skill_lsp.server.offers import Offer, file_offers, word_at
-from skill_lsp.server.view import SkillView
+from skill_lsp.ide.completion.offers import Offer, file_offers, word_at
+from skill_lsp.ide.markup import Markup
+from skill_lsp.ide.mentions import CALL_START, spellings
+from skill_lsp.ide.view import SkillView
 from skill_lsp.text.lines import line_around
 
 _REACH = 300
@@ -47,7 +45,7 @@ def _placeholders(view: SkillView, typed: str, offset: int) -> Iterator[Offer]:
         named = {f"${name}": f"Argument {number}." for number, name in enumerate(declared, 1)}
         for form, meaning in {**named, **target.placeholders, **variables}.items():
             if form.startswith(opening):
-                yield Offer(form, Kind.Variable, span, None, target.title, partial(Markup.say, text=meaning))
+                yield Offer(form, "placeholder", span, None, target.title, partial(Markup.say, text=meaning))
 
 
 def _argument_names(document: Document) -> list[str]:
@@ -68,7 +66,7 @@ def _skills(view: SkillView, typed: str, offset: int) -> Iterator[Offer]:
             if start in entry.name.lower() or start in (entry.command or ""):
                 call = next(word for word in spellings(entry, {sigil}) if word.startswith(sigil))
                 explain = partial(Markup.say, text=entry.description)
-                yield Offer(call, Kind.Module, span, None, "skill", explain)
+                yield Offer(call, "skill", span, None, "skill", explain)
 
 
 def _link_targets(view: SkillView, typed: str, offset: int) -> Iterator[Offer]:
@@ -80,7 +78,7 @@ def _link_targets(view: SkillView, typed: str, offset: int) -> Iterator[Offer]:
     elif path.endswith(".md") or not path:
         document = disk.read(joined(folder, unquote(path))) if path else view.document
         span = word_at(view.document.text, offset, mark + anchor)
-        yield from (Offer(f"#{heading.anchor}", Kind.Reference, span) for heading in find_headings(document))
+        yield from (Offer(f"#{heading.anchor}", "heading", span) for heading in find_headings(document))
 
 
 def _as_destination(name: str) -> str:

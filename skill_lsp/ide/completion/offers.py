@@ -2,19 +2,19 @@
 
 import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
-
-from lsprotocol.types import CompletionItemKind
+from typing import Literal, NamedTuple
 
 from skill_lsp.files.paths import joined
-from skill_lsp.server.markup import Markup
-from skill_lsp.server.view import SkillView
+from skill_lsp.ide.markup import Markup
+from skill_lsp.ide.view import SkillView
 from skill_lsp.text.edits import Span
+
+OfferKind = Literal["key", "value", "choice", "snippet", "placeholder", "skill", "file", "folder", "heading"]
 
 
 class Offer(NamedTuple):
     label: str
-    kind: CompletionItemKind
+    kind: OfferKind
     # What it replaces.
     span: Span
     # If not the label. Later lines are indented from the line that it starts on.
@@ -44,6 +44,7 @@ def file_offers(
     subfolders = frozenset(disk.listing(folder).folders)
     for name in sorted(disk.names(folder)):
         if name != ".git" and name.lower().startswith(start.lower()):
-            kind = CompletionItemKind.Folder if name in subfolders else CompletionItemKind.File
-            slash = "/" * (name in subfolders)
-            yield Offer(name + slash, kind, span, spell(name) + slash)
+            if name in subfolders:
+                yield Offer(f"{name}/", "folder", span, f"{spell(name)}/")
+            else:
+                yield Offer(name, "file", span, spell(name))

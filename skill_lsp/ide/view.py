@@ -7,11 +7,11 @@ from functools import cached_property
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
 from skill_lsp.files.paths import is_within
-from skill_lsp.resolver.mentions import Directory
+from skill_lsp.ide.mentions import Directory
+from skill_lsp.ide.snapshot import Snapshot
 from skill_lsp.resolver.preview import TargetResult, assignments_for_all, result_for
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import Assignment, SkillFile
-from skill_lsp.server.snapshot import Snapshot
 from skill_lsp.targets.discovery.package import Package
 from skill_lsp.targets.registry import TARGETS
 from skill_lsp.targets.target import Target

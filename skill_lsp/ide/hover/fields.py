@@ -4,10 +4,10 @@ from collections.abc import Callable
 from itertools import islice
 
 from skill_lsp.files.globs import glob_flaw, usable_globs
+from skill_lsp.ide.hover.project_files import files_of
+from skill_lsp.ide.markup import Markup
+from skill_lsp.ide.view import SkillView, grouped
 from skill_lsp.resolver.preview import TargetResult, listing_line
-from skill_lsp.resolver.project_files import files_of
-from skill_lsp.server.markup import Markup
-from skill_lsp.server.view import SkillView, grouped
 from skill_lsp.text.edits import Span
 from skill_lsp.text.units import UNIT_NAMES, measure
 from skill_lsp.text.wording import code, counted
