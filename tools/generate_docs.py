@@ -39,7 +39,7 @@ def fields() -> str:
 
 
 def _roots(target: Target) -> str:
-    return ", ".join(f"`{root}`" for root in target.project_roots) or "none"
+    return ", ".join(f"`{root}`" for root in target.locations.project_roots) or "none"
 
 
 def _cell(schema: Field, name: str) -> str:

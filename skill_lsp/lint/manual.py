@@ -39,9 +39,11 @@ def example_files(example: Example, files: str | Mapping[str, str]) -> dict[str,
     """The files by their paths in a project."""
     target = TARGETS[example.target]
     roots = [
-        path for path, walk in {**target.project_roots, **target.user_roots}.items() if walk.kind == "skill"
+        path
+        for path, walk in {**target.locations.project_roots, **target.locations.user_roots}.items()
+        if walk.kind == "skill"
     ]
-    root = next(filter(target.owns, roots))
+    root = next(filter(target.locations.owns, roots))
     named = {EXAMPLE_PATH: files} if isinstance(files, str) else files
     return {posixpath.normpath(f"{root}/{path}"): text for path, text in named.items()}
 

@@ -19,9 +19,9 @@ BASELINE_FILE = "skill-lsp-baseline.json"
 AGENT_FOLDERS = frozenset(
     root.partition("/")[0]
     for target in TARGETS.values()
-    for root in [*target.project_roots, *filter(target.owns, target.user_roots)]
+    for root in [*target.locations.project_roots, *filter(target.locations.owns, target.locations.user_roots)]
 )
-_MANIFESTS = [(manifest, target) for target in TARGETS.values() for manifest in target.manifests]
+_MANIFESTS = [(manifest, target) for target in TARGETS.values() for manifest in target.locations.manifests]
 _SIGNS = frozenset(
     [".git", BASELINE_FILE, *CONFIG_FILES, *(manifest.partition("/")[0] for manifest, _ in _MANIFESTS)]
 )
@@ -75,7 +75,9 @@ class Layout:
         self._real_home = home_folder()
         user = Environment(disk, self.agent_configs, self._real_home, self._real_home, os.environ)
         own_roots = [
-            target.user_path(user, root) for target in TARGETS.values() for root in target.user_roots
+            target.user_path(user, root)
+            for target in TARGETS.values()
+            for root in target.locations.user_roots
         ]
         disk.access = Access([*projects, *named], filter(None, own_roots), AGENT_FOLDERS)
         self.configs = [config] if config else []
@@ -229,10 +231,10 @@ class Layout:
         # The user's own skills are loaded as the user's, even when nothing else at home is read.
         is_home = base == self._real_home != self._user[0]
         for target in TARGETS.values():
-            user_roots = [root for root in target.user_roots if is_within(root, name)]
-            if not is_home and any(is_within(root, name) for root in target.project_roots):
+            user_roots = [root for root in target.locations.user_roots if is_within(root, name)]
+            if not is_home and any(is_within(root, name) for root in target.locations.project_roots):
                 skill_set = self.project_set(target, base)
-            elif any(is_home or target.owns(root) for root in user_roots):
+            elif any(is_home or target.locations.owns(root) for root in user_roots):
                 # A home folder's layout may also be kept somewhere else, as in a repository of dotfiles.
                 env = Environment(self.disk, self.agent_configs, base, base, is_live=self._is_live)
                 skill_set = SkillSet(target, env, target.roots(env), self.discovery)
@@ -261,10 +263,10 @@ class Layout:
         target = skill_set.target
         if base is None or not is_within(root.path, base):
             why: str | None = "in a folder that its settings name"
-        elif target.owns(relative := shown(root.path, base)):
+        elif target.locations.owns(relative := shown(root.path, base)):
             why = f"in `{relative}`"
         else:
-            sign = next((own for own in target.own_folders if os.path.isdir(f"{base}/{own}")), None)
+            sign = next((own for own in target.locations.own_folders if os.path.isdir(f"{base}/{own}")), None)
             why = sign and f"in `{relative}`, with `{sign}` present"
         self._add_root(EnclosingRoot(skill_set, root, why))
 

@@ -57,7 +57,7 @@ def _has_text(skill: Skill) -> bool:
     if document.unreadable:
         skill.problems.append(_unusable(document.unreadable))
         return False
-    limit = target.max_file_bytes
+    limit = target.parsing.max_file_bytes
     if limit is not None and (size := len(document.data or document.utf8)) > limit:
         detail = over_limit(size, limit, "bytes")
         skill.reject(
@@ -69,7 +69,7 @@ def _has_text(skill: Skill) -> bool:
         )
         return False
     if fault := document.undecodable:
-        if target.needs_utf8:
+        if target.parsing.needs_utf8:
             skill.problems.append(fault.costing("rejects", SKIPS))
             return False
         if "\0" not in document.text:
@@ -80,16 +80,16 @@ def _has_text(skill: Skill) -> bool:
 def _read_frontmatter(skill: Skill) -> bool:
     """False if the target gives up on the file before it has any fields."""
     target, document = skill.target, skill.document
-    split = document.split(target.fences)
+    split = document.split(target.parsing.fences)
     if split is None:
         return _do_without_header(skill)
     skill.body = Span(split.body_start, len(document.text))
     early_close = explain_early_close(document.text, split, document.split(OWN_LINES))
     is_unclosed = split.header.end == len(document.text)
-    unclosed = explain_no_header(document.text, target.fences) if is_unclosed else None
+    unclosed = explain_no_header(document.text, target.parsing.fences) if is_unclosed else None
     excerpt = document.excerpt(split.header)
     outcome = _attempt(target, document, excerpt)
-    if target.repair and _faults_to_repair(target, outcome):
+    if target.parsing.repair and _faults_to_repair(target, outcome):
         outcome = _repair(skill, excerpt, outcome)
     if isinstance(outcome, list):
         bad_fence = early_close or unclosed
@@ -108,10 +108,10 @@ def _read_frontmatter(skill: Skill) -> bool:
 
 
 def _attempt(target: Target, document: Document, source: Excerpt | Header) -> Attempt:
-    header = source if isinstance(source, Header) else target.dialect.read(document, source)
+    header = source if isinstance(source, Header) else target.parsing.dialect.read(document, source)
     if isinstance(header, list):
         return header
-    if target.needs_map and (fault := _not_a_map(header)):
+    if target.parsing.needs_map and (fault := _not_a_map(header)):
         return [fault]
     return Decoded(target, header)
 
@@ -130,7 +130,7 @@ def _repair(skill: Skill, excerpt: Excerpt, first: Attempt) -> Attempt:
     """The second attempt if it succeeds, with a note of each fault that it got past."""
     target = skill.target
     is_short = len(excerpt.text) <= MAX_YAML_LENGTH
-    source = target.repair(skill.document, excerpt) if target.repair and is_short else None
+    source = target.parsing.repair(skill.document, excerpt) if target.parsing.repair and is_short else None
     second = first if source is None else _attempt(target, skill.document, source)
     if _faults_to_repair(target, second):
         return _uncured(first, second, excerpt)
@@ -163,7 +163,7 @@ def _faults_to_repair(target: Target, attempt: Attempt) -> list[Fault]:
     return [
         problem.fault
         for problem in attempt.problems
-        if problem.effect == "rejects" and problem.fault.kind in target.repaired_faults
+        if problem.effect == "rejects" and problem.fault.kind in target.parsing.repaired_faults
     ]
 
 
@@ -171,7 +171,7 @@ def _do_without_header(skill: Skill) -> bool:
     target, document = skill.target, skill.document
     # In UTF-16 the dashes are there to see, so the encoding is the cause.
     is_wide = document.undecodable is not None and "\0" in document.text
-    fault = (is_wide and document.undecodable) or explain_no_header(document.text, target.fences)
+    fault = (is_wide and document.undecodable) or explain_no_header(document.text, target.parsing.fences)
     if target.requires_header(skill):
         skill.problems.append(fault.costing("rejects", SKIPS))
         return False
@@ -185,7 +185,7 @@ def _do_without_header(skill: Skill) -> bool:
 
 
 def _do_without_fields(skill: Skill, faults: list[Fault]) -> bool:
-    if skill.target.needs_valid_yaml or faults[0].kind == FaultKind.LIMIT_EXCEEDED:
+    if skill.target.parsing.needs_valid_yaml or faults[0].kind == FaultKind.LIMIT_EXCEEDED:
         skill.problems += map(_unusable, faults)
         return False
     skill.problems += [fault.costing("loses", _LOSES_FIELDS) for fault in faults]
@@ -221,7 +221,7 @@ def _report_early_close(skill: Skill, fault: Fault, split: Split) -> None:
 
 def _report_leniency(skill: Skill, excerpt: Excerpt, header: Header) -> None:
     """What this target lets pass, although it is not valid YAML."""
-    if not skill.target.needs_map and (fault := _not_a_map(header)):
+    if not skill.target.parsing.needs_map and (fault := _not_a_map(header)):
         skill.problems.append(fault.costing("loses", _LOSES_FIELDS))
     for owner, first, key in header.duplicates:
         name = first.text if owner is header.root else None

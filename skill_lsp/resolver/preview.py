@@ -133,7 +133,9 @@ def sample_arguments(skill: Skill) -> str:
         return "{}"
     names = argument_names(skill)
     used = [token for token in skill.tokens if token.kind in ARGUMENT_KINDS]
-    positions = [position_of(token) - skill.target.first_index for token in used if token.kind == "index"]
+    positions = [
+        position_of(token) - skill.target.prompt.first_index for token in used if token.kind == "index"
+    ]
     wanted = max((position + 1 for position in positions if position < len(_ORDINALS)), default=0)
     samples = names + list(_ORDINALS[len(names) : wanted])
     return masked(" ".join(samples or _ORDINALS[:2] * bool(used)))

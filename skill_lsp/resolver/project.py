@@ -88,7 +88,7 @@ class Project:
     def _extra_walk(self, target: Target, folder: str) -> Walk:
         """The agent's usual walk, unless the folder is itself one skill."""
         is_one_skill = SKILL_FILE in self.layout.disk.listing(folder).files
-        return Walk(min_depth=0, max_depth=0, exclusive=False) if is_one_skill else target.walk
+        return Walk(min_depth=0, max_depth=0, exclusive=False) if is_one_skill else target.locations.walk
 
     @cached_property
     def _own_folders(self) -> list[str]:

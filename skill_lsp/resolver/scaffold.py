@@ -59,12 +59,13 @@ def folder_name_flaw(name: str) -> str | None:
 def homes_for_skill(layout: Layout, project: str, target: Target) -> list[Root]:
     """Where the target would find a new skill: the project before the home folder, its own root first."""
     roots = [root for root in layout.project_set(target, project).roots if root.walk.kind == "skill"]
-    in_project = {f"{project}/{relative}": relative for relative in target.project_roots}
+    in_project = {f"{project}/{relative}": relative for relative in target.locations.project_roots}
     usable = [root for root in roots if root.path in in_project] or [
         root for root in roots if root.scope == "user"
     ]
     return sorted(
-        usable, key=lambda root: [not t.owns(in_project.get(root.path, "")) for t in (target, STANDARD)]
+        usable,
+        key=lambda root: [not t.locations.owns(in_project.get(root.path, "")) for t in (target, STANDARD)],
     )
 
 

@@ -76,7 +76,7 @@ class Workspace:
 
     def skill_path_for(self, path: str) -> str:
         """A companion file stands for its skill, and any other file for itself."""
-        companions = (name for target in TARGETS.values() for name in target.companions)
+        companions = (name for target in TARGETS.values() for name in target.locations.companions)
         companion = next((name for name in companions if path.endswith("/" + name)), None)
         return path.removesuffix(companion) + SKILL_FILE if companion else path
 

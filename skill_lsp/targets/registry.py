@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from skill_lsp.document.yaml.header import Header
+from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.agents.antares import Antares
 from skill_lsp.targets.agents.claude_code.target import ClaudeCode
 from skill_lsp.targets.agents.cmagent.target import Cmagent
@@ -16,16 +17,37 @@ from skill_lsp.targets.agents.neenee import Neenee
 from skill_lsp.targets.agents.opencode.target import OpenCode
 from skill_lsp.targets.agents.shadowcode import ShadowCode
 from skill_lsp.targets.agents.standard import Standard
+from skill_lsp.targets.discovery.locations import Locations
+from skill_lsp.targets.loading.parsing import Parsing
 from skill_lsp.targets.target import Target
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import did_you_mean
+
+
+class _Antares(Antares, Agent):
+    locations = Locations(
+        Antares.project_roots,
+        Antares.user_roots,
+        False,
+        Antares.walk,
+        Antares.own_folders,
+        Antares.relocations,
+    )
+    parsing = Parsing(
+        needs_utf8=False,
+        fences=Antares.fences,
+        needs_header=False,
+        dialect=Antares.dialect,
+        coercions=Antares.coercions,
+    )
+
 
 _KINDS = (
     Standard,
     Cmagent,
     Neenee,
     ShadowCode,
-    Antares,
+    _Antares,
     Infer,
     ClaudeCode,
     Codex,

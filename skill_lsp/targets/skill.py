@@ -10,7 +10,7 @@ from skill_lsp.document.yaml.quoting import as_scalar
 from skill_lsp.document.yaml.tree import Node
 from skill_lsp.files.paths import name_of
 from skill_lsp.targets.discovery.package import Package
-from skill_lsp.targets.discovery.roots import Candidate
+from skill_lsp.targets.discovery.roots import Candidate, Plugin
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.constraints import text_problems, violated
 from skill_lsp.targets.schema import Field, Violation
@@ -99,13 +99,18 @@ class Skill:
         return self.overlooked
 
     @property
+    def plugin(self) -> Plugin | None:
+        """The plugin that this target takes the skill from."""
+        return self.candidate.root.plugin
+
+    @property
     def body_text(self) -> str:
         return self.body.of(self.document.text)
 
     @property
     def shell(self) -> str:
         """The program for inline shell."""
-        return self.fields.get("shell") or self.target.default_shell or "sh"
+        return self.fields.get("shell") or self.target.prompt.default_shell or "sh"
 
     @cached_property
     def tokens(self) -> list[Token]:

@@ -70,7 +70,7 @@ def _yaml_in(draft: Draft, real: str) -> Header | None:
     document = draft.documents[real]
     if real == draft.file.real:
         splits = map(
-            document.split, [OWN_LINES, *(assignment.target.fences for assignment in draft.summaries)]
+            document.split, [OWN_LINES, *(assignment.target.parsing.fences for assignment in draft.summaries)]
         )
         span = next((split.header for split in splits if split), None)
     elif document.path.endswith((".yaml", ".yml")):

@@ -23,7 +23,9 @@ def run_inline_shell(active: ActiveSkill, timeout: float) -> None:
     for index, segment in enumerate(active.segments):
         if segment.kind == "shell":
             output = _output_of(segment, active.skill, timeout)
-            active.segments[index] = segment._replace(text=output or active.skill.target.empty_shell_output)
+            active.segments[index] = segment._replace(
+                text=output or active.skill.target.prompt.empty_shell_output
+            )
 
 
 def _output_of(segment: Segment, skill: Skill, timeout: float) -> str:

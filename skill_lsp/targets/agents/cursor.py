@@ -2,15 +2,19 @@
 
 from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml.dialects.dialect import LENIENT
+from skill_lsp.targets.agent import Agent
+from skill_lsp.targets.calling.syntax import CommandSyntax
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.precedence import clashes, either_serves
-from skill_lsp.targets.discovery.roots import ANY_DEPTH, Root, Walk
+from skill_lsp.targets.discovery.locations import Locations
+from skill_lsp.targets.discovery.roots import ANY_DEPTH, Plugin, Root, Walk
 from skill_lsp.targets.environment import Environment
+from skill_lsp.targets.loading.parsing import Parsing
 from skill_lsp.targets.skill import Skill
-from skill_lsp.targets.target import Target
 from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.wording import code
 
+_MANIFEST = ".cursor-plugin/plugin.json"
 _BUNDLED = frozenset(
     "automate babysit canvas create-hook create-rule create-skill create-subagent cursor-blame loop "
     "migrate-to-skills review review-bugbot review-security sdk shell split-to-prs statusline "
@@ -18,27 +22,33 @@ _BUNDLED = frozenset(
 )
 
 
-class Cursor(Target):
+_WALK = Walk(max_depth=ANY_DEPTH, hidden=True, skipped_folders=("node_modules",))
+_ROOTS = dict.fromkeys((".cursor/skills", ".agents/skills", ".claude/skills", ".codex/skills"), _WALK)
+
+
+class Cursor(Agent):
     id = "cursor"
     title = "Cursor"
     release = "its documentation of 2026-08-14"
     basis = "docs"
     is_certain = False
 
-    walk = Walk(max_depth=ANY_DEPTH, hidden=True, skipped_folders=("node_modules",))
-    project_roots = dict.fromkeys(
-        (".cursor/skills", ".agents/skills", ".claude/skills", ".codex/skills"), walk
+    locations = Locations(
+        project_roots=_ROOTS,
+        user_roots=_ROOTS,
+        walk=_WALK,
+        own_folders=(".cursor",),
+        manifests=(_MANIFEST,),
     )
-    user_roots = project_roots
-    own_folders = (".cursor",)
-    manifests = (".cursor-plugin/plugin.json",)
-
-    needs_utf8 = False
-    dialect = LENIENT
-    coercions = (scalars.as_written,)
+    parsing = Parsing(
+        needs_utf8=False,
+        dialect=LENIENT,
+        coercions=(scalars.as_written,),
+    )
+    commands = CommandSyntax(sigil="/")
 
     def plugin_roots(self, folder: str, env: Environment) -> list[Root]:
-        return [Root(f"{folder}/skills", "plugin", self.walk, plugin_folder=folder)]
+        return [Root(f"{folder}/skills", "plugin", _WALK, Plugin("", folder, f"{folder}/{_MANIFEST}"))]
 
     def identify(self, skill: Skill) -> None:
         super().identify(skill)

@@ -6,41 +6,50 @@ import re
 from skill_lsp.document.frontmatter.fences import Fences
 from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml.dialects.dialect import GO_YAML
+from skill_lsp.targets.agent import Agent
+from skill_lsp.targets.calling.syntax import CommandSyntax
 from skill_lsp.targets.calling.turn import Segment, Turn, Via
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ListingLine, ModelListing, fill
 from skill_lsp.targets.catalog.precedence import disable, first_wins, replace_builtin
-from skill_lsp.targets.discovery.roots import Candidate, Root, Walk
+from skill_lsp.targets.discovery.locations import Locations
+from skill_lsp.targets.discovery.roots import Candidate, Plugin, Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings, tables
+from skill_lsp.targets.loading.parsing import Parsing
 from skill_lsp.targets.skill import Skill
-from skill_lsp.targets.target import Target
 from skill_lsp.text.wording import code
 
 _LISTING_BYTES, _PREAMBLE_BYTES = 4000, 326
 _CALL = r"(?<!\S)/(?:[a-z0-9-]+:)?([a-z0-9-]+)|\buse\s+(?:the\s+)?([a-z0-9-]+)\s+skill\b"
 
 
-class Infer(Target):
+_WALK = Walk(hidden=True, folder_links=False)
+_BUILTINS = frozenset(
+    "a2a clear compact context conversations copy cost diff effort exit explorer help init "
+    "init-github-action model new release-notes stats tasks theme tools traces voice agents env export "
+    "git mcp scm shells skills".split()
+)
+
+
+class Infer(Agent):
     id = "infer"
     title = "infer"
     release = "0.179.0"
     basis = "source"
 
-    walk = Walk(hidden=True, folder_links=False)
-    project_roots = dict.fromkeys((".infer/skills", ".agents/skills"), walk)
-    user_roots = {".infer/skills": walk}
-    own_folders = (".infer",)
-
-    needs_utf8 = False
-    fences = Fences(r"[\ufeff \t\r\n]*+---(?:\r?\n)?", "---")
-    dialect = GO_YAML
-    coercions = (scalars.as_written, scalars.yaml_1_1_words)
-
-    builtins = frozenset(
-        "a2a clear compact context conversations copy cost diff effort exit explorer help init "
-        "init-github-action model new release-notes stats tasks theme tools traces voice agents env export "
-        "git mcp scm shells skills".split()
+    locations = Locations(
+        project_roots=dict.fromkeys((".infer/skills", ".agents/skills"), _WALK),
+        user_roots={".infer/skills": _WALK},
+        walk=_WALK,
+        own_folders=(".infer",),
     )
+    parsing = Parsing(
+        needs_utf8=False,
+        fences=Fences(r"[\ufeff \t\r\n]*+---(?:\r?\n)?", "---"),
+        dialect=GO_YAML,
+        coercions=(scalars.as_written, scalars.yaml_1_1_words),
+    )
+    commands = CommandSyntax(sigil="/", builtins=_BUILTINS)
 
     def roots(self, env: Environment) -> list[Root]:
         plugins = env.config(self.user_path(env, ".infer/plugins.yaml"))
@@ -48,7 +57,12 @@ class Infer(Target):
         enabled = [plugin for plugin in tables(plugins, "plugins") if plugin.get("enabled") is True]
         names = [name for plugin in enabled for name in strings(plugin, "name")]
         return super().roots(env) + [
-            Root(f"{folder}/{name}/skills", "plugin", self.walk, name, f"{folder}/{name}")
+            Root(
+                f"{folder}/{name}/skills",
+                "plugin",
+                self.locations.walk,
+                Plugin(name, f"{folder}/{name}", None),
+            )
             for name in (names if folder and plugins.get("enabled") is not False else [])
         ]
 
@@ -74,7 +88,7 @@ class Infer(Target):
         first_wins(entries, env)
         for entry in active(entries):
             entry.command = f"/{entry.name}"
-            if entry.name in self.builtins:
+            if entry.name in self.commands.builtins:
                 replace_builtin(entry, entry.command)
 
     def listing(self, entries: list[Entry], env: Environment) -> ModelListing:

@@ -7,15 +7,18 @@ from skill_lsp.document.frontmatter.fences import Fences
 from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml.dialects.dialect import Dialect, no_duplicates_of
 from skill_lsp.files.paths import joined, name_of
+from skill_lsp.targets.agent import Agent
+from skill_lsp.targets.calling.syntax import CommandSyntax
 from skill_lsp.targets.calling.turn import Turn, slash_command
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ModelListing, fill, plain_line
 from skill_lsp.targets.catalog.precedence import clashes, disable, race, shadow
+from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings
+from skill_lsp.targets.loading.parsing import Parsing
 from skill_lsp.targets.schema import read_schema
 from skill_lsp.targets.skill import Skill
-from skill_lsp.targets.target import Target
 from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.wording import code
 
@@ -27,24 +30,29 @@ _XDG = {
 }
 
 
-class Neenee(Target):
+_WALK = Walk(min_depth=0, max_depth=7)
+
+
+class Neenee(Agent):
     id = "neenee"
     title = "neenee"
     release = "0.30.4"
     basis = "source"
 
-    walk = Walk(min_depth=0, max_depth=7)
-    project_roots = dict.fromkeys((".neenee/skills", ".claude/skills", ".agents/skills"), walk)
-    user_roots = dict.fromkeys((".local/share/neenee/skills", ".claude/skills", ".agents/skills"), walk)
-    own_folders = (".neenee", ".local/share/neenee")
-
-    fences = Fences(r"\s*+---\s*", "---", trims=True)
-    needs_header = False
-    dialect = Dialect(vets=(no_duplicates_of(*read_schema("neenee.json")["properties"]),))
-    typing = staticmethod(scalars.SERDE)
-    coercions = (scalars.as_written,)
-
-    sigil = "@"
+    locations = Locations(
+        project_roots=dict.fromkeys((".neenee/skills", ".claude/skills", ".agents/skills"), _WALK),
+        user_roots=dict.fromkeys((".local/share/neenee/skills", ".claude/skills", ".agents/skills"), _WALK),
+        walk=_WALK,
+        own_folders=(".neenee", ".local/share/neenee"),
+    )
+    parsing = Parsing(
+        fences=Fences(r"\s*+---\s*", "---", trims=True),
+        needs_header=False,
+        dialect=Dialect(vets=(no_duplicates_of(*read_schema("neenee.json")["properties"]),)),
+        typing=scalars.SERDE,
+        coercions=(scalars.as_written,),
+    )
+    commands = CommandSyntax(sigil="@")
 
     def roots(self, env: Environment) -> list[Root]:
         data, cache, skills = _folder(env, "data"), _folder(env, "cache"), _settings(env)
@@ -53,10 +61,14 @@ class Neenee(Target):
         configured = [env.path_from(path) for path in reversed(strings(skills, "paths"))]
         return [
             *self.roots_in_project(env),
-            *(Root(path, "configured", self.walk) for path in configured if path),
-            Root(f"{data}/skills", "user", self.walk),
+            *(Root(path, "configured", self.locations.walk) for path in configured if path),
+            Root(f"{data}/skills", "user", self.locations.walk),
             *self.roots_of_user(env)[1:],
-            *([Root(f"{cache}/skills/remote", "user", self.walk)] if strings(skills, "urls") else []),
+            *(
+                [Root(f"{cache}/skills/remote", "user", self.locations.walk)]
+                if strings(skills, "urls")
+                else []
+            ),
         ]
 
     def identify(self, skill: Skill) -> None:

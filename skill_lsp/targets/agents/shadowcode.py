@@ -9,15 +9,18 @@ from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml.dialects.dialect import Dialect
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.files.paths import is_within, parent, shown
+from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.calling.expansion import substitute, takes_arguments, trimmed, with_lf
+from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import Segment, Turn, slash_command
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ListingLine, ModelListing, fill
 from skill_lsp.targets.catalog.precedence import RENAME, clashes, disable, drop_surplus, shadow, where
+from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import Candidate, Root, Walk, never_found
 from skill_lsp.targets.environment import Environment, strings
+from skill_lsp.targets.loading.parsing import Parsing
 from skill_lsp.targets.skill import Skill
-from skill_lsp.targets.target import Target
 from skill_lsp.text.faults import FILE_START, SKIPS, Effect, Fault, FaultKind, Problem
 from skill_lsp.text.units import cut, measure
 from skill_lsp.text.wording import code, counted, series
@@ -47,36 +50,43 @@ def _json_only(header: Header) -> Iterator[Fault]:
             yield FaultKind.INVALID_YAML.at(header.span(node), cause, "Quote the value.")
 
 
-class ShadowCode(Target):
+_BUILTINS = frozenset(
+    "help status model models router plan review test run git diff new clear sessions branch resume pin "
+    "cost context skills skill goals goal background memory checkpoints undo rollback settings health "
+    "expand quit exit understand doctor why shadowcode compact".split()
+)
+
+
+class ShadowCode(Agent):
     id = "shadowcode"
     title = "ShadowCode"
     release = "commit f30b033"
     basis = "source"
 
-    walk = _SKILLS
-    project_roots = {
-        ".shadow/commands": _COMMANDS,
-        ".shadow/skills": _SKILLS,
-        ".shadowcode/skills": _SKILLS,
-        **_BORROWED,
-    }
-    user_roots = {f"{_PROFILE}/{relative}": walk for relative, walk in _IN_A_PROFILE.items()}
-    own_folders = (".shadow", ".shadowcode", _PROFILE)
-    relocations = {".config": "XDG_CONFIG_HOME"}
-
-    max_file_bytes = 64_000
-    # Only the first later line that starts with the dashes can close, and it must be just the dashes.
-    fences = Fences(_EXACT_FENCES.opener, r"\n---")
-    needs_header = False
-    dialect = Dialect(vets=(_json_only,))
-    typing = staticmethod(scalars.SERDE)
-
-    builtins = frozenset(
-        "help status model models router plan review test run git diff new clear sessions branch resume pin "
-        "cost context skills skill goals goal background memory checkpoints undo rollback settings health "
-        "expand quit exit understand doctor why shadowcode compact".split()
+    locations = Locations(
+        project_roots={
+            ".shadow/commands": _COMMANDS,
+            ".shadow/skills": _SKILLS,
+            ".shadowcode/skills": _SKILLS,
+            **_BORROWED,
+        },
+        user_roots={f"{_PROFILE}/{relative}": walk for relative, walk in _IN_A_PROFILE.items()},
+        walk=_SKILLS,
+        own_folders=(".shadow", ".shadowcode", _PROFILE),
+        relocations={".config": "XDG_CONFIG_HOME"},
     )
-    placeholders = dict.fromkeys(("$ARGUMENTS", "{{args}}"), "Everything typed after the command.")
+    parsing = Parsing(
+        max_file_bytes=64_000,
+        # Only the first later line that starts with the dashes can close, and it must be just the dashes.
+        fences=Fences(_EXACT_FENCES.opener, r"\n---"),
+        needs_header=False,
+        dialect=Dialect(vets=(_json_only,)),
+        typing=scalars.SERDE,
+    )
+    commands = CommandSyntax(sigil="/", builtins=_BUILTINS)
+    prompt = PromptSyntax(
+        placeholders=dict.fromkeys(("$ARGUMENTS", "{{args}}"), "Everything typed after the command.")
+    )
 
     def roots_of_user(self, env: Environment) -> list[Root]:
         profile = self.user_path(env, _PROFILE)
@@ -84,7 +94,7 @@ class ShadowCode(Target):
             return []
         imports = [f"{profile}/imports/{name}" for name in env.disk.listing(f"{profile}/imports").folders]
         return [
-            Root(f"{source}/{relative}", "user", walk, plugin_folder=source)
+            Root(f"{source}/{relative}", "user", walk)
             for source in [profile, *reversed(imports[:_MAX_IMPORTS])]
             for relative, walk in _IN_A_PROFILE.items()
         ]
@@ -131,7 +141,7 @@ class ShadowCode(Target):
 
     def _require_exact_fences(self, skill: Skill) -> None:
         text = skill.document.text
-        split = skill.document.split(self.fences)
+        split = skill.document.split(self.parsing.fences)
         if split is None and not text.startswith(("---\n", "---\r\n")):
             return
         if split is None or text[split.body_start : split.body_start + 1] not in ("", "\r", "\n"):
@@ -175,7 +185,9 @@ class ShadowCode(Target):
         claims = _claims(entries)
         for entry in entries:
             names = _names(entry)
-            commands = [f"/{name}" for name in names if len(claims[name]) == 1 and name not in self.builtins]
+            commands = [
+                f"/{name}" for name in names if len(claims[name]) == 1 and name not in self.commands.builtins
+            ]
             if _is_skill(entry):
                 commands += [f"/skill {name}" for name in names if sum(map(_is_skill, claims[name])) == 1]
             entry.command, entry.aliases = next(iter(commands), None), tuple(commands[1:])
@@ -192,7 +204,7 @@ class ShadowCode(Target):
                         RENAME,
                         other,
                     )
-                elif name in self.builtins:
+                elif name in self.commands.builtins:
                     entry.reason = cause = f"`/{name}` is a built-in command"
                     outcome = (
                         f"run this only as `{entry.command}`"
@@ -232,7 +244,7 @@ class ShadowCode(Target):
                 return turn.fail("`/skill` needs a skill's name.")
             command, arguments = slash_command(f"/{arguments}") or typed
             choices = [entry for entry in choices if _is_skill(entry)]
-        elif command[1:] in self.builtins:
+        elif command[1:] in self.commands.builtins:
             return turn.fail(
                 f"`{command}` is a built-in command. A skill of that name needs `/skill {command[1:]}`."
             )
@@ -267,6 +279,14 @@ def _is_claudes(candidate: Candidate) -> bool:
     return parent(candidate.root.path).endswith("/.claude")
 
 
+def _profile_source(entry: Entry) -> str | None:
+    """The folder of the profile, or of the import, that holds the entry. None outside the profile."""
+    root = entry.candidate.root
+    if root.scope != "user":
+        return None
+    return parent(root.path).removesuffix("/.claude").removesuffix("/.agents")
+
+
 def _is_skill(entry: Entry) -> bool:
     return entry.candidate.root.walk.kind == "skill"
 
@@ -288,7 +308,7 @@ def _limit_discovery(entries: list[Entry]) -> None:
     totals: dict[str | None, tuple[int, int]] = {}
     all_dropped: dict[str | None, list[Entry]] = {}
     for entry in entries:
-        source = entry.candidate.root.plugin_folder
+        source = _profile_source(entry)
         files, size = totals.get(source, (0, 0))
         totals[source] = files, size = files + 1, size + entry.facts.get("bytes", 0)
         if (files > _MAX_FILES or size > _MAX_TOTAL_BYTES) and entry.status == "active":
@@ -305,9 +325,9 @@ def _hide_profile_entries(entries: list[Entry], env: Environment) -> None:
     holders: dict[tuple[str, bool], Entry] = {}
     for entry in active(entries):
         keys = [(name, _is_skill(entry)) for name in _names(entry)]
-        source = entry.candidate.root.plugin_folder
+        source = _profile_source(entry)
         rivals = [holders[key] for key in keys if key in holders]
-        if source and (winner := next((e for e in rivals if e.candidate.root.plugin_folder != source), None)):
+        if source and (winner := next((e for e in rivals if _profile_source(e) != source), None)):
             shadow(winner, [entry], env)
         else:
             for key in keys:

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 
 from skill_lsp.document.frontmatter.fences import OWN_LINES, Fences, explain_early_close, explain_no_header
 from skill_lsp.document.yaml import scalars
+from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.calling.turn import Turn, slash_command
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.precedence import all_stay, first_wins
+from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import ANY_DEPTH, Walk
 from skill_lsp.targets.environment import Environment
+from skill_lsp.targets.loading.parsing import Parsing
 from skill_lsp.targets.skill import Skill
-from skill_lsp.targets.target import Target
 from skill_lsp.text.faults import Fault, FaultKind
 from skill_lsp.text.lines import BOM
 
@@ -18,21 +20,25 @@ _VALIDATOR_FENCES = Fences("---", "---")
 _VALIDATOR_NOTE = "the specification allows it, but its reference validator does not"
 
 
-class Standard(Target):
+# The specification has no roots and no walk. These are the convention, walked generously.
+_WALK = Walk(max_depth=ANY_DEPTH, hidden=True, skipped_folders=("node_modules",))
+_ROOTS = {".agents/skills": _WALK}
+
+
+class Standard(Agent):
     id = "standard"
     title = "the Agent Skills specification"
     release = "2026-08-09"
     basis = "docs"
     is_specification = True
 
-    # The specification has no roots and no walk. These are the convention, walked generously.
-    walk = Walk(max_depth=ANY_DEPTH, hidden=True, skipped_folders=("node_modules",))
-    project_roots = {".agents/skills": walk}
-    user_roots = project_roots
-    own_folders = (".agents",)
-
-    coercions = (scalars.as_written,)
-    sigil = None
+    locations = Locations(
+        project_roots=_ROOTS,
+        user_roots=_ROOTS,
+        walk=_WALK,
+        own_folders=(".agents",),
+    )
+    parsing = Parsing(coercions=(scalars.as_written,))
 
     def identify(self, skill: Skill) -> None:
         super().identify(skill)

@@ -33,6 +33,12 @@ class Entry:
         return self.candidate.path
 
     @property
+    def plugin_name(self) -> str:
+        """Empty outside a plugin."""
+        plugin = self.candidate.root.plugin
+        return plugin.name if plugin else ""
+
+    @property
     def is_user_invocable(self) -> bool:
         return self.fields.get("user-invocable", True) is True
 

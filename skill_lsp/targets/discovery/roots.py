@@ -40,13 +40,25 @@ class Walk(NamedTuple):
         return name.endswith(self.flat) and len(parts) - 1 <= self.flat_depth
 
 
+class Plugin(NamedTuple):
+    """A folder that is installed as a whole, with the skills in it. Gemini CLI calls it an extension."""
+
+    # Empty if it has none that the target uses.
+    name: str
+    folder: str
+    # The path of the manifest that the target reads, if it reads one. The file may be missing.
+    manifest: str | None
+
+
 class Root(NamedTuple):
     path: str
     scope: Scope
     walk: Walk
-    # The plugin that the root belongs to: its name, and its folder.
-    plugin: str | None = None
-    plugin_folder: str | None = None
+    plugin: Plugin | None = None
+
+    @property
+    def plugin_folder(self) -> str | None:
+        return self.plugin.folder if self.plugin else None
 
 
 class Candidate(NamedTuple):

@@ -91,12 +91,12 @@ class Decoded:
 
     def _typed(self, field: Field, pair: Pair, path: KeyPath) -> Any:
         node = pair[1]
-        original = value = plain_value(node, self._target.typing)
+        original = value = plain_value(node, self._target.parsing.typing)
         if value is None and (field.null_is_absent or (field.get("x-empty-is-absent") and not node.text)):
             return _DROPPED
         if _fits(value, field):
             return value
-        for coerce in () if field.get("x-exact-types") else self._target.coercions:
+        for coerce in () if field.get("x-exact-types") else self._target.parsing.coercions:
             if _fits(value := coerce(value, node, field.types), field):
                 break
         else:
@@ -120,7 +120,7 @@ class Decoded:
         for name, entry in entries.items():
             inner = properties.get(name) or field.other_properties
             if inner is None and not properties:
-                values[name] = plain_value(entry[1], self._target.typing)
+                values[name] = plain_value(entry[1], self._target.parsing.typing)
             elif inner is None or not inner.is_honoured:
                 unknown[name] = entry[0]
             elif (value := self._value(inner, entry, (*path, name))) is not _DROPPED:

@@ -16,9 +16,12 @@ from skill_lsp.text.wording import code
 
 _EXAMPLE = Example("claude-code", {f"../skill/{EXAMPLE_PATH}": sample()}, {EXAMPLE_PATH: sample()})
 _SKILLS = "skills"
-_ROOTS = {root for target in TARGETS.values() for root in target.project_roots}
+_ROOTS = {root for target in TARGETS.values() for root in target.locations.project_roots}
 _MANIFEST_FOLDERS = {
-    path.partition("/")[0] for target in TARGETS.values() for path in target.manifests if "/" in path
+    path.partition("/")[0]
+    for target in TARGETS.values()
+    for path in target.locations.manifests
+    if "/" in path
 }
 
 

@@ -48,7 +48,7 @@ def path_name(candidate: Candidate) -> str:
     root, name = candidate.root, candidate.default_name
     if root.walk.kind == "command":
         name = ":".join([*candidate.parts[: -1 if candidate.is_flat else -2], name])
-    return name if root.plugin is None else f"{root.plugin}:{re.sub(r'[^a-zA-Z0-9_:-]', '-', name)}"
+    return name if root.plugin is None else f"{root.plugin.name}:{re.sub(r'[^a-zA-Z0-9_:-]', '-', name)}"
 
 
 def settle_name(skill: Skill) -> None:
@@ -58,8 +58,8 @@ def settle_name(skill: Skill) -> None:
     declared = _declared_name(skill)
     if plugin := candidate.root.plugin:
         if declared:
-            skill.facts["bare_name"] = declared = declared.removeprefix(f"{plugin}:")
-            skill.name = f"{plugin}:{declared}"
+            skill.facts["bare_name"] = declared = declared.removeprefix(f"{plugin.name}:")
+            skill.name = f"{plugin.name}:{declared}"
         return
     what = "file" if candidate.is_flat else "folder"
     if _is_reserved(own, candidate) or (own.lower() == "synced" and candidate.root.walk.kind == "skill"):

@@ -6,7 +6,7 @@ from typing import Any
 
 from skill_lsp.files.paths import is_within, name_of, on_disk, parent
 from skill_lsp.targets.agents.claude_code.settings import read_settings
-from skill_lsp.targets.discovery.roots import ANY_DEPTH, SKILL_FILE, Root, Walk
+from skill_lsp.targets.discovery.roots import ANY_DEPTH, SKILL_FILE, Plugin, Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings, tables
 
 MANIFEST = ".claude-plugin/plugin.json"
@@ -81,4 +81,5 @@ def roots_of_plugin(folder: str, env: Environment, default_name: str | None = No
             commands[parent(path)] = COMMANDS._replace(
                 max_depth=0, flat=(*files, name_of(path)), flat_depth=0
             )
-    return [Root(path, "plugin", walk, name, folder) for path, walk in (*commands.items(), *walks.items())]
+    plugin = Plugin(name, folder, f"{folder}/{MANIFEST}")
+    return [Root(path, "plugin", walk, plugin) for path, walk in (*commands.items(), *walks.items())]

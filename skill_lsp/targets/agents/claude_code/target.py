@@ -7,19 +7,22 @@ from skill_lsp.document.frontmatter.fences import Fences
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
 from skill_lsp.document.yaml.dialects import bun_yaml
+from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.agents.claude_code import names
 from skill_lsp.targets.agents.claude_code import roots as places
 from skill_lsp.targets.agents.claude_code.settings import MANAGED_FOLDER, parse_settings, read_settings
 from skill_lsp.targets.agents.claude_code.text import coerce, first_line, listed_limit, listed_text, shown
 from skill_lsp.targets.agents.claude_code.tokens import find_tokens
+from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import ActiveSkill, Segment, Turn, slash_command
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ModelListing
 from skill_lsp.targets.catalog.precedence import disable
+from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, Candidate, Root, never_found
 from skill_lsp.targets.environment import Environment
+from skill_lsp.targets.loading.parsing import Parsing
 from skill_lsp.targets.skill import Skill
-from skill_lsp.targets.target import Target
 from skill_lsp.text.edits import Excerpt, Fix, Span
 from skill_lsp.text.faults import FILE_START, FaultKind, Problem
 from skill_lsp.text.javascript import SPACE, locale_order, trim
@@ -36,53 +39,61 @@ def _repair(document: Document, excerpt: Excerpt) -> Excerpt | None:
     return repair(document, excerpt) if len(excerpt.text) <= _MAX_HEADER_UNITS else None
 
 
-class ClaudeCode(Target):
+_ROOTS = {".claude/skills": places.SKILLS, ".claude/commands": places.COMMANDS}
+
+
+class ClaudeCode(Agent):
     id = "claude-code"
     title = "Claude Code"
     release = "2.1.358"
     basis = "observed"
 
-    walk = places.SKILLS
-    project_roots = user_roots = {".claude/skills": walk, ".claude/commands": places.COMMANDS}
-    searches_parents = True
-    own_folders = (".claude",)
-    relocations = {".claude": "CLAUDE_CONFIG_DIR"}
-    manifests = (places.MANIFEST,)
-
-    max_file_bytes = 1_000_000
-    needs_utf8 = False
-    fences = Fences(rf"\ufeff?---{SPACE}*\n", rf"---{SPACE}*")
-    needs_header = False
-    dialect = bun_yaml.BUN_YAML
-    repair = staticmethod(_repair)
-    needs_valid_yaml = False
-    typing = staticmethod(bun_yaml.typed)
-    coercions = (coerce,)
-
-    builtins = names.BUILT_IN
-    placeholders = {
-        "$ARGUMENTS": "Everything typed after the command.",
-        "$ARGUMENTS[0]": "One argument, counted from 0.",
-        "$0": "One of the first ten arguments, counted from 0.",
-    }
-    escape = "\\"
-    variables = {
-        "CLAUDE_SKILL_DIR": "The skill's folder.",
-        "CLAUDE_PROJECT_DIR": "The folder in which Claude Code was started.",
-        "CLAUDE_SESSION_ID": "The session's identifier.",
-        "CLAUDE_EFFORT": "How hard the model is set to think.",
-        "CLAUDE_PLUGIN_ROOT": "In a plugin: the plugin's folder.",
-        "CLAUDE_PLUGIN_DATA": "In a plugin: a folder for its data, which outlasts updates.",
-    }
-    folder_variables = ("CLAUDE_SKILL_DIR",)
-    default_shell = "bash"
-    empty_shell_output = "(Bash completed with no output)"
+    locations = Locations(
+        project_roots=_ROOTS,
+        user_roots=_ROOTS,
+        searches_parents=True,
+        walk=places.SKILLS,
+        own_folders=(".claude",),
+        relocations={".claude": "CLAUDE_CONFIG_DIR"},
+        manifests=(places.MANIFEST,),
+    )
+    parsing = Parsing(
+        max_file_bytes=1_000_000,
+        needs_utf8=False,
+        fences=Fences(rf"\ufeff?---{SPACE}*\n", rf"---{SPACE}*"),
+        needs_header=False,
+        dialect=bun_yaml.BUN_YAML,
+        repair=_repair,
+        needs_valid_yaml=False,
+        typing=bun_yaml.typed,
+        coercions=(coerce,),
+    )
+    commands = CommandSyntax(sigil="/", builtins=names.BUILT_IN)
+    prompt = PromptSyntax(
+        placeholders={
+            "$ARGUMENTS": "Everything typed after the command.",
+            "$ARGUMENTS[0]": "One argument, counted from 0.",
+            "$0": "One of the first ten arguments, counted from 0.",
+        },
+        escape="\\",
+        variables={
+            "CLAUDE_SKILL_DIR": "The skill's folder.",
+            "CLAUDE_PROJECT_DIR": "The folder in which Claude Code was started.",
+            "CLAUDE_SESSION_ID": "The session's identifier.",
+            "CLAUDE_EFFORT": "How hard the model is set to think.",
+            "CLAUDE_PLUGIN_ROOT": "In a plugin: the plugin's folder.",
+            "CLAUDE_PLUGIN_DATA": "In a plugin: a folder for its data, which outlasts updates.",
+        },
+        folder_variables=("CLAUDE_SKILL_DIR",),
+        default_shell="bash",
+        empty_shell_output="(Bash completed with no output)",
+    )
 
     def roots(self, env: Environment) -> list[Root]:
         """The user's outrank the project's, and any skill outranks any command file."""
         managed = [
             Root(f"{MANAGED_FOLDER}/{relative}", "system", walk)
-            for relative, walk in self.user_roots.items()
+            for relative, walk in self.locations.user_roots.items()
             if env.home is not None and not env.variables.get("CLAUDE_CODE_DISABLE_POLICY_SKILLS")
         ]
         roots = [*managed, *self.roots_of_user(env), *self.roots_in_project(env)]
@@ -172,19 +183,18 @@ class ClaudeCode(Target):
 
     def body_folders(self, skill: Skill) -> dict[str, str]:
         folders = {} if skill.candidate.is_flat else super().body_folders(skill)
-        plugin_folder = skill.candidate.root.plugin_folder
-        return folders | {"CLAUDE_PLUGIN_ROOT": plugin_folder} if plugin_folder else folders
+        return folders | {"CLAUDE_PLUGIN_ROOT": skill.plugin.folder} if skill.plugin else folders
 
     def hook_folders(self, skill: Skill) -> dict[str, str]:
         root = skill.candidate.root
         # Outside a plugin, this variable is a hook's only way to its skill's folder.
-        folders = {"CLAUDE_PLUGIN_ROOT": root.plugin_folder or skill.candidate.folder}
+        folders = {"CLAUDE_PLUGIN_ROOT": root.plugin.folder if root.plugin else skill.candidate.folder}
         in_project = dict.fromkeys(("", "CLAUDE_PROJECT_DIR"), skill.env.project)
         return folders | in_project if root.scope == "project" else folders
 
     def tokens(self, skill: Skill) -> list[Token]:
         always = ["CLAUDE_PROJECT_DIR", "CLAUDE_SESSION_ID", "CLAUDE_EFFORT", *self.body_folders(skill)]
-        return find_tokens(skill, [*always, "CLAUDE_PLUGIN_DATA"] if skill.candidate.root.plugin else always)
+        return find_tokens(skill, [*always, "CLAUDE_PLUGIN_DATA"] if skill.plugin else always)
 
     def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
         from skill_lsp.targets.agents.claude_code.turn import effort_level, prompt
@@ -229,7 +239,7 @@ def _check_model(skill: Skill) -> None:
 
 def _limit_header(skill: Skill) -> None:
     """The size counts with aliases expanded, so an alias inside its own anchor is always too much."""
-    split = skill.document.split(skill.target.fences)
+    split = skill.document.split(skill.target.parsing.fences)
     if split is None:
         return
     text = split.header.of(skill.document.text)

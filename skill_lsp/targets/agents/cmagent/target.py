@@ -7,57 +7,67 @@ from skill_lsp.document.tokens import Token, any_of, in_order, scan
 from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml.dialects.dialect import LENIENT
 from skill_lsp.files.paths import is_network_path, parent
+from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.calling.expansion import positional_values, substitute, trimmed
+from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import ActiveSkill, Segment, Turn
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ModelListing
 from skill_lsp.targets.catalog.precedence import all_stay, clashes, lose_to_builtin, shadow, where
+from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import SKILL_FILE, Candidate, Walk, overlooked_by_walk
 from skill_lsp.targets.environment import Environment, setting, strings
+from skill_lsp.targets.loading.parsing import Parsing
 from skill_lsp.targets.skill import Skill
-from skill_lsp.targets.target import Target
 from skill_lsp.text.faults import FaultKind, Problem
 from skill_lsp.text.wording import code
 
 _COMMAND_LENGTH = 32
 
 
-class Cmagent(Target):
+_WALK = Walk(hidden=True)
+_BUILTINS = frozenset(
+    "help clear compact new session rename undo redo retry status stats config model provider agent "
+    "permissions verbose reload-skills plan todo todos goal memory brain btw init debug quit exit q "
+    "steer queue".split()
+)
+
+
+class Cmagent(Agent):
     id = "cmagent"
     title = "cmagent"
     release = "its documentation of 2026"
     basis = "docs"
 
-    walk = Walk(hidden=True)
-    user_roots = {".cmagent/skills": walk}
-    own_folders = (".cmagent",)
-    relocations = {".cmagent": "CMAGENT_HOME"}
-
-    dialect = LENIENT
-    coercions = (scalars.as_written, scalars.yaml_1_1_words)
-
-    builtins = frozenset(
-        "help clear compact new session rename undo redo retry status stats config model provider agent "
-        "permissions verbose reload-skills plan todo todos goal memory brain btw init debug quit exit q "
-        "steer queue".split()
+    locations = Locations(
+        user_roots={".cmagent/skills": _WALK},
+        walk=_WALK,
+        own_folders=(".cmagent",),
+        relocations={".cmagent": "CMAGENT_HOME"},
     )
-    placeholders = {
-        "$ARGUMENTS": "Everything typed after the command.",
-        "$ARGUMENTS[0]": "One argument, counted from 0.",
-        "$0": "One argument, counted from 0.",
-    }
-    variables = {
-        "SKILL_ROOT": "The skill's folder.",
-        "CLAUDE_PLUGIN_ROOT": "The package's folder, or the skill's if it is in no package.",
-    }
-    escape = "\\"
-    folder_variables = ("SKILL_ROOT",)
-    default_shell = "cmd" if os.name == "nt" else "sh"
+    parsing = Parsing(dialect=LENIENT, coercions=(scalars.as_written, scalars.yaml_1_1_words))
+    commands = CommandSyntax(sigil="/", builtins=_BUILTINS)
+    prompt = PromptSyntax(
+        placeholders={
+            "$ARGUMENTS": "Everything typed after the command.",
+            "$ARGUMENTS[0]": "One argument, counted from 0.",
+            "$0": "One argument, counted from 0.",
+        },
+        escape="\\",
+        variables={
+            "SKILL_ROOT": "The skill's folder.",
+            "CLAUDE_PLUGIN_ROOT": "The package's folder, or the skill's if it is in no package.",
+        },
+        folder_variables=("SKILL_ROOT",),
+        default_shell="cmd" if os.name == "nt" else "sh",
+    )
 
     def overlooks(self, candidate: Candidate, env: Environment) -> Problem | None:
         package = _package(candidate)
         if package and SKILL_FILE not in env.disk.listing(f"{candidate.root.path}/{package}").files:
-            candidate = candidate._replace(root=candidate.root._replace(walk=self.walk._replace(max_depth=3)))
+            candidate = candidate._replace(
+                root=candidate.root._replace(walk=self.locations.walk._replace(max_depth=3))
+            )
         return overlooked_by_walk(candidate, env.disk)
 
     def identify(self, skill: Skill) -> None:
@@ -81,7 +91,7 @@ class Cmagent(Target):
             all_stay(group, env, "load both under one name")
 
     def _give_unique_commands(self, entries: list[Entry], env: Environment) -> None:
-        reserved = {self.canonical(name) for name in self.builtins}
+        reserved = {self.canonical(name) for name in self.commands.builtins}
         holders: dict[str, Entry] = {}
         last_numbers: dict[str, int] = {}
         for entry in entries:
@@ -117,7 +127,7 @@ class Cmagent(Target):
         placeholders = (
             rf"\$(?:(?<=\\\$)(?<!\\\\\$)(?P<escape>)(?=[0-9]|ARGUMENTS|(?:{names})(?!\w))"
             rf"|ARGUMENTS\[(?P<index_long>[0-9]+)\]|(?P<named>{names})(?!\w)|(?P<all>ARGUMENTS)"
-            rf"|(?P<index>[0-9]+)|\{{(?P<variable>{any_of(self.variables)})\}})"
+            rf"|(?P<index>[0-9]+)|\{{(?P<variable>{any_of(self.prompt.variables)})\}})"
         )
         text = skill.document.text
         return in_order(

@@ -90,7 +90,7 @@ def _lost_looks(skill: Skill, decoded: Decoded) -> Iterator[Problem]:
         if not icon or not pair:
             continue
         path, span = joined(folder, icon), header.value_span(pair)
-        owners = filter(None, (folder, skill.candidate.root.plugin_folder))
+        owners = [folder, skill.plugin.folder] if skill.plugin else [folder]
         # A skill that is checked apart from its plugin may still share the plugin's icons.
         is_shared = skill.candidate.root.scope == "loose" and icon.startswith("../") and "/assets/" in icon
         if not is_shared and not any(is_within(path, f"{owner}/assets") for owner in owners):

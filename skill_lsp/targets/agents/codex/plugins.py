@@ -4,7 +4,7 @@ import json
 import os
 
 from skill_lsp.files.paths import lineage, name_of, paths_inside
-from skill_lsp.targets.discovery.roots import Root, Walk
+from skill_lsp.targets.discovery.roots import Plugin, Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings
 
 # Codex takes the first of these that a folder has.
@@ -18,17 +18,19 @@ def is_portable(manifest: dict[str, object]) -> bool:
 
 
 def roots_of_plugin(folder: str, walk: Walk, env: Environment) -> list[Root]:
-    if is_portable(manifest := env.config(f"{folder}/plugin.json")):
+    manifest_path: str | None = f"{folder}/plugin.json"
+    if is_portable(manifest := env.config(manifest_path)):
         paths, walk = ["skills"], PORTABLE_WALK
-    elif path := _manifest_in(folder, env):
-        manifest = env.config(path)
+    elif manifest_path := _manifest_in(folder, env):
+        manifest = env.config(manifest_path)
         paths = [path for path in strings(manifest, "skills") if path.startswith("./")] or ["skills"]
         # On installing a plugin, Codex turns its command files into skills here.
         paths.append(".codex-plugin/migrated-command-skills")
     else:
         return []
     name = "".join(strings(manifest, "name")).strip() or name_of(folder)
-    return [Root(root, "plugin", walk, name, folder) for root in paths_inside(folder, paths)]
+    plugin = Plugin(name, folder, manifest_path)
+    return [Root(root, "plugin", walk, plugin) for root in paths_inside(folder, paths)]
 
 
 def installed_plugins(codex_home: str, env: Environment) -> list[str]:

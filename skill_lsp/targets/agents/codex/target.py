@@ -6,6 +6,7 @@ from collections import deque
 from skill_lsp.document.frontmatter.fences import Fences
 from skill_lsp.document.yaml import scalars
 from skill_lsp.files.paths import name_of, parent
+from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.agents.codex.companion import read_companion
 from skill_lsp.targets.agents.codex.listing import model_listing
 from skill_lsp.targets.agents.codex.plugins import (
@@ -15,14 +16,16 @@ from skill_lsp.targets.agents.codex.plugins import (
     roots_of_plugin,
 )
 from skill_lsp.targets.agents.codex.yaml import dialect_for, quote_prose
+from skill_lsp.targets.calling.syntax import CommandSyntax
 from skill_lsp.targets.calling.turn import Segment, Turn
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ModelListing
 from skill_lsp.targets.catalog.precedence import all_stay, clashes, drop_surplus, shadow
+from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings, tables
+from skill_lsp.targets.loading.parsing import Parsing
 from skill_lsp.targets.skill import Skill
-from skill_lsp.targets.target import Target
 from skill_lsp.text.faults import FILE_START, Fault, FaultKind
 from skill_lsp.text.rust import BLANK
 from skill_lsp.text.units import cut
@@ -40,38 +43,49 @@ _SCOPE_ORDER = {"system": 0, "user": 2, "plugin": 2}
 _PICKER_ONLY = "call it only from the `/skills` picker"
 
 
-class Codex(Target):
+_WALK = Walk(min_depth=0, max_depth=6, file_links=False)
+_ROOTS = dict.fromkeys((".codex/skills", ".agents/skills"), _WALK)
+
+
+class Codex(Agent):
     id = "codex"
     title = "Codex"
     release = "0.177.4"
     basis = "observed"
 
-    walk = Walk(min_depth=0, max_depth=6, file_links=False)
-    project_roots = user_roots = dict.fromkeys((".codex/skills", ".agents/skills"), walk)
-    searches_parents = True
-    own_folders = (".codex",)
-    relocations = {".codex": "CODEX_HOME"}
-    manifests = (".codex-plugin/plugin.json", "plugin.json")
-    companions = (_COMPANION,)
-
-    fences = Fences(rf"{BLANK}*+---{BLANK}*+\n", rf"\n{BLANK}*+---{BLANK}*+(?:\n|\Z)")
-    dialect = dialect_for("codex.json")
-    repair = staticmethod(quote_prose)
-    repaired_faults = (FaultKind.WRONG_TYPE,)
-    typing = staticmethod(scalars.SERDE)
-    coercions = (scalars.as_written,)
-
-    sigil = "$"
+    locations = Locations(
+        project_roots=_ROOTS,
+        user_roots=_ROOTS,
+        searches_parents=True,
+        walk=_WALK,
+        own_folders=(".codex",),
+        relocations={".codex": "CODEX_HOME"},
+        manifests=(".codex-plugin/plugin.json", "plugin.json"),
+        companions=(_COMPANION,),
+    )
+    parsing = Parsing(
+        fences=Fences(rf"{BLANK}*+---{BLANK}*+\n", rf"\n{BLANK}*+---{BLANK}*+(?:\n|\Z)"),
+        dialect=dialect_for("codex.json"),
+        repair=quote_prose,
+        repaired_faults=(FaultKind.WRONG_TYPE,),
+        typing=scalars.SERDE,
+        coercions=(scalars.as_written,),
+    )
+    commands = CommandSyntax(sigil="$")
 
     def roots_of_user(self, env: Environment) -> list[Root]:
         home = self.user_path(env, ".codex")
         if home is None:
             return []
         plugins = [root for folder in installed_plugins(home, env) for root in self.plugin_roots(folder, env)]
-        return [*super().roots_of_user(env), Root("/etc/codex/skills", "system", self.walk), *plugins]
+        return [
+            *super().roots_of_user(env),
+            Root("/etc/codex/skills", "system", self.locations.walk),
+            *plugins,
+        ]
 
     def plugin_roots(self, folder: str, env: Environment) -> list[Root]:
-        return roots_of_plugin(folder, self.walk, env)
+        return roots_of_plugin(folder, self.locations.walk, env)
 
     def identify(self, skill: Skill) -> None:
         candidate, env = skill.candidate, skill.env
@@ -82,7 +96,7 @@ class Codex(Target):
             del skill.fields["name"]
         skill.require_valid_default_name()
         if candidate.root.scope != "loose" and (
-            prefix := candidate.root.plugin or namespace_above(folder, env)
+            prefix := skill.plugin.name if skill.plugin else namespace_above(folder, env)
         ):
             skill.name = f"{prefix}:{skill.name}"
             if len(skill.name) > _MAX_QUALIFIED_NAME and not skill.rejection:

@@ -4,7 +4,7 @@ import os
 
 from skill_lsp.files.paths import name_of, paths_inside
 from skill_lsp.targets.agents.codex.plugins import is_portable
-from skill_lsp.targets.discovery.roots import SKILL_FILE, Root, Walk
+from skill_lsp.targets.discovery.roots import SKILL_FILE, Plugin, Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings, tables
 
 OWN_MANIFESTS = (".plugin/plugin.json", "plugin.json", ".github/plugin/plugin.json")
@@ -13,25 +13,24 @@ _MARKETPLACES = tuple(manifest.replace("plugin.json", "marketplace.json") for ma
 
 
 def manifest_of(folder: str, env: Environment) -> dict[str, object]:
-    return _first_config(folder, _MANIFESTS, env)
+    return env.config(_first_file(folder, _MANIFESTS))
 
 
-def _first_config(folder: str, names: tuple[str, ...], env: Environment) -> dict[str, object]:
-    return env.config(next(filter(os.path.isfile, (f"{folder}/{name}" for name in names)), None))
+def _first_file(folder: str, names: tuple[str, ...]) -> str | None:
+    return next(filter(os.path.isfile, (f"{folder}/{name}" for name in names)), None)
 
 
 def roots_of_plugin(folder: str, skills: Walk, commands: Walk, env: Environment) -> list[Root]:
     """A path in the manifest takes the place of the usual folder."""
-    manifest, listing = manifest_of(folder, env), env.disk.listing(folder)
-    name = "".join(strings(manifest, "name")) or name_of(folder)
+    manifest_path = _first_file(folder, _MANIFESTS)
+    manifest, listing = env.config(manifest_path), env.disk.listing(folder)
+    plugin = Plugin("".join(strings(manifest, "name")) or name_of(folder), folder, manifest_path)
     is_one_skill = SKILL_FILE in listing.files and "skills" not in listing.folders
     places = [(skills, strings(manifest, "skills") or ["." if is_one_skill else "skills"])]
     if not is_portable(manifest):
         places.append((commands, strings(manifest, "commands") or ["commands"]))
     return [
-        Root(root, "plugin", walk, name, folder)
-        for walk, paths in places
-        for root in paths_inside(folder, paths)
+        Root(root, "plugin", walk, plugin) for walk, paths in places for root in paths_inside(folder, paths)
     ]
 
 
@@ -46,7 +45,7 @@ def installed_plugins(copilot_home: str, env: Environment) -> list[str]:
     marketplaces = setting(settings, "extraKnownMarketplaces")
     for name in marketplaces if isinstance(marketplaces, dict) else ():
         for market in filter(None, map(env.path_from, strings(marketplaces, name, "source", "path"))):
-            for plugin in tables(_first_config(market, _MARKETPLACES, env), "plugins"):
+            for plugin in tables(env.config(_first_file(market, _MARKETPLACES)), "plugins"):
                 if setting(settings, "enabledPlugins", f"{plugin.get('name')}@{name}") is True:
                     folders += (env.path_from(source, market) for source in strings(plugin, "source"))
     return list(filter(None, folders))

@@ -8,6 +8,7 @@ from skill_lsp.document.tokens import Token, scan
 from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml.dialects.serde_yaml import SERDE_VALUE
 from skill_lsp.files.paths import is_within, joined, name_of
+from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.agents.codex.plugins import is_portable
 from skill_lsp.targets.agents.copilot.plugins import (
     OWN_MANIFESTS,
@@ -15,6 +16,7 @@ from skill_lsp.targets.agents.copilot.plugins import (
     manifest_of,
     roots_of_plugin,
 )
+from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import Segment, Turn
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ListingLine, ModelListing, fill, xml_escaped
@@ -27,10 +29,11 @@ from skill_lsp.targets.catalog.precedence import (
     report_clash,
     shadow,
 )
+from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import ANY_DEPTH, Candidate, Root, Walk, never_found
 from skill_lsp.targets.environment import Environment, strings
+from skill_lsp.targets.loading.parsing import Parsing
 from skill_lsp.targets.skill import Skill
-from skill_lsp.targets.target import Target
 from skill_lsp.text.faults import FaultKind, Problem
 from skill_lsp.text.rust import BLANK
 from skill_lsp.text.units import cut
@@ -47,47 +50,54 @@ _SKILLS = Walk(min_depth=0, max_depth=ANY_DEPTH, inside_skills=False)
 _COMMANDS = Walk(max_depth=0, min_depth=0, any_case=True, flat=(".md",), kind="command", exclusive=False)
 
 
-class Copilot(Target):
+_BUILTINS = frozenset(
+    "add-dir after agent agents allow-all app ask autopilot blame branch btw bug caffeinate cd "
+    "changelog chronicle clear collect-debug-logs compact config context continue copy cwd "
+    "diagnose diff env every exit experimental export feedback find fleet footer fork goal help "
+    "ide init instructions keep-alive limits list-dirs login logout loop lsp mcp memory model "
+    "move new permissions plan plugin pr quit refine release-notes remote rename research reset "
+    "reset-allowed-tools restart resume review rewind sandbox search security-review session "
+    "sessions settings share skill skills statusline subagents subconscious tasks terminal-setup "
+    "theme undo update upgrade usage user version vim voice worktree yolo".split()
+)
+
+
+class Copilot(Agent):
     id = "copilot"
     title = "Copilot"
     release = "1.0.102"
     basis = "observed"
 
-    walk = _SKILLS
-    project_roots = {
-        **dict.fromkeys((".github/skills", ".agents/skills", ".claude/skills"), _SKILLS),
-        ".claude/commands": _COMMANDS,
-    }
-    user_roots = dict.fromkeys((".copilot/skills", ".agents/skills"), _SKILLS)
-    searches_parents = True
-    own_folders = (".github/skills", ".copilot")
-    relocations = {".copilot": "COPILOT_HOME"}
-    manifests = OWN_MANIFESTS
-
-    max_file_bytes = 1024 * 1024
-    needs_utf8 = False
-    fences = Fences(rf"\ufeff?---{BLANK}*+\n", rf"\r?\n---{BLANK}*+(?:\n|\Z)")
-    dialect = SERDE_VALUE
-    needs_map = False
-    typing = staticmethod(scalars.SERDE)
-
-    builtins = frozenset(
-        "add-dir after agent agents allow-all app ask autopilot blame branch btw bug caffeinate cd "
-        "changelog chronicle clear collect-debug-logs compact config context continue copy cwd "
-        "diagnose diff env every exit experimental export feedback find fleet footer fork goal help "
-        "ide init instructions keep-alive limits list-dirs login logout loop lsp mcp memory model "
-        "move new permissions plan plugin pr quit refine release-notes remote rename research reset "
-        "reset-allowed-tools restart resume review rewind sandbox search security-review session "
-        "sessions settings share skill skills statusline subagents subconscious tasks terminal-setup "
-        "theme undo update upgrade usage user version vim voice worktree yolo".split()
+    locations = Locations(
+        project_roots={
+            **dict.fromkeys((".github/skills", ".agents/skills", ".claude/skills"), _SKILLS),
+            ".claude/commands": _COMMANDS,
+        },
+        user_roots=dict.fromkeys((".copilot/skills", ".agents/skills"), _SKILLS),
+        searches_parents=True,
+        walk=_SKILLS,
+        own_folders=(".github/skills", ".copilot"),
+        relocations={".copilot": "COPILOT_HOME"},
+        manifests=OWN_MANIFESTS,
     )
-    placeholders = {
-        "$ARGUMENTS": "Everything typed after the command.",
-        "$ARGUMENTS[0]": "One argument, counted from 0.",
-        "$0": "One argument, counted from 0.",
-    }
-    escape = "\\"
-    blanks_missing_arguments = True
+    parsing = Parsing(
+        max_file_bytes=1024 * 1024,
+        needs_utf8=False,
+        fences=Fences(rf"\ufeff?---{BLANK}*+\n", rf"\r?\n---{BLANK}*+(?:\n|\Z)"),
+        dialect=SERDE_VALUE,
+        needs_map=False,
+        typing=scalars.SERDE,
+    )
+    commands = CommandSyntax(sigil="/", builtins=_BUILTINS)
+    prompt = PromptSyntax(
+        placeholders={
+            "$ARGUMENTS": "Everything typed after the command.",
+            "$ARGUMENTS[0]": "One argument, counted from 0.",
+            "$0": "One argument, counted from 0.",
+        },
+        escape="\\",
+        blanks_missing_arguments=True,
+    )
 
     def _setting(self, env: Environment, name: str, old_name: str) -> list[str]:
         """A list that the user's settings and the repository's each add to."""
@@ -165,10 +175,10 @@ class Copilot(Target):
         for entry in _in_order(entries):
             if not entry.is_user_invocable:
                 continue
-            plugin, name = entry.candidate.root.plugin, entry.name
+            plugin, name = entry.plugin_name, entry.name
             if plugin and name != plugin and not name.startswith(f"{plugin}:"):
                 name = f"{plugin}:{name}"
-            if name.lower() in self.builtins:
+            if name.lower() in self.commands.builtins:
                 lose_to_builtin(entry, f"/{name.lower()}")
             elif (holder := holders.setdefault(name.lower(), entry)) is entry:
                 entry.command = f"/{name}"
@@ -244,13 +254,13 @@ def _opening(skill: Skill) -> str:
 def _settle_clashes(entries: list[Entry], env: Environment) -> None:
     """The first of a name wins, except that plugins live side by side, each under its own prefix."""
     for winner, *others in clashes(entries):
-        if not winner.candidate.root.plugin:
+        if not winner.plugin_name:
             shadow(winner, others, env)
             continue
-        rivals = [e for e in others if e.candidate.root.plugin not in (None, winner.candidate.root.plugin)]
+        rivals = [e for e in others if e.plugin_name not in ("", winner.plugin_name)]
         shadow(winner, [entry for entry in others if entry not in rivals], env)
         for entry in [winner, *rivals] if rivals else ():
-            entry.name = f"{entry.candidate.root.plugin}:{entry.name}"
+            entry.name = f"{entry.plugin_name}:{entry.name}"
         first_wins(rivals, env)
     for entry in active(entries):
         if entry.name in _BUNDLED and _is_command(entry.candidate):

@@ -10,17 +10,20 @@ from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token, any_of, scan
 from skill_lsp.document.yaml.dialects import js_yaml
 from skill_lsp.files.paths import is_within
+from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.agents.gemini.scan import scan_lines
 from skill_lsp.targets.calling.expansion import substitute, trimmed
+from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import Segment, Turn
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ModelListing, fill, skill_element
 from skill_lsp.targets.catalog.precedence import RENAME, clashes, disable, first_wins, where
-from skill_lsp.targets.discovery.roots import Candidate, Root, Walk
+from skill_lsp.targets.discovery.locations import Locations
+from skill_lsp.targets.discovery.roots import Candidate, Plugin, Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings
 from skill_lsp.targets.loading.misreading import report_misreading
+from skill_lsp.targets.loading.parsing import Parsing
 from skill_lsp.targets.skill import Skill
-from skill_lsp.targets.target import Target
 from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.javascript import SPACE, SPACES, trim
 from skill_lsp.text.wording import code
@@ -38,39 +41,48 @@ _PREAMBLE = (
 )
 
 
-class Gemini(Target):
+_ROOTS = {".agents/skills": _WALK, ".gemini/skills": _WALK}
+# Their aliases are not here, since a skill takes those over.
+_BUILTINS = frozenset(
+    "about agents auth bug bug-memory chat clear commands compress copy corgi directory docs editor "
+    "export-session extensions footer gemma help hooks ide init mcp memory model permissions plan "
+    "policies privacy quit resume rewind settings setup-github shortcuts skills stats tasks "
+    "terminal-setup theme tools vim".split()
+)
+
+
+class Gemini(Agent):
     id = "gemini"
     title = "Gemini CLI"
     release = "0.72.0"
     basis = "observed"
 
-    walk = _WALK
-    project_roots = user_roots = {".agents/skills": _WALK, ".gemini/skills": _WALK}
-    own_folders = (".gemini",)
-    relocations = {"": "GEMINI_CLI_HOME"}
-    manifests = (_MANIFEST,)
-
-    needs_utf8 = False
-    # Dashes on the second line cannot close the frontmatter, and YAML takes them for its own start.
-    fences = Fences(r"\ufeff{0,2}---[ \t]*\r?\n(?:---[ \t]*(?=\r?\n))?", OWN_LINES.closer)
-    dialect = js_yaml.JS_YAML_4
-    typing = staticmethod(js_yaml.TYPING_4)
-    repair = staticmethod(scan_lines)
-    repaired_faults = (FaultKind.WRONG_TYPE, FaultKind.MISSING_FIELD, FaultKind.MISSPELT_FIELD)
-
-    # Their aliases are not here, since a skill takes those over.
-    builtins = frozenset(
-        "about agents auth bug bug-memory chat clear commands compress copy corgi directory docs editor "
-        "export-session extensions footer gemma help hooks ide init mcp memory model permissions plan "
-        "policies privacy quit resume rewind settings setup-github shortcuts skills stats tasks "
-        "terminal-setup theme tools vim".split()
+    locations = Locations(
+        project_roots=_ROOTS,
+        user_roots=_ROOTS,
+        walk=_WALK,
+        own_folders=(".gemini",),
+        relocations={"": "GEMINI_CLI_HOME"},
+        manifests=(_MANIFEST,),
     )
-    variables = {
-        "extensionPath": "In an extension's skill, the extension's folder.",
-        "workspacePath": "In an extension's skill, the project's folder.",
-        "pathSeparator": "In an extension's skill, the system's path separator.",
-        "/": "In an extension's skill, the system's path separator.",
-    }
+    parsing = Parsing(
+        needs_utf8=False,
+        # Dashes on the second line cannot close the frontmatter, and YAML takes them for its own start.
+        fences=Fences(r"\ufeff{0,2}---[ \t]*\r?\n(?:---[ \t]*(?=\r?\n))?", OWN_LINES.closer),
+        dialect=js_yaml.JS_YAML_4,
+        repair=scan_lines,
+        repaired_faults=(FaultKind.WRONG_TYPE, FaultKind.MISSING_FIELD, FaultKind.MISSPELT_FIELD),
+        typing=js_yaml.TYPING_4,
+    )
+    commands = CommandSyntax(sigil="/", builtins=_BUILTINS)
+    prompt = PromptSyntax(
+        variables={
+            "extensionPath": "In an extension's skill, the extension's folder.",
+            "workspacePath": "In an extension's skill, the project's folder.",
+            "pathSeparator": "In an extension's skill, the system's path separator.",
+            "/": "In an extension's skill, the system's path separator.",
+        }
+    )
 
     def roots_of_user(self, env: Environment) -> list[Root]:
         roots = super().roots_of_user(env)
@@ -86,8 +98,10 @@ class Gemini(Target):
         return roots
 
     def plugin_roots(self, folder: str, env: Environment) -> list[Root]:
-        name = env.config(f"{folder}/{_MANIFEST}").get("name")
-        return [Root(f"{folder}/skills", "plugin", _WALK, name if isinstance(name, str) else None, folder)]
+        manifest = f"{folder}/{_MANIFEST}"
+        name = env.config(manifest).get("name")
+        extension = Plugin(name if isinstance(name, str) else "", folder, manifest)
+        return [Root(f"{folder}/skills", "plugin", _WALK, extension)]
 
     def in_rank_order(self, candidates: list[Candidate]) -> list[Candidate]:
         return sorted(candidates, key=lambda candidate: len(candidate.parts) == 1)
@@ -129,7 +143,7 @@ class Gemini(Target):
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         enablement = env.config(self.user_path(env, f"{_EXTENSIONS}/extension-enablement.json"))
         switched_off = [name for name in enablement if not _is_enabled(enablement, name, env.project)]
-        disable(entries, switched_off, "`extension-enablement.json`", lambda e: e.candidate.root.plugin)
+        disable(entries, switched_off, "`extension-enablement.json`", lambda e: e.plugin_name or None)
         first_wins(entries, env)
         settings = [env.config(f"{env.project}/{_SETTINGS}"), env.config(self.user_path(env, _SETTINGS))]
         switches = (setting(config, "skills", "enabled") for config in settings)
@@ -154,7 +168,7 @@ class Gemini(Target):
         folders = filter(None, [f"{env.project}/.gemini/commands", self.user_path(env, ".gemini/commands")])
         command_files = {name for folder in folders for name in env.disk.listing(folder).files}
         for word, claimants in claims.items():
-            if word in self.builtins:
+            if word in self.commands.builtins:
                 rule, cause = FaultKind.BUILTIN_COLLISION, f"`/{word}` is a built-in command"
             elif len(claimants) > 1 or f"{word}.toml" in command_files:
                 rule, cause = (
@@ -177,13 +191,14 @@ class Gemini(Target):
         return fill(lines)._replace(preamble=_PREAMBLE, closing="\n</available_skills>", note=note)
 
     def tokens(self, skill: Skill) -> list[Token]:
-        if skill.candidate.root.plugin_folder is None:
+        if skill.plugin is None:
             return []
-        return list(scan(skill.document.text, skill.body, rf"\$\{{(?P<variable>{any_of(self.variables)})\}}"))
+        return list(
+            scan(skill.document.text, skill.body, rf"\$\{{(?P<variable>{any_of(self.prompt.variables)})\}}")
+        )
 
     def body_folders(self, skill: Skill) -> dict[str, str]:
-        folder = skill.candidate.root.plugin_folder
-        return {"extensionPath": folder} if folder else {}
+        return {"extensionPath": skill.plugin.folder} if skill.plugin else {}
 
     def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
         from skill_lsp.targets.agents.gemini.tree import folder_picture
@@ -214,9 +229,9 @@ def _opening(name: str) -> Segment:
 
 
 def _variables(skill: Skill) -> dict[str, str]:
-    folder = skill.candidate.root.plugin_folder
-    if folder is None:
+    if skill.plugin is None:
         return {}
+    folder = skill.plugin.folder
     return {"extensionPath": folder, "workspacePath": skill.env.project, "pathSeparator": os.sep, "/": os.sep}
 
 
@@ -237,5 +252,4 @@ def _lookup_name(entry: Entry) -> str:
 
 def _command_word(entry: Entry) -> str:
     word = re.sub(f"{SPACE}+", "-", trim(entry.name))
-    extension = entry.candidate.root.plugin
-    return f"{extension}:{word}" if extension else word
+    return f"{entry.plugin_name}:{word}" if entry.plugin_name else word

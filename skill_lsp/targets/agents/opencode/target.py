@@ -7,16 +7,19 @@ from skill_lsp.document.frontmatter.fences import Fences
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token, in_order, scan
 from skill_lsp.document.yaml.dialects import js_yaml
+from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.agents.opencode.config import Settings, is_set
+from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import Segment, Turn
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ModelListing, fill, skill_element, xml_escaped
 from skill_lsp.targets.catalog.precedence import RENAME, clashes, race
+from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import ANY_DEPTH, Root, Scope, Walk
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.misreading import report_misreading
+from skill_lsp.targets.loading.parsing import Parsing
 from skill_lsp.targets.skill import Skill
-from skill_lsp.targets.target import Target
 from skill_lsp.text.edits import Edit, Excerpt, Span
 from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.javascript import SPACE, locale_order, trim
@@ -51,38 +54,45 @@ def _block_edits(text: str) -> Iterator[Edit]:
                 yield Edit(Span(line.start(2) + len(value), line.end(2)), "")
 
 
-class OpenCode(Target):
+_PROJECT_ROOTS = {".opencode/skills": _OWN, ".opencode/skill": _OWN, **_BORROWED}
+
+
+class OpenCode(Agent):
     id = "opencode"
     title = "OpenCode"
     release = "1.19.5"
     basis = "observed"
 
-    walk = _OWN
-    project_roots = {".opencode/skills": _OWN, ".opencode/skill": _OWN, **_BORROWED}
-    user_roots = {f"{_USER_FOLDER}/skills": _OWN, f"{_USER_FOLDER}/skill": _OWN, **project_roots}
-    searches_parents = True
-    own_folders = (".opencode", _USER_FOLDER)
-    relocations = {".config": "XDG_CONFIG_HOME"}
-
-    needs_utf8 = False
-    # gray-matter's: a language may follow the opening dashes, and anything the closing ones.
-    fences = Fences(
-        r"\ufeff?---[ \t]*+(?:(?i:ya?ml)|(?:json|js|javascript)(?=\s*\{))?[ \t]*\r?\n",
-        r"\n---\r?\n?",
-        open_ended=True,
+    locations = Locations(
+        project_roots=_PROJECT_ROOTS,
+        user_roots={f"{_USER_FOLDER}/skills": _OWN, f"{_USER_FOLDER}/skill": _OWN, **_PROJECT_ROOTS},
+        searches_parents=True,
+        walk=_OWN,
+        own_folders=(".opencode", _USER_FOLDER),
+        relocations={".config": "XDG_CONFIG_HOME"},
     )
-    dialect = js_yaml.JS_YAML_3
-    typing = staticmethod(js_yaml.TYPING_3)
-    repair = staticmethod(_colons_into_blocks)
-
-    builtins = frozenset(("init", "review"))
-    placeholders = {
-        "$ARGUMENTS": "Everything typed after the command.",
-        "$1": "One argument, counted from 1. The highest number in the skill takes all the rest too.",
-    }
-    first_index = 1
-    blanks_missing_arguments = True
-    default_shell = "bash"
+    parsing = Parsing(
+        needs_utf8=False,
+        # gray-matter's: a language may follow the opening dashes, and anything the closing ones.
+        fences=Fences(
+            r"\ufeff?---[ \t]*+(?:(?i:ya?ml)|(?:json|js|javascript)(?=\s*\{))?[ \t]*\r?\n",
+            r"\n---\r?\n?",
+            open_ended=True,
+        ),
+        dialect=js_yaml.JS_YAML_3,
+        repair=_colons_into_blocks,
+        typing=js_yaml.TYPING_3,
+    )
+    commands = CommandSyntax(sigil="/", builtins=frozenset(("init", "review")))
+    prompt = PromptSyntax(
+        placeholders={
+            "$ARGUMENTS": "Everything typed after the command.",
+            "$1": "One argument, counted from 1. The highest number in the skill takes all the rest too.",
+        },
+        blanks_missing_arguments=True,
+        first_index=1,
+        default_shell="bash",
+    )
 
     def _settings(self, env: Environment) -> Settings:
         return Settings(env, self.user_path(env, _USER_FOLDER))

@@ -1,0 +1,58 @@
+"""A target that also lists skills for a model and runs them, with the behaviour that most agents share."""
+
+from skill_lsp.targets.calling.expansion import trimmed
+from skill_lsp.targets.calling.turn import Segment, Turn, slash_command
+from skill_lsp.targets.catalog.entry import Entry, active
+from skill_lsp.targets.catalog.listing import ModelListing, fill, plain_line
+from skill_lsp.targets.catalog.precedence import lose_to_builtin
+from skill_lsp.targets.environment import Environment
+from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.target import Target
+
+
+class Agent(Target):
+    def arrange(self, entries: list[Entry], env: Environment) -> None:
+        super().arrange(entries, env)
+        self.give_commands(entries)
+
+    def give_commands(self, entries: list[Entry]) -> None:
+        for entry in active(entries):
+            if self.commands.sigil is None or not entry.is_user_invocable:
+                continue
+            if entry.name in self.commands.builtins:
+                lose_to_builtin(entry, self.commands.sigil + entry.name)
+            else:
+                entry.command = self.commands.sigil + entry.name
+
+    def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
+        return fill(plain_line(entry) for entry in active(entries) if entry.is_model_invocable)
+
+    def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
+        text = skill.document.text
+        return [Segment(trimmed(text, skill.body).of(text))]
+
+    def respond(self, turn: Turn, entries: list[Entry]) -> None:
+        if called := self.find_called(turn, entries):
+            entry, arguments = called
+            turn.activate(entry, "command", arguments)
+            turn.user_message = arguments
+
+    def find_called(self, turn: Turn, entries: list[Entry]) -> tuple[Entry, str] | None:
+        """The entry whose command opens the message, and its arguments. An unknown command fails the turn."""
+        typed = slash_command(turn.message)
+        if typed is None:
+            return None
+        command = self.canonical(typed[0])
+        for entry in active(entries):
+            commands = [entry.command, *entry.aliases] if entry.condition is None else []
+            if any(known is not None and self.canonical(known) == command for known in commands):
+                return entry, typed[1]
+        if any(self.canonical(f"/{builtin}") == command for builtin in self.commands.builtins):
+            turn.fail(f"`{typed[0]}` is a built-in command of {self.title}, so it calls no skill.")
+        else:
+            turn.fail_unknown(typed[0], entries)
+        return None
+
+    def canonical(self, command: str) -> str:
+        """The same for all spellings that the agent takes for one command."""
+        return command

@@ -1,0 +1,32 @@
+"""What a user types to call a skill, and what is special in the skill's body."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+
+class CommandSyntax(NamedTuple):
+    # What comes before a skill's name to call it. None if a user cannot call skills.
+    sigil: str | None = None
+    # The names of the agent's own commands.
+    builtins: frozenset[str] = frozenset()
+
+
+class PromptSyntax(NamedTuple):
+    """By default, a body is plain text."""
+
+    # Each form of placeholder, as completion offers it, with its help.
+    placeholders: Mapping[str, str] = {}
+    # What keeps a placeholder as text when it is put before it, if anything does.
+    escape: str | None = None
+    # Whether `$7` with no such argument becomes empty, and does not stay as written.
+    blanks_missing_arguments: bool = False
+    # The number of the first argument.
+    first_index: int = 0
+    # The names that `${...}` takes, with their help.
+    variables: Mapping[str, str] = {}
+    # The variables that stand for the skill's own folder.
+    folder_variables: tuple[str, ...] = ()
+    # The program for inline shell where the skill names none. None if there is no inline shell.
+    default_shell: str | None = None
+    # What stands in for inline shell that prints nothing.
+    empty_shell_output: str = ""

@@ -1,0 +1,28 @@
+"""The places in which a target looks for skills."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from skill_lsp.files.paths import is_within
+from skill_lsp.targets.discovery.roots import Walk
+
+
+class Locations(NamedTuple):
+    # Relative to the project and to the home folder, highest rank first.
+    project_roots: Mapping[str, Walk] = {}
+    user_roots: Mapping[str, Walk] = {}
+    # The project roots are also looked for in the project's parents, up to the repository's root.
+    searches_parents: bool = False
+    # The walk of the main root, which is also used for --skills-dir.
+    walk: Walk = Walk()
+    # The target owns the roots in these folders, and a project that has one of them uses the target.
+    own_folders: tuple[str, ...] = ()
+    # Folders in the home folder ("" is the home folder itself), and the variables that move them.
+    relocations: Mapping[str, str] = {}
+    # Files that make their folder a plugin of this target.
+    manifests: tuple[str, ...] = ()
+    # Files in a skill's folder that the target reads with it.
+    companions: tuple[str, ...] = ()
+
+    def owns(self, relative_root: str) -> bool:
+        return any(is_within(relative_root, folder) for folder in self.own_folders)
