@@ -34,7 +34,8 @@ def check_other_files(
             problem = fault.costing("alters", "miss all of this file's settings" if is_malformed else "")
             in_text.setdefault(path, []).append((problem, skill_set.target))
     for path, problems in in_text.items():
-        findings += findings_in(layout.disk.read(path), problems, layout)
+        read = layout.agent_configs.document if path in layout.agent_configs.paths else layout.disk.read
+        findings += findings_in(read(path), problems, layout)
     return findings
 
 

@@ -9,7 +9,8 @@ from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.globs import pattern_matcher
 from skill_lsp.files.paths import is_within, joined, parent
-from skill_lsp.targets.environment import parse_config, setting
+from skill_lsp.targets.config_files import parse_toml
+from skill_lsp.targets.environment import setting
 from skill_lsp.targets.registry import targets_named
 from skill_lsp.targets.schema import read_schema
 from skill_lsp.targets.target import Target
@@ -136,7 +137,7 @@ def _parse(document: Document) -> dict[str, Any]:
     if fault := document.unreadable or document.undecodable:
         raise ConfigError(document, f"{fault.cause}. {fault.remedy}", fault.span)
     try:
-        return parse_config(document.text, "toml")
+        return parse_toml(document)
     except (ValueError, RecursionError) as error:
         place = re.search(r" \(at line (\d+), column \d+\)", str(error))
         span = LineIndex(document.text).line_span(int(place[1]) - 1) if place else FILE_START

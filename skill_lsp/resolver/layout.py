@@ -10,8 +10,9 @@ from skill_lsp.files.paths import home_folder, is_within, lineage, parent, shown
 from skill_lsp.resolver.config import CONFIG_FILES, PYPROJECT, Config, mentions_our_table, read_config
 from skill_lsp.resolver.discover import Discovery
 from skill_lsp.resolver.skill_set import SkillSet
+from skill_lsp.targets.config_files import ConfigFiles
 from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, Root, Walk
-from skill_lsp.targets.environment import Configs, Environment
+from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.registry import TARGETS
 from skill_lsp.targets.target import Target
 
@@ -71,7 +72,7 @@ class Layout:
     ) -> None:
         """`config` replaces all config files. `named` are other folders that the user has asked about."""
         self.disk = disk
-        self.agent_configs = Configs(disk)
+        self.agent_configs = ConfigFiles(disk)
         self._real_home = home_folder()
         user = Environment(disk, self.agent_configs, self._real_home, self._real_home, os.environ)
         own_roots = [

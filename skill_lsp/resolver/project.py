@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from skill_lsp.files.disk import Disk
+from skill_lsp.files.caching_disk import CachingDisk
 from skill_lsp.files.paths import all_on_disk, home_folder, is_within
 from skill_lsp.resolver.catalog import Catalog, Mapper
 from skill_lsp.resolver.layout import Layout
@@ -32,7 +32,8 @@ class Project:
             if not os.path.isdir(path + "/"):
                 raise NotADirectoryError(f"`{path}` is not a folder.")
         home, variables = (home_folder(), os.environ) if user else (None, None)
-        self.layout = Layout(Disk(), [self.folder], home, variables, is_live=user, named=self._skills_dirs)
+        disk = CachingDisk()
+        self.layout = Layout(disk, [self.folder], home, variables, is_live=user, named=self._skills_dirs)
         self.config = self.layout.at(self.folder).config
         if self.config.error:
             raise self.config.error

@@ -23,7 +23,9 @@ def settings(more):
         (', "skillOverrides": {"hunter3": false}', '"hunter3"', "An entry of `skillOverrides` is not"),
         (', "permissions": {"allow": "hunter3"}', '"allow"', "`permissions.allow` is not a list"),
         (', "other": {"model": 1}, "skillListingMaxDescChars": 0', '"skillListingMaxDescChars"', "above 0"),
-        (' "other": "hunter3"', '"other": "hunter3"', "cannot be parsed"),
+        (' "other": "hunter3"', '"other"', "A comma is missing before this"),
+        (", 'other': 'hunter3'", "'other'", "does not allow single quotes"),
+        (', "other": "C:\\hunter3"', "\\", "does not start an escape"),
     ],
 )
 def test_what_voids_the_file_is_reported_at_its_place(box, mark, more, marked, says):

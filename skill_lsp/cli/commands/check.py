@@ -12,7 +12,7 @@ from skill_lsp.cli.outcome import Outcome
 from skill_lsp.cli.parallel import map_on_all_cores
 from skill_lsp.cli.path_arguments import path_argument, path_arguments
 from skill_lsp.cli.terminal import CannotRun
-from skill_lsp.files.disk import Disk
+from skill_lsp.files.caching_disk import CachingDisk
 from skill_lsp.files.paths import home_folder, lineage, name_of, on_disk, parent
 from skill_lsp.lint.baseline import Baselines
 from skill_lsp.lint.checker import Checker
@@ -54,7 +54,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     options.paths = path_arguments(options.paths or ["."])
-    checker = _examine_all(options)
+    disk = CachingDisk()
+    checker = _examine_all(options, disk)
+    disk.make_room()
     fixed, failed = 0, False
     if options.diff:
         from skill_lsp.cli.apply_fixes import show_fixes
@@ -63,6 +65,8 @@ def run(options: argparse.Namespace) -> int:
     if options.fix:
         from skill_lsp.cli.apply_fixes import write_fixes
 
+        # A fix is made in the file as it is now, and the result is read back.
+        disk.stop_caching()
         fixed, failed = write_fixes(checker, unsafe=options.unsafe_fixes)
     checker.settle()
     findings, accepted = _new_findings(checker, options)
@@ -82,12 +86,11 @@ def run(options: argparse.Namespace) -> int:
     return 2 if failed else int(any(finding.severity in failing for finding in findings))
 
 
-def _examine_all(options: argparse.Namespace) -> Checker:
+def _examine_all(options: argparse.Namespace, disk: CachingDisk) -> Checker:
     paths = options.paths
     for path in [*paths, *filter(None, [options.config])]:
         if not os.path.lexists(path or "/"):
             raise CannotRun(f"`{from_here(path)}` does not exist.")
-    disk = Disk()
     config = read_config(options.config, disk) if options.config else None
     if options.config and config is None:
         raise CannotRun(f"`{from_here(options.config)}` has no `[tool.skill-lsp]`.")

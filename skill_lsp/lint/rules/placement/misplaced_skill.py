@@ -44,10 +44,10 @@ def _check(subject: Subject) -> Iterator[Problem]:
 
 def _is_declared(subject: Subject, manifest_folder: str) -> bool:
     """A manifest or a marketplace's list may name any folder, its own included."""
-    disk = subject.skills[0].env.disk
+    env = subject.skills[0].env
     return any(
-        name_of(manifest_folder) in disk.read(f"{manifest_folder}/{name}").text
-        for name in disk.listing(manifest_folder).files
+        name_of(manifest_folder) in env.config_files.document(f"{manifest_folder}/{name}").text
+        for name in env.disk.listing(manifest_folder).files
         if name.endswith(".json")
     )
 

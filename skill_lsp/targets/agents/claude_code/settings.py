@@ -1,15 +1,18 @@
-"""Claude Code's settings. A comment, a trailing comma or one bad value voids a whole file."""
+"""Claude Code's settings. It ignores a whole file for a comment, a trailing comma or one bad value."""
 
 from codecs import BOM_UTF16_LE
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from skill_lsp.document.json_text import first_extra, key_span
+from skill_lsp.document.json.mistakes import Mistake
+from skill_lsp.document.json.reader import JsonReader, json_in
 from skill_lsp.document.source import Document
-from skill_lsp.targets.environment import BadConfig, Environment, parse_config
+from skill_lsp.targets.config_files import BadConfig, json_object
+from skill_lsp.targets.environment import Environment
 from skill_lsp.text.faults import FILE_START
 
 MANAGED_FOLDER = "/etc/claude-code"
+_DIALECT = frozenset({Mistake.BYTE_ORDER_MARK, Mistake.EMPTY})
 
 # A test of a value, and what passes it.
 _Kind = tuple[Callable[[Any], bool], str]
@@ -24,7 +27,7 @@ _SWITCH: _Kind = (lambda value: isinstance(value, bool), "`true` or `false`")
 _OBJECT: _Kind = (lambda value: isinstance(value, dict), "an object")
 _LIST: _Kind = (lambda value: isinstance(value, list), "a list")
 _COUNT: _Kind = (lambda value: _is_positive(value) and value % 1 == 0, "a whole number above 0")
-# Each was seen to void its file with a value of another kind. Some other settings do not.
+# A value of another kind in any of these was seen to disable the whole file. In some others it does not.
 _SETTINGS: dict[str, _Kind] = {
     **dict.fromkeys(("apiKeyHelper", "model", "outputStyle"), _TEXT),
     **dict.fromkeys(
@@ -65,20 +68,23 @@ def read_settings(env: Environment, user_folder: str | None) -> dict[str, Any]:
 
 
 def parse_settings(document: Document) -> dict[str, Any]:
-    """Raises ValueError. No message quotes the file, which may hold credentials."""
-    text = document.text
-    if document.data and document.data.startswith(BOM_UTF16_LE):
-        text = document.data.decode("utf-16", errors="replace")
-    # Offsets in UTF-16 are none in the document.
-    is_located = text is document.text
-    settings = parse_config(text, "json")
-    if extra := first_extra(text):
-        span, name = extra
-        raise BadConfig(f"JSON does not allow {name}", "Remove it.", span if is_located else FILE_START)
+    """Raises BadConfig. No message quotes the file, which may hold credentials."""
+    if not (document.data and document.data.startswith(BOM_UTF16_LE)):
+        return _checked_settings(json_in(document))
+    try:
+        return _checked_settings(JsonReader(document.data.decode("utf-16", errors="replace")))
+    except BadConfig as error:
+        # The document was decoded as UTF-8, so these offsets mean nothing in it.
+        raise BadConfig(error.fault._replace(span=FILE_START)) from None
+
+
+def _checked_settings(reader: JsonReader) -> dict[str, Any]:
+    settings = json_object(reader, _DIALECT)
     for path, name, value, (is_valid, wanted) in _values(settings):
         if not is_valid(value):
-            span = key_span(text, path) if is_located else FILE_START
-            raise BadConfig(f"{name} is not {wanted}", "Correct it, or remove it.", span)
+            header = reader.header
+            span = header.span(pair[0]) if header and (pair := header.find(path)) else FILE_START
+            raise BadConfig.at(span, f"{name} is not {wanted}", "Correct it, or remove it.")
     return settings
 
 

@@ -1,8 +1,8 @@
 """Codex's plugins: their roots, and the prefix that a manifest gives to every skill below it."""
 
-import json
 import os
 
+from skill_lsp.document.json.reader import STRICT, json_in
 from skill_lsp.files.paths import lineage, name_of, paths_inside
 from skill_lsp.targets.discovery.roots import Plugin, Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings
@@ -51,7 +51,7 @@ def _recency(version: str) -> tuple[bool, list[str]]:
 
 
 def namespace_above(folder: str, env: Environment) -> str | None:
-    """The name in the nearest sound manifest, whether or not that plugin is installed."""
+    """The name in the nearest valid manifest, whether or not that plugin is installed."""
     for above in lineage(folder):
         if (path := _manifest_in(above, env)) and (name := _declared_name(path, env)) is not None:
             return name if name.strip() else name_of(above)
@@ -69,9 +69,7 @@ def _manifest_in(folder: str, env: Environment) -> str | None:
 
 def _declared_name(path: str, env: Environment) -> str | None:
     """None if Codex, which takes only strict JSON, cannot read the manifest."""
-    try:
-        manifest = json.loads(env.disk.read(path).text)
-    except (ValueError, RecursionError):
-        return None
+    reader = json_in(env.config_files.document(path))
+    manifest = None if reader.faults(STRICT) else reader.value
     name = manifest.get("name", "") if isinstance(manifest, dict) else None
     return name if isinstance(name, str) else None

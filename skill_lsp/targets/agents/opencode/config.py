@@ -5,7 +5,9 @@ from fnmatch import fnmatchcase
 from functools import reduce
 from typing import Any
 
-from skill_lsp.targets.environment import Environment, parse_config, setting, strings
+from skill_lsp.document.json.reader import WITH_COMMENTS, JsonReader
+from skill_lsp.targets.config_files import BadConfig, json_object
+from skill_lsp.targets.environment import Environment, setting, strings
 
 _COMMANDS = ("command", "commands")
 _FILES = ("opencode.json", "opencode.jsonc")
@@ -62,9 +64,10 @@ class Settings:
         return self._env.path_from(self._env.variables.get(variable, ""))
 
     def _json_in(self, variable: str) -> dict[str, Any]:
+        text = self._env.variables.get(variable)
         try:
-            return parse_config(text, "json") if (text := self._env.variables.get(variable)) else {}
-        except (ValueError, RecursionError):
+            return json_object(JsonReader(text), WITH_COMMENTS) if text else {}
+        except BadConfig:
             return {}
 
 

@@ -1,0 +1,38 @@
+"""A disk for work that takes the files as they are at one moment, and so need not read any of them twice."""
+
+from skill_lsp.document.source import Document
+from skill_lsp.files.disk import Disk
+
+# Room for all the files of most projects, without holding the whole of a huge library in memory.
+_MAX_CHARACTERS = 2_000_000
+# What a document holds besides its text, counted as characters.
+_OVERHEAD = 2_000
+
+
+class CachingDisk(Disk):
+    """Keeps documents, with all that is parsed from them, until it is full.
+
+    It does not replace old ones with new: on a large tree, that takes longer than the reads that it saves.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._documents: dict[str, Document] = {}
+        self._room = _MAX_CHARACTERS
+
+    def read(self, path: str) -> Document:
+        document = self._documents.get(path)
+        if document is None:
+            document = super().read(path)
+            if self._room > 0:
+                self._documents[path] = document
+                self._room -= len(document.text) + _OVERHEAD
+        return document
+
+    def make_room(self) -> None:
+        """Start afresh if it is full, so that the next stage of the work can keep the files that it needs."""
+        if self._room <= 0:
+            self._documents, self._room = {}, _MAX_CHARACTERS
+
+    def stop_caching(self) -> None:
+        self._documents, self._room = {}, 0
