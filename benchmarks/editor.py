@@ -22,7 +22,7 @@ _LARGE_SKILL = 300_000
 _STARTS = 7
 _CAPABILITIES = {
     "textDocument": {"hover": {"contentFormat": ["markdown"]}},
-    "workspace": {"workspaceEdit": {"resourceOperations": ["rename"]}},
+    "workspace": {"workspaceEdit": {"documentChanges": True, "resourceOperations": ["rename"]}},
     "window": {"workDoneProgress": True},
 }
 _HEADER = "---\nname: probe\ndescription: Plans trip {}. Use when asked.\narguments: [port, day]\n\n---\n"

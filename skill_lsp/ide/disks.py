@@ -1,4 +1,4 @@
-"""Two views of the disk: one that remembers what was asked of it, and one that shows only a little."""
+"""Two views of the disk: one that records what depends on each path, and one that lists few skills."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -8,8 +8,9 @@ from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk, Listing
 from skill_lsp.files.paths import absolute, is_within, lineage, name_of, parent, resolved
 from skill_lsp.targets.discovery.roots import SKILL_FILE
+from skill_lsp.text.limits import MAX_FILE_BYTES
 
-# The reader of files that decide which skills there are, or how they stand together.
+# Stands in for a skill as the reader of files that decide which skills there are and how they rank.
 LAYOUT = ""
 _LAYOUT_SUFFIXES = (
     ".md",
@@ -23,8 +24,8 @@ _LAYOUT_SUFFIXES = (
     ".git",
     ".gitignore",
 )
-# So many files and folders can be read in the time of a keystroke or two.
-_GLIMPSE_ENTRIES = 150
+# This many files and folders can be read in the time of a keystroke or two.
+_MAX_PARTIAL_ENTRIES = 150
 
 
 class TrackedDisk(Disk):
@@ -32,7 +33,7 @@ class TrackedDisk(Disk):
         super().__init__()
         # The state of each file and folder when it was first looked at.
         self.stamps: dict[str, int | None] = {}
-        # By a file's real path, the other skills whose findings rest on it.
+        # By a file's real path, the other skills whose findings depend on it.
         self.readers: dict[str, set[str]] = {}
         self._reader: str | None = None
 
@@ -56,20 +57,30 @@ class TrackedDisk(Disk):
         self.depend_on(path)
         return super().read(path)
 
+    def read_bytes(self, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
+        self.depend_on(path)
+        return super().read_bytes(path, limit)
+
+    def listing(self, folder: str) -> Listing:
+        # The folders above a skill are listed only to find the layout, and `list_again` covers that.
+        if self._reader and not parent(self._reader).startswith(folder + "/"):
+            self.depend_on(folder)
+        return super().listing(folder)
+
     def exists(self, path: str) -> bool:
-        self._note_written(path)
+        self._depend_on_untrusted(path)
         return super().exists(path) or any(is_within(name, absolute(path)) for name in self._buffers)
 
     def is_executable(self, path: str) -> bool:
-        self._note_written(path)
+        self._depend_on_untrusted(path)
         return super().is_executable(path)
 
     def names(self, folder: str) -> frozenset[str]:
-        self._note_written(folder)
+        self._depend_on_untrusted(folder)
         return super().names(absolute(folder + "/"))
 
-    def _note_written(self, path: str) -> None:
-        """A path from a skill's text may hold anything."""
+    def _depend_on_untrusted(self, path: str) -> None:
+        """A path from a skill's text may be relative, or hold a character that no path can."""
         with suppress(ValueError):
             self.depend_on(absolute(path + "/"))
 
@@ -115,20 +126,24 @@ class TrackedDisk(Disk):
         return entries
 
 
-class Glimpse(TrackedDisk):
-    """Lists only so many skills, and after that only those on the way to the wanted paths."""
+class PartialDisk(TrackedDisk):
+    """Keeps the first diagnostics quick in a large workspace.
+
+    Once it has listed its allowance of skills, it lists only those that lead to the `wanted` paths.
+    """
 
     def __init__(self, wanted: Iterable[str]) -> None:
         super().__init__()
-        self._ways = {step for path in wanted for name in (path, resolved(path)) for step in lineage(name)}
-        self._allowance = _GLIMPSE_ENTRIES
+        self._wanted = {step for path in wanted for name in (path, resolved(path)) for step in lineage(name)}
+        self._allowance = _MAX_PARTIAL_ENTRIES
         self._shown: dict[str, Listing] = {}
-        # The folders of which something is left out.
+        # The folders whose listings leave something out.
         self.trimmed: set[str] = set()
 
     def listing(self, folder: str) -> Listing:
+        listing = super().listing(folder)
         if folder not in self._shown:
-            self._shown[folder] = self._trim(folder, super().listing(folder))
+            self._shown[folder] = self._trim(folder, listing)
         return self._shown[folder]
 
     def list_again(self, paths: Iterable[str]) -> dict[str, bool]:
@@ -139,16 +154,22 @@ class Glimpse(TrackedDisk):
 
     def _trim(self, folder: str, listing: Listing) -> Listing:
         flat = [name for name in listing.files if name.endswith(".md") and name != SKILL_FILE]
-        spare = {n for n in (*listing.folders, *flat) if n[0] != "." and f"{folder}/{n}" not in self._ways}
-        is_on_the_way = folder in self._ways
-        if len(spare) <= (_GLIMPSE_ENTRIES if is_on_the_way else self._allowance):
-            self._allowance -= 0 if is_on_the_way else len(spare)
+        optional = {
+            name
+            for name in (*listing.folders, *flat)
+            if not name.startswith(".") and f"{folder}/{name}" not in self._wanted
+        }
+        if folder in self._wanted:
+            if len(optional) <= _MAX_PARTIAL_ENTRIES:
+                return listing
+        elif len(optional) <= self._allowance:
+            self._allowance -= len(optional)
             return listing
         self.trimmed.add(folder)
-        folders, files = (
-            tuple(n for n in names if n not in spare) for names in (listing.folders, listing.files)
+        return listing._replace(
+            folders=tuple(name for name in listing.folders if name not in optional),
+            files=tuple(name for name in listing.files if name not in optional),
         )
-        return listing._replace(folders=folders, files=files)
 
 
 def _stamp(path: str) -> int | None:

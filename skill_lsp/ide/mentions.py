@@ -1,4 +1,4 @@
-"""Where a text speaks of a skill. These get renamed, so whatever may be something else is left out."""
+"""Where a text mentions a skill. Rename edits these, so anything doubtful is left out."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -25,9 +25,9 @@ _PROSE_LANGUAGES = ("", "text", "txt", "md", "markdown")
 
 
 def sigils_of(target: Target) -> set[str]:
-    """A skill that is written for no one agent may speak of others as any agent would."""
-    speakers = TARGETS.values() if target.is_specification else [target]
-    return {speaker.sigil for speaker in speakers if speaker.sigil}
+    """A skill that is written for no one agent may mention others with any agent's sigil."""
+    agents = TARGETS.values() if target.is_specification else [target]
+    return {agent.commands.sigil for agent in agents if agent.commands.sigil}
 
 
 def spellings(entry: Entry, sigils: set[str]) -> list[str]:
@@ -46,7 +46,7 @@ class Directory:
 
     @cached_property
     def by_spelling(self) -> dict[str, Entry]:
-        """Where two share a word, it is the active one's, or else that of the higher in rank."""
+        """A word that two skills share goes to the active one, or else to the higher in rank."""
         ranked = sorted(self.entries.values(), key=lambda entry: entry.status != "active")
         return {spelling: entry for entry in reversed(ranked) for spelling in spellings(entry, self.sigils)}
 
@@ -97,11 +97,11 @@ def paths_through(document: Document, path: str, folders: Sequence[str], home: s
     text, name = document.text, name_of(path)
     for match in re.finditer(rf"{re.escape(name)}(?![\w-]|\.\w)", text):
         before = text[max(match.start() - 300, 0) : match.start()]
-        way = re.split(r"""[\s(\[<>`'=,;|&*@]""", before)[-1].replace('"', "")
-        if not way.endswith("/") and (way or not ("." in name or text.startswith("/", match.end()))):
+        prefix = re.split(r"""[\s(\[<>`'=,;|&*@]""", before)[-1].replace('"', "")
+        if not prefix.endswith("/") and (prefix or not ("." in name or text.startswith("/", match.end()))):
             continue
         # A variable at the start may stand for any of the folders.
-        way = re.sub(r"^\$\{?\w+\}?/", "", way)
-        way = home + way[1:] if home and way.startswith("~/") else way
-        if any(joined(folder, way + name) == path for folder in folders):
+        prefix = re.sub(r"^\$\{?\w+\}?/", "", prefix)
+        prefix = home + prefix[1:] if home and prefix.startswith("~/") else prefix
+        if any(joined(folder, prefix + name) == path for folder in folders):
             yield Span(*match.span())

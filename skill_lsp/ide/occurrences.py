@@ -38,12 +38,14 @@ def declared_arguments(view: SkillView) -> list[Item]:
 
 def of_arguments(view: SkillView) -> Iterator[Occurrence]:
     declared = declared_arguments(view)
+    if not declared:
+        return
     yield from (Occurrence("argument", item.span, item.text, is_declaration=True) for item in declared)
-    for token, one in view.tokens if declared else ():
+    for token, one in view.tokens:
         if token.kind == "named":
             yield Occurrence("argument", token.key_span, token.key)
         elif token.kind == "index":
-            position = position_of(token) - one.assignment.target.first_index
+            position = position_of(token) - one.assignment.target.prompt.first_index
             if 0 <= position < len(declared):
                 yield Occurrence("position", token.span, declared[position].text)
 

@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from skill_lsp.document.frontmatter.outline import outline
 from skill_lsp.document.markdown.headings import find_headings
+from skill_lsp.document.markdown.parser import code_regions
 from skill_lsp.document.source import Document
 from skill_lsp.text.edits import Span
 
@@ -21,12 +22,31 @@ class Section(NamedTuple):
 
 def sections(document: Document) -> list[Section]:
     """In the order of the text."""
-    keys = [
+    return key_sections(document) + _heading_sections(document)
+
+
+def foldable_spans(document: Document) -> list[Span]:
+    """The frontmatter, the sections, and the blocks of code."""
+    return [
+        Span(0, document.body.start),
+        *(section.span for section in sections(document)),
+        *(region.span for region in document.derived(code_regions).regions if region.is_block),
+    ]
+
+
+def key_sections(document: Document) -> list[Section]:
+    if not document.body.start:
+        return []
+    return [
         Section("key", path[-1], head, Span(head.start, value.end))
-        for path, head, value in (document.derived(outline) if document.body.start else ())
+        for path, head, value in document.derived(outline)
         if isinstance(path[-1], str)
     ]
+
+
+def _heading_sections(document: Document) -> list[Section]:
     headings: list[Section] = []
+    # For each level, where the next heading of that level or a higher one starts.
     ends = [len(document.text)] * (_DEEPEST_HEADING + 1)
     for heading in reversed(document.derived(find_headings)):
         end = ends[heading.level]
@@ -35,4 +55,4 @@ def sections(document: Document) -> list[Section]:
         span = Span(heading.span.start, end)
         headings.append(Section("heading", heading.text, heading.span, span))
         ends[heading.level :] = [heading.span.start] * (len(ends) - heading.level)
-    return keys + headings[::-1]
+    return headings[::-1]

@@ -1,4 +1,4 @@
-"""What `check --user` would find, kept up to date for as long as only the contents of skills change."""
+"""What `check --user` would find, kept up to date while files change but the set of skills does not."""
 
 import logging
 import os
@@ -8,19 +8,20 @@ from typing import NamedTuple
 from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import home_folder, is_within, lineage, name_of, parent
-from skill_lsp.ide.disks import LAYOUT, Glimpse, TrackedDisk
+from skill_lsp.ide.disks import LAYOUT, PartialDisk, TrackedDisk
 from skill_lsp.lint.baseline import Baselines
 from skill_lsp.lint.checker import Checker
 from skill_lsp.lint.finding import Finding
 from skill_lsp.lint.other_files import findings_in
+from skill_lsp.resolver.config import CONFIG_FILES
 from skill_lsp.resolver.layout import Layout
 from skill_lsp.resolver.workspace import SkillFile, Workspace
 from skill_lsp.targets.registry import STANDARD, field_readers
 from skill_lsp.targets.target import Target
 
-# More work than this would be felt while typing, so it is left to a pause or to a new snapshot.
-_ENTRIES_AT_ONCE = 500
-_FILES_AT_ONCE = 50
+# More work than this would be felt while typing, so it waits for a pause or for a new snapshot.
+_MAX_ENTRIES_AT_ONCE = 500
+_MAX_SKILLS_AT_ONCE = 50
 
 _log = logging.getLogger(__name__)
 
@@ -28,7 +29,7 @@ _log = logging.getLogger(__name__)
 class Inputs(NamedTuple):
     folders: tuple[str, ...] = ()
     targets: tuple[Target, ...] = ()
-    # Each open file's text, or None where the disk's bytes count.
+    # Each open file's text, or None where it is to be read from disk.
     texts: Mapping[str, str | None] = {}
 
 
@@ -37,36 +38,39 @@ def fresh_layout(folders: Sequence[str], disk: Disk | None = None) -> Layout:
 
 
 class Snapshot:
-    """Findings have an owner: a skill's real path, or that of a config file or folder that is at fault."""
+    """Files and skills are known by their real paths."""
 
-    def __init__(self, inputs: Inputs, *, is_whole: bool) -> None:
-        """One that is not whole has only the open files, and takes no longer in a large workspace."""
-        self.is_whole = is_whole
-        self.disk = TrackedDisk() if is_whole else Glimpse(inputs.texts)
+    def __init__(self, inputs: Inputs, *, is_complete: bool) -> None:
+        """A partial one checks only the open skills, and takes no longer in a large workspace."""
+        self.is_complete = is_complete
+        self.disk = TrackedDisk() if is_complete else PartialDisk(inputs.texts)
         self._folders = inputs.folders
         self._open = set(inputs.texts)
-        self._unsaved = self._find_unsaved()
+        self._never_saved = self._find_never_saved()
         for path, text in inputs.texts.items():
             self.disk.overlay(path, text)
         with self.disk.reading_for(LAYOUT):
             layout = fresh_layout(inputs.folders, self.disk)
         self.workspace = Workspace(layout, inputs.targets, "chosen in the editor's settings")
         self.checker = Checker(self.workspace)
-        # The skills that are checked only because they are open.
-        self._guests: set[str] = set()
         self._baselines = Baselines(self.disk)
-        self._remarks: dict[str, list[Finding]] = {}
+        # The skills that are checked only because one of their files is open.
+        self._outside_workspace: set[str] = set()
+        # For each script, reference or manifest, the skills that report findings in it.
+        self._reporters: dict[str, set[str]] = {}
+        # By file, the findings that belong to no skill, such as those in a config.
+        self._findings_of_no_skill: dict[str, list[Finding]] = {}
 
     def fill(self, on_progress: Callable[[int, int], None] = lambda done, total: None) -> "Snapshot":
         with self.disk.reading_for(LAYOUT):
-            files = {f.real: f for f in self.workspace.files_in(self._folders if self.is_whole else ())}
-            guests = {f.real: f for f in self._files_at(self._open) if f.real not in files}
-            self._guests, files = set(guests), files | guests
+            files = {f.real: f for f in self.workspace.files_in(self._folders if self.is_complete else ())}
+            outside = {f.real: f for f in self._skills_of(self._open) if f.real not in files}
+            self._outside_workspace, files = set(outside), files | outside
             for done, file in enumerate(files.values()):
                 on_progress(done, len(files))
                 self._baselines.at(file.context.baseline_path)
                 self._examine(file)
-            if isinstance(self.disk, Glimpse):
+            if isinstance(self.disk, PartialDisk):
                 self.checker.sees_all = not any(map(self._is_in_a_root, self.disk.trimmed))
             self.settle()
         return self
@@ -74,15 +78,11 @@ class Snapshot:
     def update(
         self, texts: Mapping[str, str | None], edited: Iterable[str], events: Collection[str]
     ) -> set[str] | None:
-        """The owners whose findings may have changed, or None if it takes a new snapshot to tell."""
-        entries = self.disk.list_again(events)
-        if any(self._bears_on_layout(entry) for entry, is_resource in entries.items() if not is_resource):
+        """The files that changed, and those whose findings may have. None if it takes a new snapshot."""
+        changed = self._take_events(events)
+        if changed is None:
             return None
-        if events and self._unsaved != self._find_unsaved():
-            return None
-        changed, due = {*events, *map(parent, entries)}, set()
-        for path in events:
-            self.disk.restamp(path)
+        files = set()
         for path in edited:
             before = self.disk.read(path)
             self.disk.overlay(path, texts.get(path))
@@ -91,63 +91,100 @@ class Snapshot:
             after = self.disk.read(path)
             if (before.text, before.data, before.unreadable) != (after.text, after.data, after.unreadable):
                 changed.add(path)
-            due |= self.owners_of(path)
-        stale = self._stale_skills(changed)
-        if stale is None or len(stale) > _FILES_AT_ONCE:
+            # Opening or closing a file can change the URI that its diagnostics go to.
+            if self.is_checked(path):
+                files.add(self.disk.real(path))
+        stale = self._skills_depending_on(changed)
+        if stale is None or len(stale) > _MAX_SKILLS_AT_ONCE:
             return None
         for real in stale:
-            self._examine(self.checker.files[real])
-        if sum(self.checker.cross_checks[one].size for one in self.checker.unsettled) <= _ENTRIES_AT_ONCE:
-            return due | stale | self.settle()
-        for real in stale:
-            self.checker.settle_alone(real)
-        return due | stale
-
-    def settle(self, most_sets: int | None = None) -> set[str]:
-        """Run the rules across files, and give the owners whose findings that changed."""
+            files |= self._examine(self.checker.files[real])
+        files.update(self.disk.real(path) for path in changed if path in self.disk.stamps)
+        waiting = sum(self.checker.cross_checks[skill_set].size for skill_set in self.checker.unsettled)
+        if waiting <= _MAX_ENTRIES_AT_ONCE:
+            return files | self.settle()
         with self.disk.reading_for(LAYOUT):
-            changed = self.checker.settle(list(self.checker.unsettled)[:most_sets])
+            for real in stale:
+                self.checker.settle_alone(real)
+        return files
+
+    def settle(self, max_sets: int | None = None) -> set[str]:
+        """Run the rules across files, and give the files whose findings that may have changed."""
+        with self.disk.reading_for(LAYOUT):
+            skills = self.checker.settle(list(self.checker.unsettled)[:max_sets])
             for path in self.workspace.layout.agent_configs.paths - self.disk.stamps.keys():
                 self.disk.depend_on(path)
-            before, self._remarks = self._remarks, {}
-            for finding in self._find_remarks():
-                self._remarks.setdefault(self.disk.real(finding.path), []).append(finding)
-        return changed | {o for o in {*before, *self._remarks} if before.get(o) != self._remarks.get(o)}
+            before, after = self._findings_of_no_skill, dict[str, list[Finding]]()
+            for finding in self._find_findings_of_no_skill():
+                after.setdefault(self.disk.real(finding.path), []).append(finding)
+        self._findings_of_no_skill = after
+        return skills | {real for real in {*before, *after} if before.get(real) != after.get(real)}
 
     @property
-    def owners(self) -> set[str]:
-        return {*self.checker.files, *self._remarks}
+    def files(self) -> set[str]:
+        """All that may have findings."""
+        return {*self.checker.files, *self._reporters, *self._findings_of_no_skill}
 
-    def owners_of(self, path: str) -> set[str]:
-        """Those that may have findings in the file."""
-        owners = {self.disk.real(name) for name in (path, *self._skill_paths([path]))}
-        readers = self.disk.readers.get(self.disk.real(path), ())
-        return owners | {real for real in readers if real in self.checker.files}
-
-    def findings(self, owner: str) -> list[Finding]:
-        """Those that the baseline has not accepted."""
-        file = self.checker.files.get(owner)
-        own = (
-            self._baselines.unaccepted(file.context.baseline_path, self.checker.findings(owner))
-            if file
-            else []
+    def is_checked(self, path: str) -> bool:
+        """Whether the file is a skill or a config, has findings, or is read to check a skill."""
+        real = self.disk.real(path)
+        return (
+            self.checker.is_skill(real)
+            or name_of(path) in CONFIG_FILES
+            or real in self._findings_of_no_skill
+            or any(reader != LAYOUT for reader in self.disk.readers.get(real, ()))
         )
-        own = [self._unless_needed(owner, finding) if finding.unnecessary else finding for finding in own]
-        return own + self._remarks.get(owner, [])
 
-    def _bears_on_layout(self, entry: str) -> bool:
-        """In a folder that only lies above the skills, such as the home folder, few names mean anything."""
+    def skills_reporting_in(self, real: str) -> list[str]:
+        return sorted(
+            skill for skill in {real, *self._reporters.get(real, ())} if skill in self.checker.files
+        )
+
+    def findings_in(self, path: str) -> dict[Finding, str | None]:
+        """Those that no baseline accepts, each once, and with a skill that reports it if there is one."""
+        real = self.disk.real(path)
+        reporters: dict[Finding, str | None] = {}
+        by_baseline: dict[str, dict[Finding, None]] = {}
+        for skill in self.skills_reporting_in(real):
+            own = by_baseline.setdefault(self.checker.files[skill].context.baseline_path, {})
+            for finding in self.checker.findings(skill):
+                if (self.disk.real(finding.path) if finding.is_in_other_file else skill) == real:
+                    finding = self._faded_only_if_unused(skill, finding)
+                    own[finding] = None
+                    reporters.setdefault(finding, skill)
+        for finding in self._findings_of_no_skill.get(real, ()):
+            context = self.workspace.layout.at(parent(finding.path))
+            by_baseline.setdefault(context.baseline_path, {})[finding] = None
+        return {
+            finding: reporters.get(finding)
+            for baseline, findings in by_baseline.items()
+            for finding in self._baselines.unaccepted(baseline, list(findings))
+        }
+
+    def _take_events(self, events: Collection[str]) -> set[str] | None:
+        """The paths that changed on disk, or None if that may change which skills there are."""
+        entries = self.disk.list_again(events)
+        if any(self._affects_layout(entry) for entry, is_resource in entries.items() if not is_resource):
+            return None
+        if events and self._never_saved != self._find_never_saved():
+            return None
+        for path in events:
+            self.disk.restamp(path)
+        # A folder counts as changed only if its list of names has.
+        return {*(path for path in events if not os.path.isdir(path)), *entries, *map(parent, entries)}
+
+    def _affects_layout(self, entry: str) -> bool:
+        """In a folder that is only a parent of the workspace, such as the home folder, few names matter."""
         folder, name = parent(entry), name_of(entry)
         if name.startswith(".") or name.endswith((".toml", ".json")) or self._is_in_a_root(folder):
             return True
-        ends = [*self._folders, *self._open]
-        is_above = any(is_within(end, folder) for end in ends) and not any(
-            is_within(end, entry) for end in ends
-        )
-        return not is_above or any(is_within(folder, top) for top in self._folders)
+        if any(is_within(folder, top) for top in self._folders):
+            return True
+        below = [path for path in (*self._folders, *self._open) if is_within(path, folder)]
+        return not below or any(is_within(path, entry) for path in below)
 
-    def _find_unsaved(self) -> set[str]:
-        """The files and folders that only a buffer makes. No listing changes when they are saved."""
+    def _find_never_saved(self) -> set[str]:
+        """The files and folders that exist only as a buffer. No listing changes when they are saved."""
         return {step for path in self._open for step in lineage(path) if not os.path.lexists(step)}
 
     def _is_in_a_root(self, folder: str) -> bool:
@@ -157,53 +194,64 @@ class Snapshot:
             for root in skill_set.roots
         )
 
-    def _unless_needed(self, owner: str, finding: Finding) -> Finding:
-        """A field that one of the file's targets ignores is not dead while another honours it."""
+    def _faded_only_if_unused(self, skill: str, finding: Finding) -> Finding:
+        """A field that one of the skill's targets ignores is still needed if another honours it."""
+        if not finding.unnecessary:
+            return finding
         readers = field_readers().get(finding.snippet.marked.of(finding.snippet.text), ())
-        return finding._replace(
-            unnecessary=not any(s.target in readers for s in self.checker.assignments(owner))
-        )
+        is_used = any(assignment.target in readers for assignment in self.checker.assignments(skill))
+        return finding._replace(unnecessary=not is_used)
 
-    def _skill_paths(self, opened: Iterable[str]) -> list[str]:
-        """An editor may open a folder too, and that must not set off a walk."""
-        files = (path for path in sorted(opened) if not os.path.isdir(path + "/"))
-        return [self.workspace.skill_path_for(path) for path in files]
-
-    def _files_at(self, opened: Iterable[str]) -> list[SkillFile]:
-        return self.workspace.files_in(self._skill_paths(opened))
+    def _skills_of(self, opened: Iterable[str]) -> list[SkillFile]:
+        """The skills that the files are, or belong to. An open folder must not start a walk."""
+        return self.workspace.files_named([path for path in sorted(opened) if not os.path.isdir(path + "/")])
 
     def _open_or_close(self, path: str) -> bool:
-        """False if that changes which skills there are."""
-        if not (self.is_whole and os.path.lexists(path)):
+        """False if that changes which skills are checked."""
+        if not (self.is_complete and os.path.lexists(path)):
             return False
         self._open ^= {path}
         with self.disk.reading_for(LAYOUT):
-            reals = {file.real for file in self._files_at([path])}
-        return reals <= self.checker.files.keys() if path in self._open else not reals & self._guests
+            skills = {file.real for file in self._skills_of([path])}
+        if path in self._open:
+            return skills <= self.checker.files.keys()
+        return skills.isdisjoint(self._outside_workspace)
 
-    def _stale_skills(self, changed: Iterable[str]) -> set[str] | None:
-        stale = set()
+    def _skills_depending_on(self, changed: Iterable[str]) -> set[str] | None:
+        """None if the layout depends on one of the paths."""
+        skills = set()
         for path in changed:
             real = self.disk.real(path)
             readers = self.disk.readers.get(real, set())
-            if not self.checker.forget(real) and LAYOUT in readers:
+            is_candidate = self.checker.forget(real)
+            if (LAYOUT in readers and not is_candidate) or path in self.workspace.layout.agent_configs.paths:
                 return None
-            if path in self.workspace.layout.agent_configs.paths:
-                return None
-            stale |= {real, *readers}
-        return stale & self.checker.files.keys()
+            skills |= {real, *readers}
+        return skills & self.checker.files.keys()
 
-    def _examine(self, file: SkillFile) -> None:
+    def _examine(self, file: SkillFile) -> set[str]:
+        """Gives the files in which the skill has findings, or had them."""
+        before = self._other_files_of(file.real)
         try:
             with self.disk.reading_for(file.real):
                 self.checker.examine(file)
         except Exception:
-            # A bug that one skill sets off must not cost the others their diagnostics.
+            # A bug that one skill triggers must not cost the others their diagnostics.
             _log.exception("Could not check %s", file.path)
+        after = self._other_files_of(file.real)
+        for real in before - after:
+            self._reporters[real].remove(file.real)
+        for real in after:
+            self._reporters.setdefault(real, set()).add(file.real)
+        return {file.real, *before, *after}
 
-    def _find_remarks(self) -> Iterator[Finding]:
-        layout = self.workspace.layout
-        for finding in self.checker.findings_on_other_files():
-            yield from self._baselines.unaccepted(layout.at(parent(finding.path)).baseline_path, [finding])
+    def _other_files_of(self, skill: str) -> set[str]:
+        report = self.checker.reports.get(skill)
+        findings = report.findings if report else []
+        return {self.disk.real(finding.path) for finding in findings if finding.is_in_other_file}
+
+    def _find_findings_of_no_skill(self) -> Iterator[Finding]:
+        yield from self.checker.findings_on_other_files()
         for path, error in self._baselines.errors.items():
-            yield from findings_in(Document(path, ""), [(error.fault.costing("rejects"), STANDARD)], layout)
+            problems = [(error.fault.costing("rejects"), STANDARD)]
+            yield from findings_in(Document(path, ""), problems, self.workspace.layout)

@@ -28,15 +28,14 @@ from skill_lsp.server.features import (
     sync,
     watching,
 )
-from skill_lsp.server.protocol import MaskingWriter, bodies
 from skill_lsp.server.session import Session
+from skill_lsp.server.transport import MaskingWriter, message_bodies
 
 Handler = Callable[..., object]
 
 # Each takes the session and the parameters.
 _FOR_SESSION: dict[str, Handler] = {
-    types.INITIALIZE: lifecycle.initialize,
-    types.INITIALIZED: watching.register,
+    types.INITIALIZED: watching.register_watcher,
     types.WORKSPACE_DID_CHANGE_CONFIGURATION: lifecycle.change_settings,
     types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: lifecycle.change_folders,
     types.WORKSPACE_DID_CHANGE_WATCHED_FILES: watching.on_events,
@@ -44,7 +43,6 @@ _FOR_SESSION: dict[str, Handler] = {
     types.TEXT_DOCUMENT_DID_CHANGE: sync.did_change,
     types.TEXT_DOCUMENT_DID_SAVE: sync.did_save,
     types.TEXT_DOCUMENT_DID_CLOSE: sync.did_close,
-    types.TEXT_DOCUMENT_CODE_ACTION: code_actions.code_actions,
     types.WORKSPACE_SYMBOL: symbols.workspace_symbols,
 }
 # Each also takes the skill's view, and is not called for any other file.
@@ -64,10 +62,9 @@ _FOR_SKILL: dict[str, Handler] = {
 }
 _OPTIONS = {
     types.TEXT_DOCUMENT_COMPLETION: completion.OPTIONS,
-    types.TEXT_DOCUMENT_CODE_ACTION: code_actions.OPTIONS,
     types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL: semantic_tokens.LEGEND,
 }
-# Seconds for which indexing may keep the interpreter from a message that has arrived.
+# The longest time, in seconds, that a new message waits for the indexing thread to release the GIL.
 _SWITCH_INTERVAL = 0.0005
 # A full collection goes through every skill, so it must be rare.
 _COLLECTION_THRESHOLDS = (10_000, 10, 100)
@@ -76,10 +73,11 @@ _COLLECTION_THRESHOLDS = (10_000, 10, 100)
 def create_server() -> Session:
     session = Session()
     handlers = _FOR_SESSION | {method: partial(_on_skill, handler) for method, handler in _FOR_SKILL.items()}
+    handlers[types.INITIALIZE] = _initialize
     for method, handler in handlers.items():
-        session.feature(method, _OPTIONS.get(method))(_contained(session, handler))
+        session.feature(method, _OPTIONS.get(method))(_guarded(session, handler))
     for name, command in commands.COMMANDS.items():
-        session.command(name)(_contained(session, command))
+        session.command(name)(_guarded(session, command))
     return session
 
 
@@ -94,14 +92,25 @@ def serve() -> int:
     gc.set_threshold(*_COLLECTION_THRESHOLDS)
     threading.Thread(target=_read, args=(session, sys.stdin.buffer), daemon=True).start()
     try:
-        session.loop.run(session.contained)
+        session.loop.run(session.logging_failures)
     except SystemExit as stop:
         return int(stop.code or 0)
 
 
+def _initialize(session: Session, params: types.InitializeParams) -> None:
+    """pygls works out the server's capabilities after this, so features can still be added."""
+    lifecycle.initialize(session, params)
+    method = types.TEXT_DOCUMENT_CODE_ACTION
+    if session.client.has_action_literals:
+        session.feature(method, code_actions.OPTIONS)(_guarded(session, code_actions.code_actions))
+    elif session.client.applies_edits:
+        session.feature(method)(_guarded(session, code_actions.code_action_commands))
+        session.command(code_actions.APPLY_FIX)(_guarded(session, code_actions.apply_fix))
+
+
 def _read(session: Session, stream: BinaryIO) -> None:
     try:
-        for body in bodies(stream):
+        for body in message_bodies(stream):
             session.loop.post(partial(session.receive, body))
     finally:
         session.loop.post(session.protocol.exit)
@@ -112,9 +121,9 @@ def _on_skill(handler: Handler, session: Session, params: Any) -> object:
     return view and handler(session, view, params)
 
 
-def _contained(session: Session, handler: Handler) -> Handler:
+def _guarded(session: Session, handler: Handler) -> Handler:
     def handle(*arguments: Any) -> object:
-        with session.contained():
+        with session.logging_failures():
             try:
                 return handler(session, *arguments)
             except Refusal as refusal:

@@ -1,7 +1,7 @@
-"""Keeps a true snapshot at hand.
+"""Keeps a snapshot up to date.
 
-When files come and go or a config changes, a glimpse of the open files serves at once, while another
-thread makes the whole snapshot. That thread shares no state with the loop until it hands the snapshot over.
+When skills come and go or a config changes, a partial snapshot of the open files is used at once, while
+another thread builds the complete one. That thread shares no state with the loop until it hands it over.
 """
 
 import gc
@@ -16,20 +16,21 @@ from skill_lsp.targets.target import Target
 
 # Seconds. The editor's first files, and the rest of a burst of events, arrive in this time.
 _BUILD_DELAY = 0.02
-# A pause in typing, in which a large skill set can be settled unnoticed.
+# Seconds without an edit, after which the work on a large catalog will not be noticed.
 _SETTLE_DELAY = 0.4
-_FILES_PER_REPORT = 250
+_FILES_PER_PROGRESS_REPORT = 250
 
 
-class Listener(Protocol):
-    def on_findings_changed(self, owners: set[str], *, is_all: bool) -> None: ...
+class IndexListener(Protocol):
+    def on_changed(self, files: set[str], *, is_new_snapshot: bool) -> None:
+        """`files` are the real paths of those that may have changed, or whose findings may have."""
 
     def on_progress(self, done: int, total: int) -> None: ...
 
     def on_indexed(self) -> None: ...
 
 
-class _Abandoned(Exception):
+class _BuildAbandoned(Exception):
     pass
 
 
@@ -40,7 +41,7 @@ class _Changes:
 
 
 class Index:
-    def __init__(self, loop: Loop, listener: Listener) -> None:
+    def __init__(self, loop: Loop, listener: IndexListener) -> None:
         self._loop = loop
         self._listener = listener
         self.folders: tuple[str, ...] = ()
@@ -48,28 +49,29 @@ class Index:
         self._texts: dict[str, str | None] = {}
         self._snapshot: Snapshot | None = None
         self._unapplied = _Changes()
-        # What has happened since the whole snapshot was begun, while one is being made.
-        self._missed: _Changes | None = None
+        # While a complete snapshot is being built, what has changed since that began.
+        self._during_build: _Changes | None = None
         self._is_configured = self._has_failed = False
 
     def configure(self, folders: Iterable[str], targets: Iterable[Target]) -> None:
         self.folders, self.targets = tuple(dict.fromkeys(folders)), tuple(targets)
-        self._snapshot = self._missed = None
+        self._snapshot = self._during_build = None
         self._is_configured = True
         self._loop.schedule(self._start_build, _BUILD_DELAY)
         self._loop.schedule(self.current)
 
     def set_text(self, path: str, text: str | None) -> None:
+        """With None, the file is open but is read from disk."""
         self._texts[path] = text
         self._note(edited=[path])
 
     def close(self, path: str) -> None:
-        del self._texts[path]
+        self._texts.pop(path, None)
         self._note(edited=[path])
 
-    def notice(self, paths: list[str]) -> None:
+    def note_events(self, paths: Iterable[str]) -> None:
         """Something has happened to these files or folders on disk."""
-        self._note(events=paths)
+        self._note(events=list(paths))
 
     def current(self) -> Snapshot:
         """Up to date with every change so far."""
@@ -77,31 +79,23 @@ class Index:
         if changes.edited or changes.events:
             # Should the update fail, a half-updated snapshot must not stay.
             snapshot, self._snapshot = self._snapshot, None
-            owners = snapshot.update(self._texts, changes.edited, changes.events) if snapshot else None
-            if snapshot and owners is not None:
-                self._use(snapshot, owners)
+            files = snapshot.update(self._texts, changes.edited, changes.events) if snapshot else None
+            if snapshot and files is not None:
+                self._use(snapshot, files)
         if self._snapshot is None:
-            if self._missed is None:
+            if self._during_build is None:
                 self._loop.schedule(self._start_build, _BUILD_DELAY)
-            glimpse = Snapshot(self._inputs(), is_whole=False).fill()
-            self._use(glimpse, glimpse.owners)
+            snapshot = Snapshot(self._inputs(), is_complete=False).fill()
+            self._use(snapshot, snapshot.files, is_new=True)
         assert self._snapshot is not None
         return self._snapshot
 
     @property
     def is_building(self) -> bool:
-        return self._is_configured and not self.current().is_whole and not self._has_failed
-
-    def settle(self, most_sets: int | None = None) -> None:
-        snapshot = self.current()
-        if snapshot.checker.unsettled:
-            self._use(snapshot, snapshot.settle(most_sets), settle_delay=0)
-
-    def _settle_next(self) -> None:
-        self.settle(1)
+        return self._is_configured and not self.current().is_complete and not self._has_failed
 
     def _note(self, edited: Iterable[str] = (), events: Iterable[str] = ()) -> None:
-        for changes in filter(None, (self._unapplied, self._missed)):
+        for changes in filter(None, (self._unapplied, self._during_build)):
             changes.edited.update(edited)
             changes.events.update(events)
         self._loop.schedule(self.current)
@@ -109,41 +103,49 @@ class Index:
     def _inputs(self) -> Inputs:
         return Inputs(self.folders, self.targets, dict(self._texts))
 
-    def _use(self, snapshot: Snapshot, owners: set[str], settle_delay: float = _SETTLE_DELAY) -> None:
+    def _use(self, snapshot: Snapshot, files: set[str], *, is_new: bool = False) -> None:
         self._snapshot = snapshot
-        self._listener.on_findings_changed(owners, is_all=False)
+        self._listener.on_changed(files, is_new_snapshot=is_new)
         if snapshot.checker.unsettled:
-            self._loop.schedule(self._settle_next, settle_delay)
+            self._loop.schedule(self._settle_next, _SETTLE_DELAY)
+
+    def _settle_next(self) -> None:
+        """One skill set at a time, so that messages are handled in between."""
+        snapshot = self.current()
+        if snapshot.checker.unsettled:
+            self._listener.on_changed(snapshot.settle(max_sets=1), is_new_snapshot=False)
+            self._loop.schedule(self._settle_next)
 
     def _start_build(self) -> None:
-        self._missed = _Changes()
-        threading.Thread(target=self._build, args=(self._inputs(), self._missed), daemon=True).start()
+        self._during_build = _Changes()
+        threading.Thread(target=self._build, args=(self._inputs(), self._during_build), daemon=True).start()
 
-    def _build(self, inputs: Inputs, missed: _Changes) -> None:
+    def _build(self, inputs: Inputs, changes: _Changes) -> None:
         def on_progress(done: int, total: int) -> None:
             self._loop.idle.wait()
-            if self._missed is not missed:
-                raise _Abandoned
-            if done % _FILES_PER_REPORT == 0:
+            if self._during_build is not changes:
+                raise _BuildAbandoned
+            if done % _FILES_PER_PROGRESS_REPORT == 0:
                 self._loop.post(partial(self._listener.on_progress, done, total))
 
-        # The last snapshot has cycles, and nothing else would free it soon.
+        # The last snapshot has reference cycles, and nothing else would free it soon.
         gc.collect()
         try:
-            outcome: Snapshot | Exception = Snapshot(inputs, is_whole=True).fill(on_progress)
+            outcome: Snapshot | Exception = Snapshot(inputs, is_complete=True).fill(on_progress)
         except Exception as error:
             outcome = error
-        self._loop.post(partial(self._adopt, outcome, missed))
+        self._loop.post(partial(self._finish_build, outcome, changes))
 
-    def _adopt(self, outcome: Snapshot | Exception, missed: _Changes) -> None:
-        if self._missed is not missed:
+    def _finish_build(self, outcome: Snapshot | Exception, changes: _Changes) -> None:
+        if self._during_build is not changes:
             return
-        self._missed = None
+        self._during_build = None
         self._has_failed = isinstance(outcome, Exception)
         if isinstance(outcome, Exception):
             self._listener.on_indexed()
             raise outcome
-        self._snapshot, self._unapplied = outcome, missed
+        self._snapshot, self._unapplied = outcome, changes
+        # Those changes may call for yet another snapshot.
         if self.current() is outcome:
-            self._listener.on_findings_changed(outcome.owners, is_all=True)
+            self._use(outcome, outcome.files, is_new=True)
             self._listener.on_indexed()

@@ -1,4 +1,4 @@
-"""The one thread that touches the server's state. Messages come first, and chores fill the pauses."""
+"""The one thread that touches the server's state. Messages come first, and scheduled tasks run between."""
 
 import threading
 import time
@@ -13,35 +13,35 @@ Task = Callable[[], object]
 class Loop:
     def __init__(self) -> None:
         self._inbox: SimpleQueue[Task] = SimpleQueue()
-        self._chores: dict[Task, float] = {}
-        # Set while the loop waits. Another thread that holds back for it cannot slow an answer.
+        self._due_times: dict[Task, float] = {}
+        # Set while the loop waits. Indexing pauses while it is clear, so that it cannot slow an answer.
         self.idle = threading.Event()
 
     def post(self, task: Task) -> None:
-        """For any thread."""
+        """Run it as soon as possible. Any thread may call this."""
         self._inbox.put(task)
 
-    def schedule(self, chore: Task, delay: float = 0) -> None:
-        """Run it once, in a pause after `delay` seconds. Scheduling it again moves that time."""
-        self._chores[chore] = time.monotonic() + delay
+    def schedule(self, task: Task, delay: float = 0) -> None:
+        """Run it once, after `delay` seconds and when no message waits. A second call moves the time."""
+        self._due_times[task] = time.monotonic() + delay
 
     def run(self, guard: Callable[[], AbstractContextManager[None]]) -> NoReturn:
-        """Until a task raises SystemExit."""
+        """Runs each task inside `guard`, until one raises SystemExit."""
         while True:
             task = self._next()
             with guard():
                 task()
 
     def _next(self) -> Task:
-        chore = min(self._chores, key=self._chores.__getitem__, default=None)
-        wait = max(self._chores[chore] - time.monotonic(), 0) if chore else None
+        scheduled = min(self._due_times, key=self._due_times.__getitem__, default=None)
+        wait = max(self._due_times[scheduled] - time.monotonic(), 0) if scheduled else None
         if wait != 0 and self._inbox.empty():
             self.idle.set()
         try:
             return self._inbox.get(timeout=wait)
         except Empty:
-            assert chore is not None
-            del self._chores[chore]
-            return chore
+            assert scheduled is not None
+            del self._due_times[scheduled]
+            return scheduled
         finally:
             self.idle.clear()

@@ -8,7 +8,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 
-class Progress:
+class ProgressBar:
     def __init__(self, server: LanguageServer) -> None:
         self._server = server
         self._numbers = count(1)
@@ -34,6 +34,7 @@ class Progress:
     def _begin(self, token: str, answer: "Future[Any]") -> None:
         if answer.cancelled() or answer.exception():
             return
+        # Indexing may have ended before the editor answered.
         self._send(token, types.WorkDoneProgressBegin("Checking skills", percentage=0))
         if token == self._token:
             self._has_begun = True

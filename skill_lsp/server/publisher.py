@@ -1,124 +1,136 @@
 """Sends diagnostics. They are worked out at the moment of sending, so none is ever stale."""
 
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from lsprotocol import types
+from pygls.lsp.server import LanguageServer
 
-from skill_lsp.files.paths import name_of
 from skill_lsp.ide.snapshot import Snapshot
 from skill_lsp.lint.finding import Finding, Severity
-from skill_lsp.resolver.config import CONFIG_FILES
+from skill_lsp.server.client import Client
+from skill_lsp.server.documents import Documents
+from skill_lsp.server.index import Index
+from skill_lsp.server.loop import Loop
 from skill_lsp.server.positions import Positions
-
-if TYPE_CHECKING:
-    from skill_lsp.server.session import Session
 
 _SEVERITIES: dict[Severity, types.DiagnosticSeverity] = {
     "error": types.DiagnosticSeverity.Error,
     "warning": types.DiagnosticSeverity.Warning,
     "info": types.DiagnosticSeverity.Information,
 }
-_OWNERS_PER_TURN = 5
+_FILES_PER_BATCH = 5
 
 
-def diagnostic(session: "Session", finding: Finding, positions: Positions) -> types.Diagnostic:
-    related = finding.related
-    return types.Diagnostic(
-        range=positions.range(finding.span),
-        message=finding.message,
-        severity=_SEVERITIES[finding.severity],
-        code=finding.rule,
-        source="skill-lsp",
-        tags=[types.DiagnosticTag.Unnecessary] if finding.unnecessary else None,
-        related_information=related
-        and [types.DiagnosticRelatedInformation(session.location(related.path, related.span), related.label)],
-    )
+class _Shown(NamedTuple):
+    real: str
+    diagnostics: list[types.Diagnostic]
 
 
 class Publisher:
-    def __init__(self, session: "Session") -> None:
-        self._session = session
+    """Files are known by their real paths. Links can give one file several URIs."""
+
+    def __init__(
+        self, server: LanguageServer, client: Client, loop: Loop, index: Index, documents: Documents
+    ) -> None:
+        self._server = server
+        self._client = client
+        self._loop = loop
+        self._index = index
+        self._documents = documents
         self._due: set[str] = set()
-        # The open files that have changed since the editor last heard of them.
-        self._edited: set[str] = set()
-        # What the editor has, by URI and then by owner.
-        self._shown: dict[str, dict[str, list[types.Diagnostic]]] = {}
+        # What the editor has, by URI, and those URIs by file.
+        self._shown: dict[str, _Shown] = {}
         self._uris: dict[str, list[str]] = {}
 
-    def expect_answer(self, path: str) -> None:
-        self._edited.add(path)
-
-    def mark_due(self, owners: set[str], *, is_all: bool) -> None:
-        """With `is_all`, any other owner is gone."""
-        self._due.update(owners, self._uris if is_all else ())
-        self._session.loop.schedule(self._publish_some)
+    def mark_due(self, files: set[str], *, with_all_shown: bool) -> None:
+        self._due |= files
+        if with_all_shown:
+            self._due.update(self._uris)
+        self._loop.schedule(self._publish_batch)
 
     def publish_edited(self) -> None:
-        if not self._edited:
-            return
-        snapshot = self._session.index.current()
-        while self._edited:
-            if buffer := self._session.buffers.get(self._edited.pop()):
-                owners = snapshot.owners_of(buffer.path)
-                sent = {uri for owner in owners for uri in self._publish(snapshot, owner)}
-                is_served = (
-                    any(map(snapshot.checker.is_skill, owners)) or name_of(buffer.path) in CONFIG_FILES
-                )
-                if is_served and buffer.uri not in sent:
+        """Each edit of a checked file gets an answer, even if its diagnostics stay the same."""
+        snapshot = self._index.current()
+        while self._documents.edited:
+            buffer = self._documents.buffers.get(self._documents.edited.pop())
+            if buffer and snapshot.is_checked(buffer.path):
+                sent = self._publish(snapshot, snapshot.disk.real(buffer.path))
+                if buffer.uri not in sent:
                     self._send(buffer.uri)
 
-    def _publish_some(self) -> None:
-        self.publish_edited()
-        snapshot = self._session.index.current()
-        if snapshot.checker.unsettled or not snapshot.checker.sees_all:
-            return
-        in_view = {owner for path in self._session.buffers for owner in snapshot.owners_of(path)}
-        if owners := self._due & in_view:
-            self._session.refresh_decorations()
-        elif snapshot.is_whole:
-            owners = set(islice(self._due, _OWNERS_PER_TURN))
-        if owners:
-            self._session.loop.schedule(self._publish_some)
-        for owner in owners:
-            self._publish(snapshot, owner)
+    def diagnostic(self, finding: Finding, positions: Positions) -> types.Diagnostic:
+        diagnostic = types.Diagnostic(
+            range=positions.range(finding.span),
+            message=finding.message,
+            severity=_SEVERITIES[finding.severity],
+            code=finding.rule,
+            source="skill-lsp",
+        )
+        if finding.unnecessary and self._client.fades_diagnostics:
+            diagnostic.tags = [types.DiagnosticTag.Unnecessary]
+        if (related := finding.related) and self._client.has_related_information:
+            location = self._documents.location(related.path, related.span)
+            diagnostic.related_information = [types.DiagnosticRelatedInformation(location, related.label)]
+        return diagnostic
 
-    def _publish(self, snapshot: Snapshot, owner: str) -> list[str]:
+    def _publish_batch(self) -> None:
+        """Open files come first. The rest keep their old diagnostics until the snapshot is complete."""
+        self.publish_edited()
+        snapshot = self._index.current()
+        if not snapshot.checker.sees_all:
+            return
+        files = self._due.intersection(map(snapshot.disk.real, self._documents.buffers))
+        if not snapshot.is_complete:
+            files = set(filter(snapshot.is_checked, files))
+        if files:
+            # An editor asks for its lenses, hints and colours again only after an edit to the same file.
+            for method in self._client.refresh_requests:
+                self._server.protocol.send_request(method)
+        elif snapshot.is_complete:
+            files = set(islice(self._due, _FILES_PER_BATCH))
+        if files:
+            self._loop.schedule(self._publish_batch)
+        for real in files:
+            self._publish(snapshot, real)
+
+    def _publish(self, snapshot: Snapshot, real: str) -> list[str]:
         """Gives the URIs whose diagnostics changed."""
-        self._due.discard(owner)
-        fresh = self._diagnostics(snapshot, owner)
-        # A URI that is given up may be another spelling of a new one, so it is cleared first.
-        uris = [*(uri for uri in self._uris.pop(owner, ()) if uri not in fresh), *fresh]
-        if fresh:
-            self._uris[owner] = list(fresh)
-        changed = [uri for uri in uris if self._shown.get(uri, {}).get(owner) != fresh.get(uri)]
+        self._due.discard(real)
+        fresh = self._diagnostics(snapshot, real)
+        changed = []
+        # An old URI may be another spelling of a new one, so it is cleared first.
+        for uri in self._uris.pop(real, ()):
+            # If its link has been changed, the URI may show another file by now.
+            if uri not in fresh and uri in self._shown and self._shown[uri].real == real:
+                del self._shown[uri]
+                changed.append(uri)
+        for uri, diagnostics in fresh.items():
+            self._uris.setdefault(real, []).append(uri)
+            if self._shown.get(uri) != (real, diagnostics):
+                self._shown[uri] = _Shown(real, diagnostics)
+                changed.append(uri)
         for uri in changed:
-            if uri in fresh:
-                self._shown.setdefault(uri, {})[owner] = fresh[uri]
-            else:
-                del self._shown[uri][owner]
             self._send(uri)
         return changed
 
-    def _diagnostics(self, snapshot: Snapshot, owner: str) -> dict[str, list[types.Diagnostic]]:
+    def _diagnostics(self, snapshot: Snapshot, real: str) -> dict[str, list[types.Diagnostic]]:
         by_path: dict[str, list[Finding]] = {}
-        for finding in snapshot.findings(owner):
+        for finding in snapshot.findings_in(real):
             by_path.setdefault(finding.path, []).append(finding)
-        by_uri: dict[str, list[types.Diagnostic]] = {}
+        # Skills that reach an open file by different links would each repeat its findings.
+        by_uri: dict[str, dict[object, types.Diagnostic]] = {}
         for path, findings in by_path.items():
-            positions = self._session.positions(path)
-            diagnostics = [diagnostic(self._session, finding, positions) for finding in findings]
-            for uri in self._session.uris_for(path):
-                by_uri.setdefault(uri, []).extend(diagnostics)
-        return by_uri
+            positions = self._documents.positions(path)
+            own: dict[object, types.Diagnostic] = {
+                (one.span, one.rule, one.severity, one.message): self.diagnostic(one, positions)
+                for one in findings
+            }
+            for uri in self._documents.uris_for(path):
+                by_uri.setdefault(uri, {}).update(own)
+        return {uri: list(diagnostics.values()) for uri, diagnostics in by_uri.items()}
 
     def _send(self, uri: str) -> None:
-        diagnostics = [one for owned in self._shown.get(uri, {}).values() for one in owned]
-        if not diagnostics:
-            self._shown.pop(uri, None)
-        version = next(
-            (buffer.version for buffer in self._session.buffers.values() if buffer.uri == uri), None
-        )
-        self._session.text_document_publish_diagnostics(
-            types.PublishDiagnosticsParams(uri, diagnostics, version)
-        )
+        diagnostics = self._shown[uri].diagnostics if uri in self._shown else []
+        params = types.PublishDiagnosticsParams(uri, diagnostics, self._documents.version(uri))
+        self._server.text_document_publish_diagnostics(params)

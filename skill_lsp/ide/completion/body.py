@@ -15,18 +15,20 @@ from skill_lsp.ide.mentions import CALL_START, spellings
 from skill_lsp.ide.view import SkillView
 from skill_lsp.text.lines import line_around
 
-_REACH = 300
+# How many characters before the cursor are looked at.
+_LOOK_BACK = 300
 
 
-def body_offers(view: SkillView, offset: int) -> Iterator[Offer]:
+def body_offers(view: SkillView, offset: int, *, with_link_targets: bool) -> Iterator[Offer]:
     text = view.document.text
-    before = text[max(line_around(text, offset).start, offset - _REACH) : offset]
+    before = text[max(line_around(text, offset).start, offset - _LOOK_BACK) : offset]
     if path := re.search(r"""\$\{(\w+)\}"?/([^\s"'`)]*)\Z""", before):
         folders = (one.assignment.target.body_folders(one.skill).get(path[1]) for one in view.possible)
         if folder := next(filter(None, folders), None):
             yield from file_offers(view, folder, path[2], offset)
     elif link := re.search(r"(?:\]\(|^ {0,3}\[[^\]]+\]: *)([^\s)$]*)\Z", before):
-        yield from _link_targets(view, link[1], offset)
+        if with_link_targets:
+            yield from _link_targets(view, link[1], offset)
     else:
         if placeholder := re.search(r"(?:\$\{\w*|\$[\w-]*(?:\[\d*)?|\{\{\w*)\Z", before):
             yield from _placeholders(view, placeholder[0], offset)
@@ -40,10 +42,10 @@ def _placeholders(view: SkillView, typed: str, offset: int) -> Iterator[Offer]:
     span = word_at(view.document.text, offset, typed, rf"\w*[}}\]]{{0,{opened}}}")
     opening = typed[:2] if "{" in typed else "$"
     for target in view.possible_targets:
-        variables = {f"${{{name}}}": meaning for name, meaning in target.variables.items()}
+        variables = {f"${{{name}}}": meaning for name, meaning in target.prompt.variables.items()}
         declared = _argument_names(view.document) if "arguments" in target.schema.properties else []
         named = {f"${name}": f"Argument {number}." for number, name in enumerate(declared, 1)}
-        for form, meaning in {**named, **target.placeholders, **variables}.items():
+        for form, meaning in {**named, **target.prompt.placeholders, **variables}.items():
             if form.startswith(opening):
                 yield Offer(form, "placeholder", span, None, target.title, partial(Markup.say, text=meaning))
 

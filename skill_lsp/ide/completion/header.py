@@ -57,7 +57,7 @@ def _keys(view: SkillView, cursor: HeaderCursor) -> Iterator[Offer]:
     span = word_at(text, typed.end, typed.of(text))
     present = _keys_present(view, cursor.path, span)
     own = _fields(view, cursor.path)
-    # Other agents' fields would drown the specification's, so they wait for their first letter.
+    # Other agents' fields far outnumber the specification's, so they need a first letter to be offered.
     foreign = fields_at(view.possible_targets, cursor.path) if typed.of(text) else []
     for parent in [*own, *foreign]:
         known = dict.fromkeys(parent.get("x-known", ()), parent.other_properties)
@@ -80,13 +80,16 @@ def _opening(field: Field, text: str, key: Span) -> str:
     if field.types not in (("object",), ("array",)):
         return " "
     dashes = text[line_around(text, key.start).start : key.start].lstrip(" ")
-    return "\n  " + " " * len(dashes) + "- " * (field.types == ("array",))
+    new_line = "\n  " + " " * len(dashes)
+    return f"{new_line}- " if field.types == ("array",) else new_line
 
 
 def _shapes(view: SkillView, cursor: HeaderCursor) -> Iterator[Offer]:
     """A whole entry, on the line below a key whose value has parts."""
+    if not cursor.path:
+        return
     present = _keys_present(view, cursor.path, cursor.typed)
-    for field in _fields(view, cursor.path) if cursor.path else ():
+    for field in _fields(view, cursor.path):
         for example in field.get("examples", ()):
             if isinstance(example, dict) and present & example.keys():
                 continue

@@ -1,4 +1,4 @@
-"""What completion offers, before it is put in an editor's terms."""
+"""One thing that completion offers, and the offers of file names."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -17,7 +17,7 @@ class Offer(NamedTuple):
     kind: OfferKind
     # What it replaces.
     span: Span
-    # If not the label. Later lines are indented from the line that it starts on.
+    # What is inserted, if that is not the label. Its later lines are indented relative to its first.
     text: str | None = None
     detail: str | None = None
     explain: Callable[[Markup], None] | None = None
@@ -26,7 +26,7 @@ class Offer(NamedTuple):
 
 
 def word_at(text: str, offset: int, typed: str, rest: str = r"[\w-]*") -> Span:
-    """What is typed before the cursor, and the `rest` of the word after it, which must not be left over."""
+    """The word at the cursor: what is `typed` before it, and the `rest` after it."""
     # In some scripts, prose follows a name with no space between.
     match = re.compile(rest, re.ASCII).match(text, offset)
     return Span(offset - len(typed), match.end() if match else offset)
@@ -35,7 +35,7 @@ def word_at(text: str, offset: int, typed: str, rest: str = r"[\w-]*") -> Span:
 def file_offers(
     view: SkillView, folder: str, typed: str, offset: int, spell: Callable[[str], str] = str
 ) -> Iterator[Offer]:
-    """For the part of a relative path that the cursor is in. `spell` makes a name fit its surroundings."""
+    """For the part of a relative path that the cursor is in. `spell` escapes a name where that is needed."""
     above, _, start = typed.rpartition("/")
     if "\0" in typed or typed.startswith("/"):
         return

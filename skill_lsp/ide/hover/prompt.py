@@ -1,8 +1,9 @@
 """Hovers that show the body as the model will get it."""
 
 from skill_lsp.document.tokens import Token
+from skill_lsp.ide.hover.grouping import grouped
 from skill_lsp.ide.markup import Markup
-from skill_lsp.ide.view import SkillView, grouped
+from skill_lsp.ide.view import SkillView
 from skill_lsp.resolver.preview import TargetResult, argument_names, preview
 from skill_lsp.targets.calling.expansion import position_of
 from skill_lsp.targets.calling.turn import Segment
@@ -27,8 +28,8 @@ def explain_token(markup: Markup, view: SkillView, offset: int) -> Span | None:
 
 
 def show_prompts(markup: Markup, view: SkillView) -> None:
-    takers = [one for one in view.chosen if one.assignment.target.placeholders]
-    _show(markup, view, view.expanders or takers, None)
+    with_arguments = [one for one in view.chosen if one.assignment.target.prompt.placeholders]
+    _show(markup, view, view.expanders or with_arguments, None)
 
 
 def _token_at(one: TargetResult, offset: int) -> Token | None:
@@ -44,16 +45,16 @@ def _meaning(one: TargetResult, token: Token) -> str | None:
             "the prompt, and puts the output in its place. It is not run here."
         )
     if token.kind == "variable":
-        return target.variables.get(token.key)
+        return target.prompt.variables.get(token.key)
     if token.kind == "escape":
         return "keeps what follows as text."
     if token.kind == "all":
         return "everything typed after the command."
     if token.kind == "named":
         return f"argument {names.index(token.key) + 1}, {code(token.key)}." if token.key in names else None
-    position = position_of(token) - target.first_index
+    position = position_of(token) - target.prompt.first_index
     if position < 0:
-        return f"no argument, since it counts from {target.first_index}."
+        return f"no argument, since it counts from {target.prompt.first_index}."
     return f"argument {position + 1}" + (f", {code(names[position])}." if position < len(names) else ".")
 
 
@@ -61,9 +62,8 @@ def _show(markup: Markup, view: SkillView, results: list[TargetResult], near: To
     groups: dict[tuple[str | None, str], list[str]] = {}
     for one in results:
         tried = preview(one.skill)
-        title = one.assignment.target.title + (
-            "" if one.assignment.target in view.targets else " (if installed)"
-        )
+        target = one.assignment.target
+        title = target.title if target in view.targets else f"{target.title} (if installed)"
         if tried.segments:
             groups.setdefault((tried.message, _excerpt(one, tried.segments, near)), []).append(title)
         elif tried.turn.notes:
@@ -81,11 +81,12 @@ def _excerpt(one: TargetResult, segments: list[Segment], near: Token | None) -> 
         return prompt
     start = max(_offset_of(one, segments, near) - _MAX_PROMPT // 10, 0) if near else 0
     end = start + _MAX_PROMPT
-    return "…" * (start > 0) + prompt[start:end] + "…" * (end < len(prompt))
+    opening, closing = "…" if start else "", "…" if end < len(prompt) else ""
+    return opening + prompt[start:end] + closing
 
 
 def _offset_of(one: TargetResult, segments: list[Segment], token: Token) -> int:
-    """A prompt differs from its body only by what was added or replaced."""
+    """Where the token's value is in the prompt, which is the body with parts added or replaced."""
     in_body, in_prompt = one.skill.body.start, 0
     for segment in segments:
         written = 0 if segment.kind == "added" else len(segment.source or segment.text)

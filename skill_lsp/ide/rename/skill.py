@@ -1,16 +1,13 @@
-"""The edits that rename an argument or a skill, and the reasons to refuse."""
-
-import re
-from typing import NamedTuple
+"""Renames a skill: its name, its folder, and the mentions of both."""
 
 from skill_lsp.document.source import Document
 from skill_lsp.document.yaml.quoting import as_scalar
 from skill_lsp.files.paths import home_folder, is_link, is_within, name_of, parent
 from skill_lsp.ide.mentions import Directory, paths_through, spellings
-from skill_lsp.ide.occurrences import declared_arguments, of_arguments, of_skills, words_for
+from skill_lsp.ide.occurrences import of_skills, words_for
 from skill_lsp.ide.refusal import Refusal
+from skill_lsp.ide.rename.result import Move, Renaming
 from skill_lsp.ide.view import SkillView, own_folder
-from skill_lsp.lint.analyses.argument_names import ALL_ARGUMENTS
 from skill_lsp.resolver.scaffold import folder_name_flaw
 from skill_lsp.resolver.workspace import Assignment
 from skill_lsp.targets.catalog.entry import Entry
@@ -22,69 +19,48 @@ from skill_lsp.text.faults import FILE_START
 from skill_lsp.text.wording import code
 
 
-class Move(NamedTuple):
-    old: str
-    new: str
-
-
-class Renaming(NamedTuple):
-    edits: dict[Document, list[Edit]]
-    # Of the skill's folder, or of a flat file. It follows the edits.
-    move: Move | None = None
-
-
-def rename_argument(view: SkillView, old: str, new: str) -> Renaming:
-    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_-]*", new) or new.startswith(ALL_ARGUMENTS):
-        raise Refusal(f"{code(new)} cannot name an argument. Use a letter, then letters, digits and `_`.")
-    if new != old and any(item.text == new for item in declared_arguments(view)):
-        raise Refusal(f"There is already an argument called {code(new)}.")
-    edits = [Edit(one.span, new) for one in of_arguments(view) if one.kind == "argument" and one.key == old]
-    after = view.with_text(apply_edits(view.document.text, edits))
-    names = [new if item.text == old else item.text for item in declared_arguments(view)]
-    if _uses(after, new) > _uses(view, old):
-        raise Refusal(f"The body already has {code('$' + new)}, which would become this argument.")
-    if _uses(after, new) < _uses(view, old) or names != [item.text for item in declared_arguments(after)]:
-        raise Refusal(f"YAML or the agent would not read {code(new)} as this name. Choose another.")
-    return _checked(Renaming({view.document: edits}))
-
-
 def rename_skill(view: SkillView, new: str, *, can_move: bool) -> Renaming:
     for problem in text_problems(STANDARD.schema.properties["name"], "The name", new, FILE_START):
         raise Refusal(f"{problem.fault.cause}. {problem.fault.remedy}")
-    move = move_for(view, new) if can_move else None
+    wanted_move = _move_for(view, new)
+    move = wanted_move if can_move else None
     if move:
         _require_free_move(view, move)
-    naming = _name_edits(view, new)
-    if not naming and not move:
+    name_edits = _name_edits(view, new)
+    if not name_edits and not move:
         raise Refusal("The skill takes its name from its path, which this editor cannot rename.")
-    respelt = _new_spellings(
-        view, Document(view.document.path, apply_edits(view.document.text, naming)), new, move
-    )
-    edits = {view.document: naming}
-    for holder in view.texts_holding(words_for(view, view.file.real)):
-        document = holder.document
-        found = [
-            Edit(one.span, respelt[one.span.of(document.text)])
-            for one in of_skills(holder, view.file.real)
-            if not one.is_declaration and one.span.of(document.text) in respelt
-        ]
+    renamed = Document(view.document.path, apply_edits(view.document.text, name_edits))
+    new_spellings = _new_spellings(view, renamed, new, move)
+    edits = {view.document: name_edits}
+    for other in view.files_containing(words_for(view, view.file.real)):
+        found = edits.setdefault(other.document, [])
+        found += _mention_edits(other, view.file.real, new_spellings)
         if move:
-            folders = [
-                parent(document.path),
-                *(assignment.skill_set.env.project for assignment in holder.assignments),
-            ]
-            spans = paths_through(document, move.old, folders, home_folder())
-            ends = {edit.span.end for edit in [*found, *edits.get(document, ())]}
-            found += [Edit(span, name_of(move.new)) for span in spans if span.end not in ends]
-        edits[document] = edits.get(document, []) + found
-    renaming = Renaming({document: found for document, found in edits.items() if found}, move)
-    for document in renaming.edits:
+            ends = {edit.span.end for edit in found}
+            found += [edit for edit in _path_edits(other, move) if edit.span.end not in ends]
+    edits = {document: found for document, found in edits.items() if found}
+    for document in edits:
         if not view.snapshot.disk.may_write(document.path):
             raise Refusal(f"`{document.path}` would change, and it is behind a link that leaves the project.")
-    return _checked(renaming)
+    return Renaming(edits, move, skipped_move=None if can_move else wanted_move)
 
 
-def move_for(view: SkillView, new: str) -> Move | None:
+def _mention_edits(view: SkillView, real: str, new_spellings: dict[str, str]) -> list[Edit]:
+    text = view.document.text
+    return [
+        Edit(one.span, new_spellings[one.span.of(text)])
+        for one in of_skills(view, real)
+        if not one.is_declaration and one.span.of(text) in new_spellings
+    ]
+
+
+def _path_edits(view: SkillView, move: Move) -> list[Edit]:
+    folders = [parent(view.document.path), *(one.skill_set.env.project for one in view.assignments)]
+    spans = paths_through(view.document, move.old, folders, home_folder())
+    return [Edit(span, name_of(move.new)) for span in spans]
+
+
+def _move_for(view: SkillView, new: str) -> Move | None:
     """None if the folder has that name, or is not the skill's own."""
     candidate = view.assignments[0].candidate
     if candidate.is_flat:
@@ -122,8 +98,8 @@ def _name_edits(view: SkillView, new: str) -> list[Edit]:
 
 
 def _new_spellings(view: SkillView, document: Document, new: str, move: Move | None) -> dict[str, str]:
-    """What each way to name the skill becomes, as its targets would have it."""
-    respelt: dict[str, str] = {}
+    """The new form of each of the skill's commands and names, in all of its targets."""
+    spellings_after: dict[str, str] = {}
     for assignment, directory in zip(view.assignments, view.directories, strict=True):
         _require_free_name(directory, view.file.real, new)
         moved = assignment._replace(candidate=_moved(assignment, move)) if move else assignment
@@ -133,8 +109,8 @@ def _new_spellings(view: SkillView, document: Document, new: str, move: Move | N
         if clash := next((problem for problem in entry.problems if problem.effect != "harmless"), None):
             raise Refusal(f"{clash.fault.cause} in {assignment.target.title}. Choose another name.")
         if (before := directory.entries.get(view.file.real)) and entry.status != "rejected":
-            respelt |= _paired(before, entry, directory.sigils)
-    return respelt
+            spellings_after |= _paired(before, entry, directory.sigils)
+    return spellings_after
 
 
 def _require_free_name(directory: Directory, real: str, new: str) -> None:
@@ -154,21 +130,10 @@ def _moved(assignment: Assignment, move: Move) -> Candidate:
 
 
 def _paired(before: Entry, after: Entry, sigils: set[str]) -> dict[str, str]:
-    """A spelling keeps its form if it still can, and else becomes the command."""
+    """Each old spelling with its new one: of the same form if that still works, or else the command."""
     valid, pairs = spellings(after, sigils), {}
     for spelling in spellings(before, sigils):
         names = [(before.name, after.name), (before.candidate.default_name, after.candidate.default_name)]
         forms = [spelling.removesuffix(old) + new for old, new in names if spelling.endswith(old)]
         pairs[spelling] = next((form for form in [*forms, spelling] if form in valid), valid[0])
     return pairs
-
-
-def _uses(view: SkillView, name: str) -> int:
-    return sum(token.kind == "named" and token.key == name for token, _ in view.tokens)
-
-
-def _checked(renaming: Renaming) -> Renaming:
-    for document in renaming.edits:
-        if document.undecodable:
-            raise Refusal(f"`{document.path}` is not UTF-8, so it cannot be edited safely. Save it as UTF-8.")
-    return renaming

@@ -1,92 +1,61 @@
-"""Quick fixes, comments that silence a finding, and all the safe fixes at once."""
+"""Code actions, as edits or, for an editor that takes no edit in one, as commands."""
 
-from collections.abc import Iterator
-from itertools import takewhile
+from typing import Any
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
 
-from skill_lsp.document.source import Document
-from skill_lsp.ide.snapshot import Snapshot
-from skill_lsp.lint.finding import Finding
-from skill_lsp.lint.fixes.fixer import Fixer
-from skill_lsp.lint.fixes.ignore_comment import suppressing_fix
-from skill_lsp.server.publisher import diagnostic
+from skill_lsp.ide.fixes import fix_all, quick_fixes
+from skill_lsp.ide.refusal import Refusal
 from skill_lsp.server.session import Session
-from skill_lsp.server.uris import path_of
-from skill_lsp.text.edits import Edit, Fix, Span
 
 _QUICK_FIX = types.CodeActionKind.QuickFix.value
 _FIX_ALL = f"{types.CodeActionKind.SourceFixAll.value}.skill-lsp"
 OPTIONS = types.CodeActionOptions(code_action_kinds=[_QUICK_FIX, _FIX_ALL])
+APPLY_FIX = "skill-lsp.applyFix"
 
 
-def code_actions(session: Session, params: types.CodeActionParams) -> list[types.CodeAction] | None:
+def code_actions(session: Session, params: types.CodeActionParams) -> list[types.CodeAction]:
     uri, snapshot = params.text_document.uri, session.index.current()
-    if (path := path_of(uri)) is None:
-        return None
-    document, real = snapshot.disk.read(path), snapshot.disk.real(path)
-    positions = session.positions(document)
-    asked = positions.span(params.range)
-    findings = [
-        (owner, finding)
-        for owner in snapshot.owners_of(path)
-        for finding in snapshot.findings(owner)
-        if snapshot.disk.real(finding.path) == real
+    if (path := session.documents.path_for(uri)) is None:
+        return []
+    positions = session.documents.positions(path)
+    actions = []
+    if _is_wanted(_QUICK_FIX, params):
+        for fix, finding, is_preferred in quick_fixes(snapshot, path, positions.span(params.range)):
+            action = types.CodeAction(
+                fix.title,
+                _QUICK_FIX,
+                diagnostics=[session.publisher.diagnostic(finding, positions)],
+                is_preferred=is_preferred if session.client.has_preferred_actions else None,
+            )
+            actions.append((action, positions.edits(fix.edits)))
+    if _is_wanted(_FIX_ALL, params) and (everything := fix_all(snapshot, path)):
+        actions.append((types.CodeAction(everything.title, _FIX_ALL), positions.edits(everything.edits)))
+    for action, edits in actions:
+        action.edit = types.WorkspaceEdit(changes={uri: edits})
+    return [action for action, edits in actions if edits]
+
+
+def code_action_commands(session: Session, params: types.CodeActionParams) -> list[types.Command]:
+    uri = params.text_document.uri
+    about = {"uri": uri, "version": session.documents.version(uri)}
+    return [
+        types.Command(action.title, APPLY_FIX, arguments=[about | {"edit": action.edit}])
+        for action in code_actions(session, params)
     ]
 
-    def is_wanted(kind: str) -> bool:
-        return not params.context.only or any(
-            f"{kind}.".startswith(only + ".") for only in params.context.only
-        )
 
-    def action(
-        kind: str, fix: Fix, finding: Finding | None = None, is_preferred: bool | None = None
-    ) -> Iterator[types.CodeAction]:
-        if edits := positions.edits(fix.edits):
-            yield types.CodeAction(
-                title=fix.title,
-                kind=kind,
-                diagnostics=finding and [diagnostic(session, finding, positions)],
-                is_preferred=is_preferred,
-                edit=types.WorkspaceEdit(changes={uri: edits}),
-            )
-
-    actions: list[types.CodeAction] = []
-    if is_wanted(_QUICK_FIX):
-        here = [(owner, finding) for owner, finding in findings if finding.span.touches(asked)]
-        fixer = Fixer(snapshot.checker)
-        # One cause may have a finding for each severity, and their fixes are the same.
-        for owner, finding in {finding.fix: (owner, finding) for owner, finding in here}.values():
-            if fix := fixer.offer(owner, finding):
-                actions += action(_QUICK_FIX, fix, finding, is_preferred=fix.safe)
-        if not (document.undecodable or document.unreadable):
-            comments = {
-                suppressing_fix(document, f): f for owner, f in here if owner in snapshot.checker.files
-            }
-            for fix, finding in comments.items():
-                if fix:
-                    actions += action(_QUICK_FIX, fix, finding)
-    if is_wanted(_FIX_ALL) and (fix := _fix_all(snapshot, path)):
-        actions += action(_FIX_ALL, fix)
-    return actions
+def apply_fix(session: Session, request: Any = None, *_: object) -> None:
+    """Runs one of `code_action_commands`."""
+    if not (isinstance(request, dict) and {"uri", "edit"} <= request.keys()):
+        raise JsonRpcInvalidParams("The command takes the argument that came with a code action.")
+    if request.get("version") != session.documents.version(request["uri"]):
+        raise Refusal("The file has changed since this fix was offered.")
+    edit = session.converter.structure(request["edit"], types.WorkspaceEdit)
+    session.workspace_apply_edit(types.ApplyWorkspaceEditParams(edit))
 
 
-def _fix_all(snapshot: Snapshot, path: str) -> Fix | None:
-    """The safe fixes in one file, which is a skill or one of its other files."""
-    fixer, real = Fixer(snapshot.checker), snapshot.disk.real(path)
-    fixer.fix(snapshot.owners_of(path) & snapshot.checker.reports.keys(), unsafe=False)
-    change = next((change for change in fixer.changes() if change.real == real), None)
-    return change and Fix("Apply all of skill-lsp's safe fixes", (_difference(change.original, change.text),))
-
-
-def _difference(document: Document, new: str) -> Edit:
-    """Whole lines, so that no edit ends inside a CRLF, and as few as may be, so that the cursor stays."""
-    before, after = document.text.splitlines(keepends=True), new.splitlines(keepends=True)
-    head = _shared(before, after)
-    tail = _shared(before[head:][::-1], after[head:][::-1])
-    start, end = (sum(map(len, lines)) for lines in (before[:head], before[: len(before) - tail]))
-    return Edit(Span(start, end), "".join(after[head : len(after) - tail]))
-
-
-def _shared(first: list[str], second: list[str]) -> int:
-    return sum(takewhile(bool, map(str.__eq__, first, second)))
+def _is_wanted(kind: str, params: types.CodeActionParams) -> bool:
+    only = params.context.only
+    return not only or any(f"{kind}.".startswith(wanted + ".") for wanted in only)

@@ -1,62 +1,51 @@
 """Completion, in the form that the editor can take."""
 
 import re
-from itertools import islice
 
 from lsprotocol import types
 
-from skill_lsp.ide.completion.body import body_offers
-from skill_lsp.ide.completion.header import header_offers
+from skill_lsp.ide.completion.at_cursor import offers_at
 from skill_lsp.ide.completion.offers import Offer, OfferKind
-from skill_lsp.ide.markup import Markup
 from skill_lsp.ide.view import SkillView
-from skill_lsp.server.markup import content
+from skill_lsp.server.client import Client
+from skill_lsp.server.markup import content_of, markup_for
 from skill_lsp.server.session import Session
 from skill_lsp.text.lines import line_around
 
 OPTIONS = types.CompletionOptions(trigger_characters=["$", "{", "/", "@", "(", "[", " "])
-_MAX_OFFERS = 100
+_Kind = types.CompletionItemKind
 _KINDS: dict[OfferKind, types.CompletionItemKind] = {
-    "key": types.CompletionItemKind.Property,
-    "value": types.CompletionItemKind.Value,
-    "choice": types.CompletionItemKind.EnumMember,
-    "snippet": types.CompletionItemKind.Snippet,
-    "placeholder": types.CompletionItemKind.Variable,
-    "skill": types.CompletionItemKind.Module,
-    "heading": types.CompletionItemKind.Reference,
-    "file": types.CompletionItemKind.File,
-    "folder": types.CompletionItemKind.Folder,
+    "key": _Kind.Property,
+    "value": _Kind.Value,
+    "choice": _Kind.EnumMember,
+    "snippet": _Kind.Snippet,
+    "placeholder": _Kind.Variable,
+    "skill": _Kind.Module,
+    "file": _Kind.File,
+    "folder": _Kind.Folder,
+    "heading": _Kind.Reference,
 }
-_ITEM = "text_document.completion.completion_item"
+_BASIC_KINDS = _KINDS | {"choice": _Kind.Value, "folder": _Kind.File}
 
 
 def complete(session: Session, view: SkillView, params: types.CompletionParams) -> types.CompletionList:
-    positions = session.positions(view.document)
+    client, positions = session.client, session.documents.positions(view.document)
     offset = positions.offset(params.position)
-    found = header_offers(view, offset)
-    offers: dict[str, Offer] = {}
-    for offer in islice(body_offers(view, offset) if found is None else found, 10 * _MAX_OFFERS):
-        offers.setdefault(offer.label, offer)
-        if len(offers) == _MAX_OFFERS:
-            break
     line = line_around(view.document.text, offset).of(view.document.text)
     indent = line[: len(line) - len(line.lstrip(" "))]
-    has_snippets = session.capability(f"{_ITEM}.snippet_support")
-    formats = session.capability(f"{_ITEM}.documentation_format")
+    kinds = _KINDS if client.has_all_completion_kinds else _BASIC_KINDS
+    offers = offers_at(view, offset, with_link_targets=session.options.link_completions)
     items = []
-    for rank, offer in enumerate(offers.values()):
+    for rank, offer in enumerate(offers):
         text = offer.text or offer.label
         # An editor indents the lines of a snippet by itself.
-        is_snippet = has_snippets and "\n" in text
+        is_snippet = client.has_snippets and "\n" in text
         text = _as_snippet(text, offer.selected) if is_snippet else text.replace("\n", "\n" + indent)
-        markup = Markup(is_markdown=types.MarkupKind.Markdown in (formats or ()))
-        if offer.explain:
-            offer.explain(markup)
         item = types.CompletionItem(
             label=offer.label,
-            kind=_KINDS[offer.kind],
+            kind=kinds[offer.kind],
             detail=offer.detail,
-            documentation=(content(markup) if formats else markup.text) if markup else None,
+            documentation=_documentation(offer, client),
             sort_text=f"{rank:03}",
             text_edit=types.TextEdit(positions.range(offer.span), text),
             insert_text_format=types.InsertTextFormat.Snippet if is_snippet else None,
@@ -64,6 +53,15 @@ def complete(session: Session, view: SkillView, params: types.CompletionParams) 
         items.append(item)
     # What is offered depends on what has been typed, so the editor must ask again.
     return types.CompletionList(is_incomplete=bool(items), items=items)
+
+
+def _documentation(offer: Offer, client: Client) -> types.MarkupContent | str | None:
+    markup = markup_for(client.completion_format)
+    if offer.explain:
+        offer.explain(markup)
+    if not markup:
+        return None
+    return content_of(markup) if client.completion_format else markup.text
 
 
 def _as_snippet(text: str, selected: str | None) -> str:

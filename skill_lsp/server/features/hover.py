@@ -1,52 +1,15 @@
-"""What a key means, and what the agents make of the thing under the cursor."""
+"""Hovers."""
 
 from lsprotocol import types
 
-from skill_lsp.document.frontmatter.outline import Slot, outline
-from skill_lsp.ide.field_help import explain_key
-from skill_lsp.ide.hover import fields, prompt
-from skill_lsp.ide.markup import Markup
+from skill_lsp.ide.hover.at_cursor import explain
 from skill_lsp.ide.view import SkillView
-from skill_lsp.lint.analyses.unknown_keys import likely_readers
-from skill_lsp.server.markup import content
+from skill_lsp.server.markup import content_of, markup_for
 from skill_lsp.server.session import Session
-from skill_lsp.text.edits import Span
-
-_FIELD_HOVERS = {
-    "name": fields.explain_name,
-    "description": fields.explain_description,
-    "arguments": prompt.show_prompts,
-    "argument-hint": prompt.show_prompts,
-}
 
 
 def hover(session: Session, view: SkillView, params: types.HoverParams) -> types.Hover | None:
-    positions = session.positions(view.document)
-    offset = positions.offset(params.position)
-    formats = session.capability("text_document.hover.content_format") or ()
-    markup = Markup(is_markdown=types.MarkupKind.Markdown in formats)
-    span = _in_frontmatter(markup, view, offset) or prompt.explain_token(markup, view, offset)
-    if not (span and markup):
-        return None
-    return types.Hover(content(markup), positions.range(span))
-
-
-def _in_frontmatter(markup: Markup, view: SkillView, offset: int) -> Span | None:
-    slots = [slot for slot in view.document.derived(outline) if isinstance(slot.path[-1], str)]
-    slot = next((slot for slot in reversed(slots) if slot.head.start <= offset <= slot.value.end), None)
-    if slot is None:
-        return None
-    if glob := fields.explain_glob(markup, view, offset):
-        return glob
-    explain_value = _FIELD_HOVERS.get(str(slot.path[0]))
-    if slot.head.holds(offset) or explain_value is None:
-        header, name = view.document.frontmatter, str(slot.path[0])
-        likely = likely_readers(header, name) if header and name in header.entries else []
-        explain_key(markup, view.targets, slot.path, likely)
-    if explain_value:
-        explain_value(markup, view)
-    return _hovered(slot, offset)
-
-
-def _hovered(slot: Slot, offset: int) -> Span:
-    return slot.head if slot.head.holds(offset) else Span(min(slot.value.start, offset), slot.value.end)
+    positions = session.documents.positions(view.document)
+    markup = markup_for(session.client.hover_format)
+    span = explain(markup, view, positions.offset(params.position))
+    return types.Hover(content_of(markup), positions.range(span)) if span else None

@@ -1,14 +1,13 @@
 """Colours for what an agent will replace or run."""
 
 import re
-from collections.abc import Iterator
 
 from lsprotocol import types
 
 from skill_lsp.document.tokens import TokenKind
+from skill_lsp.ide.highlights import highlights
 from skill_lsp.ide.view import SkillView
 from skill_lsp.server.session import Session
-from skill_lsp.text.edits import Span
 
 _TYPES = ["parameter", "variable", "macro", "operator"]
 _TYPE_OF: dict[TokenKind, str] = {"variable": "variable", "shell": "macro", "escape": "operator"}
@@ -18,10 +17,10 @@ LEGEND = types.SemanticTokensLegend(token_types=_TYPES, token_modifiers=[])
 def semantic_tokens(
     session: Session, view: SkillView, params: types.SemanticTokensParams
 ) -> types.SemanticTokens:
-    positions = session.positions(view.document)
+    positions = session.documents.positions(view.document)
     data: list[int] = []
     previous = types.Position(0, 0)
-    for span, kind in _stretches(view):
+    for span, kind in highlights(view):
         for line in re.compile(r"[^\r\n]+").finditer(view.document.text, *span):
             start, end = positions.position(line.start()), positions.position(line.end())
             column = start.character - (previous.character if start.line == previous.line else 0)
@@ -29,20 +28,3 @@ def semantic_tokens(
             data += [start.line - previous.line, column, end.character - start.character, token_type, 0]
             previous = start
     return types.SemanticTokens(data)
-
-
-def _stretches(view: SkillView) -> Iterator[tuple[Span, TokenKind]]:
-    """None overlaps another, so inline shell is split around the placeholders in it."""
-    done = shell_end = 0
-    for token, _ in view.tokens:
-        if token.span.start < done:
-            continue
-        if done < shell_end:
-            yield Span(done, min(token.span.start, shell_end)), "shell"
-        if token.kind == "shell":
-            done, shell_end = token.span
-        else:
-            yield token.span, token.kind
-            done = token.span.end
-    if done < shell_end:
-        yield Span(done, shell_end), "shell"

@@ -2,62 +2,58 @@
 
 from lsprotocol import types
 
-from skill_lsp.files.paths import parent, shown
-from skill_lsp.ide.outline import Section, sections
+from skill_lsp.ide.navigation import find_skills
+from skill_lsp.ide.outline import Section, key_sections, sections
 from skill_lsp.ide.view import SkillView
-from skill_lsp.resolver.search import search
+from skill_lsp.server.positions import Positions
 from skill_lsp.server.session import Session
-from skill_lsp.targets.catalog.entry import Entry
 
 _KINDS = {"key": types.SymbolKind.Property, "heading": types.SymbolKind.String}
-_MAX_SKILLS = 200
 
 
 def document_symbols(
     session: Session, view: SkillView, params: types.DocumentSymbolParams
 ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
-    positions, found = session.positions(view.document), sections(view.document)
-
-    def title(section: Section) -> str:
-        return section.title or "(untitled)"
-
-    if not session.capability("text_document.document_symbol.hierarchical_document_symbol_support"):
-        uri = params.text_document.uri
-        return [
-            types.SymbolInformation(
-                name=title(one),
-                kind=_KINDS[one.kind],
-                location=types.Location(uri, positions.range(one.span)),
-            )
-            for one in found
-        ]
-    top: list[types.DocumentSymbol] = []
-    enclosing = [(len(view.document.text), top)]
-    for one in found:
-        while enclosing[-1][0] < one.span.end:
-            enclosing.pop()
-        children: list[types.DocumentSymbol] = []
-        ranges = positions.range(one.span), positions.range(one.head)
-        enclosing[-1][1].append(
-            types.DocumentSymbol(title(one), _KINDS[one.kind], *ranges, children=children)
+    positions = session.documents.positions(view.document)
+    found = sections(view.document) if session.options.heading_symbols else key_sections(view.document)
+    if session.client.has_symbol_trees:
+        return _as_tree(found, positions)
+    return [
+        types.SymbolInformation(
+            name=_title(one),
+            kind=_KINDS[one.kind],
+            location=types.Location(params.text_document.uri, positions.range(one.span)),
         )
+        for one in found
+    ]
+
+
+def workspace_symbols(session: Session, params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
+    return [
+        types.SymbolInformation(
+            name=skill.name,
+            kind=types.SymbolKind.Module,
+            location=session.documents.location(skill.path, skill.name_span),
+            container_name=skill.folder,
+        )
+        for skill in find_skills(session.index.current(), params.query)
+    ]
+
+
+def _as_tree(found: list[Section], positions: Positions) -> list[types.DocumentSymbol]:
+    top: list[types.DocumentSymbol] = []
+    # The end and the children of each section that the next one may be inside.
+    enclosing: list[tuple[int, list[types.DocumentSymbol]]] = []
+    for one in found:
+        while enclosing and enclosing[-1][0] < one.span.end:
+            enclosing.pop()
+        siblings = enclosing[-1][1] if enclosing else top
+        children: list[types.DocumentSymbol] = []
+        whole, head = positions.range(one.span), positions.range(one.head)
+        siblings.append(types.DocumentSymbol(_title(one), _KINDS[one.kind], whole, head, children=children))
         enclosing.append((one.span.end, children))
     return top
 
 
-def workspace_symbols(session: Session, params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
-    checker = session.index.current().checker
-    entries = []
-    for real, file in checker.files.items():
-        # A skill that does not load is the more worth finding.
-        if summary := next(filter(None, checker.reports[real].summaries), None):
-            entries.append(Entry(file.assignments[0].candidate, summary._replace(rejection=None)))
-    return [
-        types.SymbolInformation(
-            name=entry.name.strip() or entry.candidate.default_name,
-            kind=types.SymbolKind.Module,
-            location=session.location(entry.path, entry.name_span),
-            container_name=shown(parent(entry.path), checker.files[entry.candidate.real].context.project),
-        )
-        for entry in search(entries, params.query)[:_MAX_SKILLS]
-    ]
+def _title(section: Section) -> str:
+    return section.title or "(untitled)"

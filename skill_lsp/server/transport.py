@@ -1,27 +1,32 @@
-"""JSON-RPC as pygls has it, and an answer for every request that pygls would leave without one."""
+"""Reads and writes messages, where pygls's own way would lose one, leave it unanswered or leak a secret.
+
+`tests/server/test_stock_pygls.py` shows each of these, and fails once pygls no longer needs the help.
+"""
 
 import json
 import re
 from collections.abc import Iterator
-from typing import Any, BinaryIO, NoReturn
+from enum import Enum
+from typing import Any, BinaryIO, Literal, NoReturn
 
+from cattrs import Converter
 from lsprotocol import types
 from pygls import exceptions
 from pygls.io_ import StdoutWriter
-from pygls.protocol import LanguageServerProtocol
+from pygls.protocol import LanguageServerProtocol, default_converter
 
 from skill_lsp.text.masking import masked_values, needs_masking
 
-# pygls would keep a copy of each buffer, with lines that are not the editor's.
-_OWN_METHODS = (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_CLOSE)
+# pygls's own handlers for these never free what they allocate for each message.
+_SYNC_METHODS = (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_CLOSE)
 # What the editor acts on or gives back, and does not show: edits, addresses, and what the user typed.
 _EXACT_KEYS = frozenset(
     ("newText", "uri", "oldUri", "newUri", "baseUri", "globPattern", "target", "id", "arguments")
 )
 
 
-def bodies(stream: BinaryIO) -> Iterator[bytes]:
-    """Each message's body. After a broken frame, reading goes on from the next header."""
+def message_bodies(stream: BinaryIO) -> Iterator[bytes]:
+    """After a broken frame, reading goes on from the next header."""
     length = None
     for line in stream:
         if header := re.search(rb"(?i)content-length: *(\d{1,9})\s*\Z", line):
@@ -40,14 +45,34 @@ class MaskingWriter(StdoutWriter):
         super().write(b"Content-Length: %d\r\n\r\n%b" % (len(data), data))
 
 
-class Protocol(LanguageServerProtocol):
+def tolerant_converter() -> Converter:
+    """LSP's enumerations may grow, so a value that lsprotocol does not know is kept as it came."""
+    converter: Converter = default_converter()  # type: ignore[no-untyped-call]
+    for enumeration in types.ALL_TYPES_MAP.values():
+        if isinstance(enumeration, type) and issubclass(enumeration, Enum):
+            converter.register_structure_hook(enumeration, _member_or_value)
+    return converter
+
+
+def _member_or_value(value: object, enumeration: type[Enum]) -> object:
+    try:
+        return enumeration(value)
+    except ValueError:
+        return value
+
+
+class AnsweringProtocol(LanguageServerProtocol):
+    """Answers every request, even one that is malformed or out of order."""
+
+    _stage: Literal["new", "running", "shut down"] = "new"
+
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
-        for method in _OWN_METHODS:
+        for method in _SYNC_METHODS:
             del self.fm.builtin_features[method]
 
     def parse(self, body: bytes) -> dict[str, Any] | None:
-        """None, once the editor has been told, if the body is no message."""
+        """If the body is not a JSON-RPC message, this sends an error and gives None."""
         try:
             data = json.loads(body)
         except (ValueError, RecursionError):
@@ -67,6 +92,7 @@ class Protocol(LanguageServerProtocol):
             self.exit()
         if method is None and "id" not in data:
             return
+        # These take no parameters, and editors disagree on how to write that.
         if method == types.INITIALIZED:
             data["params"] = {}
         elif method == types.SHUTDOWN:
@@ -76,24 +102,30 @@ class Protocol(LanguageServerProtocol):
             message = self.structure_message(data)
         except exceptions.JsonRpcException as error:
             self.refuse(data, error)
-        else:
-            self.handle_message(message)
+            return
+        self.handle_message(message)
+        if method == types.INITIALIZE:
+            self._stage = "running"
+        elif method == types.SHUTDOWN:
+            self._stage = "shut down"
 
     def exit(self) -> NoReturn:
-        raise SystemExit(0 if self._shutdown else 1)
+        raise SystemExit(0 if self._stage == "shut down" else 1)
 
     def refuse(self, data: dict[str, Any], error: exceptions.JsonRpcException) -> None:
-        """Only a request can be answered."""
+        """Answer with the error, if the message is a request."""
         if "id" in data and "method" in data:
             self._send_error(data["id"], error)
 
     def _require_order(self, method: str | None) -> None:
-        if self._shutdown:
+        if self._stage == "shut down":
             raise exceptions.JsonRpcInvalidRequest("The server has been shut down.")
-        if self._workspace is None and method != types.INITIALIZE:
+        if self._stage == "new" and method != types.INITIALIZE:
             raise exceptions.JsonRpcServerNotInitialized()
-        if self._workspace is not None and method == types.INITIALIZE:
+        if self._stage == "running" and method == types.INITIALIZE:
             raise exceptions.JsonRpcInvalidRequest("The server is initialized already.")
 
     def _send_error(self, request: int | str | None, error: exceptions.JsonRpcException) -> None:
-        self._send_data({"jsonrpc": self.VERSION, "id": request, "error": error.to_response_error()})
+        assert self.writer is not None
+        details = {"code": error.code, "message": error.message}
+        self.writer.write(json.dumps({"jsonrpc": self.VERSION, "id": request, "error": details}).encode())

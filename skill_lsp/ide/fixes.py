@@ -1,0 +1,59 @@
+"""The fixes that an editor offers: one for each finding, comments that silence one, and all at once."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import NamedTuple
+
+from skill_lsp.document.source import Document
+from skill_lsp.ide.snapshot import Snapshot
+from skill_lsp.lint.finding import Finding
+from skill_lsp.lint.fixes.fixer import Fixer
+from skill_lsp.lint.fixes.ignore_comment import suppressing_fix
+from skill_lsp.text.edits import Edit, Fix, Span
+
+
+class QuickFix(NamedTuple):
+    fix: Fix
+    finding: Finding
+    is_preferred: bool
+
+
+def quick_fixes(snapshot: Snapshot, path: str, span: Span) -> Iterator[QuickFix]:
+    """For the findings that touch the span: their fixes, and then the comments that would silence them."""
+    here = {
+        finding: skill
+        for finding, skill in snapshot.findings_in(path).items()
+        if skill and finding.span.touches(span)
+    }
+    fixer = Fixer(snapshot.checker)
+    # One cause may have a finding for each severity, and their fixes are the same.
+    for finding in {finding.fix: finding for finding in here}.values():
+        if fix := fixer.offer(here[finding], finding):
+            yield QuickFix(fix, finding, is_preferred=fix.safe)
+    document = snapshot.disk.read(path)
+    if document.undecodable or document.unreadable:
+        return
+    for comment, finding in {suppressing_fix(document, finding): finding for finding in here}.items():
+        if comment:
+            yield QuickFix(comment, finding, is_preferred=False)
+
+
+def fix_all(snapshot: Snapshot, path: str) -> Fix | None:
+    """The safe fixes in one file, which is a skill or one of its other files."""
+    fixer, real = Fixer(snapshot.checker), snapshot.disk.real(path)
+    fixer.fix(snapshot.skills_reporting_in(real), unsafe=False)
+    change = next((change for change in fixer.changes() if change.real == real), None)
+    return change and Fix("Apply all of skill-lsp's safe fixes", (_difference(change.original, change.text),))
+
+
+def _difference(document: Document, new: str) -> Edit:
+    """One edit of whole lines, which cannot split a CRLF. It is kept small so that the cursor stays put."""
+    before, after = document.text.splitlines(keepends=True), new.splitlines(keepends=True)
+    head = _count_equal_lines(before, after)
+    tail = _count_equal_lines(before[head:][::-1], after[head:][::-1])
+    start, end = (sum(map(len, lines)) for lines in (before[:head], before[: len(before) - tail]))
+    return Edit(Span(start, end), "".join(after[head : len(after) - tail]))
+
+
+def _count_equal_lines(first: list[str], second: list[str]) -> int:
+    return sum(takewhile(bool, map(str.__eq__, first, second)))

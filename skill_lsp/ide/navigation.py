@@ -1,0 +1,80 @@
+"""Definitions, references, links, and the workspace's skills by name."""
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import quote
+
+from skill_lsp.document.markdown.headings import find_anchors
+from skill_lsp.document.source import Document
+from skill_lsp.files.paths import name_of, parent, shown
+from skill_lsp.ide.occurrences import Occurrence, of_arguments, of_files, of_skills, words_for
+from skill_lsp.ide.snapshot import Snapshot
+from skill_lsp.ide.view import SkillView
+from skill_lsp.resolver.search import search
+from skill_lsp.targets.catalog.entry import Entry
+from skill_lsp.text.edits import Span
+from skill_lsp.text.faults import FILE_START
+
+_MAX_SKILLS = 200
+
+
+class FoundSkill(NamedTuple):
+    name: str
+    path: str
+    name_span: Span
+    # From the top of the project.
+    folder: str
+
+
+def definitions(view: SkillView, found: Occurrence) -> list[tuple[str, Span]]:
+    """Each is a path, and a span in that file."""
+    if found.kind == "file":
+        if not os.path.isfile(found.key):
+            return []
+        anchors = find_anchors(view.snapshot.disk.read(found.key)) if found.anchor else {}
+        return [(found.key, anchors.get(found.anchor.lower(), FILE_START))]
+    if found.kind == "skill":
+        entries = (directory.entries.get(found.key) for directory in view.directories)
+        return [(entry.path, entry.name_span) for entry in entries if entry][:1]
+    declarations = (other for other in of_arguments(view) if other.is_declaration and other.key == found.key)
+    return [(view.document.path, other.span) for other in declarations]
+
+
+def references_to(view: SkillView, found: Occurrence) -> Iterator[tuple[Document, list[Occurrence]]]:
+    """File by file, with the declaration."""
+    if found.kind == "skill":
+        for other in view.files_containing(words_for(view, found.key)):
+            yield other.document, list(of_skills(other, found.key))
+    elif found.kind == "file":
+        name = name_of(found.key)
+        for other in view.files_containing({name, quote(name, errors="replace")}):
+            yield other.document, [link for link in of_files(other) if link.key == found.key]
+    else:
+        yield view.document, [use for use in of_arguments(view) if use.key == found.key]
+
+
+def working_links(view: SkillView) -> list[Occurrence]:
+    """Those that lead to another file, which exists."""
+    return [
+        link for link in sorted(of_files(view)) if link.key != view.document.path and os.path.exists(link.key)
+    ]
+
+
+def find_skills(snapshot: Snapshot, query: str) -> list[FoundSkill]:
+    """The best match first. Skills that do not load are included, since they are the ones that need work."""
+    files, reports = snapshot.checker.files, snapshot.checker.reports
+    entries = [
+        Entry(file.assignments[0].candidate, summary._replace(rejection=None))
+        for real, file in files.items()
+        if (summary := next(filter(None, reports[real].summaries), None))
+    ]
+    return [
+        FoundSkill(
+            entry.name.strip() or entry.candidate.default_name,
+            entry.path,
+            entry.name_span,
+            shown(parent(entry.path), files[entry.candidate.real].context.project),
+        )
+        for entry in search(entries, query)[:_MAX_SKILLS]
+    ]
