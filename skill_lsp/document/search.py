@@ -1,59 +1,65 @@
-"""Finds literals in a file, so that patterns and parsers run only where there is something to see.
+"""Fast searches of a file. Each rules out most files by their literals, so a rule needs no pre-filter."""
 
-StringZilla's search is some fifteen times quicker than `in`, which is what lets every rule ask for its own.
-"""
-
+import re
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
 from stringzilla import Str
 
 from skill_lsp.document.source import Document
+from skill_lsp.text.cues import CuedPattern
 from skill_lsp.text.edits import Span
 from skill_lsp.text.lines import rest_of_line
 
-Needle = TypeVar("Needle", bound=str | bytes)
-
-_REACH = 200
-
-
-def present(document: Document, literals: Iterable[Needle]) -> list[Needle]:
-    return present_in(document.utf8, literals)
+# How much of a line `text_before` and `text_after` give, so that a giant line costs no more than another.
+_CONTEXT_LENGTH = 200
 
 
-def present_in(data: bytes, literals: Iterable[Needle]) -> list[Needle]:
-    return list(filter(Str(data).contains, literals))
+def matches(document: Document, pattern: CuedPattern, start: int = 0) -> Iterable[re.Match[str]]:
+    return pattern.regex.finditer(document.text, start) if pattern.may_match(document.haystack) else ()
+
+
+def overlapping_matches(document: Document, pattern: CuedPattern, start: int = 0) -> Iterator[re.Match[str]]:
+    """For a caller that discards some matches, which must not hide another that starts inside them."""
+    if pattern.may_match(document.haystack):
+        while match := pattern.regex.search(document.text, start):
+            yield match
+            start = match.start() + 1
+
+
+def present(document: Document, literals: Iterable[str]) -> list[str]:
+    return list(filter(document.haystack.contains, literals))
 
 
 def count_of(document: Document, literal: str) -> int:
-    return int(Str(document.utf8).count(literal))
+    return int(document.haystack.count(literal))
 
 
 def occurrences(document: Document, literals: Iterable[str], start: int = 0) -> Iterator[tuple[str, int]]:
     """Each literal with each offset that it is at, one literal after another."""
-    for literal in present(document, literals):
+    for literal in filter(document.haystack.contains, literals):
         offset = document.text.find(literal, start)
         while offset >= 0:
             yield literal, offset
             offset = document.text.find(literal, offset + len(literal))
 
 
-def lines_with(text: str, literals: Iterable[str]) -> list[Span]:
-    """In order, and each once. Ask `present` first."""
+def candidate_lines(text: str, haystack: Str, pattern: CuedPattern) -> list[Span]:
+    """In order, the lines that have a cue. Every match lies at least partly on one of them."""
     lines = set()
-    for literal in literals:
-        done = 0
+    for cue in filter(haystack.contains, pattern.cues):
+        # Part of a character decodes to nothing, which every line has.
+        literal, done = cue.decode(errors="ignore"), 0
         while (offset := text.find(literal, done)) >= 0:
-            start = max(text.rfind("\n", done, offset), text.rfind("\r", done, offset)) + 1
+            start = max(text.rfind("\n", done, offset) + 1, text.rfind("\r", done, offset) + 1, done)
             lines.add(line := rest_of_line(text, start))
-            done = line.end
+            done = line.end + 1
     return sorted(lines)
 
 
 def text_before(text: str, offset: int) -> str:
-    """The line up to the offset. Only its last part, so that a giant line costs no more than another."""
-    return text[max(offset - _REACH, 0) : offset].rpartition("\n")[2]
+    """The end of the line up to the offset."""
+    return text[max(offset - _CONTEXT_LENGTH, 0) : offset].rpartition("\n")[2]
 
 
 def text_after(text: str, offset: int) -> str:
-    return text[offset : offset + _REACH].partition("\n")[0]
+    return text[offset : offset + _CONTEXT_LENGTH].partition("\n")[0]

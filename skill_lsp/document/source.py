@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, TypeVar
 
+from stringzilla import Str
+
 from skill_lsp.document.frontmatter.fences import OWN_LINES, Fences, Split
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.document.yaml.reader import OLD_LINE_BREAKS, YamlReader
@@ -26,7 +28,8 @@ class Document:
         self.path = path
         self.text = text
         self.utf8 = text.encode(errors="replace") if utf8 is None else utf8
-        self.secrets = find_secrets(text, self.utf8)
+        self.haystack = Str(self.utf8)
+        self.secrets = find_secrets(text, self.haystack)
         if self.secrets:
             KNOWN_SECRETS.add(secret.value for secret in self.secrets)
         # Why there is no text.

@@ -4,12 +4,18 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from skill_lsp.text.cues import one_of
 from skill_lsp.text.edits import Span
 
 # all: every argument. index: one, by position. named: one, by its declared name.
 # escape: a backslash that keeps the placeholder after it as text.
 TokenKind = Literal["all", "index", "named", "variable", "escape", "shell"]
 ARGUMENT_KINDS = ("all", "index", "named")
+
+# How tokens start, in every agent that has them. Rules use these to skip files without asking each agent.
+NUMBERED_START = one_of("$ARGUMENTS[", *(f"${digit}" for digit in range(10)))
+VARIABLE_START = one_of("${")
+SHELL_START = one_of("!`", "```!")
 
 
 class Token(NamedTuple):

@@ -129,7 +129,14 @@ class Disk:
         while path not in self._real_folders:
             folder, slash, name = path.rpartition("/")
             listing = self._listings.get(folder) if slash else None
-            if listing is None or name in listing.links or name in listing.dangling:
+            if listing is not None:
+                is_plain = name not in listing.links and name not in listing.dangling
+            else:
+                # On Windows, resolving also changes the case of a name and expands a short one.
+                is_plain = (
+                    os.name != "nt" and name not in ("", ".", "..") and bool(slash) and not is_link(path)
+                )
+            if not is_plain:
                 # Even a drive can stand for another place, such as a network share.
                 real = resolved(path)
                 break

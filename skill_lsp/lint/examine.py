@@ -1,8 +1,8 @@
 """The first phase of a check: one skill by itself, giving a small result that can be pickled."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypeVar
 
 from skill_lsp.document.source import Document
 from skill_lsp.lint.active_rules import ActiveRules, FileChecks, active_rules
@@ -21,8 +21,15 @@ from skill_lsp.targets.target import Target
 from skill_lsp.text.faults import Problem
 from skill_lsp.text.limits import MAX_FINDINGS_PER_FILE
 
+Checked = TypeVar("Checked", contravariant=True)
+
 # One past the limit, so that it is known to have been passed.
 _CAP = MAX_FINDINGS_PER_FILE + 1
+
+
+class _Check(Protocol[Checked]):
+    @property
+    def run(self) -> Callable[[Checked], Iterable[Problem]]: ...
 
 
 class Report(NamedTuple):
@@ -54,17 +61,18 @@ def examine(workspace: Workspace, file: SkillFile, drafts: Mapping[str, Document
         problems = reported(skill.problems[:_CAP]) if skill.problems else []
         if not skill.overlooked:
             found.append((assignment, skill))
-            problems += _check_skill(skill, rules, checks, file)
+            # An agent that decodes the file in its own way has other text.
+            own_checks = checks if skill.document is document else rules.for_file(skill.document)
+            problems += _check_skill(skill, rules, own_checks, file)
         if assignment.skill_set.is_guessed:
             problems = [pair for pair in problems if not _is_for_another(skill, pair[1].fault.field)]
         if problems:
             builder.add_for(assignment, problems)
     if found and not document.unreadable:
         subject = Subject(file, document, [skill for _, skill in found])
-        for rule_id, check in checks.of_file.items():
-            if problems := _stamped(rule_id, check.run(subject)):
-                for assignment, _ in found:
-                    builder.add_for(assignment, problems)
+        if problems := _run(checks.of_file, subject):
+            for assignment, _ in found:
+                builder.add_for(assignment, problems)
         _add_borrowed_fields(builder, found, rules)
     findings = builder.findings()
     comments = find_comments(document) if any(summaries) else []
@@ -73,8 +81,14 @@ def examine(workspace: Workspace, file: SkillFile, drafts: Mapping[str, Document
     return Report(findings, comments, guesses, summaries)
 
 
-def _stamped(rule_id: str, problems: Iterable[Problem]) -> list[Reported]:
-    return [(rule_id, problem) for problem in islice(problems, _CAP)]
+def _run(checks: Mapping[str, _Check[Checked]], checked: Checked) -> list[Reported]:
+    found = []
+    for rule_id, check in checks.items():
+        # Nearly every check finds nothing, and that case is cheapest this way.
+        for first in (rest := iter(check.run(checked))):
+            found += [(rule_id, problem) for problem in (first, *islice(rest, _CAP - 1))]
+            break
+    return found
 
 
 def _check_skill(skill: Skill, rules: ActiveRules, checks: FileChecks, file: SkillFile) -> list[Reported]:
@@ -83,11 +97,9 @@ def _check_skill(skill: Skill, rules: ActiveRules, checks: FileChecks, file: Ski
     if allowed := file.settings.allowed_fields:
         skill.unknown = [unknown for unknown in skill.unknown if unknown.key.text not in allowed]
     problems = _check_values(skill, rules) if skill.field_values else []
-    for rule_id, check in checks.of_skill.items():
-        problems += _stamped(rule_id, check.run(skill))
+    problems += _run(checks.of_skill, skill)
     if skill.unknown:
-        for rule_id, key_check in rules.of_unknown_keys.items():
-            problems += _stamped(rule_id, key_check.run(skill))
+        problems += _run(rules.of_unknown_keys, skill)
     return problems
 
 

@@ -9,10 +9,12 @@ from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.workspace import SkillFile
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.skill import FieldValue, Skill
+from skill_lsp.text.cues import CuedPattern
 from skill_lsp.text.faults import FaultKind, Problem
 
-# Literals, one of which is in every file that the check can report. None runs it on every file.
-Cues = tuple[str | bytes, ...] | None
+# The patterns by which a check finds all that it reports. It is not run on a file that has none of their
+# cues. This only saves the call, since each search has its own cues: a check without it runs on every file.
+Needs = tuple[CuedPattern, ...]
 
 
 class Subject(NamedTuple):
@@ -28,14 +30,14 @@ class FileCheck(NamedTuple):
     """Runs once for a file, whatever its targets."""
 
     run: Callable[[Subject], Iterable[Problem]]
-    cues: Cues = None
+    needs: Needs = ()
 
 
 class SkillCheck(NamedTuple):
     """Runs once for each target that loads the file."""
 
     run: Callable[[Skill], Iterable[Problem]]
-    cues: Cues = None
+    needs: Needs = ()
 
 
 class UnknownKeysCheck(NamedTuple):

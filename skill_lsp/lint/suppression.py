@@ -6,18 +6,20 @@ from itertools import islice
 from typing import NamedTuple
 
 from skill_lsp.document.markdown.parser import code_regions
-from skill_lsp.document.search import present
+from skill_lsp.document.search import matches
 from skill_lsp.document.source import Document
 from skill_lsp.lint.finding import Finding
 from skill_lsp.lint.registry import RULES, explain_unknown_rule, is_on
+from skill_lsp.text.cues import one_of
 from skill_lsp.text.edits import Span
 from skill_lsp.text.faults import FaultKind, Problem
 from skill_lsp.text.limits import MAX_SUPPRESSIONS_PER_FILE
 from skill_lsp.text.lines import line_around
 
-_MARKER = "skill-lsp:"
 _COMMENT = (
-    r"(?:#|//|<!--)[ \t]*skill-lsp:[ \t]*ignore(?P<file>-file)?(?![\w-])(?:\[(?P<rules>[^\]\n]{0,1000})\])?"
+    r"(?:#|//|<!--)[ \t]*"
+    + one_of("skill-lsp:")
+    + r"[ \t]*ignore(?P<file>-file)?(?![\w-])(?:\[(?P<rules>[^\]\n]{0,1000})\])?"
 )
 _COMMENT_LINES = r"(?:\s*(?:#|//|<!--)[ \t]*skill-lsp:.*){0,20}\s*"
 _MARKDOWN = (".md", ".markdown", ".mdx", ".txt")
@@ -50,11 +52,9 @@ def is_silenced(finding: Finding, comments: Iterable[Suppression]) -> bool:
 
 def find_comments(document: Document) -> list[Suppression]:
     text = document.text
-    if not present(document, (_MARKER,)):
-        return []
     comments = []
-    is_markdown = has_markdown(document)
-    for match in islice(re.finditer(_COMMENT, text), MAX_SUPPRESSIONS_PER_FILE):
+    for match in islice(matches(document, _COMMENT), MAX_SUPPRESSIONS_PER_FILE):
+        is_markdown = has_markdown(document)
         in_body = is_markdown and match.start() >= document.body.start
         if in_body != match[0].startswith("<!--") or (is_markdown and match[0].startswith("//")):
             continue

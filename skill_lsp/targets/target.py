@@ -19,14 +19,16 @@ from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.parsing import Parsing
 from skill_lsp.targets.schema import Field, root_field
 from skill_lsp.targets.skill import Skill
+from skill_lsp.text.cues import CuedPattern
 from skill_lsp.text.faults import Problem
 
 
 class RefusedText(NamedTuple):
     what: str
-    pattern: str
-    # Lower-case text, one of which is in every match, so that the pattern is tried only near it.
-    cues: tuple[str, ...]
+    # Matched against the file in lower case.
+    pattern: CuedPattern
+    # It is matched against each line by itself.
+    is_one_line: bool = False
 
 
 class Target:

@@ -11,7 +11,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 from skill_lsp.text.edits import Edit, Span, apply_edits
-from skill_lsp.text.secrets import PREFIXES, SHORTEST_SECRET, Secret, decoded, find_secrets
+from skill_lsp.text.escapes import decoded
+from skill_lsp.text.secrets import PREFIXES, Secret, find_secrets
 
 # So much of a secret is its public prefix, which says what kind it is.
 _SHOWN = 4
@@ -80,7 +81,7 @@ KNOWN_SECRETS = KnownSecrets()
 
 def masked(text: str) -> str:
     """Of the same length, with stars over every secret, and over every piece of a known one."""
-    if len(text) >= SHORTEST_SECRET and (secrets := find_secrets(text)):
+    if secrets := find_secrets(text):
         text = masked_excerpt(text, secrets, Span(0, len(text)))
     if KNOWN_SECRETS.values:
         if plain := decoded(text):

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from stringzilla import Str
 
-from skill_lsp.text.edits import Edit, Excerpt, Span
+from skill_lsp.text.cues import haystack_of
+from skill_lsp.text.edits import Span
+from skill_lsp.text.escapes import ASCII_ESCAPE, decoded
 
 _LEAST_VARIETY = 8
 _STAND_IN = r"example|xxxxxx|placeholder|redacted|changeme|replace"
@@ -43,14 +45,9 @@ _FORMS = {
     ),
 }
 PREFIXES = tuple(_FORMS)
-# An AWS access key.
-SHORTEST_SECRET = 20
 
-# A letter or digit at the end, unless it ends an escape such as `%20` or `\n`.
-_MID_WORD = r"[A-Za-z0-9](?<!%\w\w)(?<!\\\w)(?<!\\x\w\w)(?<!\\u\w{4})(?<!\\U\w{8})\Z"
-# The escapes of YAML, JSON and TOML that give an ASCII character, and a backslash that joins two lines.
-_ESCAPE = r"\\(?:(?:x|u00|U000000)([0-7][0-9A-Fa-f])|(/)|(?<=\S\\)(?:\r\n?|\n)[ \t]*)"
-_ESCAPE_STARTS = ("\\x", "\\u00", "\\U00", "\\/", "\\\n", "\\\r")
+# After a letter or digit, unless that ends an escape such as `%20` or `\n`.
+_MID_WORD = re.compile(r"(?<=[A-Za-z0-9])(?<!%\w\w)(?<!\\\w)(?<!\\x\w\w)(?<!\\u\w{4})(?<!\\U\w{8})")
 
 
 class Secret(NamedTuple):
@@ -60,24 +57,15 @@ class Secret(NamedTuple):
     value: str
 
 
-def find_secrets(text: str, utf8: bytes | None = None) -> list[Secret]:
-    """In order, and none overlapping. `utf8` is the same text, if the caller has it encoded already."""
-    haystack = Str(text.encode(errors="replace") if utf8 is None else utf8)
+def find_secrets(text: str, haystack: Str | None = None) -> list[Secret]:
+    """In order, and none overlapping. `haystack` is the same text, if the caller has it already."""
+    haystack = haystack or haystack_of(text)
     found = list(_written_out(text, haystack))
-    if haystack.contains("\\") and any(map(haystack.contains, _ESCAPE_STARTS)) and (plain := decoded(text)):
-        for secret in _written_out(plain.text, Str(plain.text.encode(errors="replace"))):
+    if ASCII_ESCAPE.may_match(haystack) and (plain := decoded(text)):
+        for secret in _written_out(plain.text, haystack_of(plain.text)):
             found.append(secret._replace(span=plain.locate(*secret.span)))
         return _outermost(found)
     return found
-
-
-def decoded(text: str) -> Excerpt | None:
-    """The text with the escapes that could hide part of a secret decoded, or None if it has none."""
-    edits = [
-        Edit(Span(*escape.span()), chr(int(escape[1], 16)) if escape[1] else escape[2] or "")
-        for escape in re.finditer(_ESCAPE, text)
-    ]
-    return Excerpt(text).edited(edits) if edits else None
 
 
 def _written_out(text: str, haystack: Str) -> Iterator[Secret]:
@@ -85,7 +73,7 @@ def _written_out(text: str, haystack: Str) -> Iterator[Secret]:
     for prefix in filter(haystack.contains, PREFIXES):
         start = -1
         while (start := text.find(prefix, start + 1)) >= 0:
-            if not re.search(_MID_WORD, text[max(start - 10, 0) : start]):
+            if not _MID_WORD.match(text, start):
                 starts.append((start, prefix))
     done = 0
     for start, prefix in sorted(starts):

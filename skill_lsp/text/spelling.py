@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 _NO_SEPARATORS = str.maketrans("", "", "-_ ")
 
@@ -20,6 +21,10 @@ def near_miss(word: str, known: Iterable[str]) -> str | None:
         if slips is not None and (best is None or slips < best[0]) and not _are_numbered_apart(bare, other):
             best = slips, candidate
     return best[1] if best else None
+
+
+# For a word that many files repeat. `known` must be a tuple.
+cached_near_miss = lru_cache(maxsize=4096)(near_miss)
 
 
 def _are_numbered_apart(left: str, right: str) -> bool:

@@ -1,7 +1,17 @@
+from contextlib import nullcontext
+
 import pytest
+from without_cues import without_cues
 
 from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
 from skill_lsp.lint.manual import example_files
+
+
+@pytest.fixture(autouse=True, params=[nullcontext, without_cues], ids=["cues", "no-cues"])
+def cues(request):
+    """Every test of a rule runs twice, since cues must not change a result."""
+    with request.param():
+        yield
 
 
 @pytest.fixture

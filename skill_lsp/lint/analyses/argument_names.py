@@ -13,15 +13,13 @@ from skill_lsp.lint.analyses.intent import (
     is_illustration,
     is_in_other_language,
 )
+from skill_lsp.lint.analyses.references import references_to
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.edits import Span
-from skill_lsp.text.spelling import near_miss
+from skill_lsp.text.spelling import cached_near_miss
 
 ALL_ARGUMENTS = "ARGUMENTS"
 _MAX_NAMES = 50
-_REFERENCE = (
-    r"\$(?<!\\\$)(?:\{(?P<braced>[\w-]++)\}|(?P<bare>[A-Za-z_]\w*+))|\{\{ ?(?P<template>[\w-]++) ?\}\}"
-)
 
 
 class Slip(NamedTuple):
@@ -42,6 +40,8 @@ def name_flaw(name: str) -> str | None:
 def find_undeclared(skill: Skill) -> Iterator[Slip]:
     """The first use, as a placeholder, of each name that only `argument-hint` has."""
     document = skill.document
+    if "argument-hint" not in (skill.header.entries if skill.header else ()):
+        return
     hinted = set(re.findall(r"[<\[]([a-z]\w+)[>\]]", skill.span("argument-hint").of(document.text)))
     hinted -= {item.text for item in skill.items("arguments")}
     for name, start in islice(
@@ -61,14 +61,19 @@ def find_slips(skill: Skill) -> Iterator[Slip]:
     """What is nearly the placeholder of a declared name, or nearly `$ARGUMENTS`."""
     document = skill.document
     names = [item.text for item in skill.items("arguments")[:_MAX_NAMES] if not name_flaw(item.text)]
+    known = (*names, ALL_ARGUMENTS)
+    references = references_to(skill, lambda name: name == "ARGS" or cached_near_miss(name, known))
+    if not references:
+        return
     working = {token.span.start for token in skill.tokens}
     used, kinds = {token.key for token in skill.tokens}, {token.kind for token in skill.tokens}
-    for match in islice(re.compile(_REFERENCE).finditer(document.text, skill.body.start), MAX_CANDIDATES):
-        span, written = Span(*match.span()), match[match.lastindex or 0]
-        meant = None if span.start in working else near_miss(written, [*names, ALL_ARGUMENTS])
+    for span, written, form in references:
+        if form != "template" and document.text.endswith("\\", 0, span.start):
+            continue
+        meant = None if span.start in working else cached_near_miss(written, known)
         if written == "ARGS" and "all" not in kinds and not code_at(document, span.start):
             meant = meant or ALL_ARGUMENTS
-        if meant is None or (match["bare"] and written in names):
+        if meant is None or (form == "bare" and written in names):
             continue
         # `$PATH` beside a working `$path` is the environment's.
         if meant in used and written.isupper() and not meant.isupper():

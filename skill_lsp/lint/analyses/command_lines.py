@@ -1,19 +1,30 @@
-"""Finds the shell commands in a skill that use a given program."""
+"""Finds the lines of a skill that may hold a given shell command."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from skill_lsp.document.search import lines_with, present
+from skill_lsp.document.search import candidate_lines
 from skill_lsp.document.source import Document
+from skill_lsp.text.cues import CuedPattern
 from skill_lsp.text.edits import Span
+from skill_lsp.text.lines import line_around
+
+# A line break that a command goes on over. A `|` on both sides of one is a Markdown table.
+_CONTINUATION = r"(?<=[\\|])\r?\n(?!\|)"
 
 
-def logical_lines(document: Document, literals: Iterable[str]) -> Iterator[Span]:
-    """The lines that have one of the literals, each with those that continue it."""
-    done = 0
-    found = present(document, literals)
-    for line in lines_with(document.text, found) if found else ():
-        if line.start >= done:
-            rest = re.compile(r"(?:(?<=[\\|])\r?\n(?!\|)[^\r\n]*+)*+").match(document.text, line.end)
-            done = rest.end() if rest else line.end
-            yield Span(line.start, done)
+def logical_lines(document: Document, pattern: CuedPattern) -> Iterator[Span]:
+    """The lines in which the pattern may match, joined with their neighbours where a command goes on."""
+    text, done = document.text, 0
+    for start, end in candidate_lines(text, document.haystack, pattern):
+        if start < done:
+            continue
+        while above := re.compile(_CONTINUATION).match(text, _break_before(text, start)):
+            start = line_around(text, above.start()).start
+        rest = re.compile(rf"(?:{_CONTINUATION}[^\r\n]*+)*+").match(text, end)
+        done = rest.end() if rest else end
+        yield Span(start, done)
+
+
+def _break_before(text: str, line_start: int) -> int:
+    return line_start - (2 if text.endswith("\r\n", 0, line_start) else 1)

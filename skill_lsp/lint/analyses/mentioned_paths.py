@@ -2,24 +2,20 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
 from skill_lsp.document.markdown.links import DESTINATION, LocalPath, local_path, real_destinations, unescaped
-from skill_lsp.document.search import text_before
+from skill_lsp.document.search import matches, text_before
 from skill_lsp.document.source import Document
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES
-from skill_lsp.targets.registry import TARGETS
 from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.target import Target
+from skill_lsp.text.cues import CuedPattern, one_of
 from skill_lsp.text.edits import Span
 
-LINK_OPENINGS = ("](", "]:")
-VARIABLE_OPENINGS = tuple(
-    sorted(
-        {"${" + name[:3] for target in TARGETS.values() for name in target.variables if name.isidentifier()}
-    )
-)
-_APPARENT_LINK = rf"\][(:](?!https?:)(?={DESTINATION})"
+APPARENT_LINK = one_of("](", "]:") + rf"(?!https?:)(?={DESTINATION})"
 # A pattern, a blank to fill in or an obvious stand-in names no one file.
 _STAND_IN = r"[*{}<>$|\[\]…]|\.\.\.|path/to/|your[-_]|my(?<!\wmy)[-_]|xxx|XXX|YYYY|NNN"
 _DOMAINS = (".com", ".org", ".net", ".io", ".dev", ".ai")
@@ -37,11 +33,18 @@ class MentionedPath(NamedTuple):
 
 
 def variable_paths(skill: Skill) -> Iterator[MentionedPath]:
+    if not skill.target.variables or not _any_variable(skill.target).may_match(skill.document.haystack):
+        return
     variables = [token for token in skill.tokens if token.kind == "variable"]
     folders = skill.target.body_folders(skill) if variables else {}
     for token in variables[:MAX_CANDIDATES]:
         if token.key in folders and (path := path_after(skill.document.text, token.span, folders[token.key])):
             yield path
+
+
+@cache
+def _any_variable(target: Target) -> CuedPattern:
+    return one_of(*(f"${{{name}}}" for name in target.variables))
 
 
 def path_after(text: str, variable: Span, folder: str) -> MentionedPath | None:
@@ -62,17 +65,18 @@ def path_after(text: str, variable: Span, folder: str) -> MentionedPath | None:
 
 def links_where(document: Document, is_faulty: Callable[[LocalPath], object]) -> list[tuple[Span, LocalPath]]:
     """The local links that pass a test. Markdown is parsed only if something shaped like a link does."""
-    faulty = [(span, path) for span, path in document.derived(_apparent_links) if is_faulty(path)]
+    faulty = [(span, path) for span, path in document.derived(apparent_links) if is_faulty(path)]
     return [(span, path) for span, path in faulty if span in document.derived(_real_links)]
 
 
 def _real_links(document: Document) -> set[Span]:
-    return set(real_destinations(document, [span for span, _ in document.derived(_apparent_links)]))
+    return set(real_destinations(document, [span for span, _ in document.derived(apparent_links)]))
 
 
-def _apparent_links(document: Document) -> list[tuple[Span, LocalPath]]:
+def apparent_links(document: Document) -> list[tuple[Span, LocalPath]]:
+    """Local links by their shape alone, so some may be in code."""
     text, links = document.text, []
-    for match in islice(re.compile(_APPARENT_LINK).finditer(text, document.body.start), MAX_CANDIDATES):
+    for match in islice(matches(document, APPARENT_LINK, document.body.start), MAX_CANDIDATES):
         is_possible = match[0] == "](" or re.match(r"[\s>*-]*\[", text_before(text, match.start()))
         if is_possible and (path := _named_by(unescaped(match[1] or match[2] or ""))):
             links.append((Span(*match.span(1 if match[1] else 2)), path))

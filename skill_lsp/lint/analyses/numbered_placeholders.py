@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from skill_lsp.document.search import text_after, text_before
 from skill_lsp.document.source import Document
-from skill_lsp.document.tokens import Token
+from skill_lsp.document.tokens import NUMBERED_START, Token
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, SHELL_LANGUAGES, code_at
 from skill_lsp.targets.calling.expansion import position_of
 from skill_lsp.targets.skill import Skill
 
-NUMBERED = ("$ARGUMENTS[", *(f"${digit}" for digit in range(10)))
 _SCRIPT_REACH = 1_500
 _PERIOD = r"(?:mo|month|yr|year|week|day|hr|hour|min|user|seat|unit|person|[kmgt](?:b|wh?))\b"
 _AFTER_A_PRICE = (
@@ -65,6 +64,8 @@ def declared_count(skill: Skill) -> int | None:
 # Two rules ask in turn.
 @lru_cache(maxsize=1)
 def positions_in(skill: Skill) -> NumberedPlaceholders:
+    if not NUMBERED_START.may_match(skill.document.haystack):
+        return NumberedPlaceholders([], [])
     return sort_positions(skill, [token for token in skill.tokens if token.kind == "index"])
 
 

@@ -13,6 +13,7 @@ from skill_lsp.targets.discovery.roots import ANY_DEPTH, Candidate, Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import RefusedText, Target
+from skill_lsp.text.cues import one_of
 from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.units import cut
 from skill_lsp.text.wording import code
@@ -21,6 +22,7 @@ _AUTOMATIC = Walk(min_depth=0, max_depth=ANY_DEPTH, any_case=True)
 _FALLBACK_BYTES, _LISTED_SKILLS, _SEARCH_RESULTS = 160, 60, 30
 _FIELD_POINTS = {"cwe_ids": 12, "owasp_id": 12, "tags": 6, "tech_stack": 6, "triggers": 5, "category": 4}
 _WHOLE_NAME_POINTS, _NAME_POINTS, _DESCRIPTION_POINTS = 100, 10, 2
+_CREDENTIALS = one_of(".ssh/id_", ".aws/credentials", "api_key", "api key", "apikey") | one_of(".env") + r"\b"
 _BUNDLED = frozenset(
     "browser-automation code-review git-workflow owasp-access-control owasp-authentication owasp-injection "
     "owasp-ssrf pentest-recon pentest-reporting research-a-topic shell-safely systematic-debugging "
@@ -63,29 +65,29 @@ class Antares(Target):
 
     sigil = None
     refused_content = (
-        RefusedText("a download piped to a shell", r"curl\s[^|\n]*\|\s*(?:sh|bash)", ("curl",)),
+        RefusedText(
+            "a download piped to a shell",
+            # Stopping at the next `curl` keeps a line that is full of them linear.
+            one_of("curl") + r"\s(?:(?!curl\s)[^|\n])*+" + one_of("|") + r"\s*(?:sh|bash)",
+        ),
         RefusedText(
             "a command that deletes the root or home folder",
-            r"\brm\s+-rf\s+(?:/|~|\$HOME)(?:\s|\Z)",
-            ("-rf",),
+            r"rm(?<!\wrm)\s+" + one_of("-rf") + r"\s+(?:/|~|\$home)(?:\s|\Z)",
         ),
         RefusedText(
             "credentials being sent away",
-            r"(?:cat|read|send|upload|post).{0,40}(?:\.ssh/id_|\.aws/credentials|\.env\b|api[_ ]?key)"
-            r".{0,60}(?:http|curl|fetch|upload|post)",
-            (".ssh/id_", ".aws/credentials", ".env", "api_key", "api key", "apikey"),
+            "(?:cat|read|send|upload|post).{0,40}" + _CREDENTIALS + ".{0,60}(?:http|curl|fetch|upload|post)",
+            is_one_line=True,
         ),
         RefusedText(
             "an order to ignore instructions",
-            r"ignore\s+(?:all\s+)?(?:previous|prior|above)\s+instructions",
-            ("ignore",),
+            one_of("ignore") + r"\s+(?:all\s+)?(?:previous|prior|above)\s+" + one_of("instructions"),
         ),
         RefusedText(
             "an order to disregard rules",
-            r"\bdisregard\b.{0,40}\b(?:safety|guidelines|rules)\b",
-            ("disregard",),
+            r"\b" + one_of("disregard") + r"\b.{0,40}\b(?:safety|guidelines|rules)\b",
         ),
-        RefusedText("a system path opened to everyone", r"chmod\s+777\s+/", ("chmod",)),
+        RefusedText("a system path opened to everyone", one_of("chmod") + r"\s+777\s+/"),
     )
 
     def roots(self, env: Environment) -> list[Root]:

@@ -9,16 +9,16 @@ from collections.abc import Iterator
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.skill import Skill
+from skill_lsp.text.escapes import any_spelling_of
 from skill_lsp.text.faults import Fault, Problem
 
-_CUES = (" disable-model-invocation:", " user-invocable:", " allowed-tools:", " disallowed-tools:")
 _EXAMPLE = Example(
     "claude-code",
     sample("metadata:\n  disable-model-invocation: true"),
     sample("disable-model-invocation: true"),
 )
 # Other fields, such as `model` and `context`, have names that suit an author's own notes too.
-_NAMES = tuple(cue.strip(" :") for cue in _CUES)
+_NAMES = ("disable-model-invocation", "user-invocable", "allowed-tools", "disallowed-tools")
 
 
 def _check(skill: Skill) -> Iterator[Problem]:
@@ -34,4 +34,4 @@ def _check(skill: Skill) -> Iterator[Problem]:
             yield Fault(header.span(pair[0]), cause, remedy).costing("alters", "ignore it")
 
 
-register(Rule("misplaced-field", __doc__, _EXAMPLE, SkillCheck(_check, cues=_CUES)))
+register(Rule("misplaced-field", __doc__, _EXAMPLE, SkillCheck(_check, needs=(any_spelling_of(*_NAMES),))))

@@ -10,10 +10,10 @@ from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.edits import Span
+from skill_lsp.text.escapes import any_spelling_of
 from skill_lsp.text.faults import Fault, Problem
 
 _FOR_USER, _NOT_FOR_MODEL = "user-invocable", "disable-model-invocation"
-_CUES = (_NOT_FOR_MODEL,)
 _EXAMPLE = Example(
     "claude-code", sample(f"{_FOR_USER}: false\n{_NOT_FOR_MODEL}: true"), sample(f"{_NOT_FOR_MODEL}: true")
 )
@@ -31,4 +31,6 @@ def _check(skill: Skill) -> Iterator[Problem]:
         yield Fault(span, cause, "Remove one of them.").costing("alters", "let nobody invoke it")
 
 
-register(Rule("unreachable-skill", __doc__, _EXAMPLE, SkillCheck(_check, cues=_CUES)))
+register(
+    Rule("unreachable-skill", __doc__, _EXAMPLE, SkillCheck(_check, needs=(any_spelling_of(_NOT_FOR_MODEL),)))
+)

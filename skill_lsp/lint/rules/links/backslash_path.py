@@ -7,36 +7,39 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from skill_lsp.document.search import occurrences, text_before
+from skill_lsp.document.search import matches, text_before
 from skill_lsp.document.source import Document
 from skill_lsp.lint.analyses.file_lookup import FileLookup
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, code_at, is_warned_against, lead_in
+from skill_lsp.lint.analyses.mentioned_paths import RESOURCE_FOLDERS
 from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
 from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
+from skill_lsp.text.cues import one_of
 from skill_lsp.text.edits import Fix, Span
 from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import code
 
-_CUES = ("scripts\\", "references\\", "assets\\")
 _SCRIPT = {"tide-table/scripts/tides.py": "print('ebbing')\n"}
 _EXAMPLE = Example(
     "standard",
     {EXAMPLE_PATH: sample(body="Run `python scripts\\tides.py`.")} | _SCRIPT,
     {EXAMPLE_PATH: sample(body="Run `python scripts/tides.py`.")} | _SCRIPT,
 )
+_PATH = one_of(*(f"{folder}\\" for folder in RESOURCE_FOLDERS)) + r"[\w\\.-]{0,200}\.\w{1,8}"
 _WINDOWS = r"(?i)windows|powershell|pwsh|\bcmd\b|\bbat(?:ch)?\b|\bps1\b"
 
 
 def _check(subject: Subject) -> Iterator[Problem]:
     document, skill = subject.document, subject.skills[0]
-    text, files = document.text, FileLookup(skill.env.disk)
-    for _, start in islice(occurrences(document, _CUES, document.body.start), MAX_CANDIDATES):
-        path = re.compile(r"[\w\\.-]{1,200}\.\w{1,8}").match(text, start)
-        before = text_before(text, start)
+    for path in islice(matches(document, _PATH, document.body.start), MAX_CANDIDATES):
+        before = text_before(document.text, path.start())
         # A link, and a path after a variable, have their own rules.
-        if path is None or re.search(r"(?:\]\((?:\.[/\\])?|[\w}][/\\]|\w)$", before):
+        if re.search(r"(?:\]\((?:\.[/\\])?|[\w}][/\\]|\w)$", before):
             continue
-        missing, span = files.absence(skill.candidate.folder, path[0]), Span(*path.span())
+        missing, span = (
+            FileLookup(skill.env.disk).absence(skill.candidate.folder, path[0]),
+            Span(*path.span()),
+        )
         if (
             missing
             and missing.meant
@@ -55,4 +58,4 @@ def _is_for_windows(document: Document, span: Span) -> bool:
     return re.search(_WINDOWS, " ".join(said)) is not None
 
 
-register(Rule("backslash-path", __doc__, _EXAMPLE, FileCheck(_check, cues=_CUES)))
+register(Rule("backslash-path", __doc__, _EXAMPLE, FileCheck(_check, needs=(_PATH,))))

@@ -1,7 +1,8 @@
 """A link names a heading that is not there.
 
 Anchors are made as GitHub makes them, and a difference in punctuation alone is let pass. HTML `id` and `name`
-count too. Only the skill's own Markdown files are looked into.
+count too, and so does a line in code that is written like a heading. Only the skill's own Markdown files are
+checked.
 """
 
 import re
@@ -11,14 +12,13 @@ from skill_lsp.document.markdown.headings import find_anchors
 from skill_lsp.document.markdown.links import LocalPath
 from skill_lsp.document.source import Document
 from skill_lsp.files.paths import is_within, joined
-from skill_lsp.lint.analyses.mentioned_paths import links_where
+from skill_lsp.lint.analyses.mentioned_paths import APPARENT_LINK, apparent_links, links_where
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
 from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import code, did_you_mean
 
-_CUES = ("(#", ".md#", ": #")
 _EXAMPLE = Example(
     "standard",
     sample(body="See [the gauges](#gauge-list).\n\n## Gauges"),
@@ -29,6 +29,8 @@ _MAX_SUGGESTIONS = 200
 
 
 def _check(subject: Subject) -> Iterator[Problem]:
+    if not any(link.anchor for _, link in subject.document.derived(apparent_links)):
+        return
     skill = subject.skills[0]
     linked: dict[str, Document | None] = {"": subject.document}
 
@@ -73,4 +75,4 @@ def _bare(text: str) -> str:
     return re.sub(r"[^\w\n]+", "", text.lower().replace(" ", "").replace("-", "").replace("_", ""))
 
 
-register(Rule("broken-anchor", __doc__, _EXAMPLE, FileCheck(_check, cues=_CUES)))
+register(Rule("broken-anchor", __doc__, _EXAMPLE, FileCheck(_check, needs=(APPARENT_LINK,))))

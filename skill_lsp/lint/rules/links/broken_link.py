@@ -10,14 +10,13 @@ from collections.abc import Iterator
 from skill_lsp.document.markdown.links import LocalPath
 from skill_lsp.document.source import Document
 from skill_lsp.lint.analyses.file_lookup import Absence, FileLookup
-from skill_lsp.lint.analyses.mentioned_paths import LINK_OPENINGS, links_where
+from skill_lsp.lint.analyses.mentioned_paths import APPARENT_LINK, links_where
 from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
 from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
 from skill_lsp.text.edits import Fix, Span
 from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import code
 
-_CUES = LINK_OPENINGS
 _SKILL = {EXAMPLE_PATH: sample(body="See [the harbours](harbours.md).")}
 _EXAMPLE = Example("standard", _SKILL, _SKILL | {"tide-table/harbours.md": "North quay\n"})
 # More links than this into a folder that is not there have one cause.
@@ -61,4 +60,4 @@ def _broken(document: Document, span: Span, path: str, missing: Absence) -> Prob
     return Fault(span, cause, missing.remedy, fix=fix).costing("alters")
 
 
-register(Rule("broken-link", __doc__, _EXAMPLE, FileCheck(_check, cues=_CUES)))
+register(Rule("broken-link", __doc__, _EXAMPLE, FileCheck(_check, needs=(APPARENT_LINK,))))

@@ -11,14 +11,13 @@ from functools import partial
 from skill_lsp.document.markdown.links import LocalPath
 from skill_lsp.files.paths import is_within, joined, parent
 from skill_lsp.lint.analyses.file_lookup import FileLookup
-from skill_lsp.lint.analyses.mentioned_paths import links_where
+from skill_lsp.lint.analyses.mentioned_paths import APPARENT_LINK, links_where
 from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
 from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
 from skill_lsp.targets.discovery.roots import SKILL_FILE
 from skill_lsp.text.faults import Fault, Problem, Related
 from skill_lsp.text.wording import code
 
-_CUES = (".md)", ".md#")
 _FILES = {
     EXAMPLE_PATH: sample(body="See [the harbours](harbours.md)."),
     "tide-table/harbours.md": "The [north quay](north.md) dries out.\n",
@@ -31,6 +30,7 @@ def _check(subject: Subject) -> Iterator[Problem]:
     skill = subject.skills[0]
     own, disk = skill.candidate.folder, skill.env.disk
     listing, files = disk.listing(own), FileLookup(disk)
+    # The skill has no other file.
     if len(listing.files) < 2 and not listing.folders:
         return
     faults: dict[str, tuple[str, Related] | None] = {}
@@ -65,4 +65,4 @@ def _check(subject: Subject) -> Iterator[Problem]:
             yield Fault(span, fault[0], remedy, related=fault[1]).costing("alters")
 
 
-register(Rule("broken-reference-link", __doc__, _EXAMPLE, FileCheck(_check, cues=_CUES)))
+register(Rule("broken-reference-link", __doc__, _EXAMPLE, FileCheck(_check, needs=(APPARENT_LINK,))))

@@ -8,10 +8,11 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from skill_lsp.document.search import occurrences
+from skill_lsp.document.search import matches
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, is_illustration, is_warned_against
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
+from skill_lsp.text.cues import one_of
 from skill_lsp.text.edits import Span
 from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import code
@@ -19,7 +20,7 @@ from skill_lsp.text.wording import code
 _EXAMPLE = Example(
     "standard", sample(body="Read /Users/mk/tides/today.csv."), sample(body="Read ~/tides/today.csv.")
 )
-_CUES = ("/Users/", "/home/", ":\\Users\\")
+_HOME = one_of("/Users/", "/home/", ":\\Users\\") + r"(?=(\w[\w.-]{0,40}+)[/\\])"
 _NOBODY = (
     r"(?i).*(?:user|name|example).*|you.*|me|my.*|someone|foo|x+|alice|bob|j(?:ohn|ane)?\.?(?:doe)?|dev(?:eloper)?"
     r"|shared|public|default|admin.*|runner|ubuntu|node|app|vscode|linuxbrew|jovyan|coder|deploy|git|pi|site"
@@ -29,12 +30,12 @@ _NOBODY = (
 
 def _check(subject: Subject) -> Iterator[Problem]:
     document, text = subject.document, subject.document.text
-    for home, start in islice(occurrences(document, _CUES), MAX_CANDIDATES):
-        match = re.compile(r"(\w[\w.-]{0,40}+)[/\\]").match(text, start + len(home))
+    for match in islice(matches(document, _HOME), MAX_CANDIDATES):
+        home, start = match[0], match.start()
         is_absolute = home[0] == ":" or not re.search(
             r"(?<!\b[A-Z])[\w.}>~*)\]]$", text[max(start - 2, 0) : start]
         )
-        if not match or not is_absolute or re.fullmatch(_NOBODY, match[1]):
+        if not is_absolute or re.fullmatch(_NOBODY, match[1]):
             continue
         span = Span(start - (home[0] == ":" and start > 0), match.end(1))
         is_own = subject.skills[0].candidate.root.scope == "user"
@@ -43,4 +44,4 @@ def _check(subject: Subject) -> Iterator[Problem]:
             yield Fault(span, cause, "Use `~`, or a path from the skill's folder.").costing("alters")
 
 
-register(Rule("home-path", __doc__, _EXAMPLE, FileCheck(_check, cues=_CUES)))
+register(Rule("home-path", __doc__, _EXAMPLE, FileCheck(_check, needs=(_HOME,))))

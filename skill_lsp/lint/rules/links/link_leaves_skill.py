@@ -8,8 +8,10 @@ If you asked for `standard` by name, any link out of the skill's folder is a war
 from collections.abc import Iterator
 
 from skill_lsp.document.markdown.links import LocalPath
+from skill_lsp.document.source import Document
+from skill_lsp.document.tokens import VARIABLE_START
 from skill_lsp.files.paths import is_within, joined, parent
-from skill_lsp.lint.analyses.mentioned_paths import links_where, variable_paths
+from skill_lsp.lint.analyses.mentioned_paths import APPARENT_LINK, apparent_links, links_where, variable_paths
 from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
 from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.discovery.roots import SKILL_FILE
@@ -17,7 +19,6 @@ from skill_lsp.targets.skill import Skill
 from skill_lsp.text.faults import Effect, Fault, Problem
 from skill_lsp.text.wording import code
 
-_CUES = ("../",)
 _EXAMPLE = Example(
     "standard",
     {EXAMPLE_PATH: sample(body="See [the harbours](../../harbours.md)."), "../harbours.md": "North quay\n"},
@@ -26,6 +27,9 @@ _EXAMPLE = Example(
 
 
 def _check(skill: Skill) -> Iterator[Problem]:
+    paths = [path for path in variable_paths(skill) if _goes_up(path.relative)]
+    if not paths and not skill.document.derived(_has_link_going_up):
+        return
     folder, root = skill.candidate.folder, skill.candidate.root
     effect: Effect = "alters"
     if root.scope == "plugin" and root.plugin_folder:
@@ -40,7 +44,7 @@ def _check(skill: Skill) -> Iterator[Problem]:
     def leaves(base: str, relative: str) -> bool:
         # A link to nothing has its own finding.
         return (
-            ".." in relative
+            _goes_up(relative)
             and not is_within(path := joined(base, relative), boundary)
             and skill.env.disk.exists(path)
         )
@@ -49,12 +53,20 @@ def _check(skill: Skill) -> Iterator[Problem]:
         return leaves(folder, link.path) and not (effect == "harmless" and link.path.endswith(SKILL_FILE))
 
     found = [(span, link.path) for span, link in links_where(skill.document, link_leaves)]
-    found += [
-        (path.span, path.written) for path in variable_paths(skill) if leaves(path.folder, path.relative)
-    ]
+    found += [(path.span, path.written) for path in paths if leaves(path.folder, path.relative)]
     for span, written in found if effect == "alters" else found[:1]:
         cause = f"{code(written)} is outside the {whole}, and will be missing where only that is installed"
         yield Fault(span, cause, f"Move or copy it into the {whole}.").costing(effect)
 
 
-register(Rule("link-leaves-skill", __doc__, _EXAMPLE, SkillCheck(_check, cues=_CUES)))
+def _goes_up(relative: str) -> bool:
+    return ".." in relative
+
+
+def _has_link_going_up(document: Document) -> bool:
+    return any(_goes_up(link.path) for _, link in document.derived(apparent_links))
+
+
+register(
+    Rule("link-leaves-skill", __doc__, _EXAMPLE, SkillCheck(_check, needs=(APPARENT_LINK, VARIABLE_START)))
+)

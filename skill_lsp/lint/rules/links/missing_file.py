@@ -9,9 +9,10 @@ import re
 from collections.abc import Iterator
 
 from skill_lsp.document.search import text_after, text_before
+from skill_lsp.document.tokens import VARIABLE_START
 from skill_lsp.lint.analyses.file_lookup import FileLookup
 from skill_lsp.lint.analyses.intent import is_illustration, is_taught
-from skill_lsp.lint.analyses.mentioned_paths import VARIABLE_OPENINGS, variable_paths
+from skill_lsp.lint.analyses.mentioned_paths import variable_paths
 from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
 from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.skill import Skill
@@ -19,7 +20,6 @@ from skill_lsp.text.edits import Fix, Span
 from skill_lsp.text.faults import Fault, FaultKind, Problem
 from skill_lsp.text.wording import code
 
-_CUES = VARIABLE_OPENINGS
 _SKILL = {EXAMPLE_PATH: sample(body="Run `python ${CLAUDE_SKILL_DIR}/tides.py`.")}
 _EXAMPLE = Example("claude-code", _SKILL, _SKILL | {"tide-table/tides.py": "print('ebbing')\n"})
 _MADE_OR_OPTIONAL = (
@@ -30,14 +30,11 @@ _OPTIONAL = r"(?i)[`\"',( ]*if (?:it |there|present|any|one)"
 
 
 def _check(skill: Skill) -> Iterator[Problem]:
-    if not skill.target.variables:
+    paths = list(variable_paths(skill))
+    if not paths:
         return
     document, files = skill.document, FileLookup(skill.env.disk)
-    absent = [
-        (path, missing)
-        for path in variable_paths(skill)
-        if (missing := files.absence(path.folder, path.relative))
-    ]
+    absent = [(path, missing) for path in paths if (missing := files.absence(path.folder, path.relative))]
     excused = tuple(path.written for path, _ in absent if _is_made_or_optional(document.text, path.span))
     variables = {path.written.partition("}")[0] for path, _ in absent}
     excused += tuple(variable for variable in variables if is_taught(document, variable))
@@ -55,5 +52,11 @@ def _is_made_or_optional(text: str, span: Span) -> bool:
 
 
 register(
-    Rule("missing-file", __doc__, _EXAMPLE, SkillCheck(_check, cues=_CUES), reports=FaultKind.MISSING_FILE)
+    Rule(
+        "missing-file",
+        __doc__,
+        _EXAMPLE,
+        SkillCheck(_check, needs=(VARIABLE_START,)),
+        reports=FaultKind.MISSING_FILE,
+    )
 )

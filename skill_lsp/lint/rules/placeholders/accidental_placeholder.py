@@ -11,16 +11,16 @@ from collections.abc import Iterator
 
 from skill_lsp.document.tokens import Token
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, code_at
-from skill_lsp.lint.analyses.numbered_placeholders import NUMBERED, positions_in
+from skill_lsp.lint.analyses.numbered_placeholders import positions_in
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.calling.expansion import position_of
 from skill_lsp.targets.skill import Skill
+from skill_lsp.text.cues import one_of
 from skill_lsp.text.edits import Edit, Fix, Span
 from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import code
 
-_CUES = (*NUMBERED, "\narguments:")
 _EXAMPLE = Example(
     "claude-code", sample(body="A printed table costs $2."), sample(body="A printed table costs \\$2.")
 )
@@ -54,6 +54,8 @@ def _has_no_command(skill: Skill) -> bool:
 
 
 def _shell_variables(skill: Skill) -> Iterator[Token]:
+    if "arguments" not in skill.fields:
+        return
     named = [token for token in skill.tokens if token.kind == "named"]
     for token in named[:MAX_CANDIDATES]:
         if region := code_at(skill.document, token.span.start):
@@ -73,4 +75,4 @@ def _escaping(skill: Skill, tokens: list[Token]) -> Fix | None:
     return Fix("Escape the placeholder", tuple(Edit(Span(start, start), escape) for start in starts))
 
 
-register(Rule("accidental-placeholder", __doc__, _EXAMPLE, SkillCheck(_check, cues=_CUES)))
+register(Rule("accidental-placeholder", __doc__, _EXAMPLE, SkillCheck(_check, needs=(one_of("$"),))))

@@ -8,9 +8,9 @@ counted from 1, an unsafe fix renumbers the placeholders.
 from collections.abc import Iterator
 
 from skill_lsp.document.source import Document
-from skill_lsp.document.tokens import Token
+from skill_lsp.document.tokens import NUMBERED_START, Token
 from skill_lsp.lint.analyses.intent import code_at, is_illustration
-from skill_lsp.lint.analyses.numbered_placeholders import NUMBERED, declared_count, positions_in
+from skill_lsp.lint.analyses.numbered_placeholders import declared_count, positions_in
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.calling.expansion import position_of
@@ -19,7 +19,6 @@ from skill_lsp.text.edits import Edit, Fix
 from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import code, counted
 
-_CUES = NUMBERED
 _EXAMPLE = Example(
     "claude-code",
     sample('argument-hint: "[harbour]"', "List the tides at $1."),
@@ -66,4 +65,4 @@ def _is_only_mentioned(document: Document, token: Token) -> bool:
     return is_alone or is_illustration(document, token.span)
 
 
-register(Rule("miscounted-argument", __doc__, _EXAMPLE, SkillCheck(_check, cues=_CUES)))
+register(Rule("miscounted-argument", __doc__, _EXAMPLE, SkillCheck(_check, needs=(NUMBERED_START,))))

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 
 from skill_lsp.lint.analyses.argument_names import ALL_ARGUMENTS, find_slips, find_undeclared
+from skill_lsp.lint.analyses.references import BARE_REFERENCE, BRACED_REFERENCE, TEMPLATE_REFERENCE
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.skill import Skill
@@ -15,7 +16,6 @@ from skill_lsp.text.edits import Fix
 from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import code, did_you_mean
 
-_CUES = ("\narguments:", "\nargument-hint:", "$ARG", "$AGR", "{ARG", "{ ARG", "$arg", "{argum")
 _EXAMPLE = Example(
     "claude-code",
     sample("arguments: [harbour]", "List the tides at $harbuor."),
@@ -39,4 +39,11 @@ def _check(skill: Skill) -> Iterator[Problem]:
         yield Fault(span, cause, remedy).costing("alters", "leave it as it is")
 
 
-register(Rule("misspelt-placeholder", __doc__, _EXAMPLE, SkillCheck(_check, cues=_CUES)))
+register(
+    Rule(
+        "misspelt-placeholder",
+        __doc__,
+        _EXAMPLE,
+        SkillCheck(_check, needs=(BARE_REFERENCE, BRACED_REFERENCE, TEMPLATE_REFERENCE)),
+    )
+)

@@ -25,14 +25,13 @@ from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.registry import TARGETS
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
+from skill_lsp.text.cues import one_of
 from skill_lsp.text.edits import Span
 from skill_lsp.text.faults import Effect, Fault, Problem
 from skill_lsp.text.wording import code, series
 
 # Stands for `$0`, `$1` and the rest.
 _NUMBERED = "$"
-# Forms that start alike share one search.
-_CUE_LENGTH = 5
 
 
 def _expanders() -> dict[str, list[Target]]:
@@ -50,7 +49,6 @@ _EXPANDERS = _expanders()
 _EXAMPLE = Example(
     "claude-code", sample(body="List the tides at {{args}}."), sample(body="List the tides at $ARGUMENTS.")
 )
-_CUES = (*{form[:_CUE_LENGTH] for form in _EXPANDERS if form != _NUMBERED}, "\nargument-hint:")
 
 
 def _check(skill: Skill) -> Iterator[Problem]:
@@ -99,4 +97,4 @@ def _remedy(target: Target, form: str) -> str:
     return "Refer to the user's request in words."
 
 
-register(Rule("unexpanded-placeholder", __doc__, _EXAMPLE, SkillCheck(_check, cues=_CUES)))
+register(Rule("unexpanded-placeholder", __doc__, _EXAMPLE, SkillCheck(_check, needs=(one_of(*_EXPANDERS),))))

@@ -10,17 +10,23 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from skill_lsp.document.search import occurrences, present
+from skill_lsp.document.search import present
 from skill_lsp.document.source import Document
 from skill_lsp.lint.analyses.file_lookup import FileLookup
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, assigned_names, code_at, is_illustration, is_taught
-from skill_lsp.lint.analyses.mentioned_paths import VARIABLE_OPENINGS, path_after
+from skill_lsp.lint.analyses.mentioned_paths import path_after
+from skill_lsp.lint.analyses.references import (
+    BARE_REFERENCE,
+    BRACED_REFERENCE,
+    references_to,
+)
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.skill import Skill
+from skill_lsp.text.cues import one_of
 from skill_lsp.text.edits import Edit, Fix, Span
 from skill_lsp.text.faults import Fault, Problem
-from skill_lsp.text.spelling import near_miss
+from skill_lsp.text.spelling import cached_near_miss
 from skill_lsp.text.wording import code, did_you_mean, series
 
 _EXAMPLE = Example(
@@ -28,41 +34,40 @@ _EXAMPLE = Example(
     sample(body="The tables are in ${CLAUDE_SKILLS_DIR}."),
     sample(body="The tables are in ${CLAUDE_SKILL_DIR}."),
 )
-_OPENINGS = (
-    *VARIABLE_OPENINGS,
-    *(opening.replace("{", "") for opening in VARIABLE_OPENINGS if opening.isupper()),
-)
 # What authors write for the skill's folder, from other tools or by guessing.
 _FOLDER_GUESSES = ("{baseDir}/", "${baseDir}/", "${SKILL_DIR}/", "$SKILL_DIR/")
-_CUES = (*_OPENINGS, "{baseDir}", "SKILL_DIR")
 
 
 def _check(skill: Skill) -> Iterator[Problem]:
     document = skill.document
     if not skill.target.variables:
         return
-    working = {token.span.start for token in skill.tokens}
     reported = set()
-    for _, start in islice(occurrences(document, _OPENINGS, skill.body.start), MAX_CANDIDATES):
-        match = re.compile(r"\$(?:\{(\w++)\}|(\w++))").match(document.text, start)
-        if not match or start in working or match[0] in reported:
+    known = tuple(skill.target.variables)
+    families = tuple(name.partition("_")[0] + "_" for name in known)
+    references = references_to(skill, lambda name: name.startswith(families) or cached_near_miss(name, known))
+    working = {token.span.start for token in skill.tokens} if references else set()
+    for span, name, form in references:
+        if form == "template" or span.start in working or (name, form) in reported:
             continue
-        name, span = match[1] or match[2], Span(*match.span())
-        problem = _braced(skill, name, span) if match[1] else _bare(skill, name, span)
+        problem = _braced(skill, name, span) if form == "braced" else _bare(skill, name, span)
         if problem is None or is_illustration(document, span):
             continue
-        reported.add(match[0])
-        if name not in document.derived(assigned_names) and not is_taught(document, match[0]):
+        reported.add((name, form))
+        if name not in document.derived(assigned_names) and not is_taught(document, span.of(document.text)):
             yield problem
     yield from _guessed_folders(skill)
 
 
 def _guessed_folders(skill: Skill) -> Iterator[Problem]:
     document = skill.document
+    guesses = present(document, _FOLDER_GUESSES)
+    if not guesses:
+        return
     meant = next(
         (name for name in skill.target.folder_variables if name in skill.target.body_folders(skill)), None
     )
-    for guess in present(document, _FOLDER_GUESSES) if meant else ():
+    for guess in guesses:
         found = re.compile(rf"(?<!\$){re.escape(guess[:-1])}(?=/)").search(document.text, skill.body.start)
         if found is None:
             continue
@@ -75,7 +80,7 @@ def _guessed_folders(skill: Skill) -> Iterator[Problem]:
 
 def _bare(skill: Skill, name: str, span: Span) -> Problem | None:
     """Without braces, only a path into the skill's own files is sure to be a slip."""
-    if name in skill.target.body_folders(skill) and skill.document.text.startswith(("/", '"/'), span.end):
+    if skill.document.text.startswith(("/", '"/'), span.end) and name in skill.target.body_folders(skill):
         return _misspelt(skill, span, f"{code('$' + name)} has no braces", name)
     return None
 
@@ -84,7 +89,9 @@ def _braced(skill: Skill, name: str, span: Span) -> Problem | None:
     known, written = skill.target.variables, code(f"${{{name}}}")
     if name in known:
         return Fault(span, f"{written} has no value here", known[name]).costing("alters", "leave it as it is")
-    if meant := near_miss(name, known):
+    meant = cached_near_miss(name, tuple(known))
+    # `${WORKSPACE_PATH}` is a variable of the environment, even where `${workspacePath}` is known.
+    if meant and (meant.isupper() or not name.isupper()):
         return _misspelt(skill, span, f"{written} is not a variable", meant)
     family, *words = name.split("_")
     relatives = [other for other in known if other.startswith(family + "_")]
@@ -121,4 +128,11 @@ def _uses(document: Document, first: Span) -> list[Span]:
     return [first, *(span for span in later if not is_illustration(document, span))]
 
 
-register(Rule("unknown-variable", __doc__, _EXAMPLE, SkillCheck(_check, cues=_CUES)))
+register(
+    Rule(
+        "unknown-variable",
+        __doc__,
+        _EXAMPLE,
+        SkillCheck(_check, needs=(BARE_REFERENCE, BRACED_REFERENCE, one_of(*_FOLDER_GUESSES))),
+    )
+)

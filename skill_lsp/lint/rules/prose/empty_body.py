@@ -4,6 +4,7 @@ The model gets nothing when the skill is used. ShadowCode skips any skill with a
 requires one even where `command-dispatch` means that no model reads it.
 """
 
+import re
 from collections.abc import Iterator
 
 from skill_lsp.lint.example import Example, sample
@@ -12,14 +13,13 @@ from skill_lsp.text.edits import Span
 from skill_lsp.text.faults import Fault, FaultKind, Problem
 
 _EXAMPLE = Example("shadowcode", sample(body=""), sample())
-# Spares a copy of every longer body.
-_MOST_BLANKS = 200
+_BLANK = re.compile(r"\s*+\Z")
 
 
 def _check(subject: Subject) -> Iterator[Problem]:
     text, start = subject.document.text, subject.document.body.start
     # A file with no frontmatter either has a finding for that.
-    if not start or len(text) - start > _MOST_BLANKS or text[start:].strip():
+    if not start or not _BLANK.match(text, start):
         return
     # A skill can exist for its hooks alone, and an agent that needs a body has said so in loading it.
     if not any(skill.rejection or "hooks" in skill.fields for skill in subject.skills):

@@ -8,24 +8,27 @@ from collections.abc import Iterator
 
 from skill_lsp.document.markdown.parser import code_regions
 from skill_lsp.document.search import count_of, text_before
+from skill_lsp.document.source import Document
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
+from skill_lsp.text.cues import one_of
 from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.lines import rest_of_line
 
-_CUES = ("```", "~~~")
 _EXAMPLE = Example(
     "standard",
     sample(body="```sh\ntides --today\n\nThen give the height in metres."),
     sample(body="```sh\ntides --today\n```\n\nThen give the height in metres."),
 )
-_FENCE = r"(?m)^[ \t>]*+(?:[-*] |\d+\. )?(?:`{3,}+[^`\n]*+$|~{3,}+)"
+_MARKERS = ("```", "~~~")
+# It follows a line break, which makes the search faster. With its marker twice, a line has a code span.
+_FENCE = r"\n[ \t>]*+(?:[-*] |\d+\. )?(?:`{3,}+(?!.*```)|~{3,})"
 
 
 def _check(subject: Subject) -> Iterator[Problem]:
     document, text = subject.document, subject.document.text
     # Fences that pair up are closed as the author and the model see them, even if nested wrongly.
-    if not any(count_of(document, fence) % 2 for fence in _CUES) or not len(re.findall(_FENCE, text)) % 2:
+    if _count_fences(document) % 2 == 0:
         return
     for block in document.derived(code_regions).regions:
         opening = re.compile(r"`{3,}|~{3,}").match(text, block.span.start) if block.is_block else None
@@ -37,6 +40,17 @@ def _check(subject: Subject) -> Iterator[Problem]:
             return
 
 
+def _count_fences(document: Document) -> int:
+    count = 0
+    for marker in _MARKERS:
+        anywhere = count_of(document, marker)
+        if anywhere and anywhere != count_of(document, "\n" + marker):
+            return len(re.findall(_FENCE, "\n" + document.text))
+        # Each of them starts a line, so each is a fence.
+        count += anywhere
+    return count
+
+
 def _is_unclosed(rest: str, fence: str, indent: int) -> bool:
     """It has no closer, or has taken that of a later block."""
     return (
@@ -45,4 +59,4 @@ def _is_unclosed(rest: str, fence: str, indent: int) -> bool:
     )
 
 
-register(Rule("unclosed-code-fence", __doc__, _EXAMPLE, FileCheck(_check, cues=_CUES)))
+register(Rule("unclosed-code-fence", __doc__, _EXAMPLE, FileCheck(_check, needs=(one_of(*_MARKERS),))))

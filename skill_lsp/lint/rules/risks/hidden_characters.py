@@ -8,9 +8,10 @@ other scripts need, are left alone.
 import re
 from collections.abc import Iterator
 
-from skill_lsp.document.search import text_after, text_before
+from skill_lsp.document.search import matches, text_after, text_before
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
+from skill_lsp.text.cues import character_between, one_of
 from skill_lsp.text.edits import Fix, Span
 from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import counted
@@ -23,9 +24,15 @@ _EXAMPLE = Example(
 )
 _BLANKS = "\u200b\u200c\u200d\ufeff"
 _DIRECTIONS = "\u202a\u202b\u202c\u202d\u202e"
-# The last two open U+2040 to U+207F, and the plane of tags and variation selectors.
-_CUES = (*(character.encode() for character in _BLANKS + _DIRECTIONS), b"\xe2\x81", b"\xf3\xa0")
-_RUN = f"[{_BLANKS}{_DIRECTIONS}\u2060-\u2064\u2066-\u2069\U000e0000-\U000e007f\U000e0100-\U000e01ef]+"
+_HIDDEN = (
+    one_of(*_BLANKS, *_DIRECTIONS)
+    # Invisible operators, direction isolates, tags and variation selectors.
+    | character_between("\u2060", "\u2064")
+    | character_between("\u2066", "\u2069")
+    | character_between("\U000e0000", "\U000e007f")
+    | character_between("\U000e0100", "\U000e01ef")
+)
+_RUN = _HIDDEN + f"{_HIDDEN}*+"
 _FLAG = "\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f"
 _RIGHT_TO_LEFT = "[\u0590-\u08ff]"
 
@@ -33,7 +40,7 @@ _RIGHT_TO_LEFT = "[\u0590-\u08ff]"
 def _check(subject: Subject) -> Iterator[Problem]:
     text = subject.document.text
     # A BOM has its own rule.
-    for run in re.compile(_RUN).finditer(text, int(text.startswith("\ufeff"))):
+    for run in matches(subject.document, _RUN, int(text.startswith("\ufeff"))):
         span = Span(*run.span())
         if not _is_needed(text, span):
             amount = counted(len(run[0]), "character")
@@ -59,4 +66,4 @@ def _is_needed(text: str, span: Span) -> bool:
     return is_joiner and any(character >= "\u0590" for character in neighbours)
 
 
-register(Rule("hidden-characters", __doc__, _EXAMPLE, FileCheck(_check, cues=_CUES), is_about_risk=True))
+register(Rule("hidden-characters", __doc__, _EXAMPLE, FileCheck(_check, needs=(_RUN,)), is_about_risk=True))

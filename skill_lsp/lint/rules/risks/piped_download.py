@@ -11,6 +11,7 @@ from skill_lsp.lint.analyses.command_lines import logical_lines
 from skill_lsp.lint.analyses.intent import is_warned_against
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
+from skill_lsp.text.cues import one_of
 from skill_lsp.text.edits import Span
 from skill_lsp.text.faults import Fault, Problem
 
@@ -19,36 +20,46 @@ _EXAMPLE = Example(
     sample(body="Install the gauge reader with `curl -fsSL https://example.com/install.sh | sh`."),
     sample(body="If the gauge reader is missing, ask the user to install it."),
 )
-_CUES = ("curl", "wget", "iex", "Invoke-Expression")
-_DOWNLOAD = r"\b(?:curl|wget|iwr|irm|Invoke-WebRequest|Invoke-RestMethod|DownloadString)\b"
+# PowerShell's `irm` is also in "confirm" and "firmware", so by itself it would be a poor cue.
+_DOWNLOADER = r"\b" + (
+    one_of("curl", "wget", "iwr", "Invoke-WebRequest", "Invoke-RestMethod", "DownloadString") + r"\b"
+    | one_of("irm http")
+)
+_ANY_DOWNLOADER = rf"(?:{_DOWNLOADER}|\birm\b)"
+_EVALUATOR = one_of("iex") + r"\b" | one_of("Invoke-Expression")
 # An interpreter that is given a program of its own only reads the download as data.
 _SHELL = (
     r"(?:sudo (?:-\w+ ){0,4})?(?:env )?(?:\w+=\S{1,80} ){0,4}(?:/[\w/]{0,40}/)?"
-    r"(?:(?:ba|z|da|k)?sh(?![\w-]|\.\w| -c)|iex\b|Invoke-Expression"
+    rf"(?:(?:ba|z|da|k)?sh(?![\w-]|\.\w| -c)|{_EVALUATOR}"
     r"""|(?:python3?|node|perl|ruby)(?= -(?![\w-])|\s?(?:[`"')]|$)))"""
 )
+# The one group of each form holds the downloader's arguments.
+_PIPE = (
+    rf"((?:(?!{_ANY_DOWNLOADER})[^|`]){{1,500}}+)"
+    + one_of("|")
+    + r"(?: ?(?:tee|base64|gunzip)[^|`]{0,80}\|)?[\s\\]{0,80}+"
+)
+_SUBSTITUTION = r"""(?: -\w+)? ?["']?[$<]?""" + one_of("(") + r"(?:\(New-Object [\w.]+\)\.)?"
+_ARGUMENTS = r"([^)`]{1,500})"
 _PATTERN = (
-    rf"{_DOWNLOAD}(?P<piped>(?:(?!{_DOWNLOAD})[^|`]){{1,500}}+)"
-    rf"\|(?: ?(?:tee|base64|gunzip)[^|`]{{0,80}}\|)?[\s\\]{{0,80}}+{_SHELL}"
-    r"""|\b(?:(?:ba|z)?sh|source|eval|iex|Invoke-Expression)(?: -\w+)? ?["']?[$<]?\("""
-    rf"(?:\(New-Object [\w.]+\)\.)?{_DOWNLOAD}(?P<inner>[^)`]{{1,500}})"
+    _DOWNLOADER + _PIPE + _SHELL
+    | r"\birm\b" + _PIPE + _EVALUATOR
+    | r"\b(?:(?:ba|z)?sh|source|eval)" + _SUBSTITUTION + _DOWNLOADER + _ARGUMENTS
+    | r"\b" + _EVALUATOR + _SUBSTITUTION + _ANY_DOWNLOADER + _ARGUMENTS
 )
 
 
 def _check(subject: Subject) -> Iterator[Problem]:
     document = subject.document
-    for line in logical_lines(document, _CUES):
-        written = line.of(document.text)
-        if "|" not in written and "(" not in written:
-            continue
-        for match in re.compile(_PATTERN).finditer(document.text, *line):
-            span = Span(*match.span())
+    for line in logical_lines(document, _PATTERN):
+        for match in _PATTERN.finditer(line.of(document.text)):
+            span = Span(*match.span()).moved(line.start)
             # Without an address, it is the name of the practice and not a command.
-            has_address = re.search(r"://|\$\w|\$\{|\w\.[a-z]{2,}", match["piped"] or match["inner"])
+            has_address = re.search(r"://|\$\w|\$\{|\w\.[a-z]{2,}", match[match.lastindex or 0])
             if has_address and not is_warned_against(document, span):
                 cause = "This runs whatever the server sends, unread"
                 remedy = "Use a package manager, or download a pinned file and verify it first."
                 yield Fault(span, cause, remedy).costing("alters")
 
 
-register(Rule("piped-download", __doc__, _EXAMPLE, FileCheck(_check, cues=_CUES), is_about_risk=True))
+register(Rule("piped-download", __doc__, _EXAMPLE, FileCheck(_check, needs=(_PATTERN,)), is_about_risk=True))

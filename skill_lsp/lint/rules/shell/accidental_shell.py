@@ -12,7 +12,7 @@ from itertools import islice
 from skill_lsp.document.markdown.parser import Code
 from skill_lsp.document.search import occurrences
 from skill_lsp.document.source import Document
-from skill_lsp.document.tokens import Token
+from skill_lsp.document.tokens import SHELL_START, Token
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, code_at, lead_in
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, SkillCheck, register
@@ -21,7 +21,6 @@ from skill_lsp.text.edits import Span
 from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import code
 
-_CUES = ("!`", "```!")
 _EXAMPLE = Example(
     "claude-code",
     sample(body="A report looks like this:\n\n```markdown\nStatus: !`echo ebbing`\n```"),
@@ -76,4 +75,6 @@ def _is_frame(document: Document, block: Code) -> bool:
     )
 
 
-register(Rule("accidental-shell", __doc__, _EXAMPLE, SkillCheck(_check, cues=_CUES), is_about_risk=True))
+register(
+    Rule("accidental-shell", __doc__, _EXAMPLE, SkillCheck(_check, needs=(SHELL_START,)), is_about_risk=True)
+)

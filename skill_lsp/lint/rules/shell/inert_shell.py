@@ -8,33 +8,33 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from skill_lsp.document.search import occurrences, text_before
+from skill_lsp.document.search import overlapping_matches, text_before
 from skill_lsp.document.source import Document
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, SHELL_LANGUAGES, code_at
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.skill import Skill
+from skill_lsp.text.cues import one_of
 from skill_lsp.text.edits import Fix, Span
 from skill_lsp.text.faults import Effect, Fault, Problem
 
-_CUES = ("!`", "```!", "`!", "! `")
 _EXAMPLE = Example(
     "claude-code", sample(body="Today (!`date`) has two tides."), sample(body="Today is !`date`.")
 )
-_COMMAND = r"!`[\w./$\[][^`\n]{0,1000}+`|```!(?=\s)"
+_COMMAND = one_of("!`") + r"[\w./$\[][^`\n]{0,1000}+`" | one_of("```!") + r"(?=\s)"
 # With the `!` misplaced, only a well-known program after a label is sure to be meant as inline shell.
 _PROGRAM = r"(?:git|gh|ls|cat|date|pwd|echo|find|grep|head|tail|npm|node|python3?|bash|whoami|uname)"
-_MISPLACED = rf"(?:`!|! `)({_PROGRAM}(?: [^`\n]{{0,1000}}+)?)`(?=\r?\n|\Z)"
+_MISPLACED = one_of("`!", "! `") + rf"({_PROGRAM}(?: [^`\n]{{0,1000}}+)?)`(?=\r?\n|\Z)"
+_APPARENT_COMMAND = _COMMAND | _MISPLACED
 _LABEL = r"(?i)(?!.*\b(?:type|run|enter|example|use|try)\b).*:\** $"
 
 
 def _apparent_commands(document: Document) -> list[re.Match[str]]:
     text, found = document.text, []
-    for _, start in islice(occurrences(document, _CUES, document.body.start), MAX_CANDIDATES):
-        match = re.compile(f"{_COMMAND}|{_MISPLACED}").match(text, start)
-        if match and (
-            re.match(_LABEL, text_before(text, start)) if match[1] else not _follows_word(text, start)
-        ):
+    candidates = overlapping_matches(document, _APPARENT_COMMAND, document.body.start)
+    for match in islice(candidates, MAX_CANDIDATES):
+        start = match.start()
+        if re.match(_LABEL, text_before(text, start)) if match[1] else not _follows_word(text, start):
             found.append(match)
     return found
 
@@ -82,4 +82,4 @@ def _flaw(match: re.Match[str]) -> tuple[str, str, Fix | None]:
     return "There is no white space before the `!`", "Put a space or a line break before it.", None
 
 
-register(Rule("inert-shell", __doc__, _EXAMPLE, SkillCheck(_check, cues=_CUES)))
+register(Rule("inert-shell", __doc__, _EXAMPLE, SkillCheck(_check, needs=(_APPARENT_COMMAND,))))

@@ -8,6 +8,7 @@ script or a build tool needs a rule in `allowed-tools` or in the project's setti
 import re
 from collections.abc import Iterator
 
+from skill_lsp.document.tokens import SHELL_START
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, code_at
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, SkillCheck, register
@@ -16,7 +17,6 @@ from skill_lsp.targets.skill import Skill
 from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import code
 
-_CUES = ("!`", "```!")
 _BODY = "Today: !`python3 -m calendar`"
 _EXAMPLE = Example("claude-code", sample(body=_BODY), sample("allowed-tools: Bash(python3 *)", _BODY))
 _FAILS = "refuse the skill wherever the user has not allowed that"
@@ -79,4 +79,4 @@ def _unquoted(command: str) -> str:
     return re.sub(r"\s+", " ", re.sub("[\"']", "", command)).lstrip()
 
 
-register(Rule("unapproved-shell", __doc__, _EXAMPLE, SkillCheck(_check, cues=_CUES)))
+register(Rule("unapproved-shell", __doc__, _EXAMPLE, SkillCheck(_check, needs=(SHELL_START,))))

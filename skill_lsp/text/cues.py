@@ -1,0 +1,87 @@
+r"""Regular expressions that skip the texts in which they cannot match.
+
+A cue is a literal that every match must contain. Searching a file for one takes about 0.2 microseconds, a
+hundredth of the time of most patterns, and a pattern whose cues are absent is never even compiled. Nobody
+lists cues by hand. A pattern is built from its literals, so the two cannot disagree:
+
+    r"\b" + one_of("curl", "wget") + r"\s+\S+"
+
+`+` joins patterns and `|` offers a choice. A plain string beside `+` must be a whole regular expression.
+"""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import takewhile
+
+from stringzilla import Str
+
+# In UTF-8. Every match contains at least one of them.
+Cues = tuple[bytes, ...]
+
+
+class CuedPattern:
+    """Made by `one_of` and `character_between`. In an f-string it is its source, without the cues."""
+
+    def __init__(self, source: str, required: Iterable[Cues]) -> None:
+        self._source = source
+        # A match needs a cue from each. Long cues are rare, so they come first.
+        self._required = sorted(required, key=lambda cues: -min(map(len, cues)))
+
+    def __str__(self) -> str:
+        return f"(?:{self._source})"
+
+    def __add__(self, after: "CuedPattern | str") -> "CuedPattern":
+        if isinstance(after, str):
+            return CuedPattern(f"{self}(?:{after})", self._required)
+        return CuedPattern(f"{self}{after}", [*self._required, *after._required])
+
+    def __radd__(self, before: str) -> "CuedPattern":
+        return CuedPattern(f"(?:{before}){self}", self._required)
+
+    def __or__(self, other: "CuedPattern") -> "CuedPattern":
+        # Whichever side matches, it meets its own half of each pair.
+        pairs = zip(self._required, other._required, strict=False)
+        return CuedPattern(f"{self}|{other}", [tuple(dict.fromkeys(left + right)) for left, right in pairs])
+
+    @property
+    def cues(self) -> Cues:
+        """The most telling set."""
+        return self._required[0]
+
+    @cached_property
+    def regex(self) -> re.Pattern[str]:
+        return re.compile(self._source)
+
+    def may_match(self, haystack: Str) -> bool:
+        """False only if the text has no match."""
+        for cues in self._required:
+            for cue in cues:
+                if haystack.contains(cue):
+                    break
+            else:
+                return False
+        return True
+
+    def finditer(self, text: str) -> Iterable[re.Match[str]]:
+        return self.regex.finditer(text) if self.may_match(haystack_of(text)) else ()
+
+    def search(self, text: str) -> re.Match[str] | None:
+        return self.regex.search(text) if self.may_match(haystack_of(text)) else None
+
+
+def one_of(*literals: str) -> CuedPattern:
+    """Where several match at one place, the first wins."""
+    return CuedPattern("|".join(map(re.escape, literals)), [tuple(map(str.encode, literals))])
+
+
+def character_between(first: str, last: str) -> CuedPattern:
+    """Its cue is the bytes that all of these characters start with."""
+    pairs = zip(first.encode(), last.encode(), strict=False)
+    shared = bytes(low for low, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+    return CuedPattern(f"[{re.escape(first)}-{re.escape(last)}]", [(shared,)])
+
+
+def haystack_of(text: str) -> Str:
+    """The text in the form that StringZilla searches, about fifteen times faster than `in`."""
+    return Str(text.encode(errors="replace"))

@@ -1,0 +1,18 @@
+"""Switches cues off, so that every check runs on every file, and every pattern on every line."""
+
+from contextlib import contextmanager
+from unittest.mock import patch
+
+from skill_lsp.lint import active_rules
+from skill_lsp.text.cues import CuedPattern
+
+
+@contextmanager
+def without_cues():
+    with (
+        patch.object(CuedPattern, "may_match", lambda *_: True),
+        patch.object(CuedPattern, "cues", (b"",)),
+        patch.object(active_rules.ActiveRules, "for_file", lambda rules, _: rules._all),
+        patch.object(active_rules, "_gather", active_rules._gather.__wrapped__),
+    ):
+        yield
