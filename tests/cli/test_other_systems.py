@@ -155,8 +155,9 @@ def as_network_path(path):
 def test_a_skill_cannot_name_a_network_path(box, monkeypatch):
     destination = as_network_path(box.path("notes.md")).replace("/", "%5C", 2).replace("?", "%3F")
     box.write({PATH: sample(body=f"See [notes]({destination}#tides)."), "notes.md": "# Notes\n"})
-    asked, real_path = [], os.path.realpath
+    asked, real_path, lstat = [], os.path.realpath, os.lstat
     monkeypatch.setattr(os.path, "realpath", lambda path: asked.append(path) or real_path(path))
+    monkeypatch.setattr(os, "lstat", lambda path: asked.append(str(path)) or lstat(path))
     box.check()
     folder = box.path(PATH).parent.as_posix()
     assert {path.startswith(folder) for path in asked if "notes.md" in path} == {True}
