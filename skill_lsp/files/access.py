@@ -1,31 +1,40 @@
 """What may be read and written. A project is untrusted, so its links must not reach the user's files."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
 
+from skill_lsp.files.git import main_checkout
 from skill_lsp.files.paths import home_folder, is_within, lineage, name_of, parent, resolved
 
 _SKILL_FILES = ("SKILL.md", "skill.md")
 
 
+class Signs(NamedTuple):
+    """Names that show where a project starts when it is not a repository."""
+
+    agent_folders: Collection[str] = ()
+    # Files and folders that make their own folder a plugin.
+    manifests: Collection[str] = ()
+
+
 class Access:
     def __init__(
-        self, opened: Iterable[str] = (), own: Iterable[str] = (), agent_folders: Collection[str] = ()
+        self, opened: Iterable[str] = (), own: Iterable[str] = (), signs: Signs | None = None
     ) -> None:
         """`opened` are the folders that the user works on, and `own` the user's own skills roots."""
         self._opened = frozenset(opened)
-        self._own_roots = frozenset(own)
         # An agent keeps its settings beside its skills root.
-        self._own_folders = frozenset(map(parent, self._own_roots))
-        self._agent_folders = agent_folders
+        self._own = frozenset(folder for root in own for folder in (root, parent(root)))
+        self._signs = signs or Signs()
         self._home = home_folder()
         self._boundaries: dict[str, str | None] = {}
 
     def may_read(self, path: str, real: str) -> bool:
         """`real` is the path with every link followed."""
-        if real == path or self.may_write(path, real):
+        if real == path or name_of(real).lower() in _SKILL_FILES or self.may_write(path, real):
             return True
-        return name_of(real).lower() in _SKILL_FILES or self._is_in_linked_skill(path, real)
+        return any(_holds(folder, real) for folder in self._readable_folders(path))
 
     def may_write(self, path: str, real: str) -> bool:
         return self.stays_in_project(parent(path), real)
@@ -33,10 +42,7 @@ class Access:
     def stays_in_project(self, folder: str, real: str) -> bool:
         """Whether a link or a setting in the folder may lead to this real path."""
         boundary = self._boundary(folder)
-        if boundary is None:
-            return True
-        top = resolved(boundary)
-        return is_within(real, top) and not _is_private(real[len(top) :])
+        return boundary is None or _holds(resolved(boundary), real)
 
     def _boundary(self, folder: str) -> str | None:
         """The top of the project that holds the folder. None for the user's own files."""
@@ -45,37 +51,52 @@ class Access:
         return self._boundaries[folder]
 
     def _find_boundary(self, folder: str) -> str | None:
-        # The home folder is never a project, even if it is the working directory or a repository.
-        steps = [step for step in lineage(folder) if not is_within(self._home, step)]
-        for step in steps:
-            if step in self._own_roots or step in self._own_folders:
-                return None
-            if os.path.lexists(f"{step}/.git"):
+        """It goes down from the top, so that nothing behind a project's link can move the boundary."""
+        boundary = None
+        is_own = is_opened = False
+        steps = list(lineage(folder))[::-1]
+        for step, below in zip(steps, [*steps[1:], ""], strict=True):
+            is_opened = is_opened or step in self._opened
+            if is_within(self._home, step):
+                # The home folder is never a project, even if it is the working directory or a repository.
+                continue
+            if boundary is not None and not is_within(resolved(step), resolved(boundary)):
+                break
+            if step in self._own:
+                boundary, is_own = None, True
+            elif os.path.lexists(f"{step}/.git"):
                 return step
-        bases = {parent(step) for step in steps if name_of(step) in self._agent_folders}
-        outermost = next((step for step in reversed(steps) if step in self._opened or step in bases), None)
-        return outermost or next(filter(_skill_file_in, steps), None)
+            elif parent(step) == self._home and name_of(step).startswith(".") and step not in self._opened:
+                # Other programs keep the user's settings here.
+                is_opened = False
+            elif boundary is None and self._is_plugin(step):
+                boundary = step
+            elif boundary is None and not is_own:
+                is_top = is_opened or name_of(below) in self._signs.agent_folders or _skill_file_in(step)
+                boundary = step if is_top else None
+        return boundary
 
-    def _is_in_linked_skill(self, path: str, real: str) -> bool:
-        """Whether the file really lies in the folder of the skill that it appears to belong to."""
+    def _is_plugin(self, folder: str) -> bool:
+        return any(os.path.lexists(f"{folder}/{name}") for name in self._signs.manifests)
+
+    def _readable_folders(self, path: str) -> Iterator[str]:
+        """The real folders outside its project that a link at this path may be read from."""
+        folders = []
         skill_file = next(filter(None, map(_skill_file_in, lineage(parent(path)))), None)
-        if skill_file is None:
-            return False
-        folders = [resolved(parent(skill_file))]
-        if name_of(real_skill := resolved(skill_file)).lower() in _SKILL_FILES:
-            folders.append(parent(real_skill))
-        home = resolved(self._home)
-        return any(
-            is_within(real, folder) and not is_within(home, folder) and not _is_private(real[len(folder) :])
-            for folder in folders
-        )
+        if skill_file and os.path.isfile(skill_file):
+            folders.append(resolved(parent(skill_file)))
+            if name_of(real_skill := resolved(skill_file)).lower() in _SKILL_FILES:
+                folders.append(parent(real_skill))
+        if (boundary := self._boundary(parent(path))) and (checkout := main_checkout(boundary)):
+            folders.append(checkout)
+        return (folder for folder in folders if not is_within(resolved(self._home), folder))
 
 
 def _skill_file_in(folder: str) -> str | None:
     return next(filter(os.path.lexists, (f"{folder}/{name}" for name in _SKILL_FILES)), None)
 
 
-def _is_private(relative: str) -> bool:
-    """These lie in a project's folder and hold credentials, but are not part of what it publishes."""
-    lowered = relative.lower()
-    return "/.git/" in lowered or name_of(lowered).startswith(".env")
+def _holds(folder: str, real: str) -> bool:
+    """`.git` and `.env` lie in a project's folder and hold credentials, but are no part of its content."""
+    inner = real[len(folder) :].lower()
+    return is_within(real, folder) and "/.git/" not in inner and not name_of(inner).startswith(".env")

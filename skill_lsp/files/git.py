@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Collection
+from contextlib import suppress
 
-from skill_lsp.files.paths import is_within, lineage, parent
+from skill_lsp.files.paths import is_within, joined, lineage, parent, resolved
 
 EXCLUDES = ".git/info/exclude"
+_MAX_POINTER_BYTES = 4096
 # A repository's config can name a pipe, which git would wait on for ever.
 _TIMEOUT_SECONDS = 30
 # `ls-files` runs no hook and no filter. That leaves the file system monitor, and fetches of missing objects.
@@ -14,13 +16,26 @@ _SAFE_VARIABLES = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1", "GIT_OPTI
 _LIST_IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 
 
-def has_ignore_rules(top: str) -> bool:
-    """Whether the `.git` in this folder could make git ignore anything."""
-    return _is_repository(top) or os.path.isfile(f"{top}/{EXCLUDES}")
-
-
-def _is_repository(top: str) -> bool:
+def is_repository(top: str) -> bool:
     return os.path.isfile(f"{top}/.git") or os.path.exists(f"{top}/.git/HEAD")
+
+
+def main_checkout(top: str) -> str | None:
+    """The real folder of the repository whose worktree this is, if that repository says so too."""
+    record = _pointer_in(f"{top}/.git", "gitdir: ")
+    checkout, found, _ = (record or "").rpartition("/.git/worktrees/")
+    is_confirmed = found and _pointer_in(f"{record}/gitdir") == f"{resolved(top)}/.git"
+    return checkout if is_confirmed else None
+
+
+def _pointer_in(path: str, label: str = "") -> str | None:
+    """The real path that one of git's one-line files names."""
+    if not os.path.isfile(path):
+        return None
+    with suppress(OSError, ValueError), open(path, "rb") as file:
+        written = os.fsdecode(file.readline(_MAX_POINTER_BYTES)).strip().removeprefix(label)
+        return resolved(joined(parent(path), written))
+    return None
 
 
 def ignored_paths(top: str, within: str) -> Collection[str]:
@@ -30,7 +45,7 @@ def ignored_paths(top: str, within: str) -> Collection[str]:
     """
     relative = within[len(top) + 1 :] or "."
     try:
-        if _is_repository(top):
+        if is_repository(top):
             output = _run_git(top, f"{top}/.git", *_LIST_IGNORED, "--", relative)
         else:
             output = _list_outside_repository(top, relative)

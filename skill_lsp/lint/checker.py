@@ -128,7 +128,11 @@ class Checker:
         return self.reports[real].findings + builder.findings()
 
     def _most_severe(self, file: SkillFile, findings: list[Finding]) -> list[Finding]:
-        kept = sorted(findings, key=lambda f: (SEVERITIES.index(f.severity), f.span))[:MAX_FINDINGS_PER_FILE]
+        """Risky content comes first, so that it cannot be buried under findings that a baseline accepts."""
+        ranked = sorted(
+            findings, key=lambda f: (not RULES[f.rule].is_about_risk, SEVERITIES.index(f.severity), f.span)
+        )
+        kept = ranked[:MAX_FINDINGS_PER_FILE]
         cause = f"The file has more than {MAX_FINDINGS_PER_FILE} findings, and only so many are shown"
         notice = FaultKind.LIMIT_EXCEEDED.at(FILE_START, cause).costing("harmless")
         return kept + self._about_checking(file, [notice])

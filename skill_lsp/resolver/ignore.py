@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from skill_lsp.files.disk import Disk
-from skill_lsp.files.git import EXCLUDES, has_ignore_rules, ignored_paths
+from skill_lsp.files.git import EXCLUDES, ignored_paths, is_repository
 from skill_lsp.files.paths import common_folder, is_within, lineage
 from skill_lsp.targets.discovery.roots import SKILL_FILE
 
@@ -46,7 +46,10 @@ class GitIgnores:
             self._disk.depend_on(f"{folder}/{_IGNORE_FILE}")
         if listing.has(".git"):
             self._disk.depend_on(f"{folder}/{EXCLUDES}")
-            if has_ignore_rules(folder):
+            # Git passes over a `.git` that is not a repository, so only the project's own counts.
+            if is_repository(folder) or (
+                is_within(start, folder) and self._disk.exists(f"{folder}/{EXCLUDES}")
+            ):
                 return Ignored(self._ask(folder), is_repository=True)
         if outer.paths is None and _IGNORE_FILE in listing.files:
             return Ignored(self._ask(start))

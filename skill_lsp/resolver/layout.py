@@ -4,14 +4,14 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from skill_lsp.files.access import Access
+from skill_lsp.files.access import Access, Signs
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import home_folder, is_within, lineage, parent, shown
 from skill_lsp.resolver.config import CONFIG_FILES, PYPROJECT, Config, mentions_our_table, read_config
 from skill_lsp.resolver.discover import Discovery
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.targets.config_files import ConfigFiles
-from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, Root, Walk
+from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, SKILL_FILE, Root, Walk
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.registry import TARGETS
 from skill_lsp.targets.target import Target
@@ -23,9 +23,8 @@ AGENT_FOLDERS = frozenset(
     for root in [*target.locations.project_roots, *filter(target.locations.owns, target.locations.user_roots)]
 )
 _MANIFESTS = [(manifest, target) for target in TARGETS.values() for manifest in target.locations.manifests]
-_SIGNS = frozenset(
-    [".git", BASELINE_FILE, *CONFIG_FILES, *(manifest.partition("/")[0] for manifest, _ in _MANIFESTS)]
-)
+_MANIFEST_NAMES = frozenset(manifest.partition("/")[0] for manifest, _ in _MANIFESTS)
+_SIGNS = frozenset([".git", BASELINE_FILE, *CONFIG_FILES, *_MANIFEST_NAMES])
 _LIBRARY = Walk(any_case=True, hidden=True, exclusive=False)
 _LONE_SKILL = _LIBRARY._replace(min_depth=0, max_depth=0)
 
@@ -80,7 +79,10 @@ class Layout:
             for target in TARGETS.values()
             for root in target.locations.user_roots
         ]
-        disk.access = Access([*projects, *named], filter(None, own_roots), AGENT_FOLDERS)
+        disk.access = Access(
+            [*projects, *named], filter(None, own_roots), Signs(AGENT_FOLDERS, _MANIFEST_NAMES)
+        )
+        self._named = frozenset(named)
         self.configs = [config] if config else []
         self._projects = projects
         self._user = home, variables
@@ -155,13 +157,9 @@ class Layout:
         listing = self.disk.listing(folder)
         has_signs = not (_SIGNS.isdisjoint(listing.folders) and _SIGNS.isdisjoint(listing.files))
         is_repository = has_signs and listing.has(".git")
-        # A skill that is cloned into a project, or lies in its root, is still only a part of it.
-        is_part = context.is_in_repository or bool(context.enclosing_roots)
-        if (is_repository and (not is_part or self._holds_project(folder))) or (
-            folder in self._projects and not is_part
-        ):
+        if (is_repository or folder in self._projects) and self._is_top(folder, context):
             context = context._replace(is_in_skill=False)
-        elif (has_signs or listing.folders) and self._is_skill_folder(folder):
+        elif (has_signs or listing.folders) and self._is_skill_folder(folder, context):
             context = context._replace(is_in_skill=True)
         if is_repository:
             context = self._enter_repository(folder, context)
@@ -188,12 +186,22 @@ class Layout:
         config = self._outside.config if top not in self._projects else self._fixed_config or Config()
         return FolderContext(top, config, outer.enclosing_roots, is_in_repository=top != self._real_home)
 
-    def _is_skill_folder(self, folder: str) -> bool:
-        has_skill = LOWER_SKILL_FILE in map(str.lower, self.disk.listing(folder).files)
-        return has_skill and not is_within(self._real_home, folder)
+    def _is_top(self, folder: str, outer: FolderContext) -> bool:
+        """Whether a repository or an opened folder is the whole project, and not a skill cloned into one."""
+        is_opened = any(is_within(project, folder) for project in self._projects)
+        if outer.is_in_repository or outer.enclosing_roots:
+            return is_opened and self.disk.listing(folder).has(".git")
+        is_below_opened = any(is_within(folder, project) for project in self._projects)
+        return is_opened or folder in self._named or not is_below_opened
 
-    def _holds_project(self, folder: str) -> bool:
-        return any(is_within(project, folder) for project in self._projects)
+    def _is_skill_folder(self, folder: str, outer: FolderContext) -> bool:
+        """In an agent's root, a folder is one skill's or one plugin's even if its skills lie deeper."""
+        if any(enclosing.root.walk.exclusive for enclosing in outer.enclosing_roots):
+            return True
+        names = [name for name in self.disk.listing(folder).files if name.lower() == LOWER_SKILL_FILE]
+        if not names or is_within(self._real_home, folder):
+            return False
+        return SKILL_FILE in names or self.disk.read(f"{folder}/{names[0]}").frontmatter is not None
 
     def _with_settings_in(self, folder: str, context: FolderContext) -> FolderContext:
         listing = self.disk.listing(folder)

@@ -93,3 +93,30 @@ def test_what_comments_silence_is_counted(box):
     box.write({f"{X}/SKILL.md": sample(fields, f"Sign in with {TOKEN}")})
     assert box.cli("check", "--format", "json").json["silenced"] == 3
     assert "no findings. Comments silenced 3 findings." in box.cli("check").out
+
+
+@pytest.mark.parametrize("inner", ["inner/tide-table", "skills/tide-table"])
+def test_a_config_in_a_root_does_not_count_for_skills_deeper_in_its_folder(box, inner):
+    box.write(
+        {f".agents/skills/x/{inner}/SKILL.md": LEAKY, ".agents/skills/x/skill-lsp.toml": 'exclude = ["*"]'}
+    )
+    assert rules(box) == ["committed-secret", "ignored-config"]
+
+
+def test_a_clone_in_a_plain_folder_is_its_own_project_only_when_named(box):
+    box.path(".git").rename(box.write({"tide-table/SKILL.md": LEAKY}).path("tide-table/.git"))
+    box.write({"tide-table/pyproject.toml": SETTINGS["pyproject.toml"], "tide-table/.git/info/exclude": "*"})
+    assert rules(box) == ["committed-secret", "ignored-config"]
+    box.path("tide-table/.git/info/exclude").unlink()
+    assert rules(box, "tide-table") == []
+
+
+def test_a_page_about_skills_does_not_make_its_folder_one(box):
+    box.write({"lib/skill.md": "# Skills\n", "lib/skill-lsp.toml": 'allowed-fields = ["team"]'})
+    assert rules(box.write({"lib/tide-table/SKILL.md": sample("team: x")})) == []
+
+
+def test_risky_content_is_not_buried_under_accepted_findings(box):
+    body = "\n".join(f"[a](gone{number}.md)" for number in range(120))
+    box.write({f"{X}/SKILL.md": sample(body=body)}).cli("check", "--write-baseline")
+    assert rules(box.write({f"{X}/SKILL.md": sample(body=f"{body}\n{TOKEN}")})) == ["committed-secret"]

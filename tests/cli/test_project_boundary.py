@@ -168,3 +168,52 @@ def test_a_file_that_changes_during_a_fix_is_left_alone(box, monkeypatch):
     assert (result.status, box.read(f"{X}/SKILL.md")) == (2, FIXABLE + "One more step.\n")
     assert "changed it after it was read" in result.err
     assert os.listdir(box.path(X)) == ["SKILL.md"]
+
+
+def test_a_dangling_skill_link_opens_no_folder(box):
+    box.write({"~/.aws/credentials": PRIVATE})
+    link(link(box, "SKILL.md", "~/.aws/SKILL.md"), ".claude/commands/a.md", "~/.aws/credentials")
+    assert "hunter2" not in box.cli("run", "/a", "--target", "claude-code").out
+
+
+def test_a_link_into_another_repository_still_leaves_the_project(box):
+    box.write({"~/notes/.git/HEAD": "", "~/notes/diary.md": PRIVATE, "~/clone/.git/HEAD": ""})
+    link(link(box.write({"~/clone/SKILL.md": FIXABLE}), ".claude/commands", "~/notes"), X, "~/clone")
+    assert "hunter2" not in box.cli("run", "/diary", "--target", "claude-code").out
+    box.cli("check", "--fix")
+    assert box.read("~/clone/SKILL.md") == FIXABLE
+
+
+@pytest.mark.parametrize("plugin", ["~/download", "~/.claude/plugins/cache/market/tides/1.0.0"])
+def test_a_plugin_in_the_home_folder_is_a_project(box, monkeypatch, plugin):
+    box.write({f"{plugin}/.claude-plugin/plugin.json": '{"name": "tides"}', "~/compose.yml": FIXABLE})
+    link(box, f"{plugin}/commands/a.md", "~/compose.yml")
+    monkeypatch.chdir(box.home)
+    findings = box.cli("check", "--fix", "--format", "json").json["findings"]
+    assert [finding["rule"] for finding in findings] == ["link-leaves-project"]
+    assert box.read("~/compose.yml") == FIXABLE
+
+
+def test_so_is_any_folder_there(box, monkeypatch):
+    box.write({"~/download/a/SKILL.md": FIXABLE, "~/download/skill-lsp.toml": 'baseline = "../made.json"'})
+    monkeypatch.chdir(box.home)
+    assert box.cli("check", "--write-baseline").status == 2
+    assert not box.path("~/made.json").exists()
+
+
+def test_a_nested_repository_may_link_to_the_project_around_it(box):
+    box.write({"vendor/.git/HEAD": "", "shared/hi.md": "Say hello.\n"})
+    assert link(box, "vendor/.claude/commands/hi.md", "shared/hi.md").check() == []
+
+
+@pytest.mark.parametrize(("is_confirmed", "rules"), [(True, []), (False, ["link-leaves-project"])])
+def test_a_worktree_may_link_to_its_main_checkout(box, monkeypatch, is_confirmed, rules):
+    tree = box.path("~/tree")
+    box.write(
+        {"~/tree/.git": f"gitdir: {box.path('.git/worktrees/tree')}\n", f"~/tree/{X}/SKILL.md": sample()}
+    )
+    box.write({".git/worktrees/tree/gitdir": f"{tree if is_confirmed else box.home}/.git\n"})
+    box.write({".claude/settings.local.json": "{}"})
+    link(box, "~/tree/.claude/settings.local.json", ".claude/settings.local.json")
+    monkeypatch.chdir(tree)
+    assert [finding["rule"] for finding in box.cli("check", "--format", "json").json["findings"]] == rules
