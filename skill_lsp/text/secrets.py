@@ -14,8 +14,9 @@ _LEAST_VARIETY = 8
 _STAND_IN = r"example|xxxxxx|placeholder|redacted|changeme|replace"
 # One private key in two hundred has one of these somewhere by chance, so they count only near the start.
 _SHORT_STAND_IN, _START_LENGTH = r"xxxx|your|dummy", 100
-# What may stand between a key's lines, in Markdown or in a quoted string.
-_GAP = r"(?:\\[nrt]|[\s\\\xa0])"
+# What may stand between a key's lines, in Markdown, a quotation, a comment or a quoted string.
+_GAP = r"""(?:\\[nrt]|[\s\\\xa0>#"',])"""
+_KEY_HEADERS = rf"(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\r\n\\]{{0,200}}+{_GAP}{{1,80}}+){{0,4}}+"
 _BASE64 = "[A-Za-z0-9+/=]"
 # For each prefix: what it opens, and the pattern of the rest. A group marks a secret that comes later.
 _FORMS = {
@@ -40,7 +41,7 @@ _FORMS = {
     "pypi-AgE": ("a PyPI token", r"[\w-]{50,}"),
     "PRIVATE": (
         "a private key",
-        rf"{_GAP}{{1,80}}+KEY-----{_GAP}{{1,80}}+"
+        rf"{_GAP}{{1,80}}+KEY(?: BLOCK)?-----{_GAP}{{1,80}}+{_KEY_HEADERS}"
         rf"((?:{_BASE64}{{16,}}+{_GAP}*+)++(?:{_BASE64}++(?={_GAP}*+-----END))?)",
     ),
 }

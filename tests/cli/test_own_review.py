@@ -120,3 +120,14 @@ def test_risky_content_is_not_buried_under_accepted_findings(box):
     body = "\n".join(f"[a](gone{number}.md)" for number in range(120))
     box.write({f"{X}/SKILL.md": sample(body=body)}).cli("check", "--write-baseline")
     assert rules(box.write({f"{X}/SKILL.md": sample(body=f"{body}\n{TOKEN}")})) == ["committed-secret"]
+
+
+@pytest.mark.parametrize(("lead", "headers"), [("> ", []), ("# ", []), ("", ["Proc-Type: 4,ENCRYPTED", ""])])
+def test_a_private_key_is_found_however_it_is_laid_out(box, lead, headers):
+    material = "MIIEowIBAAKCAQEA7bq9Zk3Lw1TnVd8Rc2Hs5Jm4Yp6Gu0Fx"
+    lines = ["-----BEGIN RSA PRIVATE " + "KEY-----", *headers, material, material[::-1], "-----END"]
+    box.write({f"{X}/SKILL.md": sample(body="\n".join(lead + line for line in lines))})
+    assert rules(box) == ["committed-secret"]
+    shown = box.cli("run", "/tide-table").out
+    assert material[8:] not in shown
+    assert material[::-1] not in shown
