@@ -10,7 +10,7 @@ from skill_lsp.ide.mentions import SIGILS, find_mentions, spellings
 from skill_lsp.ide.view import SkillView
 from skill_lsp.lint.analyses.mentioned_paths import variable_paths
 from skill_lsp.targets.calling.expansion import position_of
-from skill_lsp.targets.skill import Item
+from skill_lsp.targets.loading.parsed_skill import Item
 from skill_lsp.text.edits import Span
 
 

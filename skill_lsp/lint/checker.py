@@ -15,8 +15,8 @@ from skill_lsp.resolver.config import ConfigError
 from skill_lsp.resolver.inherited import Inheritances
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import Assignment, SkillFile, Workspace
+from skill_lsp.targets.catalog.entry import Summary
 from skill_lsp.targets.discovery.roots import Candidate
-from skill_lsp.targets.skill import Summary
 from skill_lsp.text.faults import FILE_START, FaultKind, Problem
 from skill_lsp.text.limits import MAX_FINDINGS_PER_FILE
 

@@ -9,9 +9,8 @@ from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.inherited import Inheritances
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import SkillFile
-from skill_lsp.targets.catalog.entry import Entry
+from skill_lsp.targets.catalog.entry import Entry, Summary
 from skill_lsp.targets.discovery.roots import Candidate
-from skill_lsp.targets.skill import Summary
 
 
 class CrossCheck:

@@ -13,10 +13,11 @@ from skill_lsp.lint.rule import Subject
 from skill_lsp.lint.suppression import Suppression, find_comments
 from skill_lsp.resolver.load import is_meant_as_skill, load
 from skill_lsp.resolver.workspace import Assignment, SkillFile, Workspace
+from skill_lsp.targets.catalog.entry import Summary
 from skill_lsp.targets.discovery.package import Package
 from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.registry import TARGETS
-from skill_lsp.targets.skill import Skill, Summary
+from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.text.faults import Problem
 from skill_lsp.text.limits import MAX_FINDINGS_PER_FILE

@@ -8,7 +8,8 @@ from skill_lsp.lint.example import Example
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.workspace import SkillFile
 from skill_lsp.targets.catalog.entry import Entry
-from skill_lsp.targets.skill import FieldValue, Skill
+from skill_lsp.targets.loading.decode import FieldValue
+from skill_lsp.targets.skill import Skill
 from skill_lsp.text.cues import CuedPattern
 from skill_lsp.text.faults import FaultKind, Problem
 

@@ -6,11 +6,11 @@ from typing import Any
 from skill_lsp.resolver.load import load
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.targets.calling.turn import Turn
-from skill_lsp.targets.catalog.entry import Entry
+from skill_lsp.targets.catalog.entry import Entry, Summary
 from skill_lsp.targets.catalog.listing import ModelListing
 from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.environment import Environment
-from skill_lsp.targets.skill import Skill, Summary
+from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 
 # `map`, or something that spreads the same work over several processes.
@@ -96,7 +96,7 @@ class Catalog:
         timeout: float = DEFAULT_TIMEOUT,
     ) -> Turn:
         """Resolve one turn. Inline shell runs only with `execute`, for `timeout` seconds a command."""
-        turn = Turn(self.target.id, message, self.env, self.load, grants)
+        turn = Turn(self.target, message, self.env, self.load, grants)
         self.target.respond(turn, self.entries)
         for active in turn.skills:
             if not any(segment.kind == "shell" for segment in active.segments):
@@ -104,7 +104,7 @@ class Catalog:
             if execute:
                 from skill_lsp.resolver.inline_shell.run import run_inline_shell
 
-                run_inline_shell(active, timeout)
+                run_inline_shell(active, self.target.prompt, timeout)
             else:
                 turn.notes.append(
                     f"`{active.name}` has inline shell, shown here as written. The agent runs it."

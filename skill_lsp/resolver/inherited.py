@@ -7,9 +7,8 @@ from functools import lru_cache
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.layout import Layout
 from skill_lsp.resolver.skill_set import SkillSet
-from skill_lsp.targets.catalog.entry import Entry
+from skill_lsp.targets.catalog.entry import Entry, Summary
 from skill_lsp.targets.discovery.roots import Root
-from skill_lsp.targets.skill import Summary
 from skill_lsp.targets.target import Target
 
 

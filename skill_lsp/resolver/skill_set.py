@@ -7,10 +7,11 @@ from skill_lsp.document.source import Document
 from skill_lsp.files.paths import is_within
 from skill_lsp.resolver.discover import Discovery, RankedRoot
 from skill_lsp.resolver.load import is_meant_as_skill, load
+from skill_lsp.targets.catalog.entry import Summary
 from skill_lsp.targets.discovery.roots import Candidate, Root
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.registry import guessed_targets
-from skill_lsp.targets.skill import Skill, Summary
+from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 
 

@@ -6,7 +6,7 @@ from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ModelListing, fill, plain_line
 from skill_lsp.targets.catalog.precedence import lose_to_builtin
 from skill_lsp.targets.environment import Environment
-from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.target import Target
 
 
@@ -27,7 +27,7 @@ class Agent(Target):
     def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
         return fill(plain_line(entry) for entry in active(entries) if entry.is_model_invocable)
 
-    def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
+    def expand(self, skill: ParsedSkill, arguments: str | None) -> list[Segment]:
         text = skill.document.text
         return [Segment(trimmed(text, skill.body).of(text))]
 

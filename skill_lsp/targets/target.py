@@ -16,11 +16,12 @@ from skill_lsp.targets.catalog.precedence import first_wins
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import Candidate, Root, overlooked_by_walk
 from skill_lsp.targets.environment import Environment
+from skill_lsp.targets.loading.cost import Cost
+from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
-from skill_lsp.targets.schema import Field, root_field
-from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.schema import Field, Violation, root_field
+from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.cues import CuedPattern
-from skill_lsp.text.faults import Problem
 
 
 class RefusedText(NamedTuple):
@@ -44,6 +45,8 @@ class Target:
 
     locations = Locations()
     parsing = Parsing()
+    # What it costs if `name` is not the folder's name. None if the two may differ.
+    name_folder_mismatch: Violation | None = None
     commands = CommandSyntax()
     prompt = PromptSyntax()
     # Text that the target refuses to install.
@@ -142,10 +145,15 @@ class Target:
         """The file as this agent decodes it, if that is not as UTF-8."""
         return document
 
-    def requires_header(self, skill: Skill) -> bool:
-        return self.parsing.needs_header
+    def parsing_for(self, candidate: Candidate, document: Document) -> Parsing:
+        """`parsing`, unless the target reads this kind of file in another way."""
+        return self.parsing
 
-    def identify(self, skill: Skill) -> None:
+    def cost_of(self, fault: Fault, usual: Cost, skill: ParsedSkill) -> Cost:
+        """What a fault in one of the skill's fields costs. `usual` is what the schema says."""
+        return usual
+
+    def identify(self, skill: ParsedSkill) -> None:
         """Settle the name and description, and add any problem that the schema cannot state."""
         skill.name = skill.fields.get("name") or skill.candidate.default_name
         skill.description = skill.fields.get("description", "")
@@ -166,19 +174,19 @@ class Target:
         """What the model is told of the skills."""
         return ModelListing([], note=f"{self.title} has no model to list skills for.")
 
-    def tokens(self, skill: Skill) -> list[Token]:
+    def tokens(self, skill: ParsedSkill) -> list[Token]:
         """The placeholders and inline shell in the body, in order."""
         return []
 
-    def body_folders(self, skill: Skill) -> dict[str, str]:
+    def body_folders(self, skill: ParsedSkill) -> dict[str, str]:
         """The variables in the body that stand for a folder which is known before any turn."""
         return dict.fromkeys(self.prompt.folder_variables, skill.candidate.folder)
 
-    def hook_folders(self, skill: Skill) -> dict[str, str]:
+    def hook_folders(self, skill: ParsedSkill) -> dict[str, str]:
         """The same for a hook's command. The key "" is the folder that it runs in."""
         return {}
 
-    def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
+    def expand(self, skill: ParsedSkill, arguments: str | None) -> list[Segment]:
         """The text that the model gets for the skill."""
         return []
 

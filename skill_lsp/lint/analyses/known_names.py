@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from skill_lsp.targets.loading.parsed_skill import Item
 from skill_lsp.targets.schema import Field
-from skill_lsp.targets.skill import Item
 from skill_lsp.text.edits import Fix
 from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.spelling import near_miss

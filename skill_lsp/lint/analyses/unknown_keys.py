@@ -3,9 +3,10 @@
 from functools import cache, lru_cache
 
 from skill_lsp.document.yaml.header import Header
+from skill_lsp.targets.loading.decode import UnknownKey
 from skill_lsp.targets.registry import STANDARD, field_readers
 from skill_lsp.targets.schema import Field
-from skill_lsp.targets.skill import Skill, UnknownKey
+from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.text.spelling import near_miss
 

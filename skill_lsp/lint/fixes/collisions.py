@@ -9,9 +9,8 @@ from skill_lsp.lint.fixes.draft import Draft
 from skill_lsp.resolver.inherited import folded_name
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import Assignment
-from skill_lsp.targets.catalog.entry import Entry
+from skill_lsp.targets.catalog.entry import Entry, Summary
 from skill_lsp.targets.discovery.roots import Candidate, Root
-from skill_lsp.targets.skill import Summary
 from skill_lsp.targets.target import Target
 
 # Real paths, by each folded name that the skill may be called.

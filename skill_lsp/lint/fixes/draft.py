@@ -8,8 +8,8 @@ from skill_lsp.document.source import Document
 from skill_lsp.lint.examine import Report, examine
 from skill_lsp.lint.finding import Finding
 from skill_lsp.resolver.workspace import Assignment, SkillFile, Workspace
+from skill_lsp.targets.catalog.entry import Summary
 from skill_lsp.targets.discovery.package import Package
-from skill_lsp.targets.skill import Summary
 from skill_lsp.text.edits import Edit, Excerpt, Span
 
 

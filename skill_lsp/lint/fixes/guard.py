@@ -16,8 +16,9 @@ from skill_lsp.lint.examine import as_loose
 from skill_lsp.lint.finding import Finding
 from skill_lsp.lint.fixes.draft import Draft, Location
 from skill_lsp.resolver.load import load
+from skill_lsp.targets.loading.decode import KeyPath
 from skill_lsp.targets.registry import TARGETS, field_readers
-from skill_lsp.targets.skill import KeyPath, Skill
+from skill_lsp.targets.skill import Skill
 from skill_lsp.text.edits import Span
 from skill_lsp.text.lines import BOM
 

@@ -7,8 +7,8 @@ import subprocess
 import sys
 
 from skill_lsp.resolver.inline_shell.arguments import RefusedArgument, bind_arguments
+from skill_lsp.targets.calling.syntax import PromptSyntax
 from skill_lsp.targets.calling.turn import ActiveSkill, Segment
-from skill_lsp.targets.skill import Skill
 
 _POSIX_SHELLS = ("sh", "bash")
 _PROGRAMS = {"powershell": ("pwsh", "powershell")}
@@ -18,25 +18,23 @@ _SUPERVISOR = os.path.join(os.path.dirname(os.path.abspath(__file__)), "supervis
 _GRACE_SECONDS = 5
 
 
-def run_inline_shell(active: ActiveSkill, timeout: float) -> None:
+def run_inline_shell(active: ActiveSkill, syntax: PromptSyntax, timeout: float) -> None:
     """Put each command's output, or the reason that there is none, in its place."""
+    shell = syntax.shell_for(active.skill.fields)
     for index, segment in enumerate(active.segments):
         if segment.kind == "shell":
-            output = _output_of(segment, active.skill, timeout)
-            active.segments[index] = segment._replace(
-                text=output or active.skill.target.prompt.empty_shell_output
-            )
+            output = _output_of(segment, shell, active.skill.env.project, timeout)
+            active.segments[index] = segment._replace(text=output or syntax.empty_shell_output)
 
 
-def _output_of(segment: Segment, skill: Skill, timeout: float) -> str:
-    shell = skill.shell
+def _output_of(segment: Segment, shell: str, project: str, timeout: float) -> str:
     program = next(filter(None, map(shutil.which, _PROGRAMS.get(shell, (shell,)))), None)
     if program is None:
         return f"[not run: the shell `{shell}` is not installed]"
     try:
         script, variables = bind_arguments(segment.command, is_posix=shell in _POSIX_SHELLS)
         command = [program, *_OPTIONS.get(shell, ("-c",)), script]
-        return _supervised(command, skill.env.project + "/", variables, timeout)
+        return _supervised(command, project + "/", variables, timeout)
     except (RefusedArgument, OSError, ValueError) as reason:
         return f"[not run: {reason}]"
 

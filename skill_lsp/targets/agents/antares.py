@@ -11,7 +11,7 @@ from skill_lsp.targets.catalog.listing import ModelListing, fill, plain_line
 from skill_lsp.targets.catalog.precedence import disable, first_wins
 from skill_lsp.targets.discovery.roots import ANY_DEPTH, Candidate, Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings
-from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.target import RefusedText, Target
 from skill_lsp.text.cues import one_of
 from skill_lsp.text.faults import FaultKind
@@ -115,7 +115,7 @@ class Antares(Target):
     def in_rank_order(self, candidates: list[Candidate]) -> list[Candidate]:
         return candidates[::-1]
 
-    def identify(self, skill: Skill) -> None:
+    def identify(self, skill: ParsedSkill) -> None:
         super().identify(skill)
         if not skill.description and (line := re.search(r"(?m)^[^\S\n]*+([^#\s].*)", skill.body_text)):
             first = line[1].strip()

@@ -9,8 +9,8 @@ from skill_lsp.targets.catalog.precedence import clashes, either_serves
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import ANY_DEPTH, Plugin, Root, Walk
 from skill_lsp.targets.environment import Environment
+from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
-from skill_lsp.targets.skill import Skill
 from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.wording import code
 
@@ -45,14 +45,14 @@ class Cursor(Agent):
         dialect=LENIENT,
         coercions=(scalars.as_written,),
     )
+    name_folder_mismatch = "discouraged"
     commands = CommandSyntax(sigil="/")
 
     def plugin_roots(self, folder: str, env: Environment) -> list[Root]:
         return [Root(f"{folder}/skills", "plugin", _WALK, Plugin("", folder, f"{folder}/{_MANIFEST}"))]
 
-    def identify(self, skill: Skill) -> None:
+    def identify(self, skill: ParsedSkill) -> None:
         super().identify(skill)
-        skill.require_name_of_folder("discouraged")
         skill.name = skill.candidate.default_name
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:

@@ -15,8 +15,8 @@ from skill_lsp.targets.catalog.precedence import disable, first_wins, replace_bu
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import Candidate, Plugin, Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings, tables
+from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
-from skill_lsp.targets.skill import Skill
 from skill_lsp.text.wording import code
 
 _LISTING_BYTES, _PREAMBLE_BYTES = 4000, 326
@@ -49,6 +49,7 @@ class Infer(Agent):
         dialect=GO_YAML,
         coercions=(scalars.as_written, scalars.yaml_1_1_words),
     )
+    name_folder_mismatch = "rejects"
     commands = CommandSyntax(sigil="/", builtins=_BUILTINS)
 
     def roots(self, env: Environment) -> list[Root]:
@@ -77,10 +78,6 @@ class Infer(Agent):
         values = [setting(env.config(path), "agent", "skills", name) for path in paths]
         return next((value for value in values if value is not None), None)
 
-    def identify(self, skill: Skill) -> None:
-        super().identify(skill)
-        skill.require_name_of_folder("rejects")
-
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         disable(
             entries, strings(self._setting(env, "disabled_skills")), "`disabled_skills` in infer's config"
@@ -98,7 +95,7 @@ class Infer(Agent):
         listing = fill(lines, budget=budget if budget > 0 else None, unit="bytes", reserved=_PREAMBLE_BYTES)
         return listing._replace(preamble="AVAILABLE SKILLS:\n")
 
-    def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
+    def expand(self, skill: ParsedSkill, arguments: str | None) -> list[Segment]:
         return [Segment(_pointer(skill.name, skill.description, skill.candidate), "added")]
 
     def respond(self, turn: Turn, entries: list[Entry]) -> None:

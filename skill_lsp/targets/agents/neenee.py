@@ -16,9 +16,9 @@ from skill_lsp.targets.catalog.precedence import clashes, disable, race, shadow
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings
+from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
 from skill_lsp.targets.schema import read_schema
-from skill_lsp.targets.skill import Skill
 from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.wording import code
 
@@ -71,7 +71,7 @@ class Neenee(Agent):
             ),
         ]
 
-    def identify(self, skill: Skill) -> None:
+    def identify(self, skill: ParsedSkill) -> None:
         super().identify(skill)
         skill.description = skill.description or skill.fields.get("short-description", "")
 

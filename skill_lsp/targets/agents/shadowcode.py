@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from skill_lsp.document.frontmatter.fences import Fences, explain_no_header
+from skill_lsp.document.frontmatter.fences import Fences, Split, explain_no_header
+from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token, in_order, scan
 from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml.dialects.dialect import Dialect
@@ -19,9 +21,10 @@ from skill_lsp.targets.catalog.precedence import RENAME, clashes, disable, drop_
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import Candidate, Root, Walk, never_found
 from skill_lsp.targets.environment import Environment, strings
+from skill_lsp.targets.loading.checks import limit_body, require_body, require_valid_default_name
+from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
-from skill_lsp.targets.skill import Skill
-from skill_lsp.text.faults import FILE_START, SKIPS, Effect, Fault, FaultKind, Problem
+from skill_lsp.text.faults import FILE_START, Effect, Fault, FaultKind, Problem
 from skill_lsp.text.units import cut, measure
 from skill_lsp.text.wording import code, counted, series
 
@@ -37,6 +40,21 @@ _SKILLS = _FOLDERS._replace(flat=(".md",))
 _COMMANDS = _FOLDERS._replace(max_depth=0, flat=(".md", ".yaml", ".yml"), kind="command", exclusive=False)
 _BORROWED = {".agents/skills": _SKILLS, ".claude/commands": _COMMANDS, ".claude/skills": _FOLDERS}
 _IN_A_PROFILE = {"commands": _COMMANDS, "skills": _SKILLS, **_BORROWED}
+
+
+class _FileSize(NamedTuple):
+    bytes: int = 0
+
+
+def _inexact_closer(document: Document, split: Split | None) -> Fault | None:
+    """Frontmatter that is opened must be closed, by a line with nothing but the dashes."""
+    text = document.text
+    if split is None:
+        return explain_no_header(text, _EXACT_FENCES) if text.startswith(("---\n", "---\r\n")) else None
+    if text[split.body_start : split.body_start + 1] in ("", "\r", "\n"):
+        return None
+    # The cause is in the first line of dashes, so later ones must not be taken for the closer.
+    return explain_no_header(text[: split.body_start + 1], _EXACT_FENCES)
 
 
 def _json_only(header: Header) -> Iterator[Fault]:
@@ -80,6 +98,7 @@ class ShadowCode(Agent):
         # Only the first later line that starts with the dashes can close, and it must be just the dashes.
         fences=Fences(_EXACT_FENCES.opener, r"\n---"),
         needs_header=False,
+        find_refusal=_inexact_closer,
         dialect=Dialect(vets=(_json_only,)),
         typing=scalars.SERDE,
     )
@@ -114,15 +133,18 @@ class ShadowCode(Agent):
             candidates, key=lambda candidate: (len(candidate.parts) == 1, candidate.parts[0].lower())
         )
 
-    def identify(self, skill: Skill) -> None:
+    def identify(self, skill: ParsedSkill) -> None:
         super().identify(skill)
         skill.description = skill.fields.get("description", "Project workflow")
-        skill.facts["bytes"] = len(skill.document.utf8)
-        self._require_exact_fences(skill)
-        if skill.rejection:
+        skill.traits = _FileSize(len(skill.document.utf8))
+        if skill.is_rejected:
             return
-        skill.require_valid_default_name()
-        skill.require_body()
+        if skill.header and skill.header.root.kind != "map":
+            remedy = "Add `name` and `description`, or remove both `---` lines."
+            skill.reject(FaultKind.MISSING_FRONTMATTER, FILE_START, "The frontmatter is empty", remedy)
+            return
+        require_valid_default_name(skill)
+        require_body(skill)
         if skill.fields.get("user-invocable") is False:
             remedy = "Remove it; ShadowCode has no skills that only the model can use."
             skill.reject(
@@ -135,22 +157,9 @@ class ShadowCode(Agent):
                     skill.reject(
                         FaultKind.REFUSED_FIELD, skill.key_span(name), f"`{name}` is not supported", remedy
                     )
-                    skill.unknown = [unknown for unknown in skill.unknown if unknown.key.text != name]
+                    skill.mark_known(name)
         if skill.candidate.root.walk.kind == "skill" and not skill.fields.get("disable-model-invocation"):
-            skill.limit_body(_MAX_LOADED_BYTES, "bytes", "cut it here when the model loads the skill")
-
-    def _require_exact_fences(self, skill: Skill) -> None:
-        text = skill.document.text
-        split = skill.document.split(self.parsing.fences)
-        if split is None and not text.startswith(("---\n", "---\r\n")):
-            return
-        if split is None or text[split.body_start : split.body_start + 1] not in ("", "\r", "\n"):
-            # The cause is in the first line of dashes, so later ones must not be taken for the closer.
-            head = text[: split.body_start + 1] if split else text
-            skill.problems = [explain_no_header(head, _EXACT_FENCES).costing("rejects", SKIPS)]
-        elif skill.header and skill.header.root.kind != "map" and not skill.rejection:
-            remedy = "Add `name` and `description`, or remove both `---` lines."
-            skill.reject(FaultKind.MISSING_FRONTMATTER, FILE_START, "The frontmatter is empty", remedy)
+            limit_body(skill, _MAX_LOADED_BYTES, "bytes", "cut it here when the model loads the skill")
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         _limit_discovery(entries)
@@ -223,11 +232,11 @@ class ShadowCode(Agent):
                 )
         return fill(lines, budget=_LISTING_BYTES, unit="bytes", max_entries=_LISTED_SKILLS)
 
-    def tokens(self, skill: Skill) -> list[Token]:
+    def tokens(self, skill: ParsedSkill) -> list[Token]:
         text, body = skill.document.text, skill.body
         return in_order(scan(text, body, r"\$(?P<all>ARGUMENTS)"), scan(text, body, r"\{\{(?P<all>args)\}\}"))
 
-    def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
+    def expand(self, skill: ParsedSkill, arguments: str | None) -> list[Segment]:
         text = skill.document.text
         segments = with_lf(substitute(text, trimmed(text, skill.body), skill.tokens, lambda _: arguments))
         if arguments and not takes_arguments(segments):
@@ -310,7 +319,7 @@ def _limit_discovery(entries: list[Entry]) -> None:
     for entry in entries:
         source = _profile_source(entry)
         files, size = totals.get(source, (0, 0))
-        totals[source] = files, size = files + 1, size + entry.facts.get("bytes", 0)
+        totals[source] = files, size = files + 1, size + entry.traits(_FileSize).bytes
         if (files > _MAX_FILES or size > _MAX_TOTAL_BYTES) and entry.status == "active":
             all_dropped.setdefault(source, []).append(entry)
     for dropped in all_dropped.values():

@@ -11,8 +11,8 @@ from skill_lsp.targets.catalog.precedence import all_stay, first_wins
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import ANY_DEPTH, Walk
 from skill_lsp.targets.environment import Environment
+from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
-from skill_lsp.targets.skill import Skill
 from skill_lsp.text.faults import Fault, FaultKind
 from skill_lsp.text.lines import BOM
 
@@ -39,15 +39,13 @@ class Standard(Agent):
         own_folders=(".agents",),
     )
     parsing = Parsing(coercions=(scalars.as_written,))
+    name_folder_mismatch = "rejects"
 
-    def identify(self, skill: Skill) -> None:
+    def identify(self, skill: ParsedSkill) -> None:
         super().identify(skill)
-        skill.require_name_of_folder("rejects")
         if skill.header:
-            skill.problems += [
-                fault.costing("harmless")._replace(detail=_VALIDATOR_NOTE)
-                for fault in _validator_faults(skill)
-            ]
+            faults = list(_validator_faults(skill))
+            skill.report(*(fault.costing("harmless", detail=_VALIDATOR_NOTE) for fault in faults))
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         # Most agents load a skill that breaks the specification, so its name still collides.
@@ -72,7 +70,7 @@ class Standard(Agent):
         )
 
 
-def _validator_faults(skill: Skill) -> Iterator[Fault]:
+def _validator_faults(skill: ParsedSkill) -> Iterator[Fault]:
     text, header = skill.document.text, skill.header
     assert header is not None
     if text.startswith(BOM):
@@ -83,7 +81,7 @@ def _validator_faults(skill: Skill) -> Iterator[Fault]:
         if name not in skill.fields or (value.kind == "scalar" and not (value.anchor or value.tag)):
             continue
         odd = next((node for node in value.walk() if node.style == "flow" or node.anchor or node.tag), None)
-        if odd and not any(problem.fault.field == name for problem in skill.problems):
+        if odd and not skill.faults_in(name):
             what = "brackets" if odd.style == "flow" else "an anchor" if odd.anchor else "a tag"
             yield FaultKind.UNPORTABLE_YAML.at(
                 header.span(odd), f"`{name}` is written with {what}", "Use plain block style."

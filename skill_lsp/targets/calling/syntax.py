@@ -1,7 +1,7 @@
 """What a user types to call a skill, and what is special in the skill's body."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class CommandSyntax(NamedTuple):
@@ -30,3 +30,7 @@ class PromptSyntax(NamedTuple):
     default_shell: str | None = None
     # What stands in for inline shell that prints nothing.
     empty_shell_output: str = ""
+
+    def shell_for(self, fields: Mapping[str, Any]) -> str:
+        """The program that runs the inline shell of a skill with these fields."""
+        return fields.get("shell") or self.default_shell or "sh"

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Collection
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Protocol, cast
 
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.environment import Environment
-from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import code, did_you_mean
 
@@ -43,7 +43,7 @@ class Dispatch(NamedTuple):
 
 
 class ActiveSkill:
-    def __init__(self, skill: Skill, name: str, via: Via, segments: list[Segment]) -> None:
+    def __init__(self, skill: ParsedSkill, name: str, via: Via, segments: list[Segment]) -> None:
         self.skill = skill
         self.name = name
         self.via = via
@@ -55,16 +55,27 @@ class ActiveSkill:
         return "".join(segment.text for segment in self.segments)
 
 
+class Activator(Protocol):
+    """The part of a target that a turn calls."""
+
+    id: str
+
+    def expand(self, skill: ParsedSkill, arguments: str | None) -> list[Segment]: ...
+
+    def equip(self, turn: "Turn", entry: Entry, active: ActiveSkill) -> None: ...
+
+
 class Turn:
     def __init__(
         self,
-        target: str,
+        target: Activator | str,
         message: str,
         env: Environment,
-        load: Callable[[Entry], Skill],
+        load: Callable[[Entry], ParsedSkill],
         grants: Collection[str] = (),
     ) -> None:
-        self.target = target
+        self.target = target if isinstance(target, str) else target.id
+        self._activator = cast(Activator, target)
         self.message = message
         self.env = env
         self.grants = grants
@@ -82,9 +93,9 @@ class Turn:
     def activate(self, entry: Entry, via: Via, arguments: str | None = None) -> ActiveSkill:
         """Add a skill to the turn. With no `arguments`, not even empty ones, none are substituted."""
         skill = self._load(entry)
-        active = ActiveSkill(skill, entry.name, via, skill.target.expand(skill, arguments))
+        active = ActiveSkill(skill, entry.name, via, self._activator.expand(skill, arguments))
         self.skills.append(active)
-        skill.target.equip(self, entry, active)
+        self._activator.equip(self, entry, active)
         return active
 
     def withhold(self, tools: list[str]) -> None:

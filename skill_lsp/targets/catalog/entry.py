@@ -1,24 +1,37 @@
 """A skill's standing among the others: whether it is active, and under which command."""
 
-from typing import Literal
+from collections.abc import Hashable, Mapping
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from skill_lsp.targets.discovery.roots import Candidate
-from skill_lsp.targets.skill import Summary
+from skill_lsp.text.edits import Span
 from skill_lsp.text.faults import Effect, Fault, FaultKind, Problem, Related
 
 Status = Literal["active", "shadowed", "rejected", "disabled"]
+Traits = TypeVar("Traits")
+
+
+class Summary(NamedTuple):
+    """All that the rules across files need of a skill. It is small, and can be pickled and compared."""
+
+    name: str
+    description: str
+    fields: Mapping[str, Any]
+    traits: Hashable | None
+    name_span: Span
+    rejection: str | None
 
 
 class Entry:
     __slots__ = (
-        "aliases", "candidate", "command", "condition", "description", "facts", "fields", "name", "name_span",
+        "aliases", "candidate", "command", "condition", "description", "fields", "name", "name_span",
         "problems", "reason", "status", "summary",
     )  # fmt: skip
 
     def __init__(self, candidate: Candidate, summary: Summary) -> None:
         self.candidate = candidate
         self.summary = summary
-        self.name, self.description, self.fields, self.facts, self.name_span, self.reason = summary
+        self.name, self.description, self.fields, _, self.name_span, self.reason = summary
         self.status: Status = "active" if summary.rejection is None else "rejected"
         # What the user types, as the agent's menu shows it.
         self.command: str | None = None
@@ -45,6 +58,11 @@ class Entry:
     @property
     def is_model_invocable(self) -> bool:
         return self.fields.get("disable-model-invocation") is not True
+
+    def traits(self, kind: type[Traits]) -> Traits:
+        """What the target noted while it loaded the skill. If it never got that far, `kind`'s defaults."""
+        traits = self.summary.traits
+        return traits if isinstance(traits, kind) else kind()
 
     def set_aside(self, status: Status, reason: str) -> None:
         self.status, self.reason, self.command, self.aliases = status, reason, None, ()

@@ -1,23 +1,22 @@
 """Reads frontmatter into fields as the target's own deserialiser would, guided by its schema."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from skill_lsp.document.yaml.header import Header, Pair
 from skill_lsp.document.yaml.quoting import quoted
 from skill_lsp.document.yaml.scalars import Timestamp, plain_value
 from skill_lsp.document.yaml.tree import Node
 from skill_lsp.targets.loading.constraints import constraint_problems, cost_of, text_problems, violated
+from skill_lsp.targets.loading.parsing import Parsing
 from skill_lsp.targets.schema import Field
-from skill_lsp.targets.skill import FieldValue, KeyPath, UnknownKey
 from skill_lsp.text.edits import Fix, Span
 from skill_lsp.text.faults import FILE_START, Fault, FaultKind, Problem
 from skill_lsp.text.lines import rest_of_line
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import code, did_you_mean, series
 
-if TYPE_CHECKING:
-    from skill_lsp.targets.target import Target
+KeyPath = tuple[str | int, ...]
 
 _DROPPED: Any = object()
 _JSON_TYPES: dict[type, str] = {
@@ -46,21 +45,52 @@ _CLEANINGS: dict[str, Callable[[str], str]] = {
 _FOUND_WORDS = {"boolean": "a boolean", "integer": "a number", "date": "a date", "null": "empty"}
 
 
-class Decoded:
-    """`schema` is for a companion file; the default is the frontmatter's."""
+class UnknownKey(NamedTuple):
+    """A key that the target does not read, with the path and the schema of the map that holds it."""
 
-    def __init__(self, target: "Target", header: Header, schema: Field | None = None) -> None:
-        self._target = target
+    key: Node
+    within: KeyPath
+    parent: Field
+
+
+class FieldValue(NamedTuple):
+    """A kept value whose schema has `x-syntax` or `x-needs`, for the rules that look inside it."""
+
+    path: KeyPath
+    field: Field
+    key: Node
+    node: Node
+    value: Any
+
+
+class Decoded(NamedTuple):
+    header: Header
+    # The values that the target keeps, typed and valid.
+    fields: Mapping[str, Any]
+    unknown: Sequence[UnknownKey]
+    field_values: Sequence[FieldValue]
+    # Each fault has its kind and its field, and costs what the schema says.
+    problems: Sequence[Problem]
+
+
+def decode(header: Header, schema: Field, parsing: Parsing) -> Decoded:
+    decoder = _Decoder(header, parsing)
+    fields = decoder.read_map(schema, (header.root, header.root), ())
+    return Decoded(header, fields, decoder.unknown, decoder.field_values, decoder.problems)
+
+
+class _Decoder:
+    def __init__(self, header: Header, parsing: Parsing) -> None:
         self.header = header
+        self._parsing = parsing
         self.problems: list[Problem] = []
         self.unknown: list[UnknownKey] = []
         self.field_values: list[FieldValue] = []
-        self.fields = self._map(schema or target.schema, (header.root, header.root), ())
 
     def _value(self, field: Field, pair: Pair, path: KeyPath) -> Any:
         node, types = pair[1], field.types
         if node.kind == "map" and "object" in types:
-            value: Any = self._map(field, pair, path)
+            value: Any = self.read_map(field, pair, path)
         elif node.kind == "list" and "array" in types:
             items = (
                 self._value(field.items, (item, item), (*path, i)) for i, item in enumerate(node.children)
@@ -91,12 +121,13 @@ class Decoded:
 
     def _typed(self, field: Field, pair: Pair, path: KeyPath) -> Any:
         node = pair[1]
-        original = value = plain_value(node, self._target.parsing.typing)
+        original = value = plain_value(node, self._parsing.typing)
         if value is None and (field.null_is_absent or (field.get("x-empty-is-absent") and not node.text)):
             return _DROPPED
         if _fits(value, field):
             return value
-        for coerce in () if field.get("x-exact-types") else self._target.parsing.coercions:
+        coercions = () if field.get("x-exact-types") else self._parsing.coercions
+        for coerce in coercions:
             if _fits(value := coerce(value, node, field.types), field):
                 break
         else:
@@ -113,14 +144,17 @@ class Decoded:
                 )
         return value
 
-    def _map(self, field: Field, pair: Pair, path: KeyPath) -> dict[str, Any]:
+    def read_map(self, field: Field, pair: Pair, path: KeyPath) -> dict[str, Any]:
         entries = self.header.entries_of(pair[1]) if path else self.header.entries
         properties, values = field.properties, {}
         unknown = {}
+        skipped = () if path else self._parsing.skipped_fields
         for name, entry in entries.items():
+            if name in skipped:
+                continue
             inner = properties.get(name) or field.other_properties
             if inner is None and not properties:
-                values[name] = plain_value(entry[1], self._target.parsing.typing)
+                values[name] = plain_value(entry[1], self._parsing.typing)
             elif inner is None or not inner.is_honoured:
                 unknown[name] = entry[0]
             elif (value := self._value(inner, entry, (*path, name))) is not _DROPPED:

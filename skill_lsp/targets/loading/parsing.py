@@ -1,31 +1,43 @@
 """How a target turns a file into fields."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from skill_lsp.document.frontmatter.fences import OWN_LINES, Fences
+from skill_lsp.document.frontmatter.fences import OWN_LINES, Fences, Split
 from skill_lsp.document.source import Document
 from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml.dialects.dialect import YAML_1_2, Dialect
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.text.edits import Excerpt
-from skill_lsp.text.faults import FaultKind
+from skill_lsp.text.faults import Fault, FaultKind
 
-# A second try at frontmatter that failed: rewritten text, fields found some other way, or nothing.
-Repair = Callable[[Document, Excerpt], Excerpt | Header | None]
+
+class Repair(NamedTuple):
+    """A second try at frontmatter that is not valid YAML."""
+
+    # Gives rewritten text, or fields found some other way, or None if it does not apply.
+    run: Callable[[Document, Excerpt], Excerpt | Header | None]
+    # The faults in a field that also set it off.
+    field_faults: tuple[FaultKind, ...] = ()
 
 
 class Parsing(NamedTuple):
+    """With a schema, this decides all that is read from a file. Equal values read a file the same way."""
+
     max_file_bytes: int | None = None
     needs_utf8: bool = True
     fences: Fences = OWN_LINES
     needs_header: bool = True
+    # Finds a flaw in the frontmatter for which the target refuses the file, whatever the fields are.
+    find_refusal: Callable[[Document, Split | None], Fault | None] | None = None
     dialect: Dialect = YAML_1_2
     repair: Repair | None = None
-    # The faults in a field that set off the repair, as invalid YAML does.
-    repaired_faults: tuple[FaultKind, ...] = ()
-    # If not, frontmatter that cannot be read counts as no fields.
-    needs_valid_yaml: bool = True
+    # What becomes of frontmatter that cannot be read. `dropped` leaves the body, and no fields.
+    invalid_yaml: Literal["rejected", "dropped", "taken-for-body"] = "rejected"
+    # Its way of getting past invalid YAML can give a name or description that the author did not mean.
+    may_misread: bool = False
     needs_map: bool = True
     typing: scalars.Typing = scalars.CORE
     coercions: tuple[scalars.Coercion, ...] = ()
+    # Top-level fields of the schema that are not looked at in this kind of file.
+    skipped_fields: tuple[str, ...] = ()

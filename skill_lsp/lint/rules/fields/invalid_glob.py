@@ -11,7 +11,8 @@ from collections.abc import Iterator
 from skill_lsp.files.globs import glob_flaw
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, ValueCheck, register
-from skill_lsp.targets.skill import FieldValue, Skill
+from skill_lsp.targets.loading.decode import FieldValue
+from skill_lsp.targets.skill import Skill
 from skill_lsp.text.faults import Fault, FaultKind, Problem
 from skill_lsp.text.wording import code
 

@@ -10,7 +10,8 @@ from skill_lsp.lint.analyses.argument_names import find_slips, name_flaw
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, ValueCheck, register
 from skill_lsp.targets.calling.expansion import position_of
-from skill_lsp.targets.skill import FieldValue, Skill
+from skill_lsp.targets.loading.decode import FieldValue
+from skill_lsp.targets.skill import Skill
 from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import code
 

@@ -11,7 +11,9 @@ from collections.abc import Iterator
 from skill_lsp.lint.analyses.known_names import slip_in
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, ValueCheck, register
-from skill_lsp.targets.skill import FieldValue, Item, Skill
+from skill_lsp.targets.loading.decode import FieldValue
+from skill_lsp.targets.loading.parsed_skill import Item
+from skill_lsp.targets.skill import Skill
 from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import code
 

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from skill_lsp.lint.analyses.known_names import slip_in
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, ValueCheck, register
-from skill_lsp.targets.skill import FieldValue, Skill
+from skill_lsp.targets.loading.decode import FieldValue
+from skill_lsp.targets.skill import Skill
 from skill_lsp.text.faults import Problem
 
 _HOOK = "hooks:\n  - name: log\n    events: [{}]\n    command: date"

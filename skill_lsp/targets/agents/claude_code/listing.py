@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from skill_lsp.targets.agents.claude_code.names import BUILT_IN, own_name
 from skill_lsp.targets.agents.claude_code.text import listed_limit, listed_text, positive
+from skill_lsp.targets.agents.claude_code.traits import ClaudeCodeTraits
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.catalog.listing import ListingLine, ModelListing
 from skill_lsp.targets.environment import Environment, setting
@@ -31,7 +32,7 @@ def model_listing(entries: list[Entry], env: Environment, settings: Mapping[str,
             continue
         if override == "name-only":
             by_name[own] = ListingLine(entry, f"- {own}")
-        elif override == "on" and (entry.facts["is_described"] or not plugin):
+        elif override == "on" and (entry.traits(ClaudeCodeTraits).is_described or not plugin):
             by_name[own] = _line(entry, limit)
     full = list(by_name.values())
     budget = _budget(env, settings)

@@ -7,12 +7,13 @@ from skill_lsp.document.yaml.dialects.bun_yaml import typed
 from skill_lsp.document.yaml.scalars import plain_value
 from skill_lsp.files.paths import name_of
 from skill_lsp.targets.agents.claude_code.text import refused_character, to_string
+from skill_lsp.targets.agents.claude_code.traits import ClaudeCodeTraits
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.precedence import RENAME, first_wins, replace_builtin, where
 from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.constraints import violated
-from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.text.faults import FILE_START, FaultKind
 from skill_lsp.text.wording import code
 
@@ -51,16 +52,23 @@ def path_name(candidate: Candidate) -> str:
     return name if root.plugin is None else f"{root.plugin.name}:{re.sub(r'[^a-zA-Z0-9_:-]', '-', name)}"
 
 
-def settle_name(skill: Skill) -> None:
-    """Name the skill as the menu would if it had no neighbours, or reject it for one of its names."""
+def settle_name(skill: ParsedSkill) -> str | None:
+    """Name the skill as the menu would if it had no neighbours.
+
+    Returns the name that a plugin's skill declares, without the plugin's prefix.
+    """
+    own, declared = path_name(skill.candidate), _declared_name(skill)
+    if skill.plugin is None:
+        skill.name = declared or own
+        _check_names(skill, own, declared)
+        return None
+    bare = declared.removeprefix(f"{skill.plugin.name}:") if declared else None
+    skill.name = own if bare is None else f"{skill.plugin.name}:{bare}"
+    return bare
+
+
+def _check_names(skill: ParsedSkill, own: str, declared: str | None) -> None:
     candidate = skill.candidate
-    skill.name = skill.facts["path_name"] = own = path_name(candidate)
-    declared = _declared_name(skill)
-    if plugin := candidate.root.plugin:
-        if declared:
-            skill.facts["bare_name"] = declared = declared.removeprefix(f"{plugin.name}:")
-            skill.name = f"{plugin.name}:{declared}"
-        return
     what = "file" if candidate.is_flat else "folder"
     if _is_reserved(own, candidate) or (own.lower() == "synced" and candidate.root.walk.kind == "skill"):
         skill.reject(
@@ -76,32 +84,26 @@ def settle_name(skill: Skill) -> None:
         skill.reject(
             FaultKind.INVALID_NAME, skill.span("name"), f"The name {code(declared)} is reserved", "Change it."
         )
-    skill.name = declared or own
 
 
-def _declared_name(skill: Skill) -> str | None:
+def name_from_list(skill: ParsedSkill) -> str | None:
+    """What a `name` that is written as a list is turned into."""
     pair = skill.header and skill.header.entries.get("name")
-    if not pair:
+    return to_string(plain_value(pair[1], typed)) if pair and pair[1].kind == "list" else None
+
+
+def _declared_name(skill: ParsedSkill) -> str | None:
+    faults = skill.faults_in("name")
+    if any(fault.kind != FaultKind.WRONG_TYPE for fault in faults):
         return None
-    if skill.candidate.root.walk.kind == "command" and skill.candidate.root.plugin is None:
-        # Outside a plugin, a command file's `name` is not read.
-        skill.problems = [problem for problem in skill.problems if problem.fault.field != "name"]
-        return None
-    field = skill.target.schema.properties["name"]
-    name: str = skill.fields.get("name", "")
-    if pair[1].kind == "list":
-        name = to_string(plain_value(pair[1], typed))
-        outcome = f"turn it into {code(name)}" if name else field.get("x-outcome")
-        skill.problems = [
-            p._replace(outcome=outcome) if p.fault.field == "name" else p for p in skill.problems
-        ]
-    elif any(p.fault.field == "name" and p.fault.kind != FaultKind.WRONG_TYPE for p in skill.problems):
+    name: str | None = skill.fields.get("name")
+    if name is None and faults:
+        name = name_from_list(skill)
+    if not name:
         return None
     if character := " " if " " in name else refused_character(name):
-        cause = f"`name` contains {_character(character)}"
-        skill.problems.append(
-            violated(field, FaultKind.INVALID_NAME, skill.span("name"), cause, "Remove it.")
-        )
+        field, cause = skill.schema.properties["name"], f"`name` contains {_character(character)}"
+        skill.report(violated(field, FaultKind.INVALID_NAME, skill.span("name"), cause, "Remove it."))
         return None
     return name
 
@@ -119,8 +121,7 @@ def _character(character: str) -> str:
 
 
 def own_name(entry: Entry) -> str:
-    name: str = entry.facts["path_name"]
-    return name
+    return path_name(entry.candidate)
 
 
 def give_names(entries: list[Entry], env: Environment) -> None:
@@ -169,7 +170,7 @@ def _give_commands(entry: Entry) -> None:
         entry.report(FaultKind.INVALID_NAME, "loses", entry.reason, "give this skill no command", remedy)
     elif entry.condition is None:
         entry.command = commands.pop(0)
-    bare = entry.facts.get("bare_name")
+    bare = entry.traits(ClaudeCodeTraits).bare_name
     entry.aliases = (*commands, f"/{bare}") if bare and bare not in BUILT_IN else tuple(commands)
     if taken := next((name for name in (own, entry.name) if name in BUILT_IN or name in _ALIASES), None):
         replace_builtin(entry, f"/{taken}")

@@ -5,37 +5,38 @@ from collections.abc import Callable, Sequence
 
 from skill_lsp.document.yaml.dialects.bun_yaml import typed
 from skill_lsp.files.globs import glob_matcher
-from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.text.edits import Fix
 from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.lists import split_items
 from skill_lsp.text.wording import code
 
 
-def settle_paths(skill: Skill) -> None:
-    """A command file or a plugin's skill never waits for a file, nor does one whose globs match all."""
+def check_paths(skill: ParsedSkill) -> bool:
+    """Report the globs that can never match. Returns whether the skill waits for a matching file.
+
+    A command file or a plugin's skill never waits, nor does a skill whose globs match everything.
+    """
     root = skill.candidate.root
     if skill.header is None or root.plugin or root.walk.kind == "command":
-        return
+        return False
+    for glob in skill.items("paths"):
+        if flaw := _flaw(glob.text):
+            says, remedy, fixed = flaw
+            is_as_written = glob.span.of(skill.document.text) == glob.text
+            fix = Fix.replacing(glob.span, fixed, remedy[:-1]) if fixed and is_as_written else None
+            fault = FaultKind.INVALID_GLOB.at(
+                glob.span, f"The glob {code(glob.text)} {says}", remedy, fix=fix
+            )
+            skill.report(fault.costing("loses", "match no file with it"))
     values = [node for node in skill.header.entries["paths"][1].walk() if node.kind == "scalar"]
     texts = [node.text for node in values if isinstance(typed(node), str)]
     globs = {glob.removesuffix("/**") for text in texts for _, glob in split_items(text, "commas")}
-    skill.facts["waits_for_paths"] = bool(globs - {"", "**"})
-    for glob in skill.items("paths"):
-        if flaw := _flaw(glob.text):
-            says, remedy, mended = flaw
-            is_as_written = glob.span.of(skill.document.text) == glob.text
-            fix = Fix.replacing(glob.span, mended, remedy[:-1]) if mended and is_as_written else None
-            cause = f"The glob {code(glob.text)} {says}"
-            skill.problems.append(
-                FaultKind.INVALID_GLOB.at(glob.span, cause, remedy, fix=fix).costing(
-                    "loses", "match no file with it"
-                )
-            )
+    return bool(globs - {"", "**"})
 
 
 def _flaw(glob: str) -> tuple[str, str, str | None] | None:
-    """Why a valid glob can match no path from the project's folder, the remedy, and the glob mended."""
+    """Why a valid glob can match no path from the project's folder, the remedy, and the corrected glob."""
     if glob.startswith("./"):
         return "starts with `./`", "Remove the dot.", glob[1:]
     if re.match(r"(?:~|\.\.|[A-Za-z]:)[/\\]", glob):

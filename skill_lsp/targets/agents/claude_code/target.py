@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from skill_lsp.document.frontmatter.fences import Fences
+from skill_lsp.document.frontmatter.fences import Fences, Split
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
 from skill_lsp.document.yaml.dialects import bun_yaml
@@ -13,6 +13,7 @@ from skill_lsp.targets.agents.claude_code import roots as places
 from skill_lsp.targets.agents.claude_code.settings import MANAGED_FOLDER, parse_settings, read_settings
 from skill_lsp.targets.agents.claude_code.text import coerce, first_line, listed_limit, listed_text, shown
 from skill_lsp.targets.agents.claude_code.tokens import find_tokens
+from skill_lsp.targets.agents.claude_code.traits import ClaudeCodeTraits
 from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import ActiveSkill, Segment, Turn, slash_command
 from skill_lsp.targets.catalog.entry import Entry, active
@@ -21,10 +22,11 @@ from skill_lsp.targets.catalog.precedence import disable
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, Candidate, Root, never_found
 from skill_lsp.targets.environment import Environment
-from skill_lsp.targets.loading.parsing import Parsing
-from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.loading.cost import Cost
+from skill_lsp.targets.loading.parsed_skill import ParsedSkill
+from skill_lsp.targets.loading.parsing import Parsing, Repair
 from skill_lsp.text.edits import Excerpt, Fix, Span
-from skill_lsp.text.faults import FILE_START, FaultKind, Problem
+from skill_lsp.text.faults import FILE_START, Fault, FaultKind, Problem
 from skill_lsp.text.javascript import SPACE, locale_order, trim
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.units import measure, over_limit
@@ -37,6 +39,34 @@ def _repair(document: Document, excerpt: Excerpt) -> Excerpt | None:
     from skill_lsp.targets.agents.claude_code.repair import repair
 
     return repair(document, excerpt) if len(excerpt.text) <= _MAX_HEADER_UNITS else None
+
+
+def _circular_alias(document: Document, split: Split | None) -> Fault | None:
+    """The frontmatter's size counts with aliases expanded, so an alias inside its own anchor is too much."""
+    if split is None:
+        return None
+    text = split.header.of(document.text)
+    alias = bun_yaml.circular_alias(document, text) if len(text) <= _MAX_HEADER_UNITS else None
+    if alias is None:
+        return None
+    cause = f"{code(alias.of(text))} is inside its own anchor"
+    return FaultKind.INVALID_YAML.at(alias.moved(split.header.start), cause, "Remove it.")
+
+
+_SKILL_PARSING = Parsing(
+    max_file_bytes=1_000_000,
+    needs_utf8=False,
+    fences=Fences(rf"\ufeff?---{SPACE}*\n", rf"---{SPACE}*"),
+    needs_header=False,
+    find_refusal=_circular_alias,
+    dialect=bun_yaml.BUN_YAML,
+    repair=Repair(_repair),
+    invalid_yaml="dropped",
+    typing=bun_yaml.typed,
+    coercions=(coerce,),
+)
+_PLUGIN_PARSING = _SKILL_PARSING._replace(max_file_bytes=1024 * 1024)
+_COMMAND_PARSING = _PLUGIN_PARSING._replace(skipped_fields=("name",))
 
 
 _ROOTS = {".claude/skills": places.SKILLS, ".claude/commands": places.COMMANDS}
@@ -57,17 +87,7 @@ class ClaudeCode(Agent):
         relocations={".claude": "CLAUDE_CONFIG_DIR"},
         manifests=(places.MANIFEST,),
     )
-    parsing = Parsing(
-        max_file_bytes=1_000_000,
-        needs_utf8=False,
-        fences=Fences(rf"\ufeff?---{SPACE}*\n", rf"---{SPACE}*"),
-        needs_header=False,
-        dialect=bun_yaml.BUN_YAML,
-        repair=_repair,
-        needs_valid_yaml=False,
-        typing=bun_yaml.typed,
-        coercions=(coerce,),
-    )
+    parsing = _SKILL_PARSING
     commands = CommandSyntax(sigil="/", builtins=names.BUILT_IN)
     prompt = PromptSyntax(
         placeholders={
@@ -115,29 +135,39 @@ class ClaudeCode(Agent):
     def in_rank_order(self, candidates: list[Candidate]) -> list[Candidate]:
         return sorted(candidates, key=lambda found: (locale_order(names.path_name(found)), not found.is_flat))
 
-    def identify(self, skill: Skill) -> None:
-        names.settle_name(skill)
+    def parsing_for(self, candidate: Candidate, document: Document) -> Parsing:
+        if candidate.root.plugin:
+            return _PLUGIN_PARSING
+        return _COMMAND_PARSING if candidate.root.walk.kind == "command" else _SKILL_PARSING
+
+    def cost_of(self, fault: Fault, usual: Cost, skill: ParsedSkill) -> Cost:
+        if fault.field == "user-invocable":
+            return Cost("loses", usual.outcome)
+        if fault.field == "name" and (name := names.name_from_list(skill)):
+            return Cost(usual.effect, f"turn it into {code(name)}")
+        return usual
+
+    def identify(self, skill: ParsedSkill) -> None:
+        bare_name = names.settle_name(skill)
         written = trim(skill.fields.get("description", ""))
-        skill.facts["is_described"] = bool(written or skill.fields.get("when_to_use"))
         skill.description = shown(
             written or first_line(skill.document.text, skill.body.start) or _last_resort(skill.candidate)
         )
         if skill.header and "user-invocable" in skill.header.entries and "user-invocable" not in skill.fields:
-            skill.fields["user-invocable"] = False
-            skill.problems = [
-                problem._replace(effect="loses") if problem.fault.field == "user-invocable" else problem
-                for problem in skill.problems
-            ]
+            skill.fields = {**skill.fields, "user-invocable": False}
+        waits_for_paths = False
         if "paths" in skill.fields:
-            from skill_lsp.targets.agents.claude_code.paths import settle_paths
+            from skill_lsp.targets.agents.claude_code.paths import check_paths
 
-            settle_paths(skill)
+            waits_for_paths = check_paths(skill)
+        is_described = bool(written or skill.fields.get("when_to_use"))
+        skill.traits = ClaudeCodeTraits(bare_name, is_described, waits_for_paths)
         if "model" in skill.fields:
             _check_model(skill)
         self._limit_listed_text(skill)
         _limit_header(skill)
 
-    def _limit_listed_text(self, skill: Skill) -> None:
+    def _limit_listed_text(self, skill: ParsedSkill) -> None:
         size = measure(listed_text(skill.description, skill.fields), "utf-16")
         # Most texts are short enough to spare reading the settings. A lower limit shows only in `catalog`.
         if size <= listed_limit({}) or skill.fields.get("disable-model-invocation"):
@@ -148,7 +178,7 @@ class ClaudeCode(Agent):
             span = Span(min(map(skill.span, written)).start, max(map(skill.span, written)).end)
             detail = over_limit(size, limit, "utf-16")
             outcome = "cut it short in the model's listing"
-            skill.problems.append(
+            skill.report(
                 FaultKind.FIELD_TOO_LONG.at(span, cause, "Shorten it.").costing(
                     "alters", outcome, detail=detail
                 )
@@ -156,7 +186,7 @@ class ClaudeCode(Agent):
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         for entry in active(entries):
-            if entry.facts.get("waits_for_paths"):
+            if entry.traits(ClaudeCodeTraits).waits_for_paths:
                 entry.condition = "It appears only once the model touches a file that matches its `paths`"
         names.give_names(entries, env)
         # A skill that is switched off still holds its names.
@@ -181,22 +211,22 @@ class ClaudeCode(Agent):
 
         return paths_matcher(patterns)
 
-    def body_folders(self, skill: Skill) -> dict[str, str]:
+    def body_folders(self, skill: ParsedSkill) -> dict[str, str]:
         folders = {} if skill.candidate.is_flat else super().body_folders(skill)
         return folders | {"CLAUDE_PLUGIN_ROOT": skill.plugin.folder} if skill.plugin else folders
 
-    def hook_folders(self, skill: Skill) -> dict[str, str]:
+    def hook_folders(self, skill: ParsedSkill) -> dict[str, str]:
         root = skill.candidate.root
         # Outside a plugin, this variable is a hook's only way to its skill's folder.
         folders = {"CLAUDE_PLUGIN_ROOT": root.plugin.folder if root.plugin else skill.candidate.folder}
         in_project = dict.fromkeys(("", "CLAUDE_PROJECT_DIR"), skill.env.project)
         return folders | in_project if root.scope == "project" else folders
 
-    def tokens(self, skill: Skill) -> list[Token]:
+    def tokens(self, skill: ParsedSkill) -> list[Token]:
         always = ["CLAUDE_PROJECT_DIR", "CLAUDE_SESSION_ID", "CLAUDE_EFFORT", *self.body_folders(skill)]
         return find_tokens(skill, [*always, "CLAUDE_PLUGIN_DATA"] if skill.plugin else always)
 
-    def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
+    def expand(self, skill: ParsedSkill, arguments: str | None) -> list[Segment]:
         from skill_lsp.targets.agents.claude_code.turn import effort_level, prompt
 
         effort = effort_level(skill, self._settings(skill.env))
@@ -228,33 +258,21 @@ def _called_though_hidden(message: str, entries: list[Entry]) -> tuple[Entry, st
     return None
 
 
-def _check_model(skill: Skill) -> None:
+def _check_model(skill: ParsedSkill) -> None:
     """Any name may be a provider's model, so only a slip in an alias is sure to be wrong."""
-    written, aliases = skill.fields["model"], skill.target.schema.properties["model"].get("x-known")
+    written, aliases = skill.fields["model"], skill.schema.properties["model"].get("x-known")
     if written.lower() not in aliases and (meant := near_miss(written, aliases)):
         span, cause = skill.span("model"), f"{code(written)} is not a model"
         fix, remedy = Fix.changing(span, meant), did_you_mean(meant)
-        skill.problems.append(FaultKind.INVALID_VALUE.at(span, cause, remedy, fix=fix).costing("alters"))
+        skill.report(FaultKind.INVALID_VALUE.at(span, cause, remedy, fix=fix).costing("alters"))
 
 
-def _limit_header(skill: Skill) -> None:
-    """The size counts with aliases expanded, so an alias inside its own anchor is always too much."""
-    split = skill.document.split(skill.target.parsing.fences)
-    if split is None:
-        return
-    text = split.header.of(skill.document.text)
-    if (size := measure(text, "utf-16")) > _MAX_HEADER_UNITS:
+def _limit_header(skill: ParsedSkill) -> None:
+    split = skill.document.split(_SKILL_PARSING.fences)
+    if split and (size := measure(split.header.of(skill.document.text), "utf-16")) > _MAX_HEADER_UNITS:
         detail = over_limit(size, _MAX_HEADER_UNITS, "utf-16")
         remedy = "Move detail to the body."
         skill.reject(FaultKind.FILE_TOO_LARGE, FILE_START, "The frontmatter is too large", remedy, detail)
-    elif alias := bun_yaml.circular_alias(skill.document, text):
-        span = alias.moved(split.header.start)
-        skill.problems = [
-            problem for problem in skill.problems if problem.fault.kind != FaultKind.INVALID_YAML
-        ]
-        skill.reject(
-            FaultKind.INVALID_YAML, span, f"{code(alias.of(text))} is inside its own anchor", "Remove it."
-        )
 
 
 def _last_resort(candidate: Candidate) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from skill_lsp.document.tokens import Token, any_of, in_order, scan
-from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.text.edits import Span
 
 # Capitals before `$1` make it a price, as in US$1, unless they are an option, as in -D$1.
@@ -17,13 +17,13 @@ _AWK_PRINT = (
 )
 
 
-def argument_names(skill: Skill) -> list[str]:
+def argument_names(skill: ParsedSkill) -> list[str]:
     written = skill.fields.get("arguments", [])
     names = written.split() if isinstance(written, str) else written
     return [name for name in names if name.strip() and not (name.isascii() and name.isdigit())]
 
 
-def find_tokens(skill: Skill, variables: Iterable[str]) -> list[Token]:
+def find_tokens(skill: ParsedSkill, variables: Iterable[str]) -> list[Token]:
     text = skill.document.text
     return in_order(
         _placeholders(skill, variables) if "$" in text else (),
@@ -31,7 +31,7 @@ def find_tokens(skill: Skill, variables: Iterable[str]) -> list[Token]:
     )
 
 
-def _placeholders(skill: Skill, variables: Iterable[str]) -> Iterator[Token]:
+def _placeholders(skill: ParsedSkill, variables: Iterable[str]) -> Iterator[Token]:
     text, names = skill.document.text, any_of(argument_names(skill))
     placeholders = (
         rf"(?a)\$(?:(?P<named>{names})(?![\[\w])|ARGUMENTS\[(?P<index_long>\d+)\]|(?P<all>ARGUMENTS)"

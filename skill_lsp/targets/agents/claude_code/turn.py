@@ -8,7 +8,7 @@ from skill_lsp.document.yaml.header import Pair
 from skill_lsp.targets.agents.claude_code.tokens import argument_names
 from skill_lsp.targets.calling.expansion import positional_values, substitute, takes_arguments
 from skill_lsp.targets.calling.turn import ActiveSkill, Hook, Segment, Turn
-from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.text.wording import code
 
 _PIECE = r"""(?s)(?P<gap>[ \t\r\n]+)|"(?P<double>(?:\\.|[^"\\])*+)"|'(?P<single>[^']*+)'|\\(?P<escaped>.)|."""
@@ -19,7 +19,7 @@ _SESSION_VARIABLES = ("CLAUDE_SESSION_ID", "CLAUDE_PLUGIN_DATA")
 _SHELL_IS_OFF = "[shell command execution disabled by policy]"
 
 
-def prompt(skill: Skill, arguments: str, variables: Mapping[str, str]) -> list[Segment]:
+def prompt(skill: ParsedSkill, arguments: str, variables: Mapping[str, str]) -> list[Segment]:
     value_of = positional_values(arguments, split_arguments(arguments), argument_names(skill), variables)
 
     def inserted(value: str) -> str:
@@ -41,7 +41,7 @@ def prompt(skill: Skill, arguments: str, variables: Mapping[str, str]) -> list[S
     return segments
 
 
-def effort_level(skill: Skill, settings: Mapping[str, object]) -> str:
+def effort_level(skill: ParsedSkill, settings: Mapping[str, object]) -> str:
     """A number is named as `high`."""
     effort = str(skill.fields.get("effort", settings.get("effortLevel", "medium")))
     return "medium" if effort == "med" else effort if effort.isalpha() else "high"
@@ -102,7 +102,7 @@ def _hooks(turn: Turn, called: ActiveSkill) -> Iterator[Hook]:
     skill, header = called.skill, called.skill.header
     if header is None or "hooks" not in skill.fields:
         return
-    faults = [problem.fault.span for problem in skill.problems if problem.fault.field == "hooks"]
+    faults = [fault.span for fault in skill.faults_in("hooks")]
 
     def is_faulty(pair: Pair | None) -> bool:
         whole = pair and header.excerpt.locate(pair[0].start, pair[1].end)

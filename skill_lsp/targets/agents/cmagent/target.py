@@ -8,6 +8,7 @@ from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml.dialects.dialect import LENIENT
 from skill_lsp.files.paths import is_network_path, parent
 from skill_lsp.targets.agent import Agent
+from skill_lsp.targets.agents.cmagent.manifest import manifest_entry
 from skill_lsp.targets.calling.expansion import positional_values, substitute, trimmed
 from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import ActiveSkill, Segment, Turn
@@ -16,9 +17,10 @@ from skill_lsp.targets.catalog.listing import ModelListing
 from skill_lsp.targets.catalog.precedence import all_stay, clashes, lose_to_builtin, shadow, where
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import SKILL_FILE, Candidate, Walk, overlooked_by_walk
-from skill_lsp.targets.environment import Environment, setting, strings
+from skill_lsp.targets.environment import Environment, strings
+from skill_lsp.targets.loading.checks import require_body
+from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
-from skill_lsp.targets.skill import Skill
 from skill_lsp.text.faults import FaultKind, Problem
 from skill_lsp.text.wording import code
 
@@ -46,6 +48,7 @@ class Cmagent(Agent):
         relocations={".cmagent": "CMAGENT_HOME"},
     )
     parsing = Parsing(dialect=LENIENT, coercions=(scalars.as_written, scalars.yaml_1_1_words))
+    name_folder_mismatch = "discouraged"
     commands = CommandSyntax(sigil="/", builtins=_BUILTINS)
     prompt = PromptSyntax(
         placeholders={
@@ -70,13 +73,12 @@ class Cmagent(Agent):
             )
         return overlooked_by_walk(candidate, env.disk)
 
-    def identify(self, skill: Skill) -> None:
+    def identify(self, skill: ParsedSkill) -> None:
         super().identify(skill)
-        skill.require_name_of_folder("discouraged")
         if package := _package(skill.candidate):
             skill.name = f"{package}/{skill.candidate.default_name}"
         if skill.fields.get("command-dispatch"):
-            skill.require_body()
+            require_body(skill)
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         for winner, *others in clashes(entries):
@@ -122,7 +124,7 @@ class Cmagent(Agent):
             [], note="cmagent gives its model no listing: it picks skills by their `activation`."
         )
 
-    def tokens(self, skill: Skill) -> list[Token]:
+    def tokens(self, skill: ParsedSkill) -> list[Token]:
         names = any_of(item.text for item in skill.items("arguments"))
         placeholders = (
             rf"\$(?:(?<=\\\$)(?<!\\\\\$)(?P<escape>)(?=[0-9]|ARGUMENTS|(?:{names})(?!\w))"
@@ -135,14 +137,14 @@ class Cmagent(Agent):
             scan(text, skill.body, r"!(?<!\S!)`(?P<shell>[^`\n]+)`") if "!" in text else (),
         )
 
-    def body_folders(self, skill: Skill) -> dict[str, str]:
+    def body_folders(self, skill: ParsedSkill) -> dict[str, str]:
         folder = skill.candidate.folder
         package = parent(parent(folder)) if _package(skill.candidate) else folder
         return {"SKILL_ROOT": folder, "CLAUDE_PLUGIN_ROOT": package}
 
     hook_folders = body_folders
 
-    def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
+    def expand(self, skill: ParsedSkill, arguments: str | None) -> list[Segment]:
         names = [item.text for item in skill.items("arguments")]
         values = positional_values(arguments, _shell_words(arguments or ""), names, self.body_folders(skill))
         return substitute(skill.document.text, trimmed(skill.document.text, skill.body), skill.tokens, values)
@@ -158,13 +160,6 @@ class Cmagent(Agent):
         called = self.find_called(turn, entries)
         if turn.resolved:
             resolve(turn, called, active(entries))
-
-
-def manifest_entry(entry: Entry, env: Environment) -> dict[str, object]:
-    """What `manifest.toml` says of the skill, or else of its package."""
-    skills = setting(env.config(f"{entry.candidate.root.path}/manifest.toml"), "skills")
-    found = setting(skills, entry.name) or setting(skills, entry.candidate.parts[0])
-    return found if isinstance(found, dict) else {}
 
 
 def _package(candidate: Candidate) -> str | None:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from skill_lsp.document.tokens import ARGUMENT_KINDS
 from skill_lsp.files.globs import glob_flaw, glob_matcher, usable_globs
-from skill_lsp.targets.agents.cmagent.target import manifest_entry
+from skill_lsp.targets.agents.cmagent.manifest import manifest_entry
 from skill_lsp.targets.calling.turn import ActiveSkill, Dispatch, Hook, Turn
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.environment import strings, tables

@@ -1,15 +1,17 @@
 """Codex's `agents/openai.yaml`, which lies in a skill's folder. One bad type discards the whole file."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
 from skill_lsp.document.source import Document
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.files.paths import is_within, joined
 from skill_lsp.targets.agents.codex.yaml import dialect_for
-from skill_lsp.targets.loading.decode import Decoded, misspelt_key
+from skill_lsp.targets.loading.decode import Decoded, decode, misspelt_key
+from skill_lsp.targets.loading.parsed_skill import ParsedSkill
+from skill_lsp.targets.loading.parsing import Parsing
 from skill_lsp.targets.schema import root_field
-from skill_lsp.targets.skill import Skill
 from skill_lsp.text.edits import Excerpt, Fix, Span
 from skill_lsp.text.faults import Fault, FaultKind, Problem
 from skill_lsp.text.lines import BOM
@@ -21,25 +23,38 @@ _DIALECT = dialect_for(_SCHEMA)
 _DISCARDS = "ignore this whole file"
 
 
-def read_companion(skill: Skill, path: str) -> None:
+class CodexPolicy(NamedTuple):
+    """The file's `policy` section."""
+
+    allow_implicit_invocation: bool = True
+    # The products that may load the skill. Empty for all.
+    products: tuple[str, ...] = ()
+
+
+def read_companion(skill: ParsedSkill, path: str, parsing: Parsing) -> None:
     """Note the file's policy, and its problems, in the skill."""
     header = _header(skill.package.read(path))
     if isinstance(header, list):
         problems = [fault.costing("alters", _DISCARDS) for fault in header]
     else:
-        decoded = Decoded(skill.target, header, root_field(_SCHEMA))
+        decoded = decode(header, root_field(_SCHEMA), parsing)
         problems = [
-            problem._replace(effect="alters", outcome=_DISCARDS)
+            problem.fault.costing("alters", _DISCARDS, detail=problem.detail)
             for problem in decoded.problems
             if problem.effect == "rejects" or problem.fault.kind == FaultKind.WRONG_TYPE
         ]
         if not problems:
-            skill.facts["policy"] = decoded.fields.get("policy", {})
-            problems = [*decoded.problems, *_stray_keys(decoded), *_lost_looks(skill, decoded)]
-            if skill.facts["policy"].get("allow_implicit_invocation") is False:
-                # The policy does for Codex what this field does for other agents, so nothing is lost.
-                skill.unknown = [u for u in skill.unknown if u.key.text != "disable-model-invocation"]
-    skill.problems += [problem.in_file(path).in_field(None) for problem in problems]
+            _keep_policy(skill, decoded.fields.get("policy", {}))
+            problems = [*decoded.problems, *_stray_keys(decoded), *_colour_and_icon_problems(skill, decoded)]
+    skill.report(*(problem.in_file(path).in_field(None) for problem in problems))
+
+
+def _keep_policy(skill: ParsedSkill, policy: Mapping[str, Any]) -> None:
+    is_implicit = policy.get("allow_implicit_invocation", True)
+    skill.traits = CodexPolicy(is_implicit, tuple(policy.get("products", ())))
+    if not is_implicit:
+        # The policy does for Codex what this field does for other agents, so nothing is lost.
+        skill.mark_known("disable-model-invocation")
 
 
 def _header(document: Document) -> Header | list[Fault]:
@@ -77,7 +92,7 @@ def _stray_keys(decoded: Decoded) -> Iterator[Problem]:
             yield fault.costing("alters", "ignore it")
 
 
-def _lost_looks(skill: Skill, decoded: Decoded) -> Iterator[Problem]:
+def _colour_and_icon_problems(skill: ParsedSkill, decoded: Decoded) -> Iterator[Problem]:
     header, folder = decoded.header, skill.candidate.folder
     colour = header.find(("interface", "brand_color"))
     if colour and re.compile(r":[ \t]+#[0-9A-Fa-f]{6}\b").match(header.excerpt.text, colour[0].end):

@@ -7,7 +7,7 @@ from skill_lsp.document.frontmatter.fences import Fences
 from skill_lsp.document.yaml import scalars
 from skill_lsp.files.paths import name_of, parent
 from skill_lsp.targets.agent import Agent
-from skill_lsp.targets.agents.codex.companion import read_companion
+from skill_lsp.targets.agents.codex.companion import CodexPolicy, read_companion
 from skill_lsp.targets.agents.codex.listing import model_listing
 from skill_lsp.targets.agents.codex.plugins import (
     PORTABLE_WALK,
@@ -24,8 +24,9 @@ from skill_lsp.targets.catalog.precedence import all_stay, clashes, drop_surplus
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings, tables
-from skill_lsp.targets.loading.parsing import Parsing
-from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.loading.checks import limit_body, require_valid_default_name
+from skill_lsp.targets.loading.parsed_skill import ParsedSkill
+from skill_lsp.targets.loading.parsing import Parsing, Repair
 from skill_lsp.text.faults import FILE_START, Fault, FaultKind
 from skill_lsp.text.rust import BLANK
 from skill_lsp.text.units import cut
@@ -66,8 +67,7 @@ class Codex(Agent):
     parsing = Parsing(
         fences=Fences(rf"{BLANK}*+---{BLANK}*+\n", rf"\n{BLANK}*+---{BLANK}*+(?:\n|\Z)"),
         dialect=dialect_for("codex.json"),
-        repair=quote_prose,
-        repaired_faults=(FaultKind.WRONG_TYPE,),
+        repair=Repair(quote_prose, field_faults=(FaultKind.WRONG_TYPE,)),
         typing=scalars.SERDE,
         coercions=(scalars.as_written,),
     )
@@ -87,19 +87,19 @@ class Codex(Agent):
     def plugin_roots(self, folder: str, env: Environment) -> list[Root]:
         return roots_of_plugin(folder, self.locations.walk, env)
 
-    def identify(self, skill: Skill) -> None:
+    def identify(self, skill: ParsedSkill) -> None:
         candidate, env = skill.candidate, skill.env
         folder = parent(candidate.real)
         skill.name = skill.fields.get("name") or " ".join(name_of(folder).split())
         skill.description = skill.fields.get("description", "")
         if skill.fields.get("name") == "":
-            del skill.fields["name"]
-        skill.require_valid_default_name()
+            skill.fields = {key: value for key, value in skill.fields.items() if key != "name"}
+        require_valid_default_name(skill)
         if candidate.root.scope != "loose" and (
             prefix := skill.plugin.name if skill.plugin else namespace_above(folder, env)
         ):
             skill.name = f"{prefix}:{skill.name}"
-            if len(skill.name) > _MAX_QUALIFIED_NAME and not skill.rejection:
+            if len(skill.name) > _MAX_QUALIFIED_NAME and not skill.is_rejected:
                 cause = "With its plugin's name before it, the name is too long"
                 detail = f"{len(skill.name)} characters, and the limit is {_MAX_QUALIFIED_NAME}"
                 skill.reject(
@@ -107,14 +107,14 @@ class Codex(Agent):
                 )
         if _is_cut(skill):
             room = _MAX_PORTABLE_BYTES - len(skill.document.text[: skill.body.start].encode(errors="replace"))
-            skill.limit_body(max(room, 0), "bytes", "cut it here, as the plugin is in the portable format")
+            limit_body(skill, max(room, 0), "bytes", "cut it here, as the plugin is in the portable format")
         beside = env.disk.listing(f"{candidate.folder}/agents").files
         if "openai.yaml" in beside:
-            read_companion(skill, f"{candidate.folder}/{_COMPANION}")
+            read_companion(skill, f"{candidate.folder}/{_COMPANION}", self.parsing)
         elif "openai.yml" in beside:
             cause, path = "The file's name ends in `.yml`", f"{candidate.folder}/agents/openai.yml"
             remedy = "Rename it to `openai.yaml`."
-            skill.problems.append(
+            skill.report(
                 Fault(FILE_START, cause, remedy, kind=FaultKind.WRONG_FILE_NAME, path=path).costing(
                     "alters", "never read it"
                 )
@@ -149,7 +149,7 @@ class Codex(Agent):
             if len(keys) == 1:
                 rules[keys[0]] = order, rule.get("enabled") is False
         for entry in active(entries):
-            products = entry.facts.get("policy", {}).get("products")
+            products = entry.traits(CodexPolicy).products
             if products and "codex" not in map(str.lower, products):
                 entry.set_aside("disabled", f"`policy.products` in `{_COMPANION}` leaves out `codex`")
             elif rules:
@@ -159,13 +159,11 @@ class Codex(Agent):
 
     def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
         offered = [
-            entry
-            for entry in _in_order(entries)
-            if entry.facts.get("policy", {}).get("allow_implicit_invocation", True)
+            entry for entry in _in_order(entries) if entry.traits(CodexPolicy).allow_implicit_invocation
         ]
         return model_listing(offered, self._bundled(env), self._config(env))
 
-    def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
+    def expand(self, skill: ParsedSkill, arguments: str | None) -> list[Segment]:
         text = skill.document.text
         return [
             Segment(f"<skill>\n<name>{skill.name}</name>\n<path>{skill.candidate.real}</path>\n", "added"),
@@ -199,7 +197,7 @@ class Codex(Agent):
             turn.fail(f"Codex calls a skill with `$`, as in `${slash[1]}`, and not with `/`.")
 
 
-def _is_cut(skill: Skill) -> bool:
+def _is_cut(skill: ParsedSkill) -> bool:
     return skill.candidate.root.walk is PORTABLE_WALK
 
 

@@ -8,7 +8,7 @@ from skill_lsp.document.tokens import Token
 from skill_lsp.targets.calling.expansion import position_of, substitute, takes_arguments, with_lf
 from skill_lsp.targets.calling.turn import Segment
 from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE
-from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.text.edits import Span
 
 _INVOKED = 'The user explicitly invoked the "/{}" skill. Follow its instructions now.\n\n'
@@ -19,7 +19,7 @@ _UNLISTED_FOLDERS = frozenset(
 )
 
 
-def prompt_segments(skill: Skill, arguments: str | None) -> list[Segment]:
+def prompt_segments(skill: ParsedSkill, arguments: str | None) -> list[Segment]:
     folder = skill.candidate.folder
     opening = f'<skill-context name="{skill.name}">\nBase directory for this skill: {folder}\n\n'
     if arguments is not None:
@@ -30,7 +30,7 @@ def prompt_segments(skill: Skill, arguments: str | None) -> list[Segment]:
     return [Segment(opening + _related_files(folder), "added"), *body, Segment("\n</skill-context>", "added")]
 
 
-def _body(skill: Skill, arguments: str | None) -> list[Segment]:
+def _body(skill: ParsedSkill, arguments: str | None) -> list[Segment]:
     text, (start, end) = skill.document.text, skill.body
     if skill.header is not None:
         blank = text[start : end - len(skill.body_text.lstrip())]

@@ -4,6 +4,7 @@ import re
 from itertools import islice
 
 from skill_lsp.document.frontmatter.fences import Fences
+from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token, scan
 from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml.dialects.serde_yaml import SERDE_VALUE
@@ -32,8 +33,9 @@ from skill_lsp.targets.catalog.precedence import (
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import ANY_DEPTH, Candidate, Root, Walk, never_found
 from skill_lsp.targets.environment import Environment, strings
+from skill_lsp.targets.loading.checks import require_valid_default_name
+from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
-from skill_lsp.targets.skill import Skill
 from skill_lsp.text.faults import FaultKind, Problem
 from skill_lsp.text.rust import BLANK
 from skill_lsp.text.units import cut
@@ -151,19 +153,20 @@ class Copilot(Agent):
         # By the path as one string, so `demo-copy/` comes before `demo/`.
         return sorted(candidates, key=lambda candidate: candidate.path)
 
-    def requires_header(self, skill: Skill) -> bool:
-        return not _is_command(skill.candidate) or skill.document.text.lstrip().startswith("---")
+    def parsing_for(self, candidate: Candidate, document: Document) -> Parsing:
+        if not _is_command(candidate):
+            return self.parsing
+        parsing = self.parsing._replace(skipped_fields=("user-invocable",))
+        # Copilot does not look past a BOM here, so after one, frontmatter that it cannot read is just text.
+        if document.text.lstrip().startswith("---"):
+            return parsing
+        return parsing._replace(needs_header=False, invalid_yaml="taken-for-body")
 
-    def identify(self, skill: Skill) -> None:
-        candidate = skill.candidate
-        if _is_command(candidate):
-            skill.name = _stem(candidate)
-            skill.fields.pop("user-invocable", None)
-            skill.problems = [
-                problem for problem in skill.problems if problem.fault.field != "user-invocable"
-            ]
+    def identify(self, skill: ParsedSkill) -> None:
+        if _is_command(skill.candidate):
+            skill.name = _stem(skill.candidate)
         else:
-            skill.require_valid_default_name()
+            require_valid_default_name(skill)
         skill.name = "-".join(re.split(" +", skill.fields.get("name") or skill.name))
         skill.description = skill.fields["description"] if "description" in skill.fields else _opening(skill)
 
@@ -205,7 +208,7 @@ class Copilot(Agent):
             preamble="<available_skills>\n", closing=f"{more}\n</available_skills>", names_dropped=True
         )
 
-    def tokens(self, skill: Skill) -> list[Token]:
+    def tokens(self, skill: ParsedSkill) -> list[Token]:
         text = skill.document.text
         placeholders = (
             r"\$(?:(?<=\\\$)(?P<escape>)|ARGUMENTS\[(?P<index_long>[0-9]+)\]"
@@ -213,7 +216,7 @@ class Copilot(Agent):
         )
         return list(scan(text, skill.body, placeholders)) if "$" in text else []
 
-    def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
+    def expand(self, skill: ParsedSkill, arguments: str | None) -> list[Segment]:
         from skill_lsp.targets.agents.copilot.prompt import prompt_segments
 
         return prompt_segments(skill, arguments)
@@ -244,7 +247,7 @@ def _stem(candidate: Candidate) -> str:
     return candidate.parts[-1].rpartition(".")[0]
 
 
-def _opening(skill: Skill) -> str:
+def _opening(skill: ParsedSkill) -> str:
     """The first lines of the body, less its headings, stand in for a description."""
     lines = (match[0].strip() for match in re.finditer(".+", skill.body_text))
     prose = islice((line for line in lines if line and line[0] != "#"), _DESCRIPTION_LINES)

@@ -21,9 +21,8 @@ from skill_lsp.targets.catalog.precedence import RENAME, clashes, disable, first
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import Candidate, Plugin, Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings
-from skill_lsp.targets.loading.misreading import report_misreading
-from skill_lsp.targets.loading.parsing import Parsing
-from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.loading.parsed_skill import ParsedSkill
+from skill_lsp.targets.loading.parsing import Parsing, Repair
 from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.javascript import SPACE, SPACES, trim
 from skill_lsp.text.wording import code
@@ -70,8 +69,10 @@ class Gemini(Agent):
         # Dashes on the second line cannot close the frontmatter, and YAML takes them for its own start.
         fences=Fences(r"\ufeff{0,2}---[ \t]*\r?\n(?:---[ \t]*(?=\r?\n))?", OWN_LINES.closer),
         dialect=js_yaml.JS_YAML_4,
-        repair=scan_lines,
-        repaired_faults=(FaultKind.WRONG_TYPE, FaultKind.MISSING_FIELD, FaultKind.MISSPELT_FIELD),
+        repair=Repair(
+            scan_lines, field_faults=(FaultKind.WRONG_TYPE, FaultKind.MISSING_FIELD, FaultKind.MISSPELT_FIELD)
+        ),
+        may_misread=True,
         typing=js_yaml.TYPING_4,
     )
     commands = CommandSyntax(sigil="/", builtins=_BUILTINS)
@@ -112,25 +113,22 @@ class Gemini(Agent):
                 return Document(document.path, document.data.decode(encoding, errors="replace"))
         return document
 
-    def identify(self, skill: Skill) -> None:
+    def identify(self, skill: ParsedSkill) -> None:
         if skill.header is None or not {"name", "description"} <= skill.fields.keys():
-            return super().identify(skill)
+            super().identify(skill)
+            return
         written, description = (js_yaml.text_of(skill.header, key) for key in ("name", "description"))
         name = written.translate(_NAME_MARKS)
-        report_misreading(skill)
         if name != written:
             cause = f"`name` contains {code(next(c for c in written if ord(c) in _NAME_MARKS))}"
             outcome, remedy = f"call the skill {code(name)}", "Use hyphens instead."
-            skill.problems.append(
+            skill.report(
                 FaultKind.INVALID_NAME.at(skill.span("name"), cause, remedy).costing("alters", outcome)
             )
         for key, value in ("name", name), ("description", description):
             if not trim(value):
-                skill.problems = [
-                    problem for problem in skill.problems if problem.fault.kind != FaultKind.MISSING_FIELD
-                ]
                 cause, outcome = f"`{key}` is empty", f"list the skill with no {key}"
-                skill.problems.append(
+                skill.report(
                     FaultKind.MISSING_FIELD.at(skill.key_span(key), cause, "Give it a value.").costing(
                         "alters", outcome
                     )
@@ -138,7 +136,6 @@ class Gemini(Agent):
         skill.name, skill.description = name, description
         for variable, value in _variables(skill).items():
             skill.description = skill.description.replace(f"${{{variable}}}", value)
-        return None
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         enablement = env.config(self.user_path(env, f"{_EXTENSIONS}/extension-enablement.json"))
@@ -190,17 +187,17 @@ class Gemini(Agent):
         note = "The skills that come with Gemini CLI are listed before these."
         return fill(lines)._replace(preamble=_PREAMBLE, closing="\n</available_skills>", note=note)
 
-    def tokens(self, skill: Skill) -> list[Token]:
+    def tokens(self, skill: ParsedSkill) -> list[Token]:
         if skill.plugin is None:
             return []
         return list(
             scan(skill.document.text, skill.body, rf"\$\{{(?P<variable>{any_of(self.prompt.variables)})\}}")
         )
 
-    def body_folders(self, skill: Skill) -> dict[str, str]:
+    def body_folders(self, skill: ParsedSkill) -> dict[str, str]:
         return {"extensionPath": skill.plugin.folder} if skill.plugin else {}
 
-    def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
+    def expand(self, skill: ParsedSkill, arguments: str | None) -> list[Segment]:
         from skill_lsp.targets.agents.gemini.tree import folder_picture
 
         text, values = skill.document.text, _variables(skill)
@@ -228,7 +225,7 @@ def _opening(name: str) -> Segment:
     return Segment(f'<activated_skill name="{name}">\n  <instructions>\n    ', "added")
 
 
-def _variables(skill: Skill) -> dict[str, str]:
+def _variables(skill: ParsedSkill) -> dict[str, str]:
     if skill.plugin is None:
         return {}
     folder = skill.plugin.folder

@@ -10,14 +10,14 @@ from skill_lsp.files.paths import joined
 from skill_lsp.targets.calling.expansion import Values, position_of, substitute
 from skill_lsp.targets.calling.turn import Segment
 from skill_lsp.targets.discovery.roots import SKILL_FILE
-from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.text.javascript import SPACES, trim
 
 _WORD = r"""(?i)\[Image\s+\d+\]|"[^"]*"|'[^']*'|[^\s"']+"""
 _SAMPLED_FILES = 10
 
 
-def as_command(skill: Skill, arguments: str) -> list[Segment]:
+def as_command(skill: ParsedSkill, arguments: str) -> list[Segment]:
     segments = substitute(skill.document.text, skill.body, skill.tokens, _values(skill, arguments))
     segments.append(Segment(_base_directory(skill, "references/"), "added"))
     if arguments.strip() and all(token.kind == "shell" for token in skill.tokens):
@@ -30,7 +30,7 @@ def as_command(skill: Skill, arguments: str) -> list[Segment]:
     return segments
 
 
-def as_tool_result(skill: Skill) -> list[Segment]:
+def as_tool_result(skill: ParsedSkill) -> list[Segment]:
     files = "\n".join(
         f"<file>{path}</file>" for path in islice(_files(skill.candidate.folder), _SAMPLED_FILES)
     )
@@ -42,7 +42,7 @@ def as_tool_result(skill: Skill) -> list[Segment]:
     ]
 
 
-def _values(skill: Skill, arguments: str) -> Values:
+def _values(skill: ParsedSkill, arguments: str) -> Values:
     words = [word[1:-1] if word[0] in "\"'" else word for word in re.findall(_WORD, arguments)]
     highest = max((position_of(token) for token in skill.tokens if token.kind == "index"), default=0)
     # The arguments are the replacement text of JavaScript's `replaceAll`, in which `$$` and `$&` are special.
@@ -59,7 +59,7 @@ def _values(skill: Skill, arguments: str) -> Values:
     return value_of
 
 
-def _base_directory(skill: Skill, example: str) -> str:
+def _base_directory(skill: ParsedSkill, example: str) -> str:
     return (
         f"\n\nBase directory for this skill: {skill.candidate.folder}\n"
         f"Relative paths in this skill (e.g., scripts/, {example}) are relative to this base directory."

@@ -17,11 +17,11 @@ from skill_lsp.targets.catalog.precedence import RENAME, clashes, race
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import ANY_DEPTH, Root, Scope, Walk
 from skill_lsp.targets.environment import Environment
-from skill_lsp.targets.loading.misreading import report_misreading
-from skill_lsp.targets.loading.parsing import Parsing
-from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.loading.cost import Cost
+from skill_lsp.targets.loading.parsed_skill import ParsedSkill
+from skill_lsp.targets.loading.parsing import Parsing, Repair
 from skill_lsp.text.edits import Edit, Excerpt, Span
-from skill_lsp.text.faults import FaultKind
+from skill_lsp.text.faults import Fault, FaultKind
 from skill_lsp.text.javascript import SPACE, locale_order, trim
 from skill_lsp.text.wording import code
 
@@ -80,7 +80,8 @@ class OpenCode(Agent):
             open_ended=True,
         ),
         dialect=js_yaml.JS_YAML_3,
-        repair=_colons_into_blocks,
+        repair=Repair(_colons_into_blocks),
+        may_misread=True,
         typing=js_yaml.TYPING_3,
     )
     commands = CommandSyntax(sigil="/", builtins=frozenset(("init", "review")))
@@ -116,27 +117,25 @@ class OpenCode(Agent):
         roots += [Root(path, "configured", _OWN) for path in settings.skill_paths()]
         return roots[::-1]
 
-    def identify(self, skill: Skill) -> None:
+    def cost_of(self, fault: Fault, usual: Cost, skill: ParsedSkill) -> Cost:
+        loads_undescribed = "name" in skill.fields and "description" not in skill.fields
+        if fault.field == "description" and usual.effect == "alters" and loads_undescribed:
+            return Cost("alters", "never tell the model of this skill")
+        return usual
+
+    def identify(self, skill: ParsedSkill) -> None:
         if skill.header is None or "name" not in skill.fields:
-            return super().identify(skill)
+            super().identify(skill)
+            return
         skill.name = js_yaml.text_of(skill.header, "name")
         if "description" in skill.fields:
             skill.description = js_yaml.text_of(skill.header, "description")
-        else:
-            skill.problems = [
-                problem._replace(outcome="never tell the model of this skill")
-                if problem.fault.field == "description" and problem.effect == "alters"
-                else problem
-                for problem in skill.problems
-            ]
-        report_misreading(skill)
         if not _can_be_typed(skill.name):
             cause = "`name` contains white space" if skill.name else "`name` is empty"
             outcome, remedy = "give this skill no command", self.schema.properties["name"].get("x-remedy")
-            skill.problems.append(
+            skill.report(
                 FaultKind.INVALID_NAME.at(skill.span("name"), cause, remedy).costing("alters", outcome)
             )
-        return None
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         for group in clashes(entries):
@@ -161,14 +160,14 @@ class OpenCode(Agent):
         note = "OpenCode's own `customize-opencode` is listed among these."
         return fill(lines)._replace(preamble=_PREAMBLE, closing="\n</available_skills>", note=note)
 
-    def tokens(self, skill: Skill) -> list[Token]:
+    def tokens(self, skill: ParsedSkill) -> list[Token]:
         text = skill.document.text
         return in_order(
             scan(text, skill.body, r"\$(?:(?P<all>ARGUMENTS)|(?P<index>[0-9]+))") if "$" in text else (),
             scan(text, skill.body, _INLINE_SHELL) if "!`" in text else (),
         )
 
-    def expand(self, skill: Skill, arguments: str | None) -> list[Segment]:
+    def expand(self, skill: ParsedSkill, arguments: str | None) -> list[Segment]:
         from skill_lsp.targets.agents.opencode.prompt import as_command, as_tool_result
 
         return as_tool_result(skill) if arguments is None else as_command(skill, arguments)

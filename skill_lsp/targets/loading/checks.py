@@ -1,0 +1,36 @@
+"""Checks that several targets make of a skill, and that a schema cannot state."""
+
+from skill_lsp.targets.loading.constraints import text_problems
+from skill_lsp.targets.loading.parsed_skill import ParsedSkill
+from skill_lsp.text.edits import Span
+from skill_lsp.text.faults import FILE_START, FaultKind
+from skill_lsp.text.lines import line_around
+from skill_lsp.text.units import Unit, cut, measure, over_limit
+
+_MAX_BYTES_PER_CHARACTER = 4
+
+
+def require_body(skill: ParsedSkill) -> None:
+    if not skill.body_text.strip():
+        end = len(skill.document.text.rstrip())
+        span = Span(max(end - 3, 0), end)
+        skill.reject(FaultKind.EMPTY_BODY, span, "The skill has no body", "Write its instructions.")
+
+
+def limit_body(skill: ParsedSkill, limit: int, unit: Unit, outcome: str) -> None:
+    """Report the line at which the agent stops reading."""
+    may_be_over = (skill.body.end - skill.body.start) * _MAX_BYTES_PER_CHARACTER > limit
+    size = measure(skill.body_text.strip(), unit) if may_be_over else 0
+    if size > limit:
+        span = line_around(skill.document.text, skill.body.start + len(cut(skill.body_text, limit, unit)))
+        remedy = "Move detail to files that the body links to."
+        fault = FaultKind.BODY_TOO_LONG.at(span, "The body is too long", remedy)
+        skill.report(fault.costing("alters", outcome, detail=over_limit(size, limit, unit)))
+
+
+def require_valid_default_name(skill: ParsedSkill) -> None:
+    """Check a name that came from the path against the rules for `name`."""
+    if "name" not in skill.fields and not skill.faults_in("name"):
+        source = "file" if skill.candidate.is_flat else "folder"
+        label = f"With no `name`, the {source}'s name is used, and it"
+        skill.report(*text_problems(skill.schema.properties["name"], label, skill.name, FILE_START))

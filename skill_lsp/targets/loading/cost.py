@@ -1,0 +1,11 @@
+"""What a fault costs a skill's author under one target."""
+
+from typing import NamedTuple
+
+from skill_lsp.text.faults import Effect
+
+
+class Cost(NamedTuple):
+    effect: Effect
+    # Completes "so AGENT will ...". Empty if there is nothing to add to the cause.
+    outcome: str = ""
