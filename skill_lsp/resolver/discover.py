@@ -7,13 +7,13 @@ from functools import cached_property
 
 from skill_lsp.files.disk import Disk, Listing
 from skill_lsp.files.paths import is_link, is_within, lineage
-from skill_lsp.resolver.ignore import NEVER_ENTERED
 from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, SKILL_FILE, Candidate, Root
 from skill_lsp.targets.target import Target
 
 # How far past the agent's own depth to look for skills that it misses.
 _EXTRA_DEPTH = 5
 _MAX_DEPTH = 64
+_MODULES = "node_modules"
 _SKILL_LIKE = r"(?i)skills?\.(?:md|markdown|mdx)(?:\.md|\.txt)?"
 
 
@@ -77,8 +77,8 @@ class Discovery:
 def _walk(root: Root, disk: Disk) -> Iterator[Candidate]:
     """Depth first, in the order of their paths. Includes those that the root's walk would miss."""
     walk = root.walk
-    reach = min(max(walk.max_depth, walk.flat_depth) + _EXTRA_DEPTH * walk.exclusive, _MAX_DEPTH)
-    skipped = NEVER_ENTERED if walk.max_depth <= 1 or "node_modules" in walk.skipped_folders else (".git",)
+    extra_depth = _EXTRA_DEPTH if walk.exclusive else 0
+    max_depth = min(max(walk.max_depth, walk.flat_depth) + extra_depth, _MAX_DEPTH)
     followed: set[str] = set()
 
     def visit(folder: str, parts: tuple[str, ...]) -> Iterator[Candidate]:
@@ -87,10 +87,13 @@ def _walk(root: Root, disk: Disk) -> Iterator[Candidate]:
             Candidate.at(f"{folder}/{name}", root, (*parts, name), disk, is_doubtful)
             for name, is_doubtful in _skill_files(root, parts, listing)
         )
-        for name in listing.folders if len(parts) < reach else ():
-            if name in skipped or name == SKILL_FILE:
-                continue
+        subfolders = listing.folders if len(parts) < max_depth else ()
+        for name in subfolders:
             path = f"{folder}/{name}"
+            if name in (".git", SKILL_FILE):
+                continue
+            if name == _MODULES and not _enters_modules(root, path, len(parts) + 1, disk):
+                continue
             if name in listing.links:
                 real = disk.real(path)
                 if real in followed or is_within(disk.real(folder), real):
@@ -102,6 +105,14 @@ def _walk(root: Root, disk: Disk) -> Iterator[Candidate]:
         yield from found
 
     return visit(root.path, ())
+
+
+def _enters_modules(root: Root, folder: str, depth: int, disk: Disk) -> bool:
+    """A `node_modules` can be huge, so it is searched only if the agent would find skills in it."""
+    walk = root.walk
+    if _MODULES in walk.skipped_folders or root.scope == "loose":
+        return False
+    return walk.max_depth > 1 or (depth == walk.max_depth and disk.listing(folder).has(SKILL_FILE))
 
 
 def _skill_files(root: Root, parts: tuple[str, ...], listing: Listing) -> Iterator[tuple[str, bool]]:

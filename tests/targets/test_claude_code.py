@@ -232,3 +232,30 @@ def test_a_plugin_that_is_installed_for_one_project(box, project, found):
         }
     )
     assert commands(box) == found
+
+
+@pytest.mark.parametrize(
+    ("path", "limit"),
+    [
+        (PATH, 1_000_000),
+        (".claude/commands/tide-table.md", 1_048_576),
+        (".claude/commands/tide-table/SKILL.md", 1_048_576),
+        ("plugin/skills/tide-table/SKILL.md", 1_048_576),
+        ("plugin/commands/tide-table.md", 1_048_576),
+    ],
+)
+def test_the_size_limit_depends_on_the_kind_of_file(box, path, limit):
+    box.write({f"plugin/{MANIFEST}": '{"name": "sea"}'})
+    for size, expected in (limit, []), (limit + 1, ["file-too-large"]):
+        box.write({path: sample().ljust(size, "x")})
+        assert [finding["rule"] for finding in box.check() if finding["severity"] == "error"] == expected
+
+
+def test_a_skill_called_node_modules_is_checked(box):
+    box.write({".claude/skills/node_modules/SKILL.md": sample("context: frok", name="node_modules")})
+    assert box.spots() == [("invalid-value", "warning", "frok")]
+
+
+def test_packages_in_a_skills_root_are_not_searched(box):
+    box.write({".claude/skills/node_modules/package/SKILL.md": sample(), PATH: sample()})
+    assert box.spots() == []
