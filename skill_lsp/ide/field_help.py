@@ -6,7 +6,7 @@ import yaml
 
 from skill_lsp.document.frontmatter.outline import Path
 from skill_lsp.ide.markup import Markup
-from skill_lsp.targets.registry import TARGETS
+from skill_lsp.targets.registry import TARGETS, program_titles
 from skill_lsp.targets.schema import Field
 from skill_lsp.targets.target import Target
 from skill_lsp.text.wording import series
@@ -39,6 +39,6 @@ def explain_key(markup: Markup, chosen: list[Target], path: Path, likely: Sequen
     markup.say(field.help, title=str(path[-1]))
     if examples := field.get("examples"):
         markup.verbatim(as_yaml({path[-1]: examples[0]}), "yaml")
-    others = [target.title for target in chosen if target not in readers and not target.is_specification]
+    others = program_titles(target for target in chosen if target not in readers)
     ignoring = f" Not by {series(others, 'or')}." if others else ""
     markup.say(f"Honoured by {series(target.title for target in readers)}.{ignoring}")

@@ -9,7 +9,7 @@ from skill_lsp.document.markdown.parser import code_regions
 from skill_lsp.document.source import Document
 from skill_lsp.files.paths import joined, name_of
 from skill_lsp.targets.catalog.entry import Entry
-from skill_lsp.targets.registry import TARGETS
+from skill_lsp.targets.registry import audience_of
 from skill_lsp.targets.target import Target
 from skill_lsp.text.edits import Span
 
@@ -26,8 +26,7 @@ _PROSE_LANGUAGES = ("", "text", "txt", "md", "markdown")
 
 def sigils_of(target: Target) -> set[str]:
     """A skill that is written for no one agent may mention others with any agent's sigil."""
-    agents = TARGETS.values() if target.is_specification else [target]
-    return {agent.commands.sigil for agent in agents if agent.commands.sigil}
+    return {agent.commands.sigil for agent in audience_of(target) if agent.commands.sigil}
 
 
 def spellings(entry: Entry, sigils: set[str]) -> list[str]:

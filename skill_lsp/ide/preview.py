@@ -25,7 +25,7 @@ def targets_of(view: SkillView | None) -> dict[str, Any]:
     """All the targets, and those that were chosen for the skill, with the reasons."""
     assignments = view.assignments if view else []
     return {
-        "available": [{"target": target.id, "title": _label(target)} for target in TARGETS.values()],
+        "available": [{"target": target.id, "title": target.label} for target in TARGETS.values()],
         "chosen": [{"target": one.target.id, "why": one.why} for one in assignments],
     }
 
@@ -52,7 +52,7 @@ def _call(result: TargetResult, arguments: str | None) -> dict[str, Any]:
 def _no_call(view: SkillView, target: Target, arguments: str | None) -> dict[str, Any]:
     """For a target that would not take the file for a skill."""
     first = view.chosen[0]
-    turn = Turn(target.id, "", first.skill.env, lambda entry: first.skill)
+    turn = Turn(target, "", first.skill.env, lambda entry: first.skill)
     turn.notes.append(f"{_NO_SUCH_FILES}.")
     return {
         "name": first.entry.name,
@@ -68,7 +68,7 @@ def _row(view: SkillView, target: Target, one: TargetResult | None) -> dict[str,
     why = next((assignment.why for assignment in view.assignments if assignment.target is target), None)
     return {
         "target": target.id,
-        "title": _label(target),
+        "title": target.label,
         "chosen": why is not None,
         "why": why,
         "status": one.entry.status if one else "rejected",
@@ -77,8 +77,3 @@ def _row(view: SkillView, target: Target, one: TargetResult | None) -> dict[str,
         "command": one and one.entry.command,
         "ignored": one.ignored_fields if one else [],
     }
-
-
-def _label(target: Target) -> str:
-    """The specification's title is worded for the middle of a sentence."""
-    return target.id.capitalize() if target.is_specification else target.title

@@ -13,7 +13,7 @@ from skill_lsp.resolver.preview import TargetResult, assignments_for_all, result
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import SkillFile
 from skill_lsp.targets.discovery.package import Package
-from skill_lsp.targets.registry import TARGETS
+from skill_lsp.targets.registry import audience_of
 from skill_lsp.targets.target import Target
 
 _MARKDOWN = (".md", ".markdown", ".mdx")
@@ -39,14 +39,13 @@ class SkillView:
 
     @property
     def is_for_any_agent(self) -> bool:
-        return any(target.is_specification for target in self.targets)
+        return any(len(audience_of(target)) > 1 for target in self.targets)
 
     @property
     def possible_targets(self) -> list[Target]:
         """Those that were chosen, and for a skill that is written for any agent, the rest after them."""
-        if not self.is_for_any_agent:
-            return self.targets
-        return list(dict.fromkeys([*self.targets, *TARGETS.values()]))
+        audience = (other for target in self.targets for other in audience_of(target))
+        return list(dict.fromkeys([*self.targets, *audience]))
 
     @cached_property
     def chosen(self) -> list[TargetResult]:
@@ -132,7 +131,7 @@ def _markdown_files(snapshot: Snapshot) -> Iterator[tuple[SkillFile, str]]:
     for file in skills:
         yield file, file.path
         if own_folder(file):
-            for path in Package(file.assignments[0].candidate, snapshot.disk).resources:
+            for path in Package(file.candidates, snapshot.disk).resources:
                 if path.lower().endswith(_MARKDOWN) and (real := snapshot.disk.real(path)) not in seen:
                     seen.add(real)
                     yield file, path

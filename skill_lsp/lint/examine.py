@@ -16,7 +16,7 @@ from skill_lsp.resolver.workspace import Assignment, SkillFile, Workspace
 from skill_lsp.targets.catalog.entry import Summary
 from skill_lsp.targets.discovery.package import Package
 from skill_lsp.targets.discovery.roots import Candidate
-from skill_lsp.targets.registry import TARGETS
+from skill_lsp.targets.registry import TARGETS, audience_of
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.text.faults import Problem
@@ -45,7 +45,7 @@ class Report(NamedTuple):
 def examine(workspace: Workspace, file: SkillFile, drafts: Mapping[str, Document] | None = None) -> Report:
     """`drafts` has, by real path, texts to use in place of the skill's saved files."""
     document = (drafts and drafts.get(file.real)) or workspace.disk.read(file.path)
-    package = Package(file.assignments[0].candidate, workspace.disk, drafts)
+    package = Package(file.candidates, workspace.disk, drafts)
     guesses = workspace.guesses(file, document)
     rules = active_rules(file.settings.levels)
     checks = rules.for_file(document)
@@ -60,7 +60,7 @@ def examine(workspace: Workspace, file: SkillFile, drafts: Mapping[str, Document
         skill.is_asked_for = file.is_explicit and len(file.assignments) < len(TARGETS)
         summaries.append(skill.summary())
         problems = reported(skill.problems[:_CAP]) if skill.problems else []
-        if not skill.overlooked:
+        if not skill.not_found:
             found.append((assignment, skill))
             # An agent that decodes the file in its own way has other text.
             own_checks = checks if skill.document is document else rules.for_file(skill.document)
@@ -126,9 +126,10 @@ def _is_for_another(skill: Skill, name: str | None) -> bool:
 def _add_borrowed_fields(
     builder: FindingBuilder, found: list[tuple[Assignment, Skill]], rules: ActiveRules
 ) -> None:
-    """Under the specification, another agent's field must still suit one of the agents that it may be for."""
+    """In a skill for any agent, one agent's field must still suit one of the agents that it may be for."""
     for _, skill in found:
-        if not skill.target.is_specification or skill.header is None:
+        audience = audience_of(skill.target)
+        if len(audience) == 1 or skill.header is None:
             continue
         for unknown in skill.unknown:
             name = unknown.key.text
@@ -161,4 +162,4 @@ def _objections(
 
 def as_loose(candidate: Candidate) -> Candidate:
     """The file as any agent would take it, wherever it lies."""
-    return candidate._replace(root=candidate.root._replace(scope="loose"), material_of=None)
+    return candidate._replace(root=candidate.root._replace(scope="loose"), resource_of=None)

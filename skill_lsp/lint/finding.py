@@ -133,20 +133,12 @@ class FindingBuilder:
 def _message(group: _Group) -> str:
     first = group[0][0]
     clauses: dict[tuple[str, str], dict[str, None]] = {}
-    has_agents = any(not target.is_specification for _, target, _, _ in group)
+    is_alone = all(target is group[0][1] for _, target, _, _ in group)
     for problem, target, _, is_guessed in group:
         if not problem.outcome:
             continue
-        subject, verb = target.title, "would" if is_guessed else "will" if target.is_certain else "may"
-        if not target.is_specification:
-            predicate = f"{verb} {problem.outcome}"
-        elif _SEVERITY_OF[problem.effect] == "error":
-            subject, predicate = "the skill", f"breaks {target.title}"
-        elif has_agents:
-            continue
-        else:
-            subject, predicate = "agents", f"will {problem.outcome}"
-        clauses.setdefault((predicate, problem.detail), {})[subject] = None
+        if clause := target.consequence(problem, is_guessed=is_guessed, is_alone=is_alone):
+            clauses.setdefault((clause.predicate, problem.detail), {})[clause.subject] = None
     if clauses:
         said = [f"{series(who)} {what}{_aside(detail)}" for (what, detail), who in clauses.items()]
         sentence = f"{first.fault.cause}, so {', and '.join(said)}."

@@ -6,8 +6,9 @@ from skill_lsp.document.source import Document
 from skill_lsp.document.yaml.quoting import as_scalar
 from skill_lsp.files.paths import name_of
 from skill_lsp.resolver.reading.read import read
+from skill_lsp.targets.discovery.not_found import inside_another
 from skill_lsp.targets.discovery.package import Package
-from skill_lsp.targets.discovery.roots import Candidate, inside_another
+from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.constraints import text_problems, violated
 from skill_lsp.targets.loading.cost import Cost
@@ -29,17 +30,17 @@ def is_meant_as_skill(candidate: Candidate, document: Document) -> bool:
 def load(
     target: Target, candidate: Candidate, document: Document, env: Environment, package: Package | None = None
 ) -> Skill:
-    document = target.reread(document)
+    document = target.in_own_encoding(document)
     expects_header = not candidate.is_flat and candidate.root.walk.kind == "skill"
     reading = read(
         document, target.parsing_for(candidate, document), target.schema, expects_header=expects_header
     )
-    package = package or Package(candidate, env.disk)
+    package = package or Package([candidate], env.disk)
     skill = Skill(target, candidate, document, env, package, reading.decoded, reading.body)
-    if candidate.material_of and not target.loads_material:
-        skill.overlooked = inside_another(candidate, candidate.material_of, env.disk)
+    if candidate.resource_of and not target.loads_nested_examples:
+        skill.not_found = inside_another(candidate, candidate.resource_of, env.disk)
     elif candidate.root.scope != "loose":
-        skill.overlooked = target.overlooks(candidate, env)
+        skill.not_found = target.why_not_found(candidate, env)
     problems = reading.problems
     if target.name_folder_mismatch:
         problems = _with_name_of_folder(problems, skill, target.name_folder_mismatch)

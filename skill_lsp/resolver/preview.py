@@ -129,8 +129,8 @@ def argument_names(skill: Skill) -> list[str]:
 
 
 def sample_arguments(skill: Skill) -> str:
-    if skill.fields.get("command-dispatch"):
-        return "{}"
+    if (required := skill.target.required_arguments(skill)) is not None:
+        return required
     names = argument_names(skill)
     used = [token for token in skill.tokens if token.kind in ARGUMENT_KINDS]
     positions = [

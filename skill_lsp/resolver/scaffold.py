@@ -83,8 +83,8 @@ def skill_template(name: str, targets: Sequence[Target], description: str | None
     words = name.replace("-", " ")
     description = description or f"Helps with {words}. Use when the user asks about {words}."
     fields = {"name": as_scalar(name), "description": as_scalar(description)}
-    if any(target.commands_are_opt_in for target in targets):
-        fields["user-invocable"] = "true"
+    for target in targets:
+        fields |= target.fields_for_new_skill()
     header = "".join(f"{key}: {value}\n" for key, value in fields.items())
     steps = "1. Say what to do first.\n2. Say how to check the result."
     return f"---\n{header}---\n\n# {words.capitalize()}\n\n{steps}\n"

@@ -4,10 +4,8 @@ import re
 from collections.abc import Sequence
 
 from skill_lsp.targets.catalog.entry import Entry
-from skill_lsp.targets.environment import strings
 from skill_lsp.text.spelling import near_miss
 
-_WORD_LISTS = (("tags",), ("triggers",), ("activation", "keywords"), ("activation", "tags"))
 _WORD = r"[^\W_]+"
 # Scripts that put no spaces between words.
 _UNSPACED = "[\u0e00-\u0e7f\u3040-\u9fff]"
@@ -42,8 +40,7 @@ def _name_distance(words: list[str], name: str) -> int | None:
 
 def _word_hits(words: list[str], entry: Entry) -> int:
     """How often the words occur, or 0 unless all of them do."""
-    listed = [term for path in _WORD_LISTS for term in strings(entry.fields, *path)]
-    text = " ".join([entry.name, entry.description, *listed]).casefold()
+    text = " ".join([entry.name, entry.description, *entry.summary.search_terms]).casefold()
     if not all(word in text for word in words):
         return 0
     found = re.findall(_WORD, text)

@@ -74,9 +74,9 @@ class SkillSet:
         for candidate in candidates:
             root, earlier = candidate.root, found.get(candidate.real)
             needs_vetting = not root.walk.exclusive and root.scope != "loose"
-            if (earlier or needs_vetting) and self.target.overlooks(candidate, self.env):
+            if (earlier or needs_vetting) and self.target.why_not_found(candidate, self.env):
                 continue
-            if earlier is None or self.target.overlooks(earlier, self.env):
+            if earlier is None or self.target.why_not_found(earlier, self.env):
                 found.pop(candidate.real, None)
                 found[candidate.real] = candidate
         return found

@@ -42,6 +42,10 @@ class SkillFile(NamedTuple):
     # The user chose the targets.
     is_explicit: bool
 
+    @property
+    def candidates(self) -> list[Candidate]:
+        return [assignment.candidate for assignment in self.assignments]
+
 
 class Workspace:
     def __init__(

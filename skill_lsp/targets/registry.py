@@ -1,62 +1,16 @@
 """Every target, and questions about them all."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from skill_lsp.document.yaml.header import Header
-from skill_lsp.targets.agent import Agent
-from skill_lsp.targets.agents.antares import Antares
-from skill_lsp.targets.agents.claude_code.target import ClaudeCode
-from skill_lsp.targets.agents.cmagent.target import Cmagent
-from skill_lsp.targets.agents.codex.target import Codex
-from skill_lsp.targets.agents.copilot.target import Copilot
-from skill_lsp.targets.agents.cursor import Cursor
-from skill_lsp.targets.agents.gemini.target import Gemini
-from skill_lsp.targets.agents.infer import Infer
-from skill_lsp.targets.agents.neenee import Neenee
-from skill_lsp.targets.agents.opencode.target import OpenCode
-from skill_lsp.targets.agents.shadowcode import ShadowCode
 from skill_lsp.targets.agents.standard import Standard
-from skill_lsp.targets.discovery.locations import Locations
-from skill_lsp.targets.loading.parsing import Parsing
-from skill_lsp.targets.target import Target
+from skill_lsp.targets.target import REGISTERED, Target
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import did_you_mean
 
-
-class _Antares(Antares, Agent):
-    locations = Locations(
-        Antares.project_roots,
-        Antares.user_roots,
-        False,
-        Antares.walk,
-        Antares.own_folders,
-        Antares.relocations,
-    )
-    parsing = Parsing(
-        needs_utf8=False,
-        fences=Antares.fences,
-        needs_header=False,
-        dialect=Antares.dialect,
-        coercions=Antares.coercions,
-    )
-
-
-_KINDS = (
-    Standard,
-    Cmagent,
-    Neenee,
-    ShadowCode,
-    _Antares,
-    Infer,
-    ClaudeCode,
-    Codex,
-    Gemini,
-    OpenCode,
-    Copilot,
-    Cursor,
-)
-TARGETS: dict[str, Target] = {kind.id: kind() for kind in _KINDS}
+# Importing anything from `agents` has registered them all.
+TARGETS: dict[str, Target] = {kind.id: kind() for kind in REGISTERED}
 STANDARD = TARGETS[Standard.id]
 
 
@@ -79,6 +33,17 @@ def field_readers() -> dict[str, list[Target]]:
             if field.is_honoured:
                 readers.setdefault(name, []).append(target)
     return readers
+
+
+@cache
+def audience_of(target: Target) -> Sequence[Target]:
+    """The targets that may receive a skill which is written for this one."""
+    return target.audience(tuple(TARGETS.values()))
+
+
+def program_titles(targets: Iterable[Target]) -> list[str]:
+    """For a message that says who does something. A target that stands for others does nothing itself."""
+    return [target.title for target in targets if list(audience_of(target)) == [target]]
 
 
 def guessed_targets(header: Header) -> dict[Target, str]:

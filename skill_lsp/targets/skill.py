@@ -28,19 +28,19 @@ class Skill(ParsedSkill):
         super().__init__(candidate, document, env, package, target.schema, decoded, body, target.tokens)
         self.target = target
         # Why the target's walk never reaches the file.
-        self.overlooked: Problem | None = None
+        self.not_found: Problem | None = None
         # The user named this target, and not just all of them.
         self.is_asked_for = False
 
     @property
     def problems(self) -> tuple[Problem, ...]:
         """If the target never finds the file, nothing else about it matters."""
-        return (self.overlooked,) if self.overlooked else tuple(self._problems)
+        return (self.not_found,) if self.not_found else tuple(self._problems)
 
     @property
     def rejection(self) -> Problem | None:
-        if self.overlooked:
-            return self.overlooked
+        if self.not_found:
+            return self.not_found
         for problem in self._problems:
             if problem.effect == "rejects" or self.document.unreadable:
                 return problem
@@ -54,4 +54,13 @@ class Skill(ParsedSkill):
     def summary(self) -> Summary:
         rejection = self.rejection
         reason = rejection and rejection.fault.cause + (f" ({rejection.detail})" if rejection.detail else "")
-        return Summary(self.name, self.description, self.fields, self.traits, self.span("name"), reason)
+        return Summary(
+            self.name,
+            self.description,
+            self.fields,
+            self.span("name"),
+            reason,
+            self.other_names,
+            self.search_terms,
+            self.traits,
+        )

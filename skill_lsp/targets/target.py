@@ -1,8 +1,8 @@
 """A program that finds and accepts skills. It is data, plus a method only where it really differs."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
@@ -14,14 +14,18 @@ from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.catalog.listing import ModelListing
 from skill_lsp.targets.catalog.precedence import first_wins
 from skill_lsp.targets.discovery.locations import Locations
-from skill_lsp.targets.discovery.roots import Candidate, Root, overlooked_by_walk
+from skill_lsp.targets.discovery.not_found import missed_by_walk
+from skill_lsp.targets.discovery.roots import Candidate, Root
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.cost import Cost
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
 from skill_lsp.targets.schema import Field, Violation, root_field
-from skill_lsp.text.faults import Fault, Problem
+from skill_lsp.targets.wording import Consequence
 from skill_lsp.text.cues import CuedPattern
+from skill_lsp.text.faults import Fault, Problem
+
+_Kind = TypeVar("_Kind", bound="type[Target]")
 
 
 class RefusedText(NamedTuple):
@@ -39,7 +43,6 @@ class Target:
     title: str
     release: str
     basis: Literal["observed", "source", "docs"]
-    is_specification = False
     # False where so little is documented that no problem is sure enough to be an error.
     is_certain = True
 
@@ -47,61 +50,48 @@ class Target:
     parsing = Parsing()
     # What it costs if `name` is not the folder's name. None if the two may differ.
     name_folder_mismatch: Violation | None = None
+    # The skill is shipped as its folder alone, without the skills beside it.
+    takes_folder_alone = False
+    # Any key may stand under `metadata`, even one that is also a top-level field.
+    allows_any_metadata = False
+    # Fields that say when to use a skill, in place of its description.
+    trigger_fields: tuple[str, ...] = ()
     commands = CommandSyntax()
     prompt = PromptSyntax()
     # Text that the target refuses to install.
     refused_content: tuple[RefusedText, ...] = ()
 
-    @property
-    def placeholders(self) -> Mapping[str, str]:
-        return self.prompt.placeholders
-
-    @property
-    def variables(self) -> Mapping[str, str]:
-        return self.prompt.variables
-
-    @property
-    def first_index(self) -> int:
-        return self.prompt.first_index
-
-    @property
-    def escape(self) -> str | None:
-        return self.prompt.escape
-
-    @property
-    def default_shell(self) -> str | None:
-        return self.prompt.default_shell
-
-    @property
-    def blanks_missing_arguments(self) -> bool:
-        return self.prompt.blanks_missing_arguments
-
-    @property
-    def folder_variables(self) -> tuple[str, ...]:
-        return self.prompt.folder_variables
-
-    @property
-    def sigil(self) -> str | None:
-        return self.commands.sigil
-
     @cached_property
     def schema(self) -> Field:
         return root_field(f"{self.id}.json")
 
-    @property
-    def loads_material(self) -> bool:
-        """Whether a `SKILL.md` among another skill's templates or examples is taken for a skill."""
-        return (
-            self.locations.walk.inside_skills
-            and self.locations.walk.max_depth > 1
-            and not self.is_specification
-        )
+    # Wording.
 
     @property
-    def commands_are_opt_in(self) -> bool:
-        """Whether a skill has a command only if it sets `user-invocable`."""
-        switch = self.schema.properties.get("user-invocable")
-        return switch is not None and switch.get("default") is False
+    def label(self) -> str:
+        """The title as a heading."""
+        return self.title
+
+    @property
+    def short_title(self) -> str:
+        return self.title
+
+    def consequence(self, problem: Problem, *, is_guessed: bool, is_alone: bool) -> Consequence | None:
+        """`is_alone` is false if other targets have the same finding."""
+        verb = "would" if is_guessed else "will" if self.is_certain else "may"
+        return Consequence(self.title, f"{verb} {problem.outcome}")
+
+    # Finding.
+
+    def audience(self, all_targets: "Sequence[Target]") -> "Sequence[Target]":
+        """The targets that may receive a skill which is written for this one."""
+        return (self,)
+
+    @property
+    def loads_nested_examples(self) -> bool:
+        """Whether a `SKILL.md` among another skill's templates or examples is taken for a skill."""
+        walk = self.locations.walk
+        return walk.inside_skills and walk.max_depth > 1
 
     def user_path(self, env: Environment, relative: str) -> str | None:
         if env.home is None:
@@ -134,14 +124,16 @@ class Target:
         """The roots of the plugin in `folder`, which has one of `manifests`; none if it is another's."""
         return []
 
-    def overlooks(self, candidate: Candidate, env: Environment) -> Problem | None:
-        return overlooked_by_walk(candidate, env.disk)
+    def why_not_found(self, candidate: Candidate, env: Environment) -> Problem | None:
+        return missed_by_walk(candidate, env.disk)
 
     def in_rank_order(self, candidates: list[Candidate]) -> list[Candidate]:
         """One root's files, which come sorted by path, with the winner of any clash first."""
         return candidates
 
-    def reread(self, document: Document) -> Document:
+    # Loading.
+
+    def in_own_encoding(self, document: Document) -> Document:
         """The file as this agent decodes it, if that is not as UTF-8."""
         return document
 
@@ -158,6 +150,16 @@ class Target:
         skill.name = skill.fields.get("name") or skill.candidate.default_name
         skill.description = skill.fields.get("description", "")
 
+    def cost_of_unsupported(self, outcome: str, *, is_asked_for: bool) -> Cost | None:
+        """What it costs to use another agent's syntax in the body. None if that is not worth a finding."""
+        return Cost("alters", outcome)
+
+    def fields_for_new_skill(self) -> dict[str, str]:
+        """What a skill needs, as YAML, besides a name and a description."""
+        return {}
+
+    # The catalog.
+
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         """Settle what is shadowed or disabled, and give out any commands."""
         first_wins(entries, env)
@@ -173,6 +175,16 @@ class Target:
     def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
         """What the model is told of the skills."""
         return ModelListing([], note=f"{self.title} has no model to list skills for.")
+
+    # Calling.
+
+    def may_have_command(self, skill: ParsedSkill) -> bool:
+        """False if its fields leave no way to call it with arguments."""
+        return True
+
+    def required_arguments(self, skill: ParsedSkill) -> str | None:
+        """Sample arguments, if the skill takes only a fixed form and not any words."""
+        return None
 
     def tokens(self, skill: ParsedSkill) -> list[Token]:
         """The placeholders and inline shell in the body, in order."""
@@ -194,5 +206,14 @@ class Target:
         """Activate the skills that the turn's message calls for."""
         turn.fail(f"{self.title} does not run skills.")
 
-    def equip(self, turn: Turn, entry: Entry, active: ActiveSkill) -> None:
+    def on_activation(self, turn: Turn, entry: Entry, active: ActiveSkill) -> None:
         """Add to the turn what a skill brings however it was activated, such as hooks."""
+
+
+REGISTERED: list[type[Target]] = []
+
+
+def register(kind: _Kind) -> _Kind:
+    """`agents/__init__.py` imports every module that uses this."""
+    REGISTERED.append(kind)
+    return kind

@@ -33,7 +33,9 @@ class MentionedPath(NamedTuple):
 
 
 def variable_paths(skill: Skill) -> Iterator[MentionedPath]:
-    if not skill.target.variables or not _any_variable(skill.target).may_match(skill.document.haystack):
+    if not skill.target.prompt.variables or not _any_variable(skill.target).may_match(
+        skill.document.haystack
+    ):
         return
     variables = [token for token in skill.tokens if token.kind == "variable"]
     folders = skill.target.body_folders(skill) if variables else {}
@@ -44,7 +46,7 @@ def variable_paths(skill: Skill) -> Iterator[MentionedPath]:
 
 @cache
 def _any_variable(target: Target) -> CuedPattern:
-    return one_of(*(f"${{{name}}}" for name in target.variables))
+    return one_of(*(f"${{{name}}}" for name in target.prompt.variables))
 
 
 def path_after(text: str, variable: Span, folder: str) -> MentionedPath | None:

@@ -82,7 +82,7 @@ class _Reader:
     def __init__(self, skill: Skill, numbers: set[int]) -> None:
         self._document, self._text = skill.document, skill.document.text
         self._numbers = numbers
-        self._first = skill.target.first_index
+        self._first = skill.target.prompt.first_index
         self._declared = declared_count(skill) or 0
         self._meant: set[int] = set()
 

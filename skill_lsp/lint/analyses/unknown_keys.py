@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.targets.loading.decode import UnknownKey
-from skill_lsp.targets.registry import STANDARD, field_readers
+from skill_lsp.targets.registry import STANDARD, audience_of, field_readers
 from skill_lsp.targets.schema import Field
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
@@ -51,7 +51,7 @@ def meant_field(skill: Skill, unknown: UnknownKey) -> tuple[str, Field] | None:
     name = unknown.key.text
     if name in unknown.parent.properties or readers_of(unknown):
         return None
-    meant = _nearest(name, unknown.parent, skill.target.is_specification and not unknown.within)
+    meant = _nearest(name, unknown.parent, None if unknown.within else skill.target)
     if meant and meant[1].get("x-confused-with") == name and not _has_known_value(skill, unknown, meant[1]):
         return None
     if meant is None or skill.header.find((*unknown.within, meant[0])):
@@ -69,11 +69,14 @@ def _has_known_value(skill: Skill, unknown: UnknownKey, field: Field) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _nearest(name: str, parent: Field, with_other_agents: bool) -> tuple[str, Field] | None:
+def _nearest(name: str, parent: Field, target: Target | None) -> tuple[str, Field] | None:
+    """With a `target`, the fields of the agents that may receive its skills count too."""
     fields = {known: field for known, field in parent.properties.items() if field.is_honoured}
-    for known, (reader, *_) in field_readers().items() if with_other_agents else ():
-        if len(known) >= _DISTINCTIVE_LENGTH:
-            fields.setdefault(known, reader.schema.properties[known])
+    audience = audience_of(target) if target else ()
+    for reader in audience:
+        for known, field in reader.schema.properties.items():
+            if field.is_honoured and len(known) >= _DISTINCTIVE_LENGTH:
+                fields.setdefault(known, field)
     confused = (known for known, field in parent.properties.items() if field.get("x-confused-with") == name)
     meant = near_miss(name, fields) or next(confused, None)
     return (meant, fields[meant]) if meant else None

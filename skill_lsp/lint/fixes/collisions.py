@@ -143,5 +143,5 @@ def _standing(summary: Summary) -> tuple[object, ...]:
 def _names(candidate: Candidate, summary: Summary | None) -> set[str]:
     if summary is None:
         return set()
-    names = (summary.name, candidate.default_name, summary.fields.get("alias") or summary.name)
+    names = (summary.name, candidate.default_name, *summary.other_names)
     return set(map(folded_name, names))

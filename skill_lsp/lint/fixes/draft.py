@@ -45,7 +45,7 @@ class Draft:
 
     @cached_property
     def package(self) -> Package:
-        return Package(self.file.assignments[0].candidate, self.workspace.disk, self.documents)
+        return Package(self.file.candidates, self.workspace.disk, self.documents)
 
     def as_base(self) -> "Draft":
         return Draft(self.workspace, self.file, self.documents, self.report)

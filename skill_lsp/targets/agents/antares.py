@@ -5,14 +5,17 @@ import re
 from skill_lsp.document.frontmatter.fences import Fences
 from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml.dialects.dialect import GO_YAML
+from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.calling.turn import Turn, slash_command
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ModelListing, fill, plain_line
 from skill_lsp.targets.catalog.precedence import disable, first_wins
+from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import ANY_DEPTH, Candidate, Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
-from skill_lsp.targets.target import RefusedText, Target
+from skill_lsp.targets.loading.parsing import Parsing
+from skill_lsp.targets.target import RefusedText, register
 from skill_lsp.text.cues import one_of
 from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.units import cut
@@ -30,40 +33,47 @@ _BUNDLED = frozenset(
 )
 
 
-class Antares(Target):
+# A configured folder, in which every Markdown file is a skill.
+_WALK = _AUTOMATIC._replace(flat=(".md",), flat_depth=ANY_DEPTH)
+
+
+@register
+class Antares(Agent):
     id = "antares"
     title = "Antares"
     release = "commit ad621f9"
     basis = "source"
 
-    # A configured folder, in which every Markdown file is a skill.
-    walk = _AUTOMATIC._replace(flat=(".md",), flat_depth=ANY_DEPTH)
-    project_roots = dict.fromkeys(
-        (
-            ".github/skills",
-            ".opencode/skills",
-            ".codex/skills",
-            ".claude/skills",
-            ".agents/skills",
-            ".agent/skills",
+    locations = Locations(
+        project_roots=dict.fromkeys(
+            (
+                ".github/skills",
+                ".opencode/skills",
+                ".codex/skills",
+                ".claude/skills",
+                ".agents/skills",
+                ".agent/skills",
+            ),
+            _AUTOMATIC,
         ),
-        _AUTOMATIC,
+        user_roots={
+            ".antares/skills": _WALK,
+            **dict.fromkeys((".omp/agent/managed-skills", ".config/opencode/skills"), _AUTOMATIC),
+            **dict.fromkeys(
+                (".codex/skills", ".claude/skills", ".agents/skills", ".agent/skills"), _AUTOMATIC
+            ),
+        },
+        walk=_WALK,
+        own_folders=(".antares", ".agent/skills"),
+        relocations={".antares": "ANTARES_HOME"},
     )
-    user_roots = {
-        ".antares/skills": walk,
-        **dict.fromkeys((".omp/agent/managed-skills", ".config/opencode/skills"), _AUTOMATIC),
-        **dict.fromkeys((".codex/skills", ".claude/skills", ".agents/skills", ".agent/skills"), _AUTOMATIC),
-    }
-    own_folders = (".antares", ".agent/skills")
-    relocations = {".antares": "ANTARES_HOME"}
-
-    needs_utf8 = False
-    fences = Fences(r"---\r?\n", r"\n---")
-    needs_header = False
-    dialect = GO_YAML
-    coercions = (scalars.as_written, scalars.yaml_1_1_words)
-
-    sigil = None
+    parsing = Parsing(
+        needs_utf8=False,
+        fences=Fences(r"---\r?\n", r"\n---"),
+        needs_header=False,
+        dialect=GO_YAML,
+        coercions=(scalars.as_written, scalars.yaml_1_1_words),
+    )
     refused_content = (
         RefusedText(
             "a download piped to a shell",
@@ -95,7 +105,7 @@ class Antares(Target):
         configured, automatic = of_user[:1], of_user[1:]
         if (folders := setting(self._settings(env), "dirs")) is not None:
             paths = [self._configured_path(folder, env) for folder in reversed(strings(folders))]
-            configured = [Root(path, "configured", self.walk) for path in paths if path]
+            configured = [Root(path, "configured", _WALK) for path in paths if path]
         return configured + self.roots_in_project(env) + automatic
 
     def _configured_path(self, written: str, env: Environment) -> str | None:
@@ -117,6 +127,7 @@ class Antares(Target):
 
     def identify(self, skill: ParsedSkill) -> None:
         super().identify(skill)
+        skill.search_terms = (*strings(skill.fields, "tags"), *strings(skill.fields, "triggers"))
         if not skill.description and (line := re.search(r"(?m)^[^\S\n]*+([^#\s].*)", skill.body_text)):
             first = line[1].strip()
             short = cut(first, _FALLBACK_BYTES, "bytes")
@@ -127,13 +138,13 @@ class Antares(Target):
         settings = self._settings(env)
         disable(entries, strings(settings, "disabled"), "`skills.disabled` in Antares' config")
         for entry in active(entries):
-            is_configured = entry.candidate.root.walk == self.walk
+            is_configured = entry.candidate.root.walk == _WALK
             if (
                 is_configured
                 and entry.fields.get("enabled") is False
                 and not setting(settings, "frontmatter_migrated")
             ):
-                entry.set_aside(
+                entry.deactivate(
                     "disabled", "`enabled: false` is copied into `skills.disabled` at the first start"
                 )
             elif not is_configured and entry.name in _BUNDLED and not entry.problems:

@@ -5,12 +5,13 @@ from skill_lsp.document.yaml.dialects.dialect import LENIENT
 from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.calling.syntax import CommandSyntax
 from skill_lsp.targets.catalog.entry import Entry, active
-from skill_lsp.targets.catalog.precedence import clashes, either_serves
+from skill_lsp.targets.catalog.precedence import clashes, report_either_used
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import ANY_DEPTH, Plugin, Root, Walk
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
+from skill_lsp.targets.target import register
 from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.wording import code
 
@@ -26,6 +27,7 @@ _WALK = Walk(max_depth=ANY_DEPTH, hidden=True, skipped_folders=("node_modules",)
 _ROOTS = dict.fromkeys((".cursor/skills", ".agents/skills", ".claude/skills", ".codex/skills"), _WALK)
 
 
+@register
 class Cursor(Agent):
     id = "cursor"
     title = "Cursor"
@@ -57,7 +59,7 @@ class Cursor(Agent):
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         for group in clashes(entries):
-            either_serves(group, env, "use either of them")
+            report_either_used(group, env, "use either of them")
         self.give_commands(entries)
         for entry in active(entries):
             if entry.name in _BUNDLED:

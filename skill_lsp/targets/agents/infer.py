@@ -17,6 +17,7 @@ from skill_lsp.targets.discovery.roots import Candidate, Plugin, Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings, tables
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
+from skill_lsp.targets.target import register
 from skill_lsp.text.wording import code
 
 _LISTING_BYTES, _PREAMBLE_BYTES = 4000, 326
@@ -31,6 +32,7 @@ _BUILTINS = frozenset(
 )
 
 
+@register
 class Infer(Agent):
     id = "infer"
     title = "infer"

@@ -12,13 +12,14 @@ from skill_lsp.targets.calling.syntax import CommandSyntax
 from skill_lsp.targets.calling.turn import Turn, slash_command
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ModelListing, fill, plain_line
-from skill_lsp.targets.catalog.precedence import clashes, disable, race, shadow
+from skill_lsp.targets.catalog.precedence import clashes, disable, keep_any_one, shadow
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
 from skill_lsp.targets.schema import read_schema
+from skill_lsp.targets.target import register
 from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.wording import code
 
@@ -33,6 +34,7 @@ _XDG = {
 _WALK = Walk(min_depth=0, max_depth=7)
 
 
+@register
 class Neenee(Agent):
     id = "neenee"
     title = "neenee"
@@ -73,13 +75,14 @@ class Neenee(Agent):
 
     def identify(self, skill: ParsedSkill) -> None:
         super().identify(skill)
+        skill.search_terms = tuple(strings(skill.fields, "tags"))
         skill.description = skill.description or skill.fields.get("short-description", "")
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         for winner, *others in clashes(entries):
             # The walk of one root is unsorted.
             if rivals := [other for other in others if other.candidate.root == winner.candidate.root]:
-                race([winner, *rivals], env)
+                keep_any_one([winner, *rivals], env)
             shadow(winner, active(others), env)
         disable(entries, strings(_settings(env), "disabled"), "`skills.disabled` in neenee's config")
         for entry in active(entries):

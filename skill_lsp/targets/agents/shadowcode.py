@@ -17,13 +17,15 @@ from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import Segment, Turn, slash_command
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ListingLine, ModelListing, fill
-from skill_lsp.targets.catalog.precedence import RENAME, clashes, disable, drop_surplus, shadow, where
+from skill_lsp.targets.catalog.precedence import RENAME, clashes, disable, drop_excess, path_label, shadow
 from skill_lsp.targets.discovery.locations import Locations
-from skill_lsp.targets.discovery.roots import Candidate, Root, Walk, never_found
+from skill_lsp.targets.discovery.not_found import never_found
+from skill_lsp.targets.discovery.roots import Candidate, Root, Walk
 from skill_lsp.targets.environment import Environment, strings
 from skill_lsp.targets.loading.checks import limit_body, require_body, require_valid_default_name
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
+from skill_lsp.targets.target import register
 from skill_lsp.text.faults import FILE_START, Effect, Fault, FaultKind, Problem
 from skill_lsp.text.units import cut, measure
 from skill_lsp.text.wording import code, counted, series
@@ -75,6 +77,7 @@ _BUILTINS = frozenset(
 )
 
 
+@register
 class ShadowCode(Agent):
     id = "shadowcode"
     title = "ShadowCode"
@@ -118,8 +121,8 @@ class ShadowCode(Agent):
             for relative, walk in _IN_A_PROFILE.items()
         ]
 
-    def overlooks(self, candidate: Candidate, env: Environment) -> Problem | None:
-        missed = super().overlooks(candidate, env)
+    def why_not_found(self, candidate: Candidate, env: Environment) -> Problem | None:
+        missed = super().why_not_found(candidate, env)
         if (
             missed
             or candidate.root.scope != "project"
@@ -135,6 +138,7 @@ class ShadowCode(Agent):
 
     def identify(self, skill: ParsedSkill) -> None:
         super().identify(skill)
+        skill.other_names = tuple(filter(None, [skill.fields.get("alias")]))
         skill.description = skill.fields.get("description", "Project workflow")
         skill.traits = _FileSize(len(skill.document.utf8))
         if skill.is_rejected:
@@ -204,7 +208,7 @@ class ShadowCode(Agent):
                 effect: Effect = "alters" if f"/skill {name}" in commands or name != entry.name else "loses"
                 if len(claims[name]) > 1:
                     other = claims[name][claims[name][0] is entry]
-                    entry.reason = cause = f"{where(other, env)} also answers to {code(name)}"
+                    entry.reason = cause = f"{path_label(other, env)} also answers to {code(name)}"
                     entry.report(
                         FaultKind.NAME_COLLISION,
                         effect,
@@ -264,7 +268,7 @@ class ShadowCode(Agent):
             return turn.fail_unknown(command, entries)
         if len(matches) > 1:
             return turn.fail(
-                f"{code(command)} is ambiguous between {series(where(e, turn.env) for e in matches)}."
+                f"{code(command)} is ambiguous between {series(path_label(e, turn.env) for e in matches)}."
             )
         return _run(turn, matches[0], arguments)
 
@@ -301,7 +305,7 @@ def _is_skill(entry: Entry) -> bool:
 
 
 def _names(entry: Entry) -> list[str]:
-    return list(dict.fromkeys(filter(None, [entry.name, entry.fields.get("alias")])))
+    return list(dict.fromkeys(filter(None, [entry.name, *entry.summary.other_names])))
 
 
 def _claims(entries: list[Entry]) -> dict[str, list[Entry]]:
@@ -327,7 +331,7 @@ def _limit_discovery(entries: list[Entry]) -> None:
             f"There are more than {_MAX_FILES} skill and command files, or {_MAX_TOTAL_BYTES:,} bytes of them"
         )
         outcome = f"skip {counted(len(dropped), 'file')}, from this one on"
-        drop_surplus(dropped, cause, outcome, "Remove some.")
+        drop_excess(dropped, cause, outcome, "Remove some.")
 
 
 def _hide_profile_entries(entries: list[Entry], env: Environment) -> None:

@@ -1,19 +1,22 @@
 """The Agent Skills specification. What only its reference validator refuses is harmless."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from skill_lsp.document.frontmatter.fences import OWN_LINES, Fences, explain_early_close, explain_no_header
 from skill_lsp.document.yaml import scalars
 from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.calling.turn import Turn, slash_command
 from skill_lsp.targets.catalog.entry import Entry, active
-from skill_lsp.targets.catalog.precedence import all_stay, first_wins
+from skill_lsp.targets.catalog.precedence import first_wins, report_all_kept
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import ANY_DEPTH, Walk
 from skill_lsp.targets.environment import Environment
+from skill_lsp.targets.loading.cost import Cost
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
-from skill_lsp.text.faults import Fault, FaultKind
+from skill_lsp.targets.target import Target, register
+from skill_lsp.targets.wording import Consequence
+from skill_lsp.text.faults import Fault, FaultKind, Problem
 from skill_lsp.text.lines import BOM
 
 _VALIDATOR_FENCES = Fences("---", "---")
@@ -25,12 +28,12 @@ _WALK = Walk(max_depth=ANY_DEPTH, hidden=True, skipped_folders=("node_modules",)
 _ROOTS = {".agents/skills": _WALK}
 
 
+@register
 class Standard(Agent):
     id = "standard"
     title = "the Agent Skills specification"
     release = "2026-08-09"
     basis = "docs"
-    is_specification = True
 
     locations = Locations(
         project_roots=_ROOTS,
@@ -40,6 +43,33 @@ class Standard(Agent):
     )
     parsing = Parsing(coercions=(scalars.as_written,))
     name_folder_mismatch = "rejects"
+    takes_folder_alone = True
+    allows_any_metadata = True
+
+    @property
+    def label(self) -> str:
+        return "Standard"
+
+    @property
+    def short_title(self) -> str:
+        return "the specification"
+
+    def consequence(self, problem: Problem, *, is_guessed: bool, is_alone: bool) -> Consequence | None:
+        if problem.effect in ("rejects", "loses"):
+            return Consequence("the skill", f"breaks {self.title}")
+        # What agents do in general adds nothing where real ones are named.
+        return Consequence("agents", f"will {problem.outcome}") if is_alone else None
+
+    def audience(self, all_targets: Sequence[Target]) -> Sequence[Target]:
+        return all_targets
+
+    @property
+    def loads_nested_examples(self) -> bool:
+        return False
+
+    def cost_of_unsupported(self, outcome: str, *, is_asked_for: bool) -> Cost | None:
+        """The specification forbids nothing in a body, so this is only a note on portability."""
+        return Cost("harmless") if is_asked_for else None
 
     def identify(self, skill: ParsedSkill) -> None:
         super().identify(skill)
@@ -51,11 +81,11 @@ class Standard(Agent):
         # Most agents load a skill that breaks the specification, so its name still collides.
         namesakes: dict[tuple[str, str], list[Entry]] = {}
         for entry in entries:
-            if entry.fields.get("name") and not entry.candidate.material_of:
+            if entry.fields.get("name") and not entry.candidate.resource_of:
                 namesakes.setdefault((entry.name, entry.candidate.root.path), []).append(entry)
         for group in namesakes.values():
             if len(group) > 1:
-                all_stay(group, env, "differ on which of them to use")
+                report_all_kept(group, env, "differ on which of them to use")
         first_wins((group[0] for group in namesakes.values()), env)
 
     def respond(self, turn: Turn, entries: list[Entry]) -> None:

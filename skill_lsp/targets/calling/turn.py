@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
-from typing import Any, Literal, NamedTuple, Protocol, cast
+from typing import Any, Literal, NamedTuple, Protocol
 
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.environment import Environment
@@ -62,20 +62,20 @@ class Activator(Protocol):
 
     def expand(self, skill: ParsedSkill, arguments: str | None) -> list[Segment]: ...
 
-    def equip(self, turn: "Turn", entry: Entry, active: ActiveSkill) -> None: ...
+    def on_activation(self, turn: "Turn", entry: Entry, active: ActiveSkill) -> None: ...
 
 
 class Turn:
     def __init__(
         self,
-        target: Activator | str,
+        target: Activator,
         message: str,
         env: Environment,
         load: Callable[[Entry], ParsedSkill],
         grants: Collection[str] = (),
     ) -> None:
-        self.target = target if isinstance(target, str) else target.id
-        self._activator = cast(Activator, target)
+        self.target = target.id
+        self._activator = target
         self.message = message
         self.env = env
         self.grants = grants
@@ -95,7 +95,7 @@ class Turn:
         skill = self._load(entry)
         active = ActiveSkill(skill, entry.name, via, self._activator.expand(skill, arguments))
         self.skills.append(active)
-        self._activator.equip(self, entry, active)
+        self._activator.on_activation(self, entry, active)
         return active
 
     def withhold(self, tools: list[str]) -> None:

@@ -17,9 +17,11 @@ class Summary(NamedTuple):
     name: str
     description: str
     fields: Mapping[str, Any]
-    traits: Hashable | None
     name_span: Span
     rejection: str | None
+    other_names: tuple[str, ...]
+    search_terms: tuple[str, ...]
+    traits: Hashable | None
 
 
 class Entry:
@@ -31,7 +33,12 @@ class Entry:
     def __init__(self, candidate: Candidate, summary: Summary) -> None:
         self.candidate = candidate
         self.summary = summary
-        self.name, self.description, self.fields, _, self.name_span, self.reason = summary
+        self.name = summary.name
+        self.description = summary.description
+        self.fields = summary.fields
+        self.name_span = summary.name_span
+        # Why it is not active, or has no command.
+        self.reason = summary.rejection
         self.status: Status = "active" if summary.rejection is None else "rejected"
         # What the user types, as the agent's menu shows it.
         self.command: str | None = None
@@ -64,7 +71,7 @@ class Entry:
         traits = self.summary.traits
         return traits if isinstance(traits, kind) else kind()
 
-    def set_aside(self, status: Status, reason: str) -> None:
+    def deactivate(self, status: Status, reason: str) -> None:
         self.status, self.reason, self.command, self.aliases = status, reason, None, ()
 
     def report(

@@ -23,7 +23,7 @@ def clashes(entries: Iterable[Entry], key: Key = BY_NAME) -> list[list[Entry]]:
     return [group for group in groups.values() if len(group) > 1]
 
 
-def where(entry: Entry, env: Environment) -> str:
+def path_label(entry: Entry, env: Environment) -> str:
     """A short path to the entry that reads the same on any machine."""
     root = entry.candidate.root
     if root.scope != "loose" and env.home is not None:
@@ -39,7 +39,7 @@ def report_clash(
     entry.report(
         FaultKind.NAME_COLLISION,
         effect,
-        f"{where(other, env)} is also called {code(shared)}",
+        f"{path_label(other, env)} is also called {code(shared)}",
         outcome,
         RENAME,
         other,
@@ -54,7 +54,7 @@ def are_copies(first: Entry, second: Entry, env: Environment) -> bool:
 
 def shadow(winner: Entry, losers: list[Entry], env: Environment) -> None:
     for loser in losers:
-        loser.set_aside("shadowed", f"Hidden by {where(winner, env)}")
+        loser.deactivate("shadowed", f"Hidden by {path_label(winner, env)}")
         # The same text kept for two agents loses nothing.
         effect: Effect = "harmless" if are_copies(winner, loser, env) else "alters"
         report_clash(loser, winner, env, "load that one and not this one", effect)
@@ -72,27 +72,27 @@ def first_wins(entries: Iterable[Entry], env: Environment, key: Key = BY_NAME) -
         shadow(winner, losers, env)
 
 
-def all_stay(group: list[Entry], env: Environment, outcome: str, effect: Effect = "alters") -> None:
+def report_all_kept(group: list[Entry], env: Environment, outcome: str, effect: Effect = "alters") -> None:
     """None of the group hides another; `outcome` says what happens instead."""
     for entry in group:
         report_clash(entry, group[entry is group[0]], env, outcome, effect)
 
 
-def either_serves(group: list[Entry], env: Environment, outcome: str) -> None:
+def report_either_used(group: list[Entry], env: Environment, outcome: str) -> None:
     """The agent may use any of the group, which does no harm if they are copies."""
     is_harmless = all(are_copies(group[0], other, env) for other in group[1:])
-    all_stay(group, env, outcome, "harmless" if is_harmless else "alters")
+    report_all_kept(group, env, outcome, "harmless" if is_harmless else "alters")
 
 
-def race(group: list[Entry], env: Environment) -> None:
+def keep_any_one(group: list[Entry], env: Environment) -> None:
     """The agent keeps one of the group, and not always the same. The first stands for it."""
     first = group[0]
-    either_serves(group, env, "load only one of them, and not always the same")
+    report_either_used(group, env, "load only one of them, and not always the same")
     for entry in group:
-        rival = where(group[entry is first], env)
+        rival = path_label(group[entry is first], env)
         entry.reason = f"Races with {rival}: only one of them loads, and which is undefined"
         if entry is not first:
-            entry.set_aside("shadowed", entry.reason)
+            entry.deactivate("shadowed", entry.reason)
 
 
 def disable(entries: list[Entry], names: Container[Hashable], setting: str, key: Key = BY_NAME) -> None:
@@ -100,7 +100,7 @@ def disable(entries: list[Entry], names: Container[Hashable], setting: str, key:
     if names:
         for entry in active(entries):
             if key(entry) in names:
-                entry.set_aside("disabled", f"Switched off by {setting}")
+                entry.deactivate("disabled", f"Switched off by {setting}")
 
 
 def lose_to_builtin(entry: Entry, command: str) -> None:
@@ -122,8 +122,8 @@ def replace_builtin(entry: Entry, command: str) -> None:
     )
 
 
-def drop_surplus(dropped: list[Entry], cause: str, outcome: str, remedy: str) -> None:
+def drop_excess(dropped: list[Entry], cause: str, outcome: str, remedy: str) -> None:
     """The agent stops looking before it reaches these. One finding, on the first, stands for them all."""
     dropped[0].report(FaultKind.TOO_MANY_SKILLS, "rejects", cause, outcome, remedy)
     for entry in dropped:
-        entry.set_aside("rejected", cause)
+        entry.deactivate("rejected", cause)

@@ -1,12 +1,12 @@
 """The files that go with a skill: its scripts, references and assets, and the manifests of its plugin."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk
-from skill_lsp.targets.discovery.roots import SKILL_FILE, Candidate
+from skill_lsp.targets.discovery.roots import SKILL_FILE, Candidate, Plugin
 from skill_lsp.text.limits import MAX_RESOURCES
 
 _NOT_PUBLISHED = (".git", "node_modules", "__pycache__", ".venv")
@@ -16,12 +16,20 @@ class Package:
     """Nothing is listed or read until it is asked for, and then only once for all of a skill's targets."""
 
     def __init__(
-        self, candidate: Candidate, disk: Disk, drafts: Mapping[str, Document] | None = None
+        self, candidates: Sequence[Candidate], disk: Disk, drafts: Mapping[str, Document] | None = None
     ) -> None:
-        """`drafts` has, by real path, what to read in place of the saved files while fixes are tried."""
-        self._candidate = candidate
+        """`candidates` are the skill's file as each of its targets finds it.
+
+        `drafts` has, by real path, what to read in place of the saved files while fixes are tried.
+        """
+        self._candidates = candidates
         self._disk = disk
         self._documents = dict(drafts or {})
+
+    @property
+    def plugins(self) -> list[Plugin]:
+        """Those that ship the skill. A folder can be a plugin for several agents, each with a manifest."""
+        return list(dict.fromkeys(found.root.plugin for found in self._candidates if found.root.plugin))
 
     @cached_property
     def resources(self) -> list[str]:
@@ -29,7 +37,7 @@ class Package:
 
         A skill inside this one has its own, and linked folders are not entered.
         """
-        candidate = self._candidate
+        candidate = self._candidates[0]
         paths: list[str] = []
         pending = deque([] if candidate.is_flat else [candidate.folder])
         while pending and len(paths) <= MAX_RESOURCES:

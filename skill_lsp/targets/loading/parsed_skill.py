@@ -49,6 +49,10 @@ class ParsedSkill:
         self.body = body
         self.name = candidate.default_name
         self.description = ""
+        # Names that the skill also answers to, and that can collide as its own name can.
+        self.other_names: tuple[str, ...] = ()
+        # Words that a search finds it by, besides those of its name and description.
+        self.search_terms: tuple[str, ...] = ()
         # What else the target needs to know of the skill in a catalog, as a NamedTuple of its own.
         self.traits: Hashable | None = None
         self._find_tokens = find_tokens

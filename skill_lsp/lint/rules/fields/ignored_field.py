@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from skill_lsp.lint.analyses.unknown_keys import readers_of
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, UnknownKeysCheck, register
+from skill_lsp.targets.registry import audience_of, program_titles
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.text.faults import Effect, Fault, Problem
@@ -23,9 +24,11 @@ def _check(skill: Skill) -> Iterator[Problem]:
     foreign = [(unknown.key, readers) for unknown in skill.unknown if (readers := readers_of(unknown))]
     if not foreign or skill.header is None:
         return
-    if skill.target.is_specification:
+    audience = audience_of(skill.target)
+    if all(reader in audience for _, readers in foreign for reader in readers):
+        # The skill may well reach the agents that honour these fields.
         named = series(f"`{key.text}` ({_titles(readers)})" for key, readers in foreign)
-        cause = f"{named} {'is' if len(foreign) == 1 else 'are'} not in the specification"
+        cause = f"{named} {'is' if len(foreign) == 1 else 'are'} not in {skill.target.short_title}"
         effect: Effect = "alters" if skill.is_asked_for else "harmless"
         remedy = "Only the agents named will honour " + ("it." if len(foreign) == 1 else "them.")
         yield Fault(skill.header.span(foreign[0][0]), cause, remedy).costing(effect)
@@ -43,8 +46,7 @@ def _check(skill: Skill) -> Iterator[Problem]:
 
 
 def _titles(readers: list[Target]) -> str:
-    agents = [reader.title for reader in readers if not reader.is_specification]
-    return series(agents or [readers[0].title])
+    return series(program_titles(readers) or [readers[0].title])
 
 
 register(Rule("ignored-field", __doc__, _EXAMPLE, UnknownKeysCheck(_check)))

@@ -23,7 +23,7 @@ _NAMES = ("disable-model-invocation", "user-invocable", "allowed-tools", "disall
 
 def _check(skill: Skill) -> Iterator[Problem]:
     header = skill.header
-    if header is None or skill.target.is_specification:
+    if header is None or skill.target.allows_any_metadata:
         return
     for name in _NAMES:
         field, pair = skill.target.schema.properties.get(name), header.find(("metadata", name))

@@ -32,9 +32,9 @@ def _check(skill: Skill) -> Iterator[Problem]:
         return
     folder, root = skill.candidate.folder, skill.candidate.root
     effect: Effect = "alters"
-    if root.scope == "plugin" and root.plugin_folder:
-        boundary, whole = root.plugin_folder, "plugin"
-    elif skill.target.is_specification and skill.is_asked_for:
+    if root.plugin:
+        boundary, whole = root.plugin.folder, "plugin"
+    elif skill.target.takes_folder_alone and skill.is_asked_for:
         boundary, whole = folder, "skill"
     elif root.scope == "loose":
         boundary, whole, effect = parent(folder), "skill", "harmless"

@@ -31,26 +31,25 @@ _BLOCK_REACH = 1_500
 
 def _check(skill: Skill) -> Iterator[Problem]:
     target = skill.target
-    if not target.placeholders or _has_no_command(skill):
+    if not target.prompt.placeholders or not target.may_have_command(skill):
         return
     accidents = [
         token
         for token in positions_in(skill).accidental
-        if target.blanks_missing_arguments or position_of(token) < _MOST_ARGUMENTS
+        if target.prompt.blanks_missing_arguments or position_of(token) < _MOST_ARGUMENTS
     ]
     by_line: dict[int, list[Token]] = {}
     for token in [*accidents, *_shell_variables(skill)]:
         by_line.setdefault(skill.document.lines.position(token.span.start)[0], []).append(token)
     for tokens in by_line.values():
         cause = f"{code(tokens[0].span.of(skill.document.text))} is a placeholder, even in prose or code"
-        remedy = "Escape it with a backslash." if target.escape else "Reword it, or move it to another file."
+        remedy = (
+            "Escape it with a backslash."
+            if target.prompt.escape
+            else "Reword it, or move it to another file."
+        )
         outcome, fix = "replace it with an argument", _escaping(skill, tokens)
         yield Fault(tokens[0].span, cause, remedy, fix=fix).costing("alters", outcome)
-
-
-def _has_no_command(skill: Skill) -> bool:
-    """Where commands are opt-in, a skill that has not opted in never gets arguments."""
-    return skill.target.commands_are_opt_in and not skill.fields.get("user-invocable")
 
 
 def _shell_variables(skill: Skill) -> Iterator[Token]:
@@ -68,7 +67,7 @@ def _shell_variables(skill: Skill) -> Iterator[Token]:
 
 
 def _escaping(skill: Skill, tokens: list[Token]) -> Fix | None:
-    escape, starts = skill.target.escape, [token.span.start for token in tokens]
+    escape, starts = skill.target.prompt.escape, [token.span.start for token in tokens]
     # After another backslash, one more would not escape.
     if not escape or any(skill.document.text.endswith(escape, 0, start) for start in starts):
         return None

@@ -27,10 +27,10 @@ _EXAMPLE = Example(
 
 
 def _check(skill: Skill) -> Iterator[Problem]:
-    meant = positions_in(skill).meant if skill.target.placeholders else []
+    meant = positions_in(skill).meant if skill.target.prompt.placeholders else []
     if not meant:
         return
-    text, first, count = skill.document.text, skill.target.first_index, declared_count(skill)
+    text, first, count = skill.document.text, skill.target.prompt.first_index, declared_count(skill)
     if count is None:
         meant = [token for token in meant if not _is_only_mentioned(skill.document, token)]
     lowest, highest = min(meant, key=position_of, default=None), max(map(position_of, meant), default=0)

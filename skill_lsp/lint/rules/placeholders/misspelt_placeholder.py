@@ -24,7 +24,7 @@ _EXAMPLE = Example(
 
 
 def _check(skill: Skill) -> Iterator[Problem]:
-    if f"${ALL_ARGUMENTS}" not in skill.target.placeholders:
+    if f"${ALL_ARGUMENTS}" not in skill.target.prompt.placeholders:
         return
     for span, name in find_slips(skill):
         meant = f"${name}"

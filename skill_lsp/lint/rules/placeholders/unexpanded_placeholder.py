@@ -27,7 +27,7 @@ from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.text.cues import one_of
 from skill_lsp.text.edits import Span
-from skill_lsp.text.faults import Effect, Fault, Problem
+from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import code, series
 
 # Stands for `$0`, `$1` and the rest.
@@ -38,8 +38,8 @@ def _expanders() -> dict[str, list[Target]]:
     """How each form of placeholder starts, with the agents that expand it."""
     forms: dict[str, list[Target]] = {}
     for target in TARGETS.values():
-        starts = [form.rstrip("]0123456789") for form in target.placeholders]
-        variables = [f"${{{name}}}" for name in target.variables if name.isidentifier()]
+        starts = [form.rstrip("]0123456789") for form in target.prompt.placeholders]
+        variables = [f"${{{name}}}" for name in target.prompt.variables if name.isidentifier()]
         for start in dict.fromkeys(starts + variables):
             forms.setdefault(start, []).append(target)
     return forms
@@ -53,16 +53,15 @@ _EXAMPLE = Example(
 
 def _check(skill: Skill) -> Iterator[Problem]:
     target, text = skill.target, skill.document.text
-    if target.is_specification and not skill.is_asked_for:
+    cost = target.cost_of_unsupported("not expand it", is_asked_for=skill.is_asked_for)
+    if cost is None:
         return
-    effect: Effect = "harmless" if target.is_specification else "alters"
     for form in skill.document.derived(_forms_in):
         expanders = _EXPANDERS[form]
         span = None if target in expanders else next(_uses(skill, form), None)
         if span:
             cause = f"{code(span.of(text))} works only in {series(other.title for other in expanders)}"
-            outcome = "" if target.is_specification else "not expand it"
-            yield Fault(span, cause, _remedy(target, form)).costing(effect, outcome)
+            yield Fault(span, cause, _remedy(target, form)).costing(*cost)
 
 
 def _forms_in(document: Document) -> list[str]:
@@ -92,8 +91,8 @@ def _uses(skill: Skill, form: str) -> Iterator[Span]:
 def _remedy(target: Target, form: str) -> str:
     if form.startswith("${"):
         return "Do without it; a path can be relative to the skill's folder."
-    if target.placeholders:
-        return f"Use {series(map(code, target.placeholders), 'or')}."
+    if target.prompt.placeholders:
+        return f"Use {series(map(code, target.prompt.placeholders), 'or')}."
     return "Refer to the user's request in words."
 
 

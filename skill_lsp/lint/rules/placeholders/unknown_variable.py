@@ -40,10 +40,10 @@ _FOLDER_GUESSES = ("{baseDir}/", "${baseDir}/", "${SKILL_DIR}/", "$SKILL_DIR/")
 
 def _check(skill: Skill) -> Iterator[Problem]:
     document = skill.document
-    if not skill.target.variables:
+    if not skill.target.prompt.variables:
         return
     reported = set()
-    known = tuple(skill.target.variables)
+    known = tuple(skill.target.prompt.variables)
     families = tuple(name.partition("_")[0] + "_" for name in known)
     references = references_to(skill, lambda name: name.startswith(families) or cached_near_miss(name, known))
     working = {token.span.start for token in skill.tokens} if references else set()
@@ -65,7 +65,8 @@ def _guessed_folders(skill: Skill) -> Iterator[Problem]:
     if not guesses:
         return
     meant = next(
-        (name for name in skill.target.folder_variables if name in skill.target.body_folders(skill)), None
+        (name for name in skill.target.prompt.folder_variables if name in skill.target.body_folders(skill)),
+        None,
     )
     for guess in guesses:
         found = re.compile(rf"(?<!\$){re.escape(guess[:-1])}(?=/)").search(document.text, skill.body.start)
@@ -73,7 +74,9 @@ def _guessed_folders(skill: Skill) -> Iterator[Problem]:
             continue
         span, name = Span(*found.span()), guess.strip("${}/")
         # Named anywhere but at the head of a path, it is being set or explained.
-        is_explained = name in skill.target.variables or re.search(rf'\b{name}\b(?!\}}?"?/)', document.text)
+        is_explained = name in skill.target.prompt.variables or re.search(
+            rf'\b{name}\b(?!\}}?"?/)', document.text
+        )
         if meant and not is_explained and not is_illustration(document, span):
             yield _misspelt(skill, span, f"{code(guess[:-1])} is not a variable", meant)
 
@@ -86,7 +89,7 @@ def _bare(skill: Skill, name: str, span: Span) -> Problem | None:
 
 
 def _braced(skill: Skill, name: str, span: Span) -> Problem | None:
-    known, written = skill.target.variables, code(f"${{{name}}}")
+    known, written = skill.target.prompt.variables, code(f"${{{name}}}")
     if name in known:
         return Fault(span, f"{written} has no value here", known[name]).costing("alters", "leave it as it is")
     meant = cached_near_miss(name, tuple(known))

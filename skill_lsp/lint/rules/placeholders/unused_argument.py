@@ -30,7 +30,7 @@ def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
     used |= {slip.meant for slip in find_slips(skill)}
     numbers = {position_of(token) for token in skill.tokens if token.kind == "index"}
     for number, (name, span) in enumerate(
-        skill.items_in(field_value.field, field_value.node), skill.target.first_index
+        skill.items_in(field_value.field, field_value.node), skill.target.prompt.first_index
     ):
         if name not in used and number not in numbers and not name_flaw(name):
             cause = f"The body never uses the argument {code(name)}"

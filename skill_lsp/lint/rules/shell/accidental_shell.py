@@ -33,7 +33,7 @@ _FRAME_REACH = 2_000
 
 
 def _check(skill: Skill) -> Iterator[Problem]:
-    if skill.target.default_shell is None:
+    if skill.target.prompt.default_shell is None:
         return
     document = skill.document
     commands = [token for token in skill.tokens if token.kind == "shell"]

@@ -16,7 +16,7 @@ from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.cues import one_of
 from skill_lsp.text.edits import Fix, Span
-from skill_lsp.text.faults import Effect, Fault, Problem
+from skill_lsp.text.faults import Fault, Problem
 
 _EXAMPLE = Example(
     "claude-code", sample(body="Today (!`date`) has two tides."), sample(body="Today is !`date`.")
@@ -46,18 +46,17 @@ def _follows_word(text: str, start: int) -> bool:
 
 def _check(skill: Skill) -> Iterator[Problem]:
     target, document = skill.target, skill.document
-    if (target.is_specification and not skill.is_asked_for) or not document.derived(_apparent_commands):
+    cost = target.cost_of_unsupported("not run this command", is_asked_for=skill.is_asked_for)
+    if cost is None or not document.derived(_apparent_commands):
         return
     running = {token.span.start for token in skill.tokens if token.kind == "shell"}
     for match in document.derived(_apparent_commands):
         span = Span(*match.span())
         if span.start in running or not _is_meant(document, span):
             continue
-        if target.default_shell is None:
-            effect: Effect = "harmless" if target.is_specification else "alters"
-            outcome = "" if target.is_specification else "not run this command"
+        if target.prompt.default_shell is None:
             yield Fault(span, "Inline shell is not in every agent", "Tell the model to run it.").costing(
-                effect, outcome
+                *cost
             )
             return
         cause, remedy, fix = _flaw(match)

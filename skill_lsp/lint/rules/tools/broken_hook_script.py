@@ -36,7 +36,7 @@ def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
     folders = skill.target.hook_folders(skill)
     for name in field_value.field.get("x-unset", ()):
         # A plugin's hooks get more variables than a folder can be given for.
-        is_unset = name in skill.target.folder_variables or not skill.candidate.root.plugin
+        is_unset = name in skill.target.prompt.folder_variables or not skill.candidate.root.plugin
         if is_unset and re.search(rf"\$(?:{name}\b|\{{{name}\}})", command):
             others = [f"`${{{other}}}`" for other in folders if other]
             remedy = f"A hook has {series(others)}." if others else "Write the path without it."

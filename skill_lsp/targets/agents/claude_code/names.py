@@ -9,7 +9,7 @@ from skill_lsp.files.paths import name_of
 from skill_lsp.targets.agents.claude_code.text import refused_character, to_string
 from skill_lsp.targets.agents.claude_code.traits import ClaudeCodeTraits
 from skill_lsp.targets.catalog.entry import Entry, active
-from skill_lsp.targets.catalog.precedence import RENAME, first_wins, replace_builtin, where
+from skill_lsp.targets.catalog.precedence import RENAME, first_wins, path_label, replace_builtin
 from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.constraints import violated
@@ -155,9 +155,9 @@ def _fall_back(entry: Entry, holder: Entry, env: Environment) -> None:
             "Change `name`.",
         )
     else:
-        cause = f"{where(holder, env)} has the command {wanted}"
+        cause = f"{path_label(holder, env)} has the command {wanted}"
         entry.report(FaultKind.NAME_COLLISION, "alters", cause, outcome, RENAME, holder)
-        cause = f"{where(entry, env)} also asks for the command {wanted}"
+        cause = f"{path_label(entry, env)} also asks for the command {wanted}"
         holder.report(FaultKind.NAME_COLLISION, "alters", cause, "give it to this skill", RENAME, entry)
 
 

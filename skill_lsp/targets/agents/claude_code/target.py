@@ -20,11 +20,13 @@ from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ModelListing
 from skill_lsp.targets.catalog.precedence import disable
 from skill_lsp.targets.discovery.locations import Locations
-from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, Candidate, Root, never_found
+from skill_lsp.targets.discovery.not_found import never_found
+from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, Candidate, Root
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.cost import Cost
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing, Repair
+from skill_lsp.targets.target import register
 from skill_lsp.text.edits import Excerpt, Fix, Span
 from skill_lsp.text.faults import FILE_START, Fault, FaultKind, Problem
 from skill_lsp.text.javascript import SPACE, locale_order, trim
@@ -72,6 +74,7 @@ _COMMAND_PARSING = _PLUGIN_PARSING._replace(skipped_fields=("name",))
 _ROOTS = {".claude/skills": places.SKILLS, ".claude/commands": places.COMMANDS}
 
 
+@register
 class ClaudeCode(Agent):
     id = "claude-code"
     title = "Claude Code"
@@ -88,6 +91,7 @@ class ClaudeCode(Agent):
         manifests=(places.MANIFEST,),
     )
     parsing = _SKILL_PARSING
+    trigger_fields = ("when_to_use",)
     commands = CommandSyntax(sigil="/", builtins=names.BUILT_IN)
     prompt = PromptSyntax(
         placeholders={
@@ -124,13 +128,13 @@ class ClaudeCode(Agent):
     def plugin_roots(self, folder: str, env: Environment) -> list[Root]:
         return places.roots_of_plugin(folder, env)
 
-    def overlooks(self, candidate: Candidate, env: Environment) -> Problem | None:
+    def why_not_found(self, candidate: Candidate, env: Environment) -> Problem | None:
         if candidate.root.walk.kind == "command" and candidate.is_flat:
             beside = env.disk.listing(candidate.folder).files
             if skill_file := next((name for name in beside if name.lower() == LOWER_SKILL_FILE), None):
                 cause = f"{code(skill_file)} beside it makes the whole folder one command"
                 return never_found(cause, "Move it out of the folder.")
-        return super().overlooks(candidate, env)
+        return super().why_not_found(candidate, env)
 
     def in_rank_order(self, candidates: list[Candidate]) -> list[Candidate]:
         return sorted(candidates, key=lambda found: (locale_order(names.path_name(found)), not found.is_flat))
@@ -242,10 +246,10 @@ class ClaudeCode(Agent):
             entry, turn.user_message = called
             turn.activate(entry, "command", turn.user_message)
 
-    def equip(self, turn: Turn, entry: Entry, active: ActiveSkill) -> None:
-        from skill_lsp.targets.agents.claude_code.turn import bring_along
+    def on_activation(self, turn: Turn, entry: Entry, active: ActiveSkill) -> None:
+        from skill_lsp.targets.agents.claude_code.turn import apply_to_turn
 
-        bring_along(turn, active, self._settings(turn.env))
+        apply_to_turn(turn, active, self._settings(turn.env))
 
 
 def _called_though_hidden(message: str, entries: list[Entry]) -> tuple[Entry, str] | None:

@@ -81,7 +81,7 @@ def _with_safe_seams(segments: list[Segment]) -> Iterator[Segment]:
         yield segment
 
 
-def bring_along(turn: Turn, called: ActiveSkill, settings: Mapping[str, object]) -> None:
+def apply_to_turn(turn: Turn, called: ActiveSkill, settings: Mapping[str, object]) -> None:
     skill = called.skill
     called.fork = skill.fields.get("context") == "fork"
     turn.withhold(

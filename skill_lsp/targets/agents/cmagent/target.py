@@ -14,13 +14,15 @@ from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import ActiveSkill, Segment, Turn
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ModelListing
-from skill_lsp.targets.catalog.precedence import all_stay, clashes, lose_to_builtin, shadow, where
+from skill_lsp.targets.catalog.precedence import clashes, lose_to_builtin, path_label, report_all_kept, shadow
 from skill_lsp.targets.discovery.locations import Locations
-from skill_lsp.targets.discovery.roots import SKILL_FILE, Candidate, Walk, overlooked_by_walk
+from skill_lsp.targets.discovery.not_found import missed_by_walk
+from skill_lsp.targets.discovery.roots import SKILL_FILE, Candidate, Walk
 from skill_lsp.targets.environment import Environment, strings
 from skill_lsp.targets.loading.checks import require_body
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
+from skill_lsp.targets.target import register
 from skill_lsp.text.faults import FaultKind, Problem
 from skill_lsp.text.wording import code
 
@@ -35,6 +37,7 @@ _BUILTINS = frozenset(
 )
 
 
+@register
 class Cmagent(Agent):
     id = "cmagent"
     title = "cmagent"
@@ -49,6 +52,7 @@ class Cmagent(Agent):
     )
     parsing = Parsing(dialect=LENIENT, coercions=(scalars.as_written, scalars.yaml_1_1_words))
     name_folder_mismatch = "discouraged"
+    trigger_fields = ("activation",)
     commands = CommandSyntax(sigil="/", builtins=_BUILTINS)
     prompt = PromptSyntax(
         placeholders={
@@ -65,32 +69,37 @@ class Cmagent(Agent):
         default_shell="cmd" if os.name == "nt" else "sh",
     )
 
-    def overlooks(self, candidate: Candidate, env: Environment) -> Problem | None:
+    def why_not_found(self, candidate: Candidate, env: Environment) -> Problem | None:
         package = _package(candidate)
         if package and SKILL_FILE not in env.disk.listing(f"{candidate.root.path}/{package}").files:
             candidate = candidate._replace(
                 root=candidate.root._replace(walk=self.locations.walk._replace(max_depth=3))
             )
-        return overlooked_by_walk(candidate, env.disk)
+        return missed_by_walk(candidate, env.disk)
 
     def identify(self, skill: ParsedSkill) -> None:
         super().identify(skill)
+        activation = skill.fields.get("activation")
+        skill.search_terms = (*strings(activation, "keywords"), *strings(activation, "tags"))
         if package := _package(skill.candidate):
             skill.name = f"{package}/{skill.candidate.default_name}"
         if skill.fields.get("command-dispatch"):
             require_body(skill)
+
+    def fields_for_new_skill(self) -> dict[str, str]:
+        return {"user-invocable": "true"}
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         for winner, *others in clashes(entries):
             shadow(winner, [other for other in others if other.candidate.root != winner.candidate.root], env)
         for entry in active(entries):
             if manifest_entry(entry, env).get("availability") == "disabled":
-                entry.set_aside("disabled", "Switched off in `manifest.toml`")
+                entry.deactivate("disabled", "Switched off in `manifest.toml`")
             elif env.is_live and (unmet := _unmet_requirement(entry, env)):
-                entry.set_aside("disabled", unmet)
+                entry.deactivate("disabled", unmet)
         self._give_unique_commands([e for e in active(entries) if e.fields.get("user-invocable")], env)
         for group in clashes(entry for entry in entries if not entry.problems):
-            all_stay(group, env, "load both under one name")
+            report_all_kept(group, env, "load both under one name")
 
     def _give_unique_commands(self, entries: list[Entry], env: Environment) -> None:
         reserved = {self.canonical(name) for name in self.commands.builtins}
@@ -124,6 +133,13 @@ class Cmagent(Agent):
             [], note="cmagent gives its model no listing: it picks skills by their `activation`."
         )
 
+    def may_have_command(self, skill: ParsedSkill) -> bool:
+        return bool(skill.fields.get("user-invocable"))
+
+    def required_arguments(self, skill: ParsedSkill) -> str | None:
+        # A tool that is called directly takes its input as JSON.
+        return "{}" if skill.fields.get("command-dispatch") else None
+
     def tokens(self, skill: ParsedSkill) -> list[Token]:
         names = any_of(item.text for item in skill.items("arguments"))
         placeholders = (
@@ -149,10 +165,10 @@ class Cmagent(Agent):
         values = positional_values(arguments, _shell_words(arguments or ""), names, self.body_folders(skill))
         return substitute(skill.document.text, trimmed(skill.document.text, skill.body), skill.tokens, values)
 
-    def equip(self, turn: Turn, entry: Entry, active: ActiveSkill) -> None:
-        from skill_lsp.targets.agents.cmagent.turn import bring_along
+    def on_activation(self, turn: Turn, entry: Entry, active: ActiveSkill) -> None:
+        from skill_lsp.targets.agents.cmagent.turn import apply_to_turn
 
-        bring_along(turn, entry, active)
+        apply_to_turn(turn, entry, active)
 
     def respond(self, turn: Turn, entries: list[Entry]) -> None:
         from skill_lsp.targets.agents.cmagent.turn import resolve
@@ -174,12 +190,12 @@ def _sanitised(name: str) -> str:
 def _report_renaming(holder: Entry, renamed: Entry, env: Environment) -> None:
     """The skill that came second gets a number after its command."""
     remedy = "Rename one of them."
-    cause = f"{where(holder, env)} has the command `{holder.command}`"
+    cause = f"{path_label(holder, env)} has the command `{holder.command}`"
     renamed.report(
         FaultKind.NAME_COLLISION, "alters", cause, f"call this skill `{renamed.command}`", remedy, holder
     )
     if not holder.problems:
-        cause = f"{where(renamed, env)} also wants the command `{holder.command}`"
+        cause = f"{path_label(renamed, env)} also wants the command `{holder.command}`"
         outcome = f"give it to this skill, and call that one `{renamed.command}`"
         holder.report(FaultKind.NAME_COLLISION, "alters", cause, outcome, remedy, renamed)
 

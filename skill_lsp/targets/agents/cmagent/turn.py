@@ -126,7 +126,7 @@ def _mentioned_paths(message: str, project: str, most_spaces: int) -> Iterator[s
             yield re.sub(r"(?::\d+){1,2}$", "", path).removeprefix(project + "/").removeprefix("./")
 
 
-def bring_along(turn: Turn, entry: Entry, active: ActiveSkill) -> None:
+def apply_to_turn(turn: Turn, entry: Entry, active: ActiveSkill) -> None:
     """The tools that an active skill gives up, and its hooks."""
     turn.withhold([item.text for item in active.skill.items("disallowed-tools")])
     hooks = [hook for hook in tables(entry.fields, "hooks") if hook.get("command")]

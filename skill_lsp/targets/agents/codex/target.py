@@ -20,13 +20,14 @@ from skill_lsp.targets.calling.syntax import CommandSyntax
 from skill_lsp.targets.calling.turn import Segment, Turn
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ModelListing
-from skill_lsp.targets.catalog.precedence import all_stay, clashes, drop_surplus, shadow
+from skill_lsp.targets.catalog.precedence import clashes, drop_excess, report_all_kept, shadow
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings, tables
 from skill_lsp.targets.loading.checks import limit_body, require_valid_default_name
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing, Repair
+from skill_lsp.targets.target import register
 from skill_lsp.text.faults import FILE_START, Fault, FaultKind
 from skill_lsp.text.rust import BLANK
 from skill_lsp.text.units import cut
@@ -48,6 +49,7 @@ _WALK = Walk(min_depth=0, max_depth=6, file_links=False)
 _ROOTS = dict.fromkeys((".codex/skills", ".agents/skills"), _WALK)
 
 
+@register
 class Codex(Agent):
     id = "codex"
     title = "Codex"
@@ -133,7 +135,7 @@ class Codex(Agent):
             if first.candidate.root.scope == "extra":
                 shadow(first, [e for e in others if e.candidate.root != first.candidate.root], env)
         for group in clashes(entries):
-            all_stay(group, env, f"load both, and neither for {code('$' + group[0].name)}")
+            report_all_kept(group, env, f"load both, and neither for {code('$' + group[0].name)}")
         bundled = self._bundled(env)
         for entry in active(entries):
             _give_command(entry, bundled)
@@ -151,11 +153,11 @@ class Codex(Agent):
         for entry in active(entries):
             products = entry.traits(CodexPolicy).products
             if products and "codex" not in map(str.lower, products):
-                entry.set_aside("disabled", f"`policy.products` in `{_COMPANION}` leaves out `codex`")
+                entry.deactivate("disabled", f"`policy.products` in `{_COMPANION}` leaves out `codex`")
             elif rules:
                 keys = [("name", entry.name), ("path", entry.candidate.real)]
                 if max(rules.get(key, (-1, False)) for key in keys)[1]:
-                    entry.set_aside("disabled", "Switched off by `skills.config` in `config.toml`")
+                    entry.deactivate("disabled", "Switched off by `skills.config` in `config.toml`")
 
     def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
         offered = [
@@ -235,7 +237,7 @@ def _limit_discovery(entries: list[Entry], env: Environment) -> None:
         if dropped := [entry for entry in group if entry.candidate.folder not in walked]:
             cause = f"The skills root holds more than {_MAX_FOLDERS:,} folders"
             outcome = f"never find {counted(len(dropped), 'skill')}, this one among them"
-            drop_surplus(dropped, cause, outcome, "Move some out of it.")
+            drop_excess(dropped, cause, outcome, "Move some out of it.")
 
 
 def _walked_folders(root: Root, env: Environment) -> set[str]:

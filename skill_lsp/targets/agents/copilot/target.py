@@ -31,11 +31,13 @@ from skill_lsp.targets.catalog.precedence import (
     shadow,
 )
 from skill_lsp.targets.discovery.locations import Locations
-from skill_lsp.targets.discovery.roots import ANY_DEPTH, Candidate, Root, Walk, never_found
+from skill_lsp.targets.discovery.not_found import never_found
+from skill_lsp.targets.discovery.roots import ANY_DEPTH, Candidate, Root, Walk
 from skill_lsp.targets.environment import Environment, strings
 from skill_lsp.targets.loading.checks import require_valid_default_name
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
+from skill_lsp.targets.target import register
 from skill_lsp.text.faults import FaultKind, Problem
 from skill_lsp.text.rust import BLANK
 from skill_lsp.text.units import cut
@@ -64,6 +66,7 @@ _BUILTINS = frozenset(
 )
 
 
+@register
 class Copilot(Agent):
     id = "copilot"
     title = "Copilot"
@@ -142,12 +145,12 @@ class Copilot(Agent):
             return []
         return roots_of_plugin(folder, _SKILLS, _COMMANDS, env)
 
-    def overlooks(self, candidate: Candidate, env: Environment) -> Problem | None:
+    def why_not_found(self, candidate: Candidate, env: Environment) -> Problem | None:
         if _is_command(candidate) and not re.fullmatch(_STEM, _stem(candidate)):
             return never_found(
                 f"{code(candidate.parts[-1])} does not make a valid command", "Rename the file."
             )
-        return super().overlooks(candidate, env)
+        return super().why_not_found(candidate, env)
 
     def in_rank_order(self, candidates: list[Candidate]) -> list[Candidate]:
         # By the path as one string, so `demo-copy/` comes before `demo/`.
@@ -194,7 +197,7 @@ class Copilot(Agent):
         for folder in filter(None, (env.path_from(path) for path in paths if not path.startswith("."))):
             for entry in active(entries):
                 if is_within(entry.path, folder) and not _is_command(entry.candidate):
-                    entry.set_aside("disabled", "Switched off by `ignoredSkillsLocations`")
+                    entry.deactivate("disabled", "Switched off by `ignoredSkillsLocations`")
 
     def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
         chosen = env.variables.get("SKILL_CHAR_BUDGET", "")
@@ -268,7 +271,7 @@ def _settle_clashes(entries: list[Entry], env: Environment) -> None:
     for entry in active(entries):
         if entry.name in _BUNDLED and _is_command(entry.candidate):
             cause = f"A bundled skill is also called `{entry.name}`"
-            entry.set_aside("shadowed", cause)
+            entry.deactivate("shadowed", cause)
             entry.report(
                 FaultKind.BUILTIN_COLLISION, "alters", cause, "load that and not this file", "Rename it."
             )

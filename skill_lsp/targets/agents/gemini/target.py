@@ -17,12 +17,13 @@ from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import Segment, Turn
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ModelListing, fill, skill_element
-from skill_lsp.targets.catalog.precedence import RENAME, clashes, disable, first_wins, where
+from skill_lsp.targets.catalog.precedence import RENAME, clashes, disable, first_wins, path_label
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import Candidate, Plugin, Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing, Repair
+from skill_lsp.targets.target import register
 from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.javascript import SPACE, SPACES, trim
 from skill_lsp.text.wording import code
@@ -50,6 +51,7 @@ _BUILTINS = frozenset(
 )
 
 
+@register
 class Gemini(Agent):
     id = "gemini"
     title = "Gemini CLI"
@@ -107,7 +109,7 @@ class Gemini(Agent):
     def in_rank_order(self, candidates: list[Candidate]) -> list[Candidate]:
         return sorted(candidates, key=lambda candidate: len(candidate.parts) == 1)
 
-    def reread(self, document: Document) -> Document:
+    def in_own_encoding(self, document: Document) -> Document:
         for encoding, marks in _WIDE_ENCODINGS.items():
             if document.data and document.data.startswith(marks):
                 return Document(document.path, document.data.decode(encoding, errors="replace"))
@@ -150,7 +152,7 @@ class Gemini(Agent):
         disable(entries, names, "`skills.disabled` in `settings.json`", _lookup_name)
         for *others, found in clashes(entries, _lookup_name):
             for entry in others:
-                cause = f"The name of {where(found, env)} differs from this one only in case"
+                cause = f"The name of {path_label(found, env)} differs from this one only in case"
                 entry.report(
                     FaultKind.NAME_COLLISION, "alters", cause, "activate that one for both", RENAME, found
                 )

@@ -13,13 +13,14 @@ from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import Segment, Turn
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ModelListing, fill, skill_element, xml_escaped
-from skill_lsp.targets.catalog.precedence import RENAME, clashes, race
+from skill_lsp.targets.catalog.precedence import RENAME, clashes, keep_any_one
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import ANY_DEPTH, Root, Scope, Walk
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.cost import Cost
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing, Repair
+from skill_lsp.targets.target import register
 from skill_lsp.text.edits import Edit, Excerpt, Span
 from skill_lsp.text.faults import Fault, FaultKind
 from skill_lsp.text.javascript import SPACE, locale_order, trim
@@ -57,6 +58,7 @@ def _block_edits(text: str) -> Iterator[Edit]:
 _PROJECT_ROOTS = {".opencode/skills": _OWN, ".opencode/skill": _OWN, **_BORROWED}
 
 
+@register
 class OpenCode(Agent):
     id = "opencode"
     title = "OpenCode"
@@ -139,7 +141,7 @@ class OpenCode(Agent):
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         for group in clashes(entries):
-            race(group, env)
+            keep_any_one(group, env)
         settings = self._settings(env)
         taken, is_denied = settings.commands(), settings.denial()
         self.give_commands([e for e in entries if e.name not in taken and _can_be_typed(e.name)])
