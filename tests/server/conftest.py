@@ -1,6 +1,8 @@
 import pytest
 from lsprotocol import types
+from sandbox import COMMAND
 from server.editor import Editor, capable
+from server.wire import Wire
 
 
 def _shared(tmp_path_factory, capabilities, **parameters):
@@ -49,3 +51,17 @@ def start(box):
     for one in started:
         one.stop()
         assert not [failure.message for failure in one.client.log_messages]
+
+
+@pytest.fixture
+def connect(box):
+    wires = []
+
+    def connect_one(command=(*COMMAND, "serve")):
+        wires.append(Wire(command))
+        return wires[-1]
+
+    yield connect_one
+    for wire in wires:
+        wire.process.kill()
+        wire.process.communicate()

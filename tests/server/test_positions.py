@@ -21,6 +21,16 @@ def test_positions_are_in_the_clients_units(start, encoding):
     assert editor.applied(SHIP, edits) == editor.text_of(SHIP).replace("port", "quay")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
+def test_positions_from_the_client_are_read_in_its_units(start, encoding):
+    capabilities = capable()
+    capabilities.general = types.GeneralClientCapabilities(position_encodings=[encoding])
+    editor = start(capabilities)
+    # In any other unit, the cursor would be many characters away.
+    where = editor.open(SHIP, skill("ship", body="🌊" * 20 + " $0 $‸1 $2 " + "🌊" * 20))
+    assert editor.marked(SHIP, editor.ask("hover", **where).range) == "$1"
+
+
 def test_a_position_past_the_end_stands_for_the_end(editor):
     where = editor.open(SHIP, skill("ship", body="$ARGUMENTS‸"))
     where["position"].character += 99

@@ -1,81 +1,14 @@
-"""Messages that no sound client would send, so these tests write the bytes themselves."""
+"""Messages that no working client would send, so these tests write the bytes themselves."""
 
-import json
 import subprocess
 import sys
 import time
 from pathlib import Path
 
 import pytest
-from sandbox import COMMAND
 from server.editor import skill
 
 SHIP = ".claude/skills/ship/SKILL.md"
-TOP = {"line": 0, "character": 0}
-
-
-class Wire:
-    def __init__(self, command):
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        self.notifications = []
-
-    def write(self, body):
-        self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
-        self.process.stdin.flush()
-
-    def notify(self, method, params=None, **more):
-        self.write(json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode())
-
-    def answer(self):
-        while True:
-            length = int(self.process.stdout.readline().removeprefix(b"Content-Length:"))
-            while self.process.stdout.readline().strip():
-                pass
-            message = json.loads(self.process.stdout.read(length))
-            if "method" not in message:
-                return message
-            self.notifications.append(message)
-
-    def request(self, method, params=None):
-        self.notify(method, params, id=1)
-        return self.answer()
-
-    def initialize(self, **params):
-        self.request("initialize", {"capabilities": {}, **params})
-        self.notify("initialized", {})
-        return self
-
-    def open(self, uri, text):
-        self.notify(
-            "textDocument/didOpen",
-            {"textDocument": {"uri": uri, "languageId": "", "version": 1, "text": text}},
-        )
-
-    def change(self, uri, text, version):
-        changed = {"textDocument": {"uri": uri, "version": version}, "contentChanges": [{"text": text}]}
-        self.notify("textDocument/didChange", changed)
-
-    def hover(self, uri, line=1):
-        return self.request(
-            "textDocument/hover", {"textDocument": {"uri": uri}, "position": TOP | {"line": line}}
-        )
-
-    def sent(self, method):
-        return [message["params"] for message in self.notifications if message["method"] == method]
-
-
-@pytest.fixture
-def connect(box):
-    wires = []
-
-    def connect_one(command=(*COMMAND, "serve")):
-        wires.append(Wire(command))
-        return wires[-1]
-
-    yield connect_one
-    for wire in wires:
-        wire.process.kill()
-        wire.process.communicate()
 
 
 def test_the_disk_is_followed_without_initialized(connect, box):
@@ -89,7 +22,7 @@ def test_the_disk_is_followed_without_initialized(connect, box):
         time.sleep(0.05)
 
 
-def test_every_bad_message_is_answered_or_passed_over(connect, box):
+def test_every_bad_message_is_answered_or_ignored(connect, box):
     wire, uri = connect(), box.path(SHIP).as_uri()
     wire.open(uri, "")
     assert wire.hover(uri)["error"]["code"] == -32002
@@ -110,6 +43,7 @@ def test_every_bad_message_is_answered_or_passed_over(connect, box):
         wire.request("workspace/executeCommand", {"command": "skill-lsp.resolve"})["error"]["code"] == -32602
     )
     wire.process.stdin.write(b"stray text")
+    assert wire.request("no/such")["error"]["code"] == -32601
     wire.write(b'{"jsonrpc": "2.0", "id": 99, "result": null}')
     wire.notify("$/cancelRequest", {"id": 98})
     wire.notify("textDocument/didOpen", {"textDocument": None})
@@ -155,6 +89,12 @@ def test_a_bug_in_one_feature_or_rule_is_logged_and_costs_nothing_else(connect, 
         True,
         True,
     ]
+
+
+def test_exit_without_shutdown_is_a_failure(connect):
+    wire = connect().initialize()
+    wire.notify("exit")
+    assert wire.process.wait(20) == 1
 
 
 def test_it_exits_when_its_input_ends(connect):

@@ -6,10 +6,8 @@
 import {
   commands,
   Disposable,
-  type DocumentSymbol,
   languages,
   type Position,
-  SymbolKind,
   type TextDocument,
   type TextDocumentChangeEvent,
   type TextEditor,
@@ -24,7 +22,7 @@ import {
 } from "vscode-languageclient/node";
 
 const TYPING_PAUSE_MS = 50;
-const LINK_TARGET = /(?:\]\(|^ {0,3}\[[^\]]+\]: *)[^\s)$]*$/;
+export const MARKDOWN_PATHS_SETTING = "markdown.suggest.paths.enabled";
 
 export async function toggleBuiltInSkillSupport(): Promise<void> {
   if (!(await languages.getLanguages()).includes("skill")) {
@@ -43,7 +41,13 @@ export async function toggleBuiltInSkillSupport(): Promise<void> {
   );
 }
 
-/** Leaves out what Markdown gives already, and keeps the editor settings of the language `skill`. */
+/** The server's options that leave out what Markdown gives already. */
+export function markdownOptions(): { headingSymbols: boolean; linkCompletions: boolean } {
+  const completesLinks = workspace.getConfiguration().get(MARKDOWN_PATHS_SETTING, false);
+  return { headingSymbols: false, linkCompletions: !completesLinks };
+}
+
+/** Keeps the editor settings of the language `skill`. */
 export class MarkdownAdapter implements Disposable {
   private timer: NodeJS.Timeout | undefined;
   private readonly subscriptions = Disposable.from(
@@ -56,16 +60,15 @@ export class MarkdownAdapter implements Disposable {
   }
 
   readonly middleware: Middleware = {
-    provideDocumentSymbols: async (document, token, next) => {
-      const symbols = (await next(document, token)) as DocumentSymbol[] | undefined;
-      return symbols?.filter((symbol) => symbol.kind !== SymbolKind.String);
-    },
     provideCompletionItem: (document, position, context, token, next) => {
       // The editor is asking by itself.
       clearTimeout(this.timer);
-      if (!markdownCompletes(document, position)) return next(document, position, context, token);
-      if (context.triggerCharacter === "(") void showSuggestions();
-      return undefined;
+      // Markdown does not offer link targets after the bracket unless it is asked.
+      if (context.triggerCharacter === "(" && opensLinkTarget(document, position)) {
+        void showSuggestions();
+        return undefined;
+      }
+      return next(document, position, context, token);
     },
   };
 
@@ -95,16 +98,15 @@ export class MarkdownAdapter implements Disposable {
 
   private async hasOffers(document: TextDocument, position: Position): Promise<boolean> {
     const client = this.client();
-    if (!client?.isRunning() || markdownCompletes(document, position)) return false;
+    if (!client?.isRunning()) return false;
     const params = client.code2ProtocolConverter.asTextDocumentPositionParams(document, position);
     const offers = await client.sendRequest(CompletionRequest.type, params).catch(() => null);
     return ((Array.isArray(offers) ? offers : offers?.items) ?? []).length > 0;
   }
 }
 
-function markdownCompletes(document: TextDocument, position: Position): boolean {
-  const isOn = workspace.getConfiguration("markdown", document).get("suggest.paths.enabled", false);
-  return isOn && LINK_TARGET.test(document.lineAt(position).text.slice(0, position.character));
+function opensLinkTarget(document: TextDocument, position: Position): boolean {
+  return document.lineAt(position).text.endsWith("](", position.character);
 }
 
 function skillSettings({ uri }: TextDocument): WorkspaceConfiguration {

@@ -16,14 +16,11 @@ import { isRefusal, type Server } from "./server";
 const VIEW_TYPE = "skill-lsp.preview";
 const TITLE = "Skill Preview";
 const NO_SKILL = "Open a skill to see what the model receives.";
-// No event tells of every change that matters, such as one to a closed file or to a skill's twin.
-const POLL_MS = 1000;
 
 /** The one preview panel. It follows the current skill, and relays its page's queries. */
 export class Preview implements Disposable, WebviewPanelSerializer {
   private panel: WebviewPanel | undefined;
   private refreshes = 0;
-  private pollTimer: NodeJS.Timeout | undefined;
   private readonly subscriptions: Disposable;
 
   constructor(
@@ -55,7 +52,6 @@ export class Preview implements Disposable, WebviewPanelSerializer {
   }
 
   dispose(): void {
-    clearTimeout(this.pollTimer);
     this.subscriptions.dispose();
   }
 
@@ -93,7 +89,6 @@ export class Preview implements Disposable, WebviewPanelSerializer {
 
   /** A message that a later refresh has overtaken is dropped. */
   private async send(pending: Promise<ToPage>): Promise<void> {
-    clearTimeout(this.pollTimer);
     const refreshes = this.refreshes;
     const message = await pending.catch(
       (error: Error): ToPage => ({
@@ -104,12 +99,10 @@ export class Preview implements Disposable, WebviewPanelSerializer {
     );
     if (refreshes !== this.refreshes) return;
     void this.panel?.webview.postMessage(message);
-    clearTimeout(this.pollTimer);
-    this.pollTimer = setTimeout(() => this.refresh(), POLL_MS);
   }
 }
 
-/** VS Code keeps a deleted file's text open, so the server still has it. Unsaved edits count. */
+/** A deleted file still counts while it has unsaved edits. */
 function isGone(uri: Uri): boolean {
   const document = workspace.textDocuments.find((open) => open.uri.toString() === uri.toString());
   return !document?.isDirty && !existsSync(uri.fsPath);

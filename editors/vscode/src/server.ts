@@ -19,7 +19,7 @@ import {
   ShowMessageNotification,
   type ShowMessageParams,
 } from "vscode-languageclient/node";
-import { MarkdownAdapter } from "./markdown";
+import { MARKDOWN_PATHS_SETTING, MarkdownAdapter, markdownOptions } from "./markdown";
 import { plainText } from "./messages";
 import type { Query, Resolution, Targets } from "./protocol";
 import { Setup } from "./setup";
@@ -33,6 +33,7 @@ const DOCUMENTS = [
   { scheme: "file", pattern: "**/agents/openai.yaml" },
   { scheme: "file", pattern: "**/{skill-lsp,pyproject}.toml" },
 ];
+const MODEL_CHANGED = "skill-lsp/modelChanged";
 const CHANGE_BATCH_MS = 40;
 
 /** Whether the server itself rejected a request, as opposed to being out of reach. */
@@ -67,15 +68,12 @@ export class Server implements Disposable {
   private readonly subscriptions = Disposable.from(
     this.targetSetting,
     this.markdown,
-    this.targetSetting.onDidChange(() => this.sendTargets()),
-    workspace.onDidChangeTextDocument(({ document }) => {
-      if (languages.match(DOCUMENTS, document)) this.announceChange();
-    }),
-    languages.onDidChangeDiagnostics(() => this.announceChange()),
+    this.targetSetting.onDidChange(() => this.sendSettings()),
     window.onDidChangeActiveTextEditor(() => this.reportFailureInSkill()),
     workspace.onDidGrantWorkspaceTrust(() => this.relocate()),
     workspace.onDidChangeConfiguration((event) => {
       if (event.affectsConfiguration("skill-lsp.path")) void this.relocate();
+      if (event.affectsConfiguration(MARKDOWN_PATHS_SETTING)) void this.sendSettings();
     }),
   );
 
@@ -130,12 +128,16 @@ export class Server implements Disposable {
   }
 
   /** The library would send every setting, even to a server that a new path is shutting down. */
-  private async sendTargets(): Promise<void> {
+  private async sendSettings(): Promise<void> {
     await this.launching;
     if (!this.client?.isRunning()) return;
-    const settings = { "skill-lsp": { targets: this.targetSetting.value } };
+    const settings = { "skill-lsp": this.options() };
     await this.client.sendNotification(DidChangeConfigurationNotification.type, { settings });
-    this.announceChange();
+  }
+
+  private options(): object {
+    const targets = this.targetSetting.value;
+    return { targets, preview: true, changeNotifications: true, ...markdownOptions() };
   }
 
   private async relocate(): Promise<void> {
@@ -182,10 +184,11 @@ export class Server implements Disposable {
       outputChannel: this.log,
       // Otherwise each request that a restart cuts short shows an error.
       revealOutputChannelOn: RevealOutputChannelOn.Never,
-      initializationOptions: () => ({ targets: this.targetSetting.value, preview: true }),
+      initializationOptions: () => this.options(),
       middleware: this.markdown.middleware,
       connectionOptions: { messageStrategy: { handleMessage: showAsPlainText } },
     });
+    client.onNotification(MODEL_CHANGED, () => this.announceChange());
     client.onDidChangeState(() => this.announceChange());
     return client;
   }

@@ -1,5 +1,6 @@
 // The language features, and the commands.
 import assert from "node:assert/strict";
+import * as fs from "node:fs";
 import {
   LANGUAGE,
   openWorkbench,
@@ -141,6 +142,30 @@ code.step("prose gets no suggestions, in a skill or in other Markdown", async ()
   }
   await code.seeNo(STATUS);
 });
+
+// Never stale
+
+code.step(
+  "a collision ends when the other skill is moved or deleted with its tab open",
+  async () => {
+    const [first, second] = ["first", "second"].map((name) => `.claude/skills/twin-${name}`);
+    const twin = { [`${second}/SKILL.md`]: skill("twin-first", { body: "Differs.\n" }) };
+    code.write({ [`${first}/SKILL.md`]: skill("twin-first"), ...twin });
+    await code.open(`${second}/SKILL.md`);
+    await code.run("View: Keep Editor");
+    await code.open(`${first}/SKILL.md`);
+    await showProblemsOf("**/twin-first/**");
+    await code.see(PROBLEM, "twin-second");
+    fs.renameSync(code.path(second), code.path("~/twin-second"));
+    await code.seeNo(PROBLEM, "twin-second");
+    code.write(twin);
+    await code.see(PROBLEM, "twin-second");
+    fs.rmSync(code.path(`${second}/SKILL.md`));
+    await code.seeNo(PROBLEM, "twin-second");
+    await code.see(".tab", "twin-second");
+    await code.run("View: Toggle Panel Visibility");
+  },
+);
 
 // Hovers and fixes
 

@@ -166,6 +166,14 @@ code.step("it follows a skill on disk after its tab is closed", async () => {
   await code.seeInPreview("#prompt pre", "Changed on disk.");
 });
 
+code.step("it follows a change to the agent's settings", async () => {
+  await previewNew("optional");
+  code.write({ ".claude/settings.json": { skillOverrides: { optional: "off" } } });
+  await code.seeInPreview(".obstacle", "skillOverrides");
+  fs.rmSync(code.path(".claude/settings.json"));
+  await code.seeNo(".obstacle", undefined, code.preview);
+});
+
 code.step("it drops a skill that is deleted while its tab is open", async () => {
   const file = await previewNew("doomed");
   fs.rmSync(code.path(file));

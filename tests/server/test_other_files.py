@@ -1,0 +1,88 @@
+"""Diagnostics follow every file that they depend on or are in: scripts, references and manifests."""
+
+import sys
+
+import pytest
+from server.editor import skill
+
+ONE, TWO = ".claude/skills/one/SKILL.md", ".claude/skills/two/SKILL.md"
+HOOK = "hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: ./tools/log.sh"
+FAULTY = "policy:\n  allow_implicit_invokation: false\n"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no executable bit.")
+def test_a_script_that_two_skills_run_is_followed(editor):
+    def faults():
+        return [[found.message.split(",")[0] for found in editor.diagnostics(name)] for name in (ONE, TWO)]
+
+    editor.write({ONE: skill("one", HOOK), TWO: skill("two", HOOK), "tools/other.sh": ""})
+    editor.until(faults, [["`./tools/log.sh` does not exist"]] * 2)
+    editor.indexed().write({"tools/log.sh": "date\n"})
+    editor.until(faults, [["`./tools/log.sh` is not executable"]] * 2)
+    editor.box.path("tools/log.sh").chmod(0o755)
+    editor.report(["tools/log.sh"])
+    editor.until(faults, [[], []])
+    editor.delete("tools/log.sh")
+    editor.until(faults, [["`./tools/log.sh` does not exist"]] * 2)
+
+
+def test_a_reference_is_followed_on_disk_and_unsaved(editor):
+    notes = ".claude/skills/one/notes.md"
+    editor.write({ONE: skill("one", body="See [it](notes.md#tides)."), notes: "# Waves\n"})
+    editor.until(lambda: editor.rules(ONE), ["broken-anchor"])
+    editor.indexed().show(notes, "# Tides\n")
+    editor.until(lambda: editor.rules(ONE), [])
+    editor.close(notes)
+    editor.until(lambda: editor.rules(ONE), ["broken-anchor"])
+    editor.write({notes: "# Tides\n"})
+    editor.until(lambda: editor.rules(ONE), [])
+
+
+def test_a_manifest_is_followed_on_disk_and_unsaved(editor):
+    name, manifest = "kit/skills/one/SKILL.md", "kit/.claude-plugin/plugin.json"
+
+    def command():
+        return editor.indexed().command("resolve", uri=editor.uri(name), target="claude-code")["message"]
+
+    editor.write({name: skill("one")})
+    assert command() == "/one"
+    editor.write({manifest: '{"name": "kit"}'})
+    assert command() == "/kit:one"
+    editor.show(manifest, '{"name": "box"}')
+    assert command() == "/box:one"
+    editor.show(manifest, "{")
+    editor.until(lambda: editor.rules(manifest), ["malformed-agent-config"])
+    editor.close(manifest)
+    editor.until(lambda: editor.rules(manifest), [])
+    editor.delete(manifest)
+    assert command() == "/one"
+
+
+def test_a_file_that_two_skills_share_shows_each_finding_once(editor):
+    links = [f".codex/skills/{name}/agents/openai.yaml" for name in ("one", "two")]
+    editor.write({f".codex/skills/{name}/SKILL.md": skill(name) for name in ("one", "two")})
+    editor.write({"shared.yaml": FAULTY} | {link: {"symlink": "../../../../shared.yaml"} for link in links})
+    editor.until(lambda: list(map(editor.rules, links)), [["misspelt-field"]] * 2)
+    editor.show("shared.yaml", FAULTY)
+    assert editor.rules("shared.yaml") == ["misspelt-field"]
+    assert list(map(editor.rules, links)) == [[], []]
+    editor.show("shared.yaml", "policy: {}\n")
+    assert editor.rules("shared.yaml") == []
+    editor.close("shared.yaml")
+    editor.delete(".codex/skills/one")
+    editor.until(lambda: list(map(editor.rules, links)), [[], ["misspelt-field"]])
+
+
+def test_a_comment_in_the_skill_reaches_its_other_file_at_once(editor):
+    name, companion = ".codex/skills/one/SKILL.md", ".codex/skills/one/agents/openai.yaml"
+    editor.write({name: skill("one"), companion: FAULTY})
+    editor.until(lambda: editor.rules(companion), ["misspelt-field"])
+    editor.show(name, skill("one", "# skill-lsp: ignore-file[misspelt-field]"))
+    editor.until(lambda: editor.rules(companion), [])
+
+
+def test_an_open_reference_brings_in_a_skill_from_outside_the_workspace(editor):
+    name, notes = f"../elsewhere/{ONE}", "../elsewhere/.claude/skills/one/notes.md"
+    editor.box.write({name: skill("one", body="See [it](notes.md#tides)."), notes: "# Tides\n"})
+    editor.indexed().show(notes, "# Waves\n")
+    editor.until(lambda: editor.rules(name), ["broken-anchor"])
