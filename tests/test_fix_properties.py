@@ -2,16 +2,15 @@
 
 from collections import Counter
 
+import seeded
 import yaml
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from skill_lsp.api import TARGET_IDS, Project
 
 PATH = "tide-table/SKILL.md"
-quick = settings(
-    max_examples=200, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
-)
+quick = settings(seeded.quick, max_examples=200)
 
 DESCRIPTIONS = [
     "Prints tides",

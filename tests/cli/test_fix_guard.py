@@ -165,3 +165,11 @@ def test_a_field_in_a_companion_file_is_not_swallowed(box):
     text = "interface:\n  display_name: Tides: high\n    Brand-Color: red\n"
     box.write({PATH: sample(), companion: text}).cli("check", "--fix", "--target", "codex")
     assert box.read(companion) == text
+
+
+@pytest.mark.parametrize("level", ["error", "info", "off"])
+def test_a_fix_that_stops_a_skill_loading_is_not_offered_however_that_is_reported(box, level):
+    box.write({PATH: sample("allowed_tools: Read"), "skill-lsp.toml": f'rules.refused-field = "{level}"'})
+    assert [finding["fix"] for finding in box.check("--target", "claude-code")] == ["unsafe"]
+    # ShadowCode ignores `allowed_tools`, and skips any skill that has `allowed-tools`.
+    assert_nothing_is_offered(box, "--target", "claude-code,shadowcode")

@@ -109,3 +109,25 @@ def test_a_bad_baseline_is_named_and_never_overwritten(box, text, message):
     result = box.write({PATH: sample(), BASELINE: text}).cli("check", "--write-baseline")
     assert (result.status, box.read(BASELINE)) == (2, text)
     assert message in result.err
+
+
+@pytest.mark.parametrize(("copies", "new_lines"), [(1, []), (2, []), (3, [7]), (4, [7, 8])])
+def test_the_baseline_accepts_only_as_many_identical_findings_as_it_recorded(box, copies, new_lines):
+    line = "See [it](gone.md).\n"
+    box.write({PATH: sample(body=line * 2)}).cli("check", "--write-baseline")
+    assert [row["count"] for row in json.loads(box.read(BASELINE))["findings"]] == [2]
+    assert [finding["line"] for finding in box.write({PATH: sample(body=line * copies)}).check()] == new_lines
+
+
+def test_a_row_that_a_merge_repeated_counts_twice(box):
+    box.write({PATH: sample(body="See [it](gone.md).")}).cli("check", "--write-baseline")
+    merged = {"version": 1, "findings": json.loads(box.read(BASELINE))["findings"] * 2}
+    box.write({PATH: sample(body="See [it](gone.md).\n" * 3), BASELINE: json.dumps(merged)})
+    assert [finding["line"] for finding in box.check()] == [7]
+
+
+def test_writing_for_some_files_keeps_the_counts_of_the_others(box):
+    box.write({f"{name}/SKILL.md": sample(body="See [it](gone.md).\n" * 2, name=name) for name in "ab"})
+    box.cli("check", "--write-baseline")
+    box.cli("check", "a", "--write-baseline")
+    assert box.check() == []

@@ -1,0 +1,47 @@
+"""A config and a baseline from release 0.1.0 still give the same result.
+
+`baseline.json` and `findings.json` are that release's own output for `files.json` under `config.toml`. Never
+write them again with a later version.
+"""
+
+import json
+import tomllib
+from pathlib import Path
+
+import pytest
+
+FIXTURES = Path(__file__).with_name("release_0_1_0")
+# In pieces, so that scanners do not take the fixture for a leak.
+TOKEN = "ghp_" + "a1B2c3D4e5F6" * 3
+KEYS = ("path", "line", "column", "rule", "severity", "targets")
+
+
+def fixture(name):
+    return (FIXTURES / name).read_text(encoding="utf-8")
+
+
+FINDINGS = json.loads(fixture("findings.json"))
+
+
+@pytest.fixture
+def project(box):
+    files = {
+        path: text.replace("TOKEN_HERE", TOKEN) for path, text in json.loads(fixture("files.json")).items()
+    }
+    settings = {"skill-lsp.toml": fixture("config.toml"), "ci/accepted.json": fixture("baseline.json")}
+    return box.write(files | settings)
+
+
+def as_recorded(findings):
+    """Rules that were added since may find more, so only the recorded rules count."""
+    rules = {rule for _, _, _, rule, _, _ in FINDINGS} | set(tomllib.loads(fixture("config.toml"))["rules"])
+    return [[finding[key] for key in KEYS] for finding in findings if finding["rule"] in rules]
+
+
+def test_the_config_gives_the_same_findings(project):
+    assert as_recorded(project.check("--no-baseline")) == FINDINGS
+
+
+def test_the_baseline_accepts_them_all(project):
+    result = project.cli("check", "--format", "json").json
+    assert (as_recorded(result["findings"]), result["in_baseline"]) == ([], len(FINDINGS))
