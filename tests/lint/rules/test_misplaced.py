@@ -12,7 +12,7 @@ def test_a_skill_beside_the_folder_that_is_read(box, folder):
 
 
 @pytest.mark.parametrize("folder", [".opencode/skill", ".claude/skills-archive", "skill", "skills"])
-def test_folders_that_are_no_slip(box, folder):
+def test_folders_that_are_no_typo(box, folder):
     box.write({f"{folder}/tide-table/SKILL.md": sample()})
     assert box.spots() == []
 

@@ -7,20 +7,20 @@ from systems import needs_program
 from skill_lsp.lint.example import sample
 
 PATH = "tide-table/SKILL.md"
-BROKEN, MENDED = sample("# short", description="Tides: high"), sample("# short", description='"Tides: high"')
+BROKEN, FIXED = sample("# short", description="Tides: high"), sample("# short", description='"Tides: high"')
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_a_fix_edits_only_its_span_and_settles(box, newline):
     box.write({PATH: BROKEN.replace("\n", newline)})
     assert box.cli("check", "--fix", "--format", "json").json["files_fixed"] == 1
-    assert box.read(PATH) == MENDED.replace("\n", newline)
+    assert box.read(PATH) == FIXED.replace("\n", newline)
     assert box.cli("check", "--fix", "--format", "json").json["files_fixed"] == 0
 
 
 def test_one_fix_uncovers_the_next(box):
     box.write({PATH: "\ufeff\n" + BROKEN}).cli("check", "--fix")
-    assert box.read(PATH) == MENDED
+    assert box.read(PATH) == FIXED
 
 
 def test_unsafe_fixes_are_asked_for(box):
@@ -42,7 +42,7 @@ def test_mode_and_link_are_kept(box):
     box.path("real.md").chmod(0o754)
     box.cli("check", "--fix")
     assert box.path(PATH).is_symlink()
-    assert (box.read("real.md"), box.path("real.md").stat().st_mode & 0o777) == (MENDED, 0o754)
+    assert (box.read("real.md"), box.path("real.md").stat().st_mode & 0o777) == (FIXED, 0o754)
 
 
 @pytest.mark.parametrize("text", [BROKEN, BROKEN.replace("\n", "\r\n"), "\ufeff" + BROKEN.rstrip()])

@@ -76,7 +76,7 @@ def test_nested_key_is_suggested(box):
     assert "`keywords`" in finding["message"]
 
 
-def test_a_plural_of_another_shape_is_not_a_slip(box):
+def test_a_plural_of_another_shape_is_not_a_typo(box):
     box.write({LOOSE: sample("shells: [a, b]")})
     assert box.spots("--target", "cmagent") == [("unknown-field", "info", "shells")]
 
