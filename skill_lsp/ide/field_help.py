@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import yaml
 
-from skill_lsp.document.frontmatter.outline import Path
+from skill_lsp.document.outline import Path
 from skill_lsp.ide.markup import Markup
 from skill_lsp.targets.registry import TARGETS, program_titles
 from skill_lsp.targets.schema import Field

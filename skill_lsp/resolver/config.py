@@ -152,7 +152,7 @@ def _validate(document: Document, table: Any) -> None:
     from referencing import Registry
 
     for error in Draft202012Validator(read_schema("config.json"), registry=Registry()).iter_errors(table):
-        word, message = _reword(error)
+        word, message = _describe_error(error)
         raise ConfigError(document, message, _find(document.text, word))
     for section in [table, *table.get("overrides", ())]:
         for word in section.get("targets", ()):
@@ -162,7 +162,7 @@ def _validate(document: Document, table: Any) -> None:
                 raise ConfigError(document, str(error), _find(document.text, word)) from None
 
 
-def _reword(error: Any) -> tuple[str, str]:
+def _describe_error(error: Any) -> tuple[str, str]:
     """The word to point at, and the message."""
     key = next((step for step in reversed(error.absolute_path) if isinstance(step, str)), "skill-lsp")
     if error.validator == "additionalProperties":

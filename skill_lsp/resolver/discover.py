@@ -60,11 +60,11 @@ class Discovery:
 
     def _candidates(self, root: Root) -> list[Candidate]:
         if root not in self._found:
-            self._found[root] = [found for found in _walk(root, self._disk) if self._is_open(found)]
+            self._found[root] = [found for found in _walk(root, self._disk) if self._may_show(found)]
         return self._found[root]
 
-    def _is_open(self, candidate: Candidate) -> bool:
-        """Even the names of the files behind a folder's link are not the project's to show."""
+    def _may_show(self, candidate: Candidate) -> bool:
+        """If a linked folder leaves the project, not even the names of its files are shown."""
         if not candidate.is_flat or self._disk.access.may_read(candidate.path, candidate.real):
             return True
         links = [step for step in lineage(candidate.folder) if is_link(step)]

@@ -1,4 +1,4 @@
-"""What kind of place each folder is: its project, its config, and the agents' roots that cover it."""
+"""For each folder: its project, its config, and the agents' roots that contain it."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -24,13 +24,13 @@ AGENT_FOLDERS = frozenset(
 )
 _MANIFESTS = [(manifest, target) for target in TARGETS.values() for manifest in target.locations.manifests]
 _MANIFEST_NAMES = frozenset(manifest.partition("/")[0] for manifest, _ in _MANIFESTS)
-_SIGNS = frozenset([".git", BASELINE_FILE, *CONFIG_FILES, *_MANIFEST_NAMES])
+_MARKER_NAMES = frozenset([".git", BASELINE_FILE, *CONFIG_FILES, *_MANIFEST_NAMES])
 _LIBRARY = Walk(any_case=True, hidden=True, exclusive=False)
 _LONE_SKILL = _LIBRARY._replace(min_depth=0, max_depth=0)
 
 
 class EnclosingRoot(NamedTuple):
-    """A root that a folder lies in."""
+    """A root that contains a folder."""
 
     skill_set: SkillSet
     root: Root
@@ -56,7 +56,7 @@ class FolderContext(NamedTuple):
 
 
 class Layout:
-    """Remembers all it learns, so it is made anew when files come and go or a config changes."""
+    """Caches all it finds, so a new one is made when files come and go or a config changes."""
 
     def __init__(
         self,
@@ -92,9 +92,9 @@ class Layout:
         self._roots_by_path: dict[str, dict[Target, EnclosingRoot]] = {}
         self._skill_sets: dict[tuple[object, ...], SkillSet] = {}
         self._loose_sets: dict[tuple[Root, bool], dict[Target, SkillSet]] = {}
-        self._ways_to_roots: set[str] = set()
+        self._ancestors_of_roots: set[str] = set()
         self.discovery = Discovery(disk)
-        # Configs and baselines that do not count, because they lie in a skill's folder.
+        # Configs and baselines that do not count, because they are in a skill's folder.
         self.disregarded: list[str] = []
         self._outside = FolderContext(projects[0] if projects else home or "", config or Config())
         for project in projects or [self._outside.project]:
@@ -116,7 +116,7 @@ class Layout:
         return context
 
     def leads_to_root(self, folder: str) -> bool:
-        return folder in self._ways_to_roots
+        return folder in self._ancestors_of_roots
 
     def environment(self, project: str) -> Environment:
         return Environment(self.disk, self.agent_configs, project, *self._user, is_live=self._is_live)
@@ -135,7 +135,7 @@ class Layout:
 
     def library_of(self, skill_folder: str) -> Root:
         """The root that a loose skill would be in if it were installed, together with its sibling folders."""
-        # What lies beside a repository is no part of its library.
+        # The folders next to a repository are not part of its library.
         if self.disk.listing(skill_folder).has(".git") or skill_folder.count("/") < 2:
             return Root(skill_folder, "loose", _LONE_SKILL)
         return Root(parent(skill_folder), "loose", _LIBRARY)
@@ -155,17 +155,19 @@ class Layout:
         if name in AGENT_FOLDERS:
             self._register_agent_folder(base, name)
         listing = self.disk.listing(folder)
-        has_signs = not (_SIGNS.isdisjoint(listing.folders) and _SIGNS.isdisjoint(listing.files))
-        is_repository = has_signs and listing.has(".git")
+        has_markers = not (
+            _MARKER_NAMES.isdisjoint(listing.folders) and _MARKER_NAMES.isdisjoint(listing.files)
+        )
+        is_repository = has_markers and listing.has(".git")
         if (is_repository or folder in self._projects) and self._is_top(folder, context):
             context = context._replace(is_in_skill=False)
-        elif (has_signs or listing.folders) and self._is_skill_folder(folder, context):
+        elif (has_markers or listing.folders) and self._is_skill_folder(folder, context):
             context = context._replace(is_in_skill=True)
         if is_repository:
             context = self._enter_repository(folder, context)
         elif folder in self._projects and not is_within(folder, context.project):
             context = context._replace(project=folder)
-        if has_signs and (folder == context.project or folder != self._real_home):
+        if has_markers and (folder == context.project or folder != self._real_home):
             context = self._with_settings_in(folder, context)
             self._register_plugins(folder)
         if enclosing_roots := self._roots_by_path.get(folder):
@@ -182,7 +184,7 @@ class Layout:
         self._register_project(top)
         if outer.is_in_skill:
             return outer._replace(project=top, baseline=outer.baseline_path)
-        # Nothing above a repository has a say in it, except a root that it is cloned into.
+        # Nothing above a repository affects it, except a root that it is cloned into.
         config = self._outside.config if top not in self._projects else self._fixed_config or Config()
         return FolderContext(top, config, outer.enclosing_roots, is_in_repository=top != self._real_home)
 
@@ -218,7 +220,9 @@ class Layout:
         return context._replace(config=self._config_in(folder) or context.config, baseline=baseline)
 
     def _config_in(self, folder: str) -> Config | None:
-        for name in CONFIG_FILES if self._fixed_config is None else ():
+        if self._fixed_config is not None:
+            return None
+        for name in CONFIG_FILES:
             if name in self.disk.listing(folder).files and (
                 config := read_config(f"{folder}/{name}", self.disk)
             ):
@@ -227,7 +231,7 @@ class Layout:
         return None
 
     def _register_project(self, project: str) -> None:
-        """The roots that have no telltale folder on their path: configured, relocated and the user's."""
+        """The roots that cannot be recognised by a folder's name: configured, relocated and the user's."""
         for target in TARGETS.values():
             skill_set = self.project_set(target, project)
             for root in skill_set.roots:
@@ -275,13 +279,15 @@ class Layout:
         elif target.locations.owns(relative := shown(root.path, base)):
             why = f"in `{relative}`"
         else:
-            sign = next((own for own in target.locations.own_folders if os.path.isdir(f"{base}/{own}")), None)
-            why = sign and f"in `{relative}`, with `{sign}` present"
+            marker = next(
+                (own for own in target.locations.own_folders if os.path.isdir(f"{base}/{own}")), None
+            )
+            why = marker and f"in `{relative}`, with `{marker}` present"
         self._add_root(EnclosingRoot(skill_set, root, why))
 
     def _add_root(self, enclosing: EnclosingRoot) -> None:
         if enclosing.root.path not in self._roots_by_path:
-            self._ways_to_roots.update(lineage(enclosing.root.path))
+            self._ancestors_of_roots.update(lineage(enclosing.root.path))
         self._roots_by_path.setdefault(enclosing.root.path, {}).setdefault(
             enclosing.skill_set.target, enclosing
         )

@@ -32,15 +32,20 @@ class TargetResult(NamedTuple):
 
     @property
     def caveats(self) -> list[str]:
-        """What stands between the skill and its working as written, the weightiest first."""
+        """Why the skill may not work as written, the most serious first."""
         losses = [
             f"{p.fault.cause}, so the agent will {p.outcome}"
             for p in self.skill.problems
             if p.effect == "loses"
         ]
         entry = self.entry
-        said = [entry.reason, *losses, entry.condition, *(problem.fault.cause for problem in entry.problems)]
-        return list(dict.fromkeys(filter(None, said)))
+        reasons = [
+            entry.reason,
+            *losses,
+            entry.condition,
+            *(problem.fault.cause for problem in entry.problems),
+        ]
+        return list(dict.fromkeys(filter(None, reasons)))
 
     @property
     def ignored_fields(self) -> list[str]:
@@ -59,8 +64,8 @@ class Preview(NamedTuple):
     segments: list[Segment]
 
 
-class _Trial(Catalog):
-    """One skill as it is loaded already, whatever the disk has."""
+class _OneSkillCatalog(Catalog):
+    """Uses the skill that is already loaded, and not what is on disk."""
 
     def __init__(self, skill: Skill) -> None:
         super().__init__(skill.target, skill.env, Catalog.of_one(skill).entries)
@@ -71,7 +76,7 @@ class _Trial(Catalog):
 
 
 def result_for(assignment: Assignment, document: Document, entry: Entry | None = None) -> TargetResult:
-    """Without its `entry` in the skill set's catalog, the skill stands as if it had no neighbours."""
+    """Without its `entry` in the skill set's catalog, the skill is treated as the only one."""
     skill = assignment.skill_set.load(assignment.candidate, document)
     return TargetResult(assignment, skill, entry or Catalog.of_one(skill).entries[0])
 
@@ -89,7 +94,7 @@ def assignments_for_all(
 
 def preview(skill: Skill, arguments: str | None = None) -> Preview:
     """Call the skill through the same code as `run`. With no `arguments`, samples are used."""
-    catalog = _Trial(skill)
+    catalog = _OneSkillCatalog(skill)
     entry = catalog.entries[0]
     arguments = sample_arguments(skill) if arguments is None else arguments
     command = _command_of(entry)
@@ -138,4 +143,6 @@ def sample_arguments(skill: Skill) -> str:
     ]
     wanted = max((position + 1 for position in positions if position < len(_ORDINALS)), default=0)
     samples = names + list(_ORDINALS[len(names) : wanted])
-    return masked(" ".join(samples or _ORDINALS[:2] * bool(used)))
+    if used and not samples:
+        samples = list(_ORDINALS[:2])
+    return masked(" ".join(samples))

@@ -104,10 +104,12 @@ class Project:
 
     def _targets_of(self, folders: list[str]) -> set[Target]:
         workspace = Workspace(self.layout)
-        return {target for file in workspace.files_in(folders) for target in _judges(workspace, file)}
+        return {
+            target for file in workspace.files_in(folders) for target in _targets_of_file(workspace, file)
+        }
 
 
-def _judges(workspace: Workspace, file: SkillFile) -> list[Target]:
+def _targets_of_file(workspace: Workspace, file: SkillFile) -> list[Target]:
     if not any(
         assignment.candidate.is_doubtful or assignment.candidate.root.scope == "loose"
         for assignment in file.assignments

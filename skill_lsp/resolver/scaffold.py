@@ -56,7 +56,7 @@ def folder_name_flaw(name: str) -> str | None:
     return None
 
 
-def homes_for_skill(layout: Layout, project: str, target: Target) -> list[Root]:
+def roots_for_new_skill(layout: Layout, project: str, target: Target) -> list[Root]:
     """Where the target would find a new skill: the project before the home folder, its own root first."""
     roots = [root for root in layout.project_set(target, project).roots if root.walk.kind == "skill"]
     in_project = {f"{project}/{relative}": relative for relative in target.locations.project_roots}
@@ -70,7 +70,7 @@ def homes_for_skill(layout: Layout, project: str, target: Target) -> list[Root]:
 
 
 def _shared_root(layout: Layout, project: str, targets: Sequence[Target]) -> Root:
-    first, *others = (homes_for_skill(layout, project, target) for target in targets)
+    first, *others = (roots_for_new_skill(layout, project, target) for target in targets)
     for root in first:
         if all(any(root.path == other.path for other in roots) for roots in others):
             return root

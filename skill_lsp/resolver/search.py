@@ -17,15 +17,17 @@ def search(entries: Sequence[Entry], query: str) -> list[Entry]:
     for entry in entries:
         if entry.status != "active":
             continue
-        if (distance := _name_distance(words, entry.name) if words else 0) is not None:
-            ranked.append(((0, distance, len(entry.name) * bool(words), entry.name), entry))
+        if not words:
+            ranked.append(((0, 0, 0, entry.name), entry))
+        elif (distance := _name_distance(words, entry.name)) is not None:
+            ranked.append(((0, distance, len(entry.name), entry.name), entry))
         elif hits := _word_hits(words, entry):
             ranked.append(((1, -hits, 0, entry.name), entry))
     return [entry for _, entry in sorted(ranked, key=lambda pair: pair[0])]
 
 
 def _name_distance(words: list[str], name: str) -> int | None:
-    """0 for the very name, more for a looser match, and None for no match."""
+    """0 for the exact name, more for a looser match, and None for no match."""
     name_words = re.findall(_WORD, name.casefold())
     query, bare = "".join(words), "".join(name_words)
     if query in bare:

@@ -29,13 +29,13 @@ class SkillSet:
         self.env = env
         self.roots = roots
         self._discovery = discovery
-        # Nothing but their fields ties the skills here to the agent.
+        # The agent was chosen only because of the fields that the skills use.
         self.is_guessed = is_guessed
 
     @cached_property
     def candidates(self) -> dict[str, Candidate]:
         """By real path, highest rank first."""
-        return self._one_for_each_file(found for root in self._ranked.values() for found in root.candidates)
+        return self._first_for_each_file(found for root in self._ranked.values() for found in root.candidates)
 
     @cached_property
     def inherited_roots(self) -> tuple[Root, ...]:
@@ -55,7 +55,9 @@ class SkillSet:
 
     def among(self, reals: Collection[str]) -> dict[str, Candidate]:
         """Part of `candidates`, in time that does not grow with the rest."""
-        return self._one_for_each_file(found for root in self._ranked.values() for found in root.among(reals))
+        return self._first_for_each_file(
+            found for root in self._ranked.values() for found in root.among(reals)
+        )
 
     def candidate(self, real: str) -> Candidate | None:
         return self.own_candidates.get(real) or self.among([real]).get(real)
@@ -68,13 +70,13 @@ class SkillSet:
         ranked = {root: self._discovery.ranked(self.target, root) for root in self.roots}
         return {root: files for root, files in ranked.items() if files.candidates}
 
-    def _one_for_each_file(self, candidates: Iterable[Candidate]) -> dict[str, Candidate]:
+    def _first_for_each_file(self, candidates: Iterable[Candidate]) -> dict[str, Candidate]:
         """Of several links to one file, the first that the agent finds counts."""
         found: dict[str, Candidate] = {}
         for candidate in candidates:
             root, earlier = candidate.root, found.get(candidate.real)
-            needs_vetting = not root.walk.exclusive and root.scope != "loose"
-            if (earlier or needs_vetting) and self.target.why_not_found(candidate, self.env):
+            may_be_another_file = not root.walk.exclusive and root.scope != "loose"
+            if (earlier or may_be_another_file) and self.target.why_not_found(candidate, self.env):
                 continue
             if earlier is None or self.target.why_not_found(earlier, self.env):
                 found.pop(candidate.real, None)

@@ -1,4 +1,4 @@
-"""Which files are skills, and which targets judge each."""
+"""Which files are skills, and which targets check each."""
 
 import os
 from bisect import bisect_left
@@ -19,7 +19,7 @@ _LOOSE = "in no agent's folder"
 
 
 class Assignment(NamedTuple):
-    """A file's part in one skill set."""
+    """A file as one target sees it, in one of that target's skill sets."""
 
     skill_set: SkillSet
     candidate: Candidate
@@ -61,11 +61,12 @@ class Workspace:
     def files_in(self, paths: Sequence[str]) -> list[SkillFile]:
         """The skills among these files and under these folders."""
         git = GitIgnores(self.disk, paths)
-        found = (
-            path
-            for named in paths
-            for path in (self._walk(named, git) if _is_folder(named) else [self.skill_path_for(named)])
-        )
+        found: list[str] = []
+        for named in paths:
+            if _is_folder(named):
+                found += self._walk(named, git)
+            else:
+                found.append(self.skill_path_for(named))
         files: dict[str, SkillFile] = {}
         # Several agents' roots can hold one path.
         for path in dict.fromkeys(found):
@@ -97,7 +98,7 @@ class Workspace:
         return None
 
     def is_excluded(self, path: str) -> bool:
-        return self.layout.at(parent(path)).config.excludes(path + "/" * os.path.isdir(path))
+        return self.layout.at(parent(path)).config.excludes(f"{path}/" if os.path.isdir(path) else path)
 
     def file_at(self, path: str) -> SkillFile | None:
         """None if no skill could be at the path, or if the config excludes it."""
@@ -133,7 +134,7 @@ class Workspace:
         return SkillFile(path, real, assignments, context, settings, bool(named)) if assignments else None
 
     def guesses(self, file: SkillFile, document: Document) -> dict[str, str]:
-        """The ids of the agents that a loose skill's fields give away, each with such a field."""
+        """The ids of the agents whose own fields a loose skill uses, each with one such field."""
         if (
             file.is_explicit
             or any(assignment.why != _LOOSE for assignment in file.assignments)
@@ -174,7 +175,7 @@ class Workspace:
         ]
 
     def _walk(self, top: str, git: GitIgnores) -> Iterator[str]:
-        # Each folder comes with whether it is only on the way to a root, being ignored or behind a link.
+        # `only_roots` marks a folder that is ignored or linked, and is entered only to reach a root.
         pending = [(top, git.at_start(top, self.layout.at(top).project), False)]
         seen_roots = set()
         while pending:
@@ -198,13 +199,13 @@ class Workspace:
                 path = f"{folder}/{name}"
                 if name in NEVER_ENTERED or context.config.excludes(path + "/"):
                     continue
-                is_closed = only_roots or name in listing.links or ignored.has(path)
+                is_skipped = only_roots or name in listing.links or ignored.has(path)
                 if (
-                    not is_closed
+                    not is_skipped
                     or (name in AGENT_FOLDERS and not only_roots)
                     or self.layout.leads_to_root(path)
                 ):
-                    pending.append((path, ignored, is_closed))
+                    pending.append((path, ignored, is_skipped))
 
     def _paths_in_root(self, root: Root, top: str) -> list[str]:
         paths = self.layout.discovery.paths_in(root)
@@ -217,7 +218,7 @@ def _is_folder(path: str) -> bool:
 
 
 def _merged(first: SkillFile, second: SkillFile) -> SkillFile:
-    """Two paths to one file. A target that has it installed does not also judge it as loose."""
+    """Two paths to one file. A target that has it installed does not also check it as loose."""
     assignments = list(
         {
             assignment.skill_set: assignment for assignment in [*first.assignments, *second.assignments]

@@ -54,5 +54,5 @@ class Agent(Target):
         return None
 
     def canonical(self, command: str) -> str:
-        """The same for all spellings that the agent takes for one command."""
+        """One form for all the spellings that the agent treats as the same command."""
         return command

@@ -1,7 +1,7 @@
 """Where the frontmatter is: the ways of splitting a file, and why a split can fail."""
 
 import re
-from functools import cached_property
+from functools import cache
 from typing import NamedTuple
 
 from skill_lsp.text.edits import Fix, Span
@@ -10,6 +10,7 @@ from skill_lsp.text.lines import BOM, line_around, rest_of_line
 from skill_lsp.text.wording import code
 
 _LATE_FENCE_REACH = 4096
+_compiled = cache(re.compile)
 
 
 class Split(NamedTuple):
@@ -17,25 +18,20 @@ class Split(NamedTuple):
     body_start: int
 
 
-class Fences:
+class Fences(NamedTuple):
     """A splitting strategy. The header lies between the two patterns, and the body follows."""
 
-    def __init__(self, opener: str, closer: str, *, open_ended: bool = False, trims: bool = False) -> None:
-        # Matched at the start of the file.
-        self.opener = opener
-        # Searched for from the opener's last character, so that one line end can serve both.
-        self.closer = closer
-        # An unclosed header runs to the end of the file.
-        self.open_ended = open_ended
-        # White space before the closer is no part of the header.
-        self.trims = trims
-
-    @cached_property
-    def _patterns(self) -> tuple[re.Pattern[str], re.Pattern[str]]:
-        return re.compile(self.opener), re.compile(self.closer)
+    # Matched at the start of the file.
+    opener: str
+    # Searched for from the opener's last character, so that one line end can serve both.
+    closer: str
+    # An unclosed header runs to the end of the file.
+    open_ended: bool = False
+    # White space before the closer is no part of the header.
+    trims: bool = False
 
     def split(self, text: str) -> Split | None:
-        opener, closer = self._patterns
+        opener, closer = _compiled(self.opener), _compiled(self.closer)
         opening = opener.match(text)
         if opening is None:
             return None

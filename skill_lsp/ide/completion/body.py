@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 from urllib.parse import unquote
 
-from skill_lsp.document.frontmatter.outline import outline
 from skill_lsp.document.markdown.headings import find_headings
+from skill_lsp.document.outline import outline
 from skill_lsp.document.source import Document
 from skill_lsp.files.paths import joined, parent
 from skill_lsp.ide.completion.offers import Offer, file_offers, word_at

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain
 
 from skill_lsp.document.frontmatter.fences import OWN_LINES
-from skill_lsp.document.frontmatter.outline import HeaderCursor, Path, cursor_at, header_span, outline
+from skill_lsp.document.outline import HeaderCursor, Path, cursor_at, header_span, outline
 from skill_lsp.document.yaml.quoting import as_scalar
 from skill_lsp.ide.completion.offers import Offer, file_offers, word_at
 from skill_lsp.ide.field_help import as_yaml, explain_key, fields_at

@@ -1,6 +1,6 @@
 """Picks the hover for the text under the cursor."""
 
-from skill_lsp.document.frontmatter.outline import Slot, outline
+from skill_lsp.document.outline import Slot, outline
 from skill_lsp.ide.field_help import explain_key
 from skill_lsp.ide.hover import fields, prompt
 from skill_lsp.ide.hover.globs import explain_glob

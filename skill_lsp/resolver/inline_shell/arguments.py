@@ -1,8 +1,8 @@
 """Puts a call's arguments into an inline command in such a way that none can be run as code.
 
 A plain word holds no shell syntax, so it is pasted in. Any other argument never enters the script: it is
-passed in a variable, and only if all of the script is on the allow-lists here. All of it, since text also
-travels through pipes, files and variables.
+passed in a variable, and only if all of the script is on the allow-lists here. The whole script is checked,
+since text also travels through pipes, files and variables.
 """
 
 import re
@@ -66,7 +66,7 @@ _DATA_COMMANDS = {
 _LONGEST_COMMAND = max(len(name.split()) for name in _DATA_COMMANDS)
 _PRINTF_FORMAT = r"(?!-)(?:[^%]|%%|%-?\d*+(?:\.\d+)?[sbq])*+"
 
-# A courtesy for plain words, on which no guarantee rests: the first operand of these is a program too.
+# The first operand of these is a program too. This is a best effort for plain words, not a guarantee.
 _LAUNCHERS = frozenset(
     ". bash builtin call command dash env eval exec iex nice nohup sh source start sudo time timeout xargs "
     "zsh".split()
@@ -156,7 +156,7 @@ def _launched(words: list[Word]) -> Iterator[Word]:
 
 def _pass_as_data(text: str, script: Script, arguments: dict[int, str]) -> tuple[str, dict[str, str]]:
     """`arguments` are by the offset of their stand-in."""
-    if reason := _Vetter(text, arguments).objection(script):
+    if reason := _AllowListCheck(text, arguments).refusal(script):
         raise _not_plain(next(iter(arguments.values())), reason)
     words = [
         *(word for command in script.commands for word in command),
@@ -185,16 +185,16 @@ def _pass_as_data(text: str, script: Script, arguments: dict[int, str]) -> tuple
     return apply_edits(text, edits), variables
 
 
-class _Vetter:
-    """Holds a script against the allow-lists, with the arguments that it will really get."""
+class _AllowListCheck:
+    """Checks a script against the allow-lists, with the arguments that it will really get."""
 
     def __init__(self, text: str, arguments: dict[int, str]) -> None:
         self._text = text
         self._arguments = arguments
 
-    def objection(self, script: Script) -> str | None:
+    def refusal(self, script: Script) -> str | None:
         for name, _ in script.assignments:
-            # POSIX leaves lower-case names to scripts. The others steer the shell and its programs.
+            # POSIX leaves lower-case names to scripts. The others can control the shell and its programs.
             if not re.fullmatch("[a-z][a-z0-9_]*", name):
                 return f"the command sets {code(name)}, which could change what runs"
         unknown = [

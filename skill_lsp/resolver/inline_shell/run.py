@@ -42,12 +42,12 @@ def _output_of(segment: Segment, shell: str, project: str, timeout: float) -> st
 def _supervised(command: list[str], folder: str, variables: dict[str, str], timeout: float) -> str:
     """The supervisor ends the command once its input closes, which it does however this process ends."""
     reading, writing = os.pipe()
-    with open(reading, "rb") as its_input, open(writing, "wb") as lifeline:
+    with open(reading, "rb") as child_input, open(writing, "wb") as keep_alive:
         supervisor = subprocess.Popen(
             # With -P, no file beside the supervisor is taken for a module.
             [sys.executable, "-P", _SUPERVISOR, str(timeout), folder, *command],
             env=os.environ | variables,
-            stdin=its_input,
+            stdin=child_input,
             stdout=subprocess.PIPE,
             start_new_session=True,
         )
@@ -56,7 +56,7 @@ def _supervised(command: list[str], folder: str, variables: dict[str, str], time
         except subprocess.TimeoutExpired:
             return f"[timed out after {timeout:g} s, and its processes could not be ended]"
         finally:
-            lifeline.close()
+            keep_alive.close()
             if supervisor.poll() is None:
                 with contextlib.suppress(subprocess.TimeoutExpired):
                     supervisor.communicate(timeout=_GRACE_SECONDS)

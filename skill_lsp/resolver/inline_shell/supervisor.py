@@ -111,12 +111,12 @@ if sys.platform == "win32":
             raise ctypes.WinError(ctypes.get_last_error())
 
     def _end_descendants(shell: int) -> None:
-        """The job sees to it."""
+        """Closing the job ends them."""
 
 else:
 
     def _contain() -> None:
-        """On Linux, a process whose parent ends becomes a child of this one, so none gets out of sight."""
+        """On Linux, a process whose parent ends becomes a child of this one, so none is missed."""
         if sys.platform == "linux":
             ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (1, 0, 0, 0)))
 

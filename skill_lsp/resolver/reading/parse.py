@@ -38,7 +38,7 @@ def not_a_map(header: Header) -> Fault | None:
 
 
 def _attempt(document: Document, source: Excerpt | Header, parsing: Parsing, schema: Field) -> Attempt:
-    header = source if isinstance(source, Header) else parsing.dialect.read(document, source)
+    header = source if isinstance(source, Header) else parsing.dialect.read(document.yaml, source)
     if isinstance(header, list):
         return header
     if parsing.needs_map and (fault := not_a_map(header)):

@@ -174,6 +174,6 @@ def _tolerated_structure(decoded: Decoded, parsing: Parsing, schema: Field) -> I
 
 def _tolerated_syntax(document: Document, excerpt: Excerpt) -> list[Problem]:
     """What the target's own parser accepts, although it is not valid YAML."""
-    strict = YAML_1_2._replace(vets=()).read(document, excerpt)
+    strict = YAML_1_2._replace(vets=()).read(document.yaml, excerpt)
     faults = strict if isinstance(strict, list) else []
     return [fault.costing("harmless", "accept it, though other agents may not") for fault in faults]

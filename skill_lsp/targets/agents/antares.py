@@ -162,9 +162,8 @@ class Antares(Agent):
     def respond(self, turn: Turn, entries: list[Entry]) -> None:
         typed = slash_command(turn.message)
         if typed and typed[0] != "/skills":
-            return turn.fail(
-                "Antares has no command for a skill. Its model reads the catalogue, and picks one."
-            )
+            turn.fail("Antares has no command for a skill. Its model reads the catalogue, and picks one.")
+            return
         query = typed[1] if typed else turn.message
         scored = [(_search_score(entry, query.lower().split()), entry.name) for entry in active(entries)]
         ranked = sorted((-score, name) for score, name in scored if score is not None)[:_SEARCH_RESULTS]
@@ -172,7 +171,7 @@ class Antares(Agent):
         turn.notes.append(
             "No message loads a skill in Antares. Its model picks from the catalogue, or searches."
         )
-        return turn.notes.append(f"A search for these words finds: {found}.")
+        turn.notes.append(f"A search for these words finds: {found}.")
 
 
 def _search_score(entry: Entry, words: list[str]) -> int | None:
@@ -183,8 +182,12 @@ def _search_score(entry: Entry, words: list[str]) -> int | None:
     ]
     texts += [(entry.description.lower(), _DESCRIPTION_POINTS)]
     scores = [
-        (_WHOLE_NAME_POINTS if word == name else _NAME_POINTS * (word in name))
-        + sum(points for text, points in texts if word in text)
-        for word in words
+        _name_points(word, name) + sum(points for text, points in texts if word in text) for word in words
     ]
     return sum(scores) if all(scores) else None
+
+
+def _name_points(word: str, name: str) -> int:
+    if word == name:
+        return _WHOLE_NAME_POINTS
+    return _NAME_POINTS if word in name else 0

@@ -57,16 +57,13 @@ class Infer(Agent):
     def roots(self, env: Environment) -> list[Root]:
         plugins = env.config(self.user_path(env, ".infer/plugins.yaml"))
         folder = env.path_from("".join(strings(plugins, "dir")) or "~/.infer/plugins")
+        if not folder or plugins.get("enabled") is False:
+            return super().roots(env)
         enabled = [plugin for plugin in tables(plugins, "plugins") if plugin.get("enabled") is True]
-        names = [name for plugin in enabled for name in strings(plugin, "name")]
         return super().roots(env) + [
-            Root(
-                f"{folder}/{name}/skills",
-                "plugin",
-                self.locations.walk,
-                Plugin(name, f"{folder}/{name}", None),
-            )
-            for name in (names if folder and plugins.get("enabled") is not False else [])
+            Root(f"{folder}/{name}/skills", "plugin", _WALK, Plugin(name, f"{folder}/{name}", None))
+            for plugin in enabled
+            for name in strings(plugin, "name")
         ]
 
     def _setting(self, env: Environment, name: str) -> object:
@@ -93,12 +90,12 @@ class Infer(Agent):
     def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
         configured = self._setting(env, "max_chars")
         budget = configured if isinstance(configured, int) else _LISTING_BYTES
-        lines = (ListingLine(e, _pointer(e.name, e.description, e.candidate)) for e in active(entries))
+        lines = (ListingLine(e, _listing_text(e.name, e.description, e.candidate)) for e in active(entries))
         listing = fill(lines, budget=budget if budget > 0 else None, unit="bytes", reserved=_PREAMBLE_BYTES)
         return listing._replace(preamble="AVAILABLE SKILLS:\n")
 
     def expand(self, skill: ParsedSkill, arguments: str | None) -> list[Segment]:
-        return [Segment(_pointer(skill.name, skill.description, skill.candidate), "added")]
+        return [Segment(_listing_text(skill.name, skill.description, skill.candidate), "added")]
 
     def respond(self, turn: Turn, entries: list[Entry]) -> None:
         loaded = {entry.name: entry for entry in active(entries)}
@@ -115,5 +112,5 @@ class Infer(Agent):
             self.find_called(turn, entries)
 
 
-def _pointer(name: str, description: str, candidate: Candidate) -> str:
+def _listing_text(name: str, description: str, candidate: Candidate) -> str:
     return f"- {name} ({candidate.root.scope}): {description}\n  Path: {candidate.path}"

@@ -57,7 +57,7 @@ class Neenee(Agent):
     commands = CommandSyntax(sigil="@")
 
     def roots(self, env: Environment) -> list[Root]:
-        data, cache, skills = _folder(env, "data"), _folder(env, "cache"), _settings(env)
+        data, cache, skills = _own_folder(env, "data"), _own_folder(env, "cache"), _settings(env)
         if data is None:
             return self.roots_in_project(env)
         configured = [env.path_from(path) for path in reversed(strings(skills, "paths"))]
@@ -104,12 +104,8 @@ class Neenee(Agent):
         known |= {entry.name: entry for entry in active(entries)}
         typed = slash_command(turn.message)
         if typed and typed[0] == "/skill":
-            entry = known.get(typed[1])
-            if entry is None or entry.status not in ("active", "disabled"):
-                return turn.fail(f"No skill called {code(typed[1])} is loaded.")
-            turn.activate(entry, "command")
-            turn.user_message = ""
-            return turn.notes.append("`/skill` prints the body as the command's result.")
+            _print_skill(turn, typed[1], known.get(typed[1]))
+            return
         mentioned = [known.get(name or uri) for name, uri in re.findall(_MENTION, turn.message)]
         for entry in dict.fromkeys(filter(None, mentioned)):
             if entry.status != "active":
@@ -122,7 +118,15 @@ class Neenee(Agent):
                 )
         if typed and not turn.skills and typed[0][1:] in known:
             turn.fail(f"neenee has no command for a skill. Mention it as {code('@' + typed[0][1:])}.")
-        return None
+
+
+def _print_skill(turn: Turn, name: str, entry: Entry | None) -> None:
+    if entry is None or entry.status not in ("active", "disabled"):
+        turn.fail(f"No skill called {code(name)} is loaded.")
+        return
+    turn.activate(entry, "command")
+    turn.user_message = ""
+    turn.notes.append("`/skill` prints the body as the command's result.")
 
 
 def _is_implicit(entry: Entry) -> bool:
@@ -130,11 +134,11 @@ def _is_implicit(entry: Entry) -> bool:
 
 
 def _settings(env: Environment) -> object:
-    folder = _folder(env, "config")
+    folder = _own_folder(env, "config")
     return setting(env.config(folder and f"{folder}/config.toml"), "skills")
 
 
-def _folder(env: Environment, kind: str) -> str | None:
+def _own_folder(env: Environment, kind: str) -> str | None:
     """neenee's data, config or cache folder."""
     if env.home is None:
         return None

@@ -1,4 +1,4 @@
-"""The Agent Skills specification. What only its reference validator refuses is harmless."""
+"""The Agent Skills specification. What it allows and only its reference validator refuses is harmless."""
 
 from collections.abc import Iterator, Sequence
 
@@ -23,7 +23,7 @@ _VALIDATOR_FENCES = Fences("---", "---")
 _VALIDATOR_NOTE = "the specification allows it, but its reference validator does not"
 
 
-# The specification has no roots and no walk. These are the convention, walked generously.
+# The specification has no roots and no walk. This is the conventional root, searched to any depth.
 _WALK = Walk(max_depth=ANY_DEPTH, hidden=True, skipped_folders=("node_modules",))
 _ROOTS = {".agents/skills": _WALK}
 
@@ -79,23 +79,24 @@ class Standard(Agent):
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         # Most agents load a skill that breaks the specification, so its name still collides.
-        namesakes: dict[tuple[str, str], list[Entry]] = {}
+        by_name: dict[tuple[str, str], list[Entry]] = {}
         for entry in entries:
             if entry.fields.get("name") and not entry.candidate.resource_of:
-                namesakes.setdefault((entry.name, entry.candidate.root.path), []).append(entry)
-        for group in namesakes.values():
+                by_name.setdefault((entry.name, entry.candidate.root.path), []).append(entry)
+        for group in by_name.values():
             if len(group) > 1:
                 report_all_kept(group, env, "differ on which of them to use")
-        first_wins((group[0] for group in namesakes.values()), env)
+        first_wins((group[0] for group in by_name.values()), env)
 
     def respond(self, turn: Turn, entries: list[Entry]) -> None:
         if typed := slash_command(turn.message):
             entry = next((entry for entry in active(entries) if f"/{entry.name}" == typed[0]), None)
             if entry is None:
-                return turn.fail_unknown(typed[0], entries)
+                turn.fail_unknown(typed[0], entries)
+                return
             turn.activate(entry, "command")
             turn.user_message = typed[1]
-        return turn.notes.append(
+        turn.notes.append(
             "The specification defines no commands or placeholders. Name an agent as the target."
         )
 

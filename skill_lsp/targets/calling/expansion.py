@@ -70,7 +70,7 @@ def positional_values(
 
 
 def position_of(token: Token) -> int:
-    """An index token's number. Digits past the first few only make it further out of range."""
+    """An index token's number. A very long one is cut to nine digits, which is still out of range."""
     return int(token.key.lstrip("0")[:9] or 0)
 
 

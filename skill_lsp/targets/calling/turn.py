@@ -17,7 +17,7 @@ Via = Literal["command", "mention", "keywords", "model"]
 
 
 class Segment(NamedTuple):
-    """A stretch of a prompt."""
+    """A part of a prompt."""
 
     text: str
     kind: SegmentKind = "text"
@@ -106,20 +106,19 @@ class Turn:
         self.notes.append(note)
 
     def fail_unknown(self, command: str, entries: list[Entry]) -> None:
-        """Say why no skill answers to the command."""
+        """Say why the command calls no skill."""
         for entry in entries:
             if command[1:] in (entry.name, entry.candidate.default_name) and entry.command != command:
                 if entry.command:
                     why = f"Its command is {code(entry.command)}"
                 else:
                     why = entry.reason or entry.condition or "It is not user-invocable"
-                return self.fail(f"{code(command)} does not call the skill {code(entry.name)}. {why}.")
+                self.fail(f"{code(command)} does not call the skill {code(entry.name)}. {why}.")
+                return
         meant = near_miss(
             command, [entry.command for entry in entries if entry.command and entry.command != command]
         )
-        return self.fail(
-            f"No skill has the command {code(command)}." + (f" {did_you_mean(meant)}" if meant else "")
-        )
+        self.fail(f"No skill has the command {code(command)}." + (f" {did_you_mean(meant)}" if meant else ""))
 
     def as_json(self) -> dict[str, Any]:
         import hashlib

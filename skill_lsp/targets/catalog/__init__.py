@@ -1,1 +1,1 @@
-"""How a target's skills stand to each other, and how it lists them for its model."""
+"""Which of a target's skills are active, and how it lists them for its model."""

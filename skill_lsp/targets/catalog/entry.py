@@ -1,4 +1,4 @@
-"""A skill's standing among the others: whether it is active, and under which command."""
+"""One skill in a catalog: whether it is active, and under which command."""
 
 from collections.abc import Hashable, Mapping
 from typing import Any, Literal, NamedTuple, TypeVar

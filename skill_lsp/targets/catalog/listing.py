@@ -1,4 +1,4 @@
-"""The list of skills that an agent puts before its model."""
+"""The list of skills that an agent sends to its model."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from skill_lsp.text.units import Unit, measure
 
 class ListingLine(NamedTuple):
     entry: Entry
-    # None if the skill falls off the listing.
+    # None if there is no room for the skill.
     text: str | None
     # Part or all of the description is left out.
     is_cut: bool = False
@@ -26,7 +26,7 @@ class ModelListing(NamedTuple):
     needed: int = 0
     # Whether skills, or their descriptions, are left out for lack of room.
     overflows: bool = False
-    # Skills that fall off are still named.
+    # Skills for which there is no room are still named.
     names_dropped: bool = False
     has_descriptions: bool = True
     note: str = ""

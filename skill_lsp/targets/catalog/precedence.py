@@ -1,4 +1,4 @@
-"""The ways in which agents settle clashes between skills. Entries come highest rank first."""
+"""The ways in which agents resolve clashes between skills. Entries come highest rank first."""
 
 from collections.abc import Callable, Container, Hashable, Iterable
 from operator import attrgetter
@@ -34,7 +34,7 @@ def path_label(entry: Entry, env: Environment) -> str:
 def report_clash(
     entry: Entry, other: Entry, env: Environment, outcome: str, effect: Effect = "alters"
 ) -> None:
-    """Tell `entry` what comes of sharing a name with `other`."""
+    """Report on `entry` that it shares a name with `other`."""
     shared = entry.name if entry.name == other.name else entry.candidate.default_name
     entry.report(
         FaultKind.NAME_COLLISION,
@@ -46,6 +46,11 @@ def report_clash(
     )
 
 
+def another_of(group: list[Entry], entry: Entry) -> Entry:
+    """The one to name in a report on `entry`, which is in the group."""
+    return group[1] if entry is group[0] else group[0]
+
+
 def are_copies(first: Entry, second: Entry, env: Environment) -> bool:
     return first.description == second.description and (
         env.disk.read(first.path).text == env.disk.read(second.path).text
@@ -55,7 +60,7 @@ def are_copies(first: Entry, second: Entry, env: Environment) -> bool:
 def shadow(winner: Entry, losers: list[Entry], env: Environment) -> None:
     for loser in losers:
         loser.deactivate("shadowed", f"Hidden by {path_label(winner, env)}")
-        # The same text kept for two agents loses nothing.
+        # Hiding an identical copy, such as one kept for another agent, loses nothing.
         effect: Effect = "harmless" if are_copies(winner, loser, env) else "alters"
         report_clash(loser, winner, env, "load that one and not this one", effect)
         if loser is losers[0]:
@@ -75,7 +80,7 @@ def first_wins(entries: Iterable[Entry], env: Environment, key: Key = BY_NAME) -
 def report_all_kept(group: list[Entry], env: Environment, outcome: str, effect: Effect = "alters") -> None:
     """None of the group hides another; `outcome` says what happens instead."""
     for entry in group:
-        report_clash(entry, group[entry is group[0]], env, outcome, effect)
+        report_clash(entry, another_of(group, entry), env, outcome, effect)
 
 
 def report_either_used(group: list[Entry], env: Environment, outcome: str) -> None:
@@ -85,11 +90,11 @@ def report_either_used(group: list[Entry], env: Environment, outcome: str) -> No
 
 
 def keep_any_one(group: list[Entry], env: Environment) -> None:
-    """The agent keeps one of the group, and not always the same. The first stands for it."""
+    """The agent keeps one of the group, and not always the same one. The first is shown as active."""
     first = group[0]
     report_either_used(group, env, "load only one of them, and not always the same")
     for entry in group:
-        rival = path_label(group[entry is first], env)
+        rival = path_label(another_of(group, entry), env)
         entry.reason = f"Races with {rival}: only one of them loads, and which is undefined"
         if entry is not first:
             entry.deactivate("shadowed", entry.reason)
@@ -123,7 +128,7 @@ def replace_builtin(entry: Entry, command: str) -> None:
 
 
 def drop_excess(dropped: list[Entry], cause: str, outcome: str, remedy: str) -> None:
-    """The agent stops looking before it reaches these. One finding, on the first, stands for them all."""
+    """The agent stops looking before it reaches these. One finding, on the first, covers them all."""
     dropped[0].report(FaultKind.TOO_MANY_SKILLS, "rejects", cause, outcome, remedy)
     for entry in dropped:
         entry.deactivate("rejected", cause)

@@ -65,8 +65,11 @@ def inside_another(candidate: Candidate, enclosing: str, disk: Disk) -> Problem:
     problem = never_found(
         f"The skill is inside another, {code(name_of(enclosing))}", "Move it to the skills root."
     )
-    way_in = parent(candidate.path[len(enclosing) + 1 :])
-    if candidate.resource_of == enclosing or way_in + "/" in disk.read(f"{enclosing}/{SKILL_FILE}").text:
-        # It is material for the outer skill, so it need not load by itself.
+    relative_folder = parent(candidate.path[len(enclosing) + 1 :])
+    if (
+        candidate.resource_of == enclosing
+        or relative_folder + "/" in disk.read(f"{enclosing}/{SKILL_FILE}").text
+    ):
+        # The outer skill uses it as a resource, so it need not load by itself.
         return problem.fault._replace(remedy="").costing("harmless", "read it only through that skill")
     return problem

@@ -51,7 +51,7 @@ class Package:
         return [path for path in paths if path != candidate.path][:MAX_RESOURCES]
 
     def read(self, path: str) -> Document:
-        """Any file that bears on the skill. A fault in it gives this path as `Fault.path`."""
+        """Any file that belongs with the skill. A fault in it gives this path as `Fault.path`."""
         real = self._disk.real(path)
         if real not in self._documents:
             self._documents[real] = self._disk.read(path)

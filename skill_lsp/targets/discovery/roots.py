@@ -20,17 +20,21 @@ class Walk(NamedTuple):
 
     min_depth: int = 1
     max_depth: int = 1
+    # `skill.md` counts as `SKILL.md`.
     any_case: bool = False
+    # Files and folders whose names start with a dot are searched.
     hidden: bool = False
     skipped_folders: tuple[str, ...] = ()
+    # Symbolic links are followed.
     folder_links: bool = True
     file_links: bool = True
+    # A skill's own folder is searched for more skills.
     inside_skills: bool = True
-    # Endings of files that are a skill or a command by themselves, and how deep those may lie.
+    # The suffixes of files that are a skill or a command by themselves, and how deep those may be.
     flat: tuple[str, ...] = ()
     flat_depth: int = 0
     kind: Literal["skill", "command"] = "skill"
-    # Whether a skill file here that the walk misses is a mistake. If not, it belongs to no root.
+    # The root holds only skills, so a skill file that the walk misses is a mistake, not just another file.
     exclusive: bool = True
 
     def takes_flat(self, parts: tuple[str, ...]) -> bool:
@@ -68,9 +72,9 @@ class Candidate(NamedTuple):
     is_flat: bool
     # The folder's name, or a flat file's stem.
     default_name: str
-    # Its name and place leave it open whether it was meant to be a skill, so its text decides.
+    # Its name and location do not show whether it was meant to be a skill, so its text decides.
     is_doubtful: bool
-    # The folder of another skill, among whose templates or examples this file lies.
+    # If the file is one of the templates or examples of another skill, that skill's folder.
     resource_of: str | None
 
     @staticmethod

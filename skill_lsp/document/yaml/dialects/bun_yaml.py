@@ -115,4 +115,4 @@ def circular_alias(document: Document, text: str) -> Span | None:
     if alias is None:
         return None
     rest = Excerpt(text.replace(alias.of(text), "~"))
-    return alias if isinstance(BUN_YAML.read(document, rest), Header) else None
+    return alias if isinstance(BUN_YAML.read(document.yaml, rest), Header) else None

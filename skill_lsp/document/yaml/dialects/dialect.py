@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from skill_lsp.document.source import Document
 from skill_lsp.document.yaml import tree as yaml_tree
 from skill_lsp.document.yaml.header import Header
-from skill_lsp.document.yaml.reader import OLD_LINE_BREAKS
+from skill_lsp.document.yaml.reader import OLD_LINE_BREAKS, YamlReader
 from skill_lsp.document.yaml.tree import Node, ParseError
 from skill_lsp.text.edits import Edit, Excerpt
 from skill_lsp.text.faults import Fault, FaultKind
@@ -25,17 +24,17 @@ class Dialect(NamedTuple):
     vets: tuple[Vet, ...] = ()
     merges: bool = False
 
-    def read(self, document: Document, excerpt: Excerpt) -> Header | list[Fault]:
+    def read(self, reader: YamlReader, excerpt: Excerpt) -> Header | list[Fault]:
         """The header, or why this dialect cannot read it."""
-        tree = document.yaml.parse(excerpt.text, self.ordinary)
+        tree = reader.parse(excerpt.text, self.ordinary)
         if isinstance(tree, ParseError) and self.adapt and tree.problem != yaml_tree.TOO_LONG:
             excerpt = excerpt.edited(self.adapt(excerpt.text))
-            tree = document.yaml.parse(excerpt.text, self.ordinary)
+            tree = reader.parse(excerpt.text, self.ordinary)
         if isinstance(tree, ParseError):
             from skill_lsp.document.yaml.diagnose import diagnose
 
-            return diagnose(document.yaml, excerpt, self.ordinary).faults
-        header = document.yaml.header(excerpt, tree, self.merges and "<<" in excerpt.text)
+            return diagnose(reader, excerpt, self.ordinary).faults
+        header = reader.header(excerpt, tree, self.merges and "<<" in excerpt.text)
         faults: list[Fault] = []
         for vet in self.vets:
             faults += vet(header)

@@ -24,8 +24,10 @@ def model_listing(entries: list[Entry], env: Environment, settings: Mapping[str,
     overrides = setting(settings, "skillOverrides") or {}
     limit = listed_limit(settings)
     by_name: dict[str, ListingLine] = {}
-    # A hidden skill is listed after all if the one that hides it is kept from the model.
-    for entry in sorted((entry for entry in entries if entry.status in ("active", "shadowed")), key=_place):
+    # A shadowed skill is still listed if the one that shadows it is hidden from the model.
+    for entry in sorted(
+        (entry for entry in entries if entry.status in ("active", "shadowed")), key=_listing_order
+    ):
         own, plugin = own_name(entry), entry.candidate.root.plugin
         override = "on" if plugin else overrides.get(own, "on")
         if own in by_name or not entry.is_model_invocable or entry.condition is not None:
@@ -44,7 +46,7 @@ def model_listing(entries: list[Entry], env: Environment, settings: Mapping[str,
     )
 
 
-def _place(entry: Entry) -> tuple[object, ...]:
+def _listing_order(entry: Entry) -> tuple[object, ...]:
     """Skills keep their order. Command files follow, by name whatever their scope, and then plugins."""
     root = entry.candidate.root
     if root.plugin:

@@ -45,7 +45,7 @@ _ALIASES = frozenset(
 
 
 def path_name(candidate: Candidate) -> str:
-    """The folder's name, or a command file's path with colons. It is what settles collisions."""
+    """The folder's name, or a command file's path with colons. Collisions are decided by this name."""
     root, name = candidate.root, candidate.default_name
     if root.walk.kind == "command":
         name = ":".join([*candidate.parts[: -1 if candidate.is_flat else -2], name])

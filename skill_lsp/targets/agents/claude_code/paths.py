@@ -58,6 +58,6 @@ def paths_matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
     def matches(path: str) -> bool:
         parts = path.lower().split("/")
         steps = ("/".join(parts[: count + 1]) for count in range(len(parts)))
-        return any(next((verdict for test, verdict in rules if test(step)), False) for step in steps)
+        return any(next((is_included for test, is_included in rules if test(step)), False) for step in steps)
 
     return matches

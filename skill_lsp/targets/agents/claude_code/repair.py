@@ -1,4 +1,4 @@
-"""Claude Code's further tries at frontmatter that is not valid YAML."""
+"""Claude Code's repair of frontmatter that is not valid YAML."""
 
 import re
 
@@ -13,7 +13,7 @@ _ENTRY = (
 )
 _SPECIAL = r"[{}\[\]*&#!|>%@`]|: "
 # A value that may be YAML of its own, or part of some, so that quoting it could change its meaning.
-_DOUBTFUL = r"""(?a)^(?:[&!|>]|\*[\w-]+(?=$|[\s,])|\[(?!.*\]$)|\{(?!.*\})|"(?!.*"$)|'(?!.*'$))|(?:^|\s)#"""
+_AMBIGUOUS = r"""(?a)^(?:[&!|>]|\*[\w-]+(?=$|[\s,])|\[(?!.*\]$)|\{(?!.*\})|"(?!.*"$)|'(?!.*'$))|(?:^|\s)#"""
 
 
 def repair(document: Document, excerpt: Excerpt) -> Excerpt:
@@ -25,7 +25,7 @@ def repair(document: Document, excerpt: Excerpt) -> Excerpt:
     repaired = excerpt.edited(edits)
     if "\r\n" not in text or re.search(r"\r(?!\n)", text) or _read(document, repaired):
         return repaired
-    if any(_is_doubtful(document, entry["value"]) for entry in entries):
+    if any(_is_ambiguous(document, entry["value"]) for entry in entries):
         return repaired
     edits += [edit for entry in entries if entry["cr"] for edit in _quoting(entry)]
     return excerpt.edited(edits)
@@ -39,8 +39,8 @@ def _needs_quotes(document: Document, value: str) -> bool:
     return value[0] != "[" or _style_alone(document, value) != "flow"
 
 
-def _is_doubtful(document: Document, value: str) -> bool:
-    return bool(re.search(_DOUBTFUL, value)) or (value[0] == "{" and _style_alone(document, value) == "flow")
+def _is_ambiguous(document: Document, value: str) -> bool:
+    return bool(re.search(_AMBIGUOUS, value)) or (value[0] == "{" and _style_alone(document, value) == "flow")
 
 
 def _style_alone(document: Document, value: str) -> str | None:
@@ -61,5 +61,5 @@ def _quoting(entry: re.Match[str]) -> list[Edit]:
 
 
 def _read(document: Document, excerpt: Excerpt) -> Header | None:
-    header = BUN_YAML.read(document, excerpt)
+    header = BUN_YAML.read(document.yaml, excerpt)
     return header if isinstance(header, Header) else None

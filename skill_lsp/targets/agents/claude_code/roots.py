@@ -25,7 +25,7 @@ _ONE_SKILL = SKILLS._replace(min_depth=0, max_depth=0, exclusive=False)
 
 
 def enabled_plugins(env: Environment, user_folder: str | None, skill_roots: list[Root]) -> Iterator[Root]:
-    """The roots of the plugins that lie among the skills, and of those that the settings switch on."""
+    """The roots of the plugins that are in a skills root, and of those that the settings switch on."""
     settings = read_settings(env, user_folder)
     for root in skill_roots:
         for name in env.disk.listing(root.path).folders:
@@ -36,7 +36,9 @@ def enabled_plugins(env: Environment, user_folder: str | None, skill_roots: list
                     # The folder's own SKILL.md loads as an ordinary skill.
                     yield from (found for found in roots_of_plugin(folder, env) if found.path != folder)
     switches = settings.get("enabledPlugins")
-    for key, is_on in switches.items() if user_folder and isinstance(switches, dict) else ():
+    if not user_folder or not isinstance(switches, dict):
+        return
+    for key, is_on in switches.items():
         if is_on and (installed := _installed_folder(key, env, f"{user_folder}/plugins", settings)):
             yield from roots_of_plugin(installed, env, key.partition("@")[0])
 
@@ -67,13 +69,15 @@ def roots_of_plugin(folder: str, env: Environment, default_name: str | None = No
 
     has_skills = "skills" in manifest or os.path.isdir(f"{folder}/skills")
     walks: dict[str, Walk] = {}
-    for path in [f"{folder}/skills", *declared("skills")] if has_skills else [f"{folder}/skills", folder]:
+    other_paths = declared("skills") if has_skills else [folder]
+    for path in [f"{folder}/skills", *other_paths]:
         if SKILL_FILE in env.disk.listing(path).files:
             walks[path] = _ONE_SKILL
         elif path != folder or has_skills:
             walks[path] = SKILLS._replace(exclusive=path != folder)
     commands: dict[str, Walk] = {}
-    for path in declared("commands") if "commands" in manifest else [f"{folder}/commands"]:
+    command_paths = declared("commands") if "commands" in manifest else [f"{folder}/commands"]
+    for path in command_paths:
         if not path.endswith(".md"):
             commands[path] = COMMANDS
         else:

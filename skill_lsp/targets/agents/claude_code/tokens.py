@@ -42,8 +42,9 @@ def _placeholders(skill: ParsedSkill, variables: Iterable[str]) -> Iterator[Toke
     escapes = list(scan(text, skill.body, backslashes))
     yield from (token for token in escapes if token.key_span.start == token.span.start + 1)
     literal = {token.key_span.start for token in escapes}
-    for program in re.compile(_AWK_PRINT).finditer(text, *skill.body) if "awk" in text else ():
-        literal.update(range(*program.span("fields")))
+    if "awk" in text:
+        for program in re.compile(_AWK_PRINT).finditer(text, *skill.body):
+            literal.update(range(*program.span("fields")))
     for token in scan(text, skill.body, placeholders):
         if token.span.start not in literal and not _is_price(text, token, skill.body):
             yield token

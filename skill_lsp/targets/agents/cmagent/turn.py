@@ -1,4 +1,4 @@
-"""A turn in cmagent: the skill that was called, those that score their way in, and what they bring."""
+"""A turn in cmagent: the skill that was called, those that match the message, and their tools and hooks."""
 
 import hashlib
 import json
@@ -29,7 +29,8 @@ def resolve(turn: Turn, called: tuple[Entry, str] | None, entries: list[Entry]) 
         entry, message = called
         invoked = turn.activate(entry, "command", message)
         if entry.fields.get("command-dispatch") and entry.fields.get("command-tool"):
-            return _dispatch(turn, invoked, message)
+            _dispatch(turn, invoked, message)
+            return
         invoked.fork = entry.fields.get("context") == "fork"
         has_placeholder = any(token.kind in ARGUMENT_KINDS for token in invoked.skill.tokens)
         turn.user_message = message if message and not has_placeholder else f"Run the {entry.name} skill."
@@ -43,7 +44,6 @@ def resolve(turn: Turn, called: tuple[Entry, str] | None, entries: list[Entry]) 
                 turn.notes.append(
                     f"{code(entry.name)} forks only when called by name, so it runs in this conversation."
                 )
-    return None
 
 
 def _dispatch(turn: Turn, invoked: ActiveSkill, arguments: str) -> None:
@@ -105,19 +105,19 @@ def _paths_allow(entry: Entry, message: str, turn: Turn) -> bool:
         turn.notes.append(f"The glob {code(pattern)} of {code(entry.name)} {flaw}, and was skipped.")
     if not patterns:
         return True
-    most_spaces = max(pattern.count(" ") for pattern in patterns)
-    if any(map(glob_matcher(patterns), _mentioned_paths(message, turn.env.project, most_spaces))):
+    max_spaces = max(pattern.count(" ") for pattern in patterns)
+    if any(map(glob_matcher(patterns), _mentioned_paths(message, turn.env.project, max_spaces))):
         return True
     turn.notes.append(f"{code(entry.name)} matched, but the message names no file in its `paths`.")
     return False
 
 
-def _mentioned_paths(message: str, project: str, most_spaces: int) -> Iterator[str]:
+def _mentioned_paths(message: str, project: str, max_spaces: int) -> Iterator[str]:
     """Quoted text, and each run of words that could be one path."""
     words = message.split()
     runs = [
         " ".join(words[start : start + size + 1])
-        for size in range(min(most_spaces, 8) + 1)
+        for size in range(min(max_spaces, 8) + 1)
         for start in range(len(words))
     ]
     for text in dict.fromkeys(runs + re.findall(r"[\"'`]([^\"'`\n]+)[\"'`]", message)):

@@ -1,4 +1,4 @@
-"""Codex's `agents/openai.yaml`, which lies in a skill's folder. One bad type discards the whole file."""
+"""Codex's `agents/openai.yaml`, in a skill's folder. One bad type discards the whole file."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -45,7 +45,11 @@ def read_companion(skill: ParsedSkill, path: str, parsing: Parsing) -> None:
         ]
         if not problems:
             _keep_policy(skill, decoded.fields.get("policy", {}))
-            problems = [*decoded.problems, *_stray_keys(decoded), *_colour_and_icon_problems(skill, decoded)]
+            problems = [
+                *decoded.problems,
+                *_misplaced_keys(decoded),
+                *_colour_and_icon_problems(skill, decoded),
+            ]
     skill.report(*(problem.in_file(path).in_field(None) for problem in problems))
 
 
@@ -61,7 +65,7 @@ def _header(document: Document) -> Header | list[Fault]:
     if fault := document.unreadable or document.undecodable:
         return [fault]
     start = int(document.text.startswith(BOM))
-    header = _DIALECT.read(document, Excerpt(document.text[start:], start))
+    header = _DIALECT.read(document.yaml, Excerpt(document.text[start:], start))
     if isinstance(header, list):
         return header
     root = header.root
@@ -78,16 +82,18 @@ def _header(document: Document) -> Header | list[Fault]:
     return header
 
 
-def _stray_keys(decoded: Decoded) -> Iterator[Problem]:
+def _misplaced_keys(decoded: Decoded) -> Iterator[Problem]:
     """Keys that are misspelt, or that belong in another section."""
     sections = root_field(_SCHEMA).properties
     for key, _, parent in decoded.unknown:
         span = decoded.header.span(key)
         if meant := near_miss(key.text, list(parent.properties)):
             yield misspelt_key(span, key.text, meant).costing("alters", "ignore it")
-        elif home := next((name for name, field in sections.items() if key.text in field.properties), None):
+        elif section := next(
+            (name for name, field in sections.items() if key.text in field.properties), None
+        ):
             fault = FaultKind.UNKNOWN_FIELD.at(
-                span, f"`{key.text}` is not read here", f"Move it under `{home}`."
+                span, f"`{key.text}` is not read here", f"Move it under `{section}`."
             )
             yield fault.costing("alters", "ignore it")
 
@@ -114,5 +120,5 @@ def _colour_and_icon_problems(skill: ParsedSkill, decoded: Decoded) -> Iterator[
                 "alters", "ignore it"
             )
         elif not is_shared and not skill.env.disk.exists(path):
-            cause, remedy = f"{code(icon)} does not exist", "Add the file, or mend the path."
+            cause, remedy = f"{code(icon)} does not exist", "Add the file, or fix the path."
             yield FaultKind.MISSING_FILE.at(span, cause, remedy).costing("alters", "show no icon")

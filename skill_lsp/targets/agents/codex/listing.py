@@ -10,7 +10,7 @@ from skill_lsp.text.units import measure
 
 _BYTES_PER_TOKEN = 4
 # 2% of the default model's context window.
-_DEFAULT_TOKENS, _MOST_TOKENS = 5_440, 10_000
+_DEFAULT_TOKENS, _MAX_TOKENS = 5_440, 10_000
 _DESCRIPTION_LIMIT = 1024
 _NAMES_ONLY = (
     "Codex lists names and paths only, unless `config.toml` sets `features.omit_skill_descriptions` to false."
@@ -20,7 +20,7 @@ _NAMES_ONLY = (
 def model_listing(entries: list[Entry], bundled: Sequence[str], config: dict[str, object]) -> ModelListing:
     """`entries` come in the order of the listing. The budget is in tokens, and is given here in bytes."""
     tokens = setting(config, "skills", "max_context_tokens")
-    budget = _BYTES_PER_TOKEN * (min(tokens, _MOST_TOKENS) if isinstance(tokens, int) else _DEFAULT_TOKENS)
+    budget = _BYTES_PER_TOKEN * (min(tokens, _MAX_TOKENS) if isinstance(tokens, int) else _DEFAULT_TOKENS)
     has_descriptions = setting(config, "features", "omit_skill_descriptions") is False
     roots = dict.fromkeys(entry.candidate.root.path for entry in entries)
     aliases = {root: f"r{number}" for number, root in enumerate(roots)}
@@ -31,7 +31,7 @@ def model_listing(entries: list[Entry], bundled: Sequence[str], config: dict[str
     first_lines = [f"- {name}: (file: r{len(roots)}/{name}/SKILL.md)" for name in bundled]
     room = budget - sum(map(_cost, first_lines))
     needed = budget - room + sum(row.cost(_DESCRIPTION_LIMIT) for row in rows)
-    lines = [row.line(_DESCRIPTION_LIMIT) for row in rows] if needed <= budget else _squeezed(rows, room)
+    lines = [row.line(_DESCRIPTION_LIMIT) for row in rows] if needed <= budget else _shortened(rows, room)
     table = [f"- `{alias}` = `{root}`" for root, alias in aliases.items()]
     preamble = "\n".join(["### Skill roots", *table, "### Available skills", *first_lines, ""])
     note = "" if has_descriptions else _NAMES_ONLY
@@ -72,19 +72,21 @@ def _cost(line: str) -> int:
     return (measure(line, "bytes") + _BYTES_PER_TOKEN) // _BYTES_PER_TOKEN * _BYTES_PER_TOKEN
 
 
-def _squeezed(rows: list[_Row], room: int) -> list[ListingLine]:
+def _shortened(rows: list[_Row], room: int) -> list[ListingLine]:
     if sum(row.cost(0) for row in rows) <= room:
         return _share_evenly(rows, room)
     lines = []
     for row in rows:
-        fits = row.cost(0) <= room
-        room -= row.cost(0) * fits
-        lines.append(row.line(0) if fits else ListingLine(row.entry, None))
+        if row.cost(0) <= room:
+            room -= row.cost(0)
+            lines.append(row.line(0))
+        else:
+            lines.append(ListingLine(row.entry, None))
     return lines
 
 
 def _share_evenly(rows: list[_Row], room: int) -> list[ListingLine]:
-    """The descriptions grow a character at a time, in turn. The rounds that all can afford are skipped."""
+    """The descriptions grow a character at a time, in turn. Rounds in which all fit are done at once."""
     rounds = bisect_right(range(1, _DESCRIPTION_LIMIT), room, key=lambda n: sum(row.cost(n) for row in rows))
     room -= sum(row.cost(rounds) for row in rows)
     lengths = dict.fromkeys(rows, rounds)

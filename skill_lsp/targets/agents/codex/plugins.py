@@ -4,6 +4,7 @@ import os
 
 from skill_lsp.document.json.reader import STRICT, json_in
 from skill_lsp.files.paths import lineage, name_of, paths_inside
+from skill_lsp.targets.discovery.portable_plugin import is_portable
 from skill_lsp.targets.discovery.roots import Plugin, Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings
 
@@ -11,10 +12,6 @@ from skill_lsp.targets.environment import Environment, setting, strings
 _MANIFEST_FOLDERS = (".codex-plugin", ".claude-plugin", ".cursor-plugin")
 # The portable Agent Plugins format has its skills straight under `skills/`.
 PORTABLE_WALK = Walk(file_links=False)
-
-
-def is_portable(manifest: dict[str, object]) -> bool:
-    return "".join(strings(manifest, "$schema")).startswith("https://agent-plugins.org/schemas/")
 
 
 def roots_of_plugin(folder: str, walk: Walk, env: Environment) -> list[Root]:
@@ -36,17 +33,19 @@ def roots_of_plugin(folder: str, walk: Walk, env: Environment) -> list[Root]:
 def installed_plugins(codex_home: str, env: Environment) -> list[str]:
     """The folders of those that `config.toml` switches on."""
     plugins = setting(env.config(f"{codex_home}/config.toml"), "plugins")
+    if not isinstance(plugins, dict):
+        return []
     folders = []
-    for key in sorted(plugins) if isinstance(plugins, dict) else ():
+    for key in sorted(plugins):
         name, _, marketplace = key.rpartition("@")
         cache = f"{codex_home}/plugins/cache/{marketplace}/{name}"
         versions = env.disk.listing(cache).folders
         if versions and setting(plugins, key, "enabled") is not False:
-            folders.append(f"{cache}/{max(versions, key=_recency)}")
+            folders.append(f"{cache}/{max(versions, key=_version_order)}")
     return folders
 
 
-def _recency(version: str) -> tuple[bool, list[str]]:
+def _version_order(version: str) -> tuple[bool, list[str]]:
     return version == "local", [part.zfill(12) for part in version.split(".")]
 
 

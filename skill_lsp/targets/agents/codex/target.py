@@ -107,13 +107,13 @@ class Codex(Agent):
                 skill.reject(
                     FaultKind.FIELD_TOO_LONG, skill.span("name"), cause, "Shorten either name.", detail
                 )
-        if _is_cut(skill):
+        if _is_in_portable_plugin(skill):
             room = _MAX_PORTABLE_BYTES - len(skill.document.text[: skill.body.start].encode(errors="replace"))
             limit_body(skill, max(room, 0), "bytes", "cut it here, as the plugin is in the portable format")
-        beside = env.disk.listing(f"{candidate.folder}/agents").files
-        if "openai.yaml" in beside:
+        agent_files = env.disk.listing(f"{candidate.folder}/agents").files
+        if "openai.yaml" in agent_files:
             read_companion(skill, f"{candidate.folder}/{_COMPANION}", self.parsing)
-        elif "openai.yml" in beside:
+        elif "openai.yml" in agent_files:
             cause, path = "The file's name ends in `.yml`", f"{candidate.folder}/agents/openai.yml"
             remedy = "Rename it to `openai.yaml`."
             skill.report(
@@ -169,7 +169,7 @@ class Codex(Agent):
         text = skill.document.text
         return [
             Segment(f"<skill>\n<name>{skill.name}</name>\n<path>{skill.candidate.real}</path>\n", "added"),
-            Segment(cut(text, _MAX_PORTABLE_BYTES, "bytes") if _is_cut(skill) else text),
+            Segment(cut(text, _MAX_PORTABLE_BYTES, "bytes") if _is_in_portable_plugin(skill) else text),
             Segment("\n</skill>", "added"),
         ]
 
@@ -199,7 +199,7 @@ class Codex(Agent):
             turn.fail(f"Codex calls a skill with `$`, as in `${slash[1]}`, and not with `/`.")
 
 
-def _is_cut(skill: ParsedSkill) -> bool:
+def _is_in_portable_plugin(skill: ParsedSkill) -> bool:
     return skill.candidate.root.walk is PORTABLE_WALK
 
 
@@ -246,8 +246,10 @@ def _walked_folders(root: Root, env: Environment) -> set[str]:
     followed = set()
     while pending:
         folder, depth = pending.popleft()
+        if depth >= root.walk.max_depth:
+            continue
         listing = env.disk.listing(folder)
-        for name in listing.folders if depth < root.walk.max_depth else ():
+        for name in listing.folders:
             path = f"{folder}/{name}"
             if name in listing.links:
                 if env.disk.real(path) in followed:

@@ -25,8 +25,10 @@ def _key_faults(header: Header, node: Node, field: Field) -> Iterator[Fault]:
     if node.kind == "list" and "array" in field.types:
         for item in node.children:
             yield from _key_faults(header, item, field.items)
+    if not field.properties:
+        return
     seen = set()
-    for key, value in node.pairs() if field.properties else ():
+    for key, value in node.pairs():
         if key.kind != "scalar":
             cause = "This is read as a YAML key that is not text"
             yield FaultKind.INVALID_YAML.at(header.span(key), cause, "Write it as `key: value`.")
@@ -39,7 +41,7 @@ def _key_faults(header: Header, node: Node, field: Field) -> Iterator[Fault]:
 
 
 def quote_prose(document: Document, excerpt: Excerpt) -> Excerpt | None:
-    """Quotes each bare value that holds `: `, or that opens like YAML syntax and is none."""
+    """Quotes each bare value that holds `: `, or that starts like YAML syntax and is not valid."""
     edits = [
         Edit(Span(start, start + len(value)), "'" + value.replace("'", "''") + "'")
         for start, value in _bare_values(excerpt.text)

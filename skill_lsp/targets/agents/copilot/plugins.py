@@ -3,7 +3,7 @@
 import os
 
 from skill_lsp.files.paths import name_of, paths_inside
-from skill_lsp.targets.agents.codex.plugins import is_portable
+from skill_lsp.targets.discovery.portable_plugin import is_portable
 from skill_lsp.targets.discovery.roots import SKILL_FILE, Plugin, Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings, tables
 
@@ -43,7 +43,9 @@ def installed_plugins(copilot_home: str, env: Environment) -> list[str]:
         if plugin.get("enabled") if chosen is None else chosen:
             folders += map(env.path_from, strings(plugin, "cache_path"))
     marketplaces = setting(settings, "extraKnownMarketplaces")
-    for name in marketplaces if isinstance(marketplaces, dict) else ():
+    if not isinstance(marketplaces, dict):
+        marketplaces = {}
+    for name in marketplaces:
         for market in filter(None, map(env.path_from, strings(marketplaces, name, "source", "path"))):
             for plugin in tables(env.config(_first_file(market, _MARKETPLACES)), "plugins"):
                 if setting(settings, "enabledPlugins", f"{plugin.get('name')}@{name}") is True:

@@ -57,9 +57,9 @@ def _words(arguments: str) -> list[str]:
 
 
 def _related_files(folder: str) -> str:
-    """The files beside the skill. A crowded folder is counted and not listed."""
+    """The files beside the skill. For a large folder, only the count is given."""
     files: list[str] = []
-    crowded, pending = [], [("", 0)]
+    large, pending = [], [("", 0)]
     while pending and len(files) <= _MAX_FILES:
         relative, depth = pending.pop()
         try:
@@ -68,7 +68,7 @@ def _related_files(folder: str) -> str:
         except OSError:
             continue
         if depth and len(entries) > _MAX_FOLDER_ENTRIES:
-            crowded.append(f"  - {relative} ({len(entries)} items)\n")
+            large.append(f"  - {relative} ({len(entries)} items)\n")
             continue
         for entry in entries:
             if entry.is_file(follow_symlinks=False) and entry.name.lower() != LOWER_SKILL_FILE:
@@ -79,7 +79,7 @@ def _related_files(folder: str) -> str:
                 and depth < _MAX_DEPTH
             ):
                 pending.append((f"{relative}{entry.name}/", depth + 1))
-    lines = ["Summarized directories:\n", *sorted(crowded)] if crowded else []
+    lines = ["Summarized directories:\n", *sorted(large)] if large else []
     if files:
         lines += ["Related files (use view tool to read):\n"]
         lines += [f"  - {folder}/{file}\n" for file in sorted(files[:_MAX_FILES], key=PurePosixPath)]

@@ -10,7 +10,6 @@ from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml.dialects.serde_yaml import SERDE_VALUE
 from skill_lsp.files.paths import is_within, joined, name_of
 from skill_lsp.targets.agent import Agent
-from skill_lsp.targets.agents.codex.plugins import is_portable
 from skill_lsp.targets.agents.copilot.plugins import (
     OWN_MANIFESTS,
     installed_plugins,
@@ -32,6 +31,7 @@ from skill_lsp.targets.catalog.precedence import (
 )
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.not_found import never_found
+from skill_lsp.targets.discovery.portable_plugin import is_portable
 from skill_lsp.targets.discovery.roots import ANY_DEPTH, Candidate, Root, Walk
 from skill_lsp.targets.environment import Environment, strings
 from skill_lsp.targets.loading.checks import require_valid_default_name
@@ -138,7 +138,7 @@ class Copilot(Agent):
         return [own, *plugins] if env.variables.get("COPILOT_HOME") else [own, shared, *plugins]
 
     def plugin_roots(self, folder: str, env: Environment) -> list[Root]:
-        # Many programs have a `plugin.json`, and the portable kind is no sign of this one.
+        # Many programs have a `plugin.json`, and a portable one is not specially for Copilot.
         manifest = manifest_of(folder, env)
         is_another_agents = re.fullmatch(r"\.\w+-plugin", name_of(folder))
         if "name" not in manifest or is_portable(manifest) or is_another_agents:
@@ -171,11 +171,13 @@ class Copilot(Agent):
         else:
             require_valid_default_name(skill)
         skill.name = "-".join(re.split(" +", skill.fields.get("name") or skill.name))
-        skill.description = skill.fields["description"] if "description" in skill.fields else _opening(skill)
+        skill.description = (
+            skill.fields["description"] if "description" in skill.fields else _description_from_body(skill)
+        )
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         self._ignore_locations(entries, env)
-        _settle_clashes(entries, env)
+        _resolve_clashes(entries, env)
         disable(entries, set(self._setting(env, "disabledSkills", "disabled_skills")), "`disabledSkills`")
         holders: dict[str, Entry] = {}
         for entry in _in_order(entries):
@@ -230,13 +232,13 @@ class Copilot(Agent):
         prose = re.sub("`[^`]*`", "`", turn.message)
         mentions = [m for m in re.finditer(r"(?<!\S)/[\w:-]+(?:\.[\w:-]+)*", prose) if m[0] in commands]
         if not any(mention.start() for mention in mentions):
-            return super().respond(turn, entries)
+            super().respond(turn, entries)
+            return
         for command in dict.fromkeys(mention[0] for mention in mentions):
             turn.activate(commands[command], "command" if prose.startswith(command) else "mention", "")
         turn.notes.append(
             "With a command inside the message, no skill gets arguments: the message follows whole."
         )
-        return None
 
     def canonical(self, command: str) -> str:
         return command.lower()
@@ -250,14 +252,14 @@ def _stem(candidate: Candidate) -> str:
     return candidate.parts[-1].rpartition(".")[0]
 
 
-def _opening(skill: ParsedSkill) -> str:
-    """The first lines of the body, less its headings, stand in for a description."""
+def _description_from_body(skill: ParsedSkill) -> str:
+    """The first lines of the body, without its headings, stand in for a description."""
     lines = (match[0].strip() for match in re.finditer(".+", skill.body_text))
     prose = islice((line for line in lines if line and line[0] != "#"), _DESCRIPTION_LINES)
     return cut(" ".join(prose), _DESCRIPTION_LIMIT, "utf-16")
 
 
-def _settle_clashes(entries: list[Entry], env: Environment) -> None:
+def _resolve_clashes(entries: list[Entry], env: Environment) -> None:
     """The first of a name wins, except that plugins live side by side, each under its own prefix."""
     for winner, *others in clashes(entries):
         if not winner.plugin_name:
@@ -265,7 +267,9 @@ def _settle_clashes(entries: list[Entry], env: Environment) -> None:
             continue
         rivals = [e for e in others if e.plugin_name not in ("", winner.plugin_name)]
         shadow(winner, [entry for entry in others if entry not in rivals], env)
-        for entry in [winner, *rivals] if rivals else ():
+        if not rivals:
+            continue
+        for entry in [winner, *rivals]:
             entry.name = f"{entry.plugin_name}:{entry.name}"
         first_wins(rivals, env)
     for entry in active(entries):

@@ -32,7 +32,7 @@ _WALK = Walk(min_depth=0, skipped_folders=("node_modules",))
 _MANIFEST = "gemini-extension.json"
 _EXTENSIONS = ".gemini/extensions"
 _SETTINGS = ".gemini/settings.json"
-_NAME_MARKS = str.maketrans(dict.fromkeys(':\\/<>*?"|', "-"))
+_REPLACED_IN_NAMES = str.maketrans(dict.fromkeys(':\\/<>*?"|', "-"))
 _WIDE_ENCODINGS = {"utf-32": (BOM_UTF32_LE, BOM_UTF32_BE), "utf-16": (BOM_UTF16_LE, BOM_UTF16_BE)}
 _PREAMBLE = (
     "# Available Agent Skills\n\nYou have access to the following specialized skills. To activate a skill and"
@@ -90,7 +90,9 @@ class Gemini(Agent):
     def roots_of_user(self, env: Environment) -> list[Root]:
         roots = super().roots_of_user(env)
         installed = self.user_path(env, _EXTENSIONS)
-        for name in reversed(env.disk.listing(installed).folders) if installed else ():
+        if installed is None:
+            return roots
+        for name in reversed(env.disk.listing(installed).folders):
             folder = f"{installed}/{name}"
             origin = env.config(f"{folder}/.gemini-extension-install.json")
             if origin.get("type") == "link" and isinstance(origin.get("source"), str):
@@ -120,9 +122,9 @@ class Gemini(Agent):
             super().identify(skill)
             return
         written, description = (js_yaml.text_of(skill.header, key) for key in ("name", "description"))
-        name = written.translate(_NAME_MARKS)
+        name = written.translate(_REPLACED_IN_NAMES)
         if name != written:
-            cause = f"`name` contains {code(next(c for c in written if ord(c) in _NAME_MARKS))}"
+            cause = f"`name` contains {code(next(c for c in written if ord(c) in _REPLACED_IN_NAMES))}"
             outcome, remedy = f"call the skill {code(name)}", "Use hyphens instead."
             skill.report(
                 FaultKind.INVALID_NAME.at(skill.span("name"), cause, remedy).costing("alters", outcome)
@@ -159,7 +161,7 @@ class Gemini(Agent):
         self._give_commands(active(entries), env)
 
     def _give_commands(self, entries: list[Entry], env: Environment) -> None:
-        """Nobody keeps a contested command: each claimant gets a number, and only a built-in stays."""
+        """If several want one command, each gets a number after it. Only a built-in keeps its name."""
         claims: dict[str, list[Entry]] = {}
         for entry in reversed(entries):
             if word := _command_word(entry):
@@ -168,9 +170,9 @@ class Gemini(Agent):
         command_files = {name for folder in folders for name in env.disk.listing(folder).files}
         for word, claimants in claims.items():
             if word in self.commands.builtins:
-                rule, cause = FaultKind.BUILTIN_COLLISION, f"`/{word}` is a built-in command"
+                kind, cause = FaultKind.BUILTIN_COLLISION, f"`/{word}` is a built-in command"
             elif len(claimants) > 1 or f"{word}.toml" in command_files:
-                rule, cause = (
+                kind, cause = (
                     FaultKind.NAME_COLLISION,
                     f"Another skill or command file is also {code('/' + word)}",
                 )
@@ -182,7 +184,7 @@ class Gemini(Agent):
             free = (f"/{word}{number}" for number in count(1) if f"{word}{number}" not in claims)
             for entry, command in zip(claimants, free, strict=False):
                 entry.command = command
-                entry.report(rule, "alters", cause, f"call this skill {code(command)}", "Rename the skill.")
+                entry.report(kind, "alters", cause, f"call this skill {code(command)}", "Rename the skill.")
 
     def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
         lines = (skill_element(entry, entry.path) for entry in reversed(active(entries)))
@@ -200,11 +202,11 @@ class Gemini(Agent):
         return {"extensionPath": skill.plugin.folder} if skill.plugin else {}
 
     def expand(self, skill: ParsedSkill, arguments: str | None) -> list[Segment]:
-        from skill_lsp.targets.agents.gemini.tree import folder_picture
+        from skill_lsp.targets.agents.gemini.tree import folder_tree
 
         text, values = skill.document.text, _variables(skill)
         resources = (
-            f"<available_resources>\n    {folder_picture(skill.candidate.folder)}\n  </available_resources>"
+            f"<available_resources>\n    {folder_tree(skill.candidate.folder)}\n  </available_resources>"
         )
         return [
             _opening(skill.name),
@@ -235,7 +237,7 @@ def _variables(skill: ParsedSkill) -> dict[str, str]:
 
 
 def _is_enabled(enablement: object, extension: str, project: str) -> bool:
-    """The last rule that covers the project decides. A final `*` takes in the folders below."""
+    """The last rule that matches the project decides. A final `*` includes the folders below."""
     # Gemini writes a Windows folder as `/C:/work/`.
     project = project if project.startswith("/") else f"/{project}"
     for rule in reversed(strings(enablement, extension, "overrides")):

@@ -1,4 +1,4 @@
-"""The picture of a skill's folder that Gemini CLI sends with its instructions."""
+"""The tree of a skill's files that Gemini CLI sends with its instructions."""
 
 import os
 from collections import deque
@@ -14,7 +14,7 @@ _MORE = "..."
 Rows = list[tuple[str, "Rows"]]
 
 
-def folder_picture(folder: str) -> str:
+def folder_tree(folder: str) -> str:
     rows, is_partial = _rows(folder)
     summary = f"Showing up to {_MAX_ITEMS} items (files + folders)."
     if is_partial:

@@ -1,4 +1,4 @@
-"""OpenCode's settings, as far as they bear on skills."""
+"""OpenCode's settings, as far as they affect skills."""
 
 from collections.abc import Callable
 from fnmatch import fnmatchcase
@@ -48,17 +48,19 @@ class Settings:
         return names | {name[:-3] for listing in listings for name in listing.files if name.endswith(".md")}
 
     def denial(self) -> Callable[[str], bool]:
-        """A test of whether the permissions keep a skill from the model. The last rule that fits decides."""
+        """A test of whether the permissions hide a skill from the model. The last matching rule decides."""
         tools = setting(self._values, "tools")
         switches = tools.items() if isinstance(tools, dict) else ()
         permissions = {tool: "allow" if is_on else "deny" for tool, is_on in switches}
         rules = [
             rule
             for tool, actions in _merged(permissions, self._values["permission"]).items()
-            if _fits("skill", tool)
+            if _matches("skill", tool)
             for rule in (actions.items() if isinstance(actions, dict) else [("*", actions)])
         ][::-1]
-        return lambda name: next((action for pattern, action in rules if _fits(name, pattern)), "") == "deny"
+        return lambda name: (
+            next((action for pattern, action in rules if _matches(name, pattern)), "") == "deny"
+        )
 
     def _path_in(self, variable: str) -> str | None:
         return self._env.path_from(self._env.variables.get(variable, ""))
@@ -87,6 +89,6 @@ def _merged(earlier: Any, later: Any) -> Any:
     return earlier | {key: _merged(earlier.get(key), value) for key, value in later.items()}
 
 
-def _fits(text: str, pattern: str) -> bool:
+def _matches(text: str, pattern: str) -> bool:
     """Only `*` and `?` are special."""
     return fnmatchcase(text, pattern.replace("[", "[[]"))
