@@ -7,7 +7,7 @@ from pathlib import Path
 from skill_lsp.lint.manual import manual_of, summary_of
 from skill_lsp.lint.registry import RULES
 from skill_lsp.targets.registry import TARGETS
-from skill_lsp.targets.schema import Field
+from skill_lsp.targets.schema import Field, read_schema
 from skill_lsp.targets.target import Target
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
@@ -38,6 +38,12 @@ def fields() -> str:
     return table(["Field", *TARGETS], rows)
 
 
+def keywords() -> str:
+    known = read_schema("meta.json")["properties"]
+    rows = [[f"`{name}`", schema["description"]] for name, schema in known.items() if name.startswith("x-")]
+    return table(["Keyword", "Meaning"], rows)
+
+
 def _roots(target: Target) -> str:
     return ", ".join(f"`{root}`" for root in target.locations.project_roots) or "none"
 
@@ -45,14 +51,15 @@ def _roots(target: Target) -> str:
 def _cell(schema: Field, name: str) -> str:
     field = schema.properties.get(name)
     if field is None or not field.is_honoured:
-        return "refused" if field and field.get("x-refused") else ""
+        return "refused" if field and field.is_refused else ""
     limit = f" ≤{field.limit}{UNITS[field.unit]}" if field.limit else ""
     return ("required" if name in schema.required else "yes") + limit
 
 
 def main() -> int:
     stale = []
-    for page, parts in {"rules.md": [rules], "targets.md": [releases, fields]}.items():
+    pages = {"rules.md": [rules], "targets.md": [releases, fields], "schemas.md": [keywords]}
+    for page, parts in pages.items():
         path = DOCS / page
         old = new = path.read_text(encoding="utf-8")
         for part in parts:

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 from skill_lsp.document.source import Document
 from skill_lsp.lint.registry import RULES, is_on
 from skill_lsp.lint.rule import CatalogCheck, FileCheck, Needs, SkillCheck, UnknownKeysCheck, ValueCheck
+from skill_lsp.targets.schema import ValueKind
 from skill_lsp.text.cues import Cues
 
 Check = TypeVar("Check")
@@ -26,7 +27,7 @@ class ActiveRules:
         self.of_catalog = self._checks(CatalogCheck)
         self.of_unknown_keys = self._checks(UnknownKeysCheck)
         # By the syntax that they look into.
-        self.of_value: dict[str, dict[str, ValueCheck]] = {}
+        self.of_value: dict[ValueKind, dict[str, ValueCheck]] = {}
         for rule_id, check in self._checks(ValueCheck).items():
             self.of_value.setdefault(check.syntax, {})[rule_id] = check
         self._all = FileChecks(self._checks(SkillCheck), self._checks(FileCheck))

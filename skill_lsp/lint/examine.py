@@ -108,8 +108,8 @@ def _check_values(skill: Skill, rules: ActiveRules) -> list[Reported]:
     problems = (
         (rule_id, problem.in_field(str(value.path[0])))
         for value in skill.field_values
-        for syntax in (value.field.get("x-syntax"), value.field.get("x-needs") and "needs")
-        for rule_id, check in rules.of_value.get(syntax, {}).items()
+        for kind in value.field.value_kinds
+        for rule_id, check in rules.of_value.get(kind, {}).items()
         for problem in check.run(skill, value)
     )
     return list(islice(problems, _CAP))

@@ -9,6 +9,7 @@ from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.workspace import SkillFile
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.loading.decode import FieldValue
+from skill_lsp.targets.schema import ValueKind
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.cues import CuedPattern
 from skill_lsp.text.faults import FaultKind, Problem
@@ -48,10 +49,10 @@ class UnknownKeysCheck(NamedTuple):
 
 
 class ValueCheck(NamedTuple):
-    """Runs for each value that a target keeps, and whose schema has this `x-syntax`."""
+    """Runs for each value that a target keeps, and whose field has this syntax, or `needs` other fields."""
 
     run: Callable[[Skill, FieldValue], Iterable[Problem]]
-    syntax: str
+    syntax: ValueKind
 
 
 class CatalogCheck(NamedTuple):

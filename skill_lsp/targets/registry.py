@@ -56,6 +56,6 @@ def guessed_targets(header: Header) -> dict[Target, str]:
             field = target.schema.properties[name]
             inner = header.entries_of(header.entries[name][1])
             # A map is the agent's only if it has one of the agent's keys.
-            if field.get("x-signature") and (not field.properties or inner.keys() & field.properties):
+            if field.is_signature and (not field.properties or inner.keys() & field.properties):
                 guesses.setdefault(target, name)
     return guesses

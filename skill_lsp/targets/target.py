@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
 from skill_lsp.files.globs import glob_matcher
 from skill_lsp.files.paths import is_within, joined
+from skill_lsp.targets.calling.hooks import Hooks
 from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
+from skill_lsp.targets.calling.tools import Tools
 from skill_lsp.targets.calling.turn import ActiveSkill, Segment, Turn
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.catalog.listing import ModelListing
@@ -20,7 +22,7 @@ from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.cost import Cost
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
-from skill_lsp.targets.schema import Field, Violation, root_field
+from skill_lsp.targets.schema import Field, QuirksByField, Violation, read_schema
 from skill_lsp.targets.wording import Consequence
 from skill_lsp.text.cues import CuedPattern
 from skill_lsp.text.faults import Fault, Problem
@@ -48,6 +50,7 @@ class Target:
 
     locations = Locations()
     parsing = Parsing()
+    quirks: QuirksByField = {}
     # What it costs if `name` is not the folder's name. None if the two may differ.
     name_folder_mismatch: Violation | None = None
     # The skill is shipped as its folder alone, without the skills beside it.
@@ -58,12 +61,21 @@ class Target:
     trigger_fields: tuple[str, ...] = ()
     commands = CommandSyntax()
     prompt = PromptSyntax()
+    tools = Tools()
+    hooks = Hooks()
     # Text that the target refuses to install.
     refused_content: tuple[RefusedText, ...] = ()
 
     @cached_property
     def schema(self) -> Field:
-        return root_field(f"{self.id}.json")
+        file_name = f"{self.id}.json"
+        return Field(read_schema(file_name), file_name, self.quirks)
+
+    def known_names(self, field: Field) -> tuple[str, ...]:
+        """The tools or events that one of its fields can name."""
+        if field.syntax == "events":
+            return self.hooks.events
+        return self.tools.names if field.syntax in ("tools", "matcher") else ()
 
     # Wording.
 
@@ -164,10 +176,6 @@ class Target:
         """Settle what is shadowed or disabled, and give out any commands."""
         first_wins(entries, env)
 
-    def settings_file(self, path: str, env: Environment) -> dict[str, Any]:
-        """What the agent takes from one of its own settings files."""
-        return env.config(path)
-
     def paths_matcher(self, patterns: Sequence[str]) -> Callable[[str], bool]:
         """A test of a path, relative to the project, against the globs in `paths`."""
         return glob_matcher(patterns)
@@ -193,10 +201,6 @@ class Target:
     def body_folders(self, skill: ParsedSkill) -> dict[str, str]:
         """The variables in the body that stand for a folder which is known before any turn."""
         return dict.fromkeys(self.prompt.folder_variables, skill.candidate.folder)
-
-    def hook_folders(self, skill: ParsedSkill) -> dict[str, str]:
-        """The same for a hook's command. The key "" is the folder that it runs in."""
-        return {}
 
     def expand(self, skill: ParsedSkill, arguments: str | None) -> list[Segment]:
         """The text that the model gets for the skill."""

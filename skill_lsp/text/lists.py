@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from typing import Literal
+
+Splitting = Literal["commas", "spaces", "words", "rules"]
 
 # For each way: the characters that separate items, and the brackets that protect them.
-_WAYS = {
+_WAYS: dict[Splitting, tuple[str, str]] = {
     "commas": (",", "{}"),
     "spaces": (" \t\r\n", ""),
     "words": (", \t\r\n", ""),
@@ -12,7 +15,7 @@ _WAYS = {
 }
 
 
-def split_items(text: str, way: str) -> Iterator[tuple[int, str]]:
+def split_items(text: str, way: Splitting) -> Iterator[tuple[int, str]]:
     """Each item that is not blank, with its offset."""
     separators, brackets = _WAYS[way]
     start = depth = 0

@@ -9,6 +9,9 @@ from hypothesis import strategies as st
 from skill_lsp.document.json.parser import parse
 from skill_lsp.document.json.reader import STRICT, WITH_COMMENTS, JsonReader
 from skill_lsp.document.yaml.scalars import CORE, plain_value
+from skill_lsp.targets.loading.decode import decode
+from skill_lsp.targets.loading.parsing import Parsing
+from skill_lsp.targets.registry import TARGETS
 from skill_lsp.text.edits import apply_edits
 from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.limits import MAX_JSON_DEPTH, MAX_JSON_LENGTH, MAX_JSON_MISTAKES
@@ -138,6 +141,21 @@ def test_a_value_is_found_by_its_path_in_spite_of_mistakes():
     header = JsonReader(text).header
     assert [header.span(node).of(text) for node in header.find(["a", 0, "bc"])] == ['"b\\u0063"', "'d'"]
     assert [(earlier.start, later.start) for _, earlier, later in header.duplicates] == [(1, 9)]
+
+
+def test_a_schema_decodes_json_as_it_does_yaml_and_its_fixes_are_json():
+    text = '{"name": "Tide Table", "descripton": "a", "color": "gren", "icon": 1.10, "paths": ["a", 2]}'
+    decoded = decode(JsonReader(text).header, TARGETS["cursor"].schema, Parsing())
+    faults = [problem.fault for problem in decoded.problems]
+    assert [fault.span.of(text) for fault in faults] == [
+        '"Tide Table"',
+        '"gren"',
+        "1.10",
+        "2",
+        '"descripton"',
+    ]
+    meant = {"name": "tide-table", "description": "a", "color": "green", "icon": "1.10", "paths": ["a", "2"]}
+    assert json.loads(fixed(text, faults)) == meant
 
 
 @pytest.mark.parametrize("comment", ["", "// Not for json.loads."])

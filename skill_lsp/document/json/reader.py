@@ -53,7 +53,7 @@ class JsonReader:
     def header(self) -> Header | None:
         """The located tree, whose scalars `CORE` types. None if a mistake leaves the meaning unclear."""
         root = self._parsed.root
-        return None if root is None else Header(Excerpt(self._text), root)
+        return None if root is None else Header(Excerpt(self._text), root, is_json=True)
 
     @cached_property
     def _valid(self) -> _Valid | None:

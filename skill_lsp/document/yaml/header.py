@@ -1,7 +1,9 @@
-"""Parsed frontmatter, whose keys and values can be located in the file."""
+"""Parsed frontmatter, or a whole YAML or JSON file, whose keys and values can be located in the file."""
 
+import json
 from collections.abc import Iterator, Sequence
 
+from skill_lsp.document.yaml.quoting import as_scalar
 from skill_lsp.document.yaml.tree import Node
 from skill_lsp.text.edits import Excerpt, Span
 
@@ -11,11 +13,12 @@ Pair = tuple[Node, Node]
 class Header:
     """Shared by all the targets that read the same text in the same way, so never changed."""
 
-    __slots__ = ("_spans", "duplicates", "entries", "excerpt", "merges", "nodes", "root")
+    __slots__ = ("_spans", "duplicates", "entries", "excerpt", "is_json", "merges", "nodes", "root")
 
-    def __init__(self, excerpt: Excerpt, root: Node, *, merges: bool = False) -> None:
+    def __init__(self, excerpt: Excerpt, root: Node, *, merges: bool = False, is_json: bool = False) -> None:
         self.excerpt = excerpt
         self.root = root
+        self.is_json = is_json
         # Whether `<<` merges maps.
         self.merges = merges
         self.entries = self.entries_of(root)
@@ -62,6 +65,10 @@ class Header:
         """The value, or the key where no value is written."""
         key, value = pair
         return self.span(value if value.end > value.start else key)
+
+    def scalar_for(self, text: str) -> str:
+        """How a fix writes this text as a key or a value."""
+        return json.dumps(text, ensure_ascii=False) if self.is_json else as_scalar(text)
 
     def span_within(self, node: Node, part: str, skip: int = 0) -> Span:
         """Where `part`, at least `skip` characters into a scalar's text, is written; else the scalar."""

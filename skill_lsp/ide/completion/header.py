@@ -13,6 +13,7 @@ from skill_lsp.ide.field_help import as_yaml, explain_key, fields_at
 from skill_lsp.ide.view import SkillView
 from skill_lsp.resolver.scaffold import skill_template
 from skill_lsp.targets.schema import Field
+from skill_lsp.targets.target import Target
 from skill_lsp.text.edits import Span
 from skill_lsp.text.lines import BOM, line_around
 
@@ -45,9 +46,13 @@ def _skeleton(view: SkillView, span: Span) -> Iterator[Offer]:
     yield Offer("--- frontmatter", "snippet", span, text, "A new skill", selected=_SAMPLE_DESCRIPTION)
 
 
+def _readers(view: SkillView, path: Path) -> list[Target]:
+    """The chosen targets, or the agents that define the key if none of these does."""
+    return view.targets if fields_at(view.targets, path) else view.possible_targets
+
+
 def _fields(view: SkillView, path: Path) -> list[Field]:
-    """The chosen targets', or those of the agents that define the key if none of these does."""
-    return fields_at(view.targets, path) or fields_at(view.possible_targets, path)
+    return fields_at(_readers(view, path), path)
 
 
 def _keys(view: SkillView, cursor: HeaderCursor) -> Iterator[Offer]:
@@ -60,10 +65,9 @@ def _keys(view: SkillView, cursor: HeaderCursor) -> Iterator[Offer]:
     # Other agents' fields far outnumber the specification's, so they need a first letter to be offered.
     foreign = fields_at(view.possible_targets, cursor.path) if typed.of(text) else []
     for parent in [*own, *foreign]:
-        known = dict.fromkeys(parent.get("x-known", ()), parent.other_properties)
-        for name, field in (known | parent.properties).items():
+        for name, field in parent.properties.items():
             is_wanted = parent in own or name.startswith(typed.of(text))
-            if field and field.is_honoured and is_wanted and name not in present:
+            if field.is_honoured and is_wanted and name not in present:
                 written = name if text.startswith(":", span.end) else f"{name}:{_opening(field, text, span)}"
                 explain = partial(explain_key, chosen=view.targets, path=(*cursor.path, name))
                 detail = "required" if name in parent.required and parent in own else None
@@ -90,7 +94,7 @@ def _shapes(view: SkillView, cursor: HeaderCursor) -> Iterator[Offer]:
         return
     present = _keys_present(view, cursor.path, cursor.typed)
     for field in _fields(view, cursor.path):
-        for example in field.get("examples", ()):
+        for example in field.examples:
             if isinstance(example, dict) and present & example.keys():
                 continue
             if isinstance(example, list | dict) and (field.properties or field.items.properties):
@@ -108,17 +112,18 @@ def _values(view: SkillView, cursor: HeaderCursor) -> Iterator[Offer]:
         yield Offer(name, "value", span, as_scalar(name), "from the path")
         return
     path = cursor.path[:-1] if isinstance(cursor.path[-1], int) else cursor.path
-    fields = _fields(view, path)
+    fields = [(target, field) for target in _readers(view, path) for field in fields_at([target], path)]
     word = re.split(r"""[\s,|\["']""", typed)[-1]
     span = word_at(text, end, word)
-    for field in fields:
-        if field.get("x-syntax") == "globs":
+    for target, field in fields:
+        if field.syntax == "globs":
             yield from _path_offers(view, word, end)
         # Inside a tool's brackets comes a command or a path, and no other tool.
         elif typed.count("(") == typed.count(")") and "object" not in field.types:
-            takes_several = field.get("x-syntax") or "array" in field.types
+            takes_several = field.syntax or "array" in field.types
             if takes_several or len(typed.lstrip("\"'")) == len(word):
-                yield from (Offer(str(c), "choice", span) for c in field.choices + field.items.choices)
+                choices = (*field.choices, *target.known_names(field), *field.items.choices)
+                yield from (Offer(choice, "choice", span) for choice in choices)
     if path != cursor.path and not typed:
         for shape in _shapes(view, cursor._replace(path=path)):
             yield shape._replace(text=(shape.text or "").removeprefix("- "))

@@ -39,7 +39,7 @@ def explain_description(markup: Markup, view: SkillView) -> None:
             return (
                 f"{counted(len(written), 'character')}, with no limit to load" if one in view.chosen else None
             )
-        used = measure(written.strip() if field.get("x-clean") else written, field.unit)
+        used = measure(written.strip() if field.cleaning else written, field.unit)
         excess = f", which is {used - field.limit:,} too many" if used > field.limit else ""
         return f"{used:,} of {field.limit:,} {UNIT_NAMES[field.unit]}{excess}"
 

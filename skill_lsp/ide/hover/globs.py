@@ -19,7 +19,7 @@ _FILES_SHOWN = 15
 def explain_glob(markup: Markup, view: SkillView, offset: int) -> Span | None:
     for _, skill, _ in view.possible:
         for value in skill.field_values:
-            if value.field.get("x-syntax") != "globs":
+            if value.field.syntax != "globs":
                 continue
             for pattern, span in skill.items_in(value.field, value.node):
                 if span.holds(offset):

@@ -1,17 +1,15 @@
-"""Slips in names from a list that grows, such as tools and events, where an unknown name is no fault."""
+"""Misspellings in names from a list that grows, such as tools and events, where an unknown name is fine."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from skill_lsp.targets.loading.parsed_skill import Item
-from skill_lsp.targets.schema import Field
 from skill_lsp.text.edits import Fix
 from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import code, did_you_mean
 
 
-def slip_in(name: Item, field: Field, noun: str, outcome: str) -> Iterator[Problem]:
-    known = field.get("x-known", ())
+def misspelling(name: Item, known: Sequence[str], noun: str, outcome: str) -> Iterator[Problem]:
     if name.text not in known and (meant := near_miss(name.text, known)):
         # In a value with escapes, the span is the whole value's.
         is_exact = name.span.end - name.span.start == len(name.text)

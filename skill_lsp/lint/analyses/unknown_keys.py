@@ -41,7 +41,7 @@ def likely_readers(header: Header, name: str) -> list[Target]:
 
 @cache
 def _keys_in(field: Field) -> frozenset[str]:
-    inner = [*field.properties.values(), *([field.items] if field.get("items") else [])]
+    inner = [*field.properties.values(), *([field.items] if field.has_items else [])]
     return frozenset(field.properties).union(*map(_keys_in, inner))
 
 
@@ -52,7 +52,7 @@ def meant_field(skill: Skill, unknown: UnknownKey) -> tuple[str, Field] | None:
     if name in unknown.parent.properties or readers_of(unknown):
         return None
     meant = _nearest(name, unknown.parent, None if unknown.within else skill.target)
-    if meant and meant[1].get("x-confused-with") == name and not _has_known_value(skill, unknown, meant[1]):
+    if meant and meant[1].quirks.confused_with == name and not _has_known_value(skill, unknown, meant[1]):
         return None
     if meant is None or skill.header.find((*unknown.within, meant[0])):
         return None
@@ -65,7 +65,8 @@ def _has_known_value(skill: Skill, unknown: UnknownKey, field: Field) -> bool:
     """`tools: Read` is meant as a grant, while `tools: [docker]` only describes the skill."""
     pair = skill.header and skill.header.find((*unknown.within, unknown.key.text))
     items = skill.items_in(field, pair[1]) if pair else []
-    return any(item.text.partition("(")[0] in field.get("x-known", ()) for item in items)
+    known = skill.target.known_names(field)
+    return any(skill.target.tools.name_in(item.text) in known for item in items)
 
 
 @lru_cache(maxsize=1024)
@@ -77,6 +78,6 @@ def _nearest(name: str, parent: Field, target: Target | None) -> tuple[str, Fiel
         for known, field in reader.schema.properties.items():
             if field.is_honoured and len(known) >= _DISTINCTIVE_LENGTH:
                 fields.setdefault(known, field)
-    confused = (known for known, field in parent.properties.items() if field.get("x-confused-with") == name)
+    confused = (known for known, field in parent.properties.items() if field.quirks.confused_with == name)
     meant = near_miss(name, fields) or next(confused, None)
     return (meant, fields[meant]) if meant else None

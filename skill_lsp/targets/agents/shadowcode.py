@@ -156,7 +156,7 @@ class ShadowCode(Agent):
             )
         if skill.header and skill.candidate.root.scope != "user" and not _is_claudes(skill.candidate):
             for name in skill.header.entries:
-                if (field := self.schema.properties.get(name)) and field.get("x-refused"):
+                if (field := self.schema.properties.get(name)) and field.is_refused:
                     remedy = "Remove it, or keep the skill in `.claude/skills`, where it is ignored."
                     skill.reject(
                         FaultKind.REFUSED_FIELD, skill.key_span(name), f"`{name}` is not supported", remedy

@@ -1,6 +1,7 @@
-"""Holds a value against its field's limits, and words what is wrong for people."""
+"""Checks a value against its field's limits, and says what is wrong in plain words."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -11,6 +12,9 @@ from skill_lsp.text.faults import FILE_START, SKIPS, Effect, Fault, FaultKind, P
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.units import measure, over_limit
 from skill_lsp.text.wording import code, did_you_mean, series
+
+# Writes text as a scalar in the file's language.
+Writer = Callable[[str], str]
 
 _COSTS: dict[Violation, tuple[Effect, str]] = {
     "rejects": ("rejects", SKIPS),
@@ -31,24 +35,30 @@ def cost_of(field: Field, fault: Fault, how: Violation | None = None) -> Problem
     """A problem that costs what the schema says a violation of this field costs."""
     effect, outcome = _COSTS[how or field.violation]
     if how is None:
-        outcome = field.get("x-outcome", outcome)
+        outcome = field.quirks.outcome or outcome
     return fault.costing("harmless" if field.is_inert and effect == "alters" else effect, outcome)
 
 
-def text_problems(field: Field, label: str, text: str, span: Span) -> list[Problem]:
+def text_problems(
+    field: Field, label: str, text: str, span: Span, write: Writer = as_scalar
+) -> list[Problem]:
     """`label` opens each cause, as in "`name`" or "The folder's name"."""
     if field.needs_text and not text:
         cause = f"{label} is empty"
         return [
-            violated(field, FaultKind.MISSING_FIELD, span, cause, "Give it a value.", field.get("x-missing"))
+            violated(
+                field, FaultKind.MISSING_FIELD, span, cause, "Give it a value.", field.violation_if_missing
+            )
         ]
     if field.words and text not in field.words:
-        return [_not_a_choice(field, label, text, span, field.words)]
+        return [_not_a_choice(field, label, text, span, field.words, write)]
+    if field.pattern and not re.search(field.pattern, text):
+        return [_unlike_example(field, label, text, span)]
     problems = []
     if field.bans and (found := field.banned.search(text)):
-        problems.append(_banned(field, label, found, span))
+        problems.append(_banned(field, label, found, span, write))
     if field.limit is not None and (size := measure(text, field.unit)) > field.limit:
-        cause, how = f"{label} is too long", field.get("x-too-long")
+        cause, how = f"{label} is too long", field.violation_if_too_long
         detail = over_limit(size, field.limit, field.unit)
         problems.append(
             violated(field, FaultKind.FIELD_TOO_LONG, span, cause, "Shorten it.", how)._replace(detail=detail)
@@ -56,28 +66,36 @@ def text_problems(field: Field, label: str, text: str, span: Span) -> list[Probl
     return problems
 
 
-def _banned(field: Field, label: str, found: re.Match[str], span: Span) -> Problem:
+def _banned(field: Field, label: str, found: re.Match[str], span: Span, write: Writer) -> Problem:
     ban = field.bans[int(str(found.lastgroup)[1:])]
     what = "a space" if found[0] == " " else code(found[0]) if found[0].isprintable() else ascii(found[0])
-    cause, remedy = (
-        f"{label} {ban.get('says', 'contains')} {what}",
-        ban.get("remedy") or field.get("x-remedy"),
-    )
-    kind = FaultKind.INVALID_NAME if field.get("x-rule") == "invalid-name" else FaultKind.INVALID_VALUE
-    problem = violated(field, kind, span, cause, remedy, ban.get("violation"))
+    kind = FaultKind.INVALID_NAME if field.is_name else FaultKind.INVALID_VALUE
+    problem = violated(field, kind, span, f"{label} {ban.says} {what}", ban.remedy or field.remedy or "")
     slug = re.sub(r"[^a-z0-9]+", "-", found.string.lower()).strip("-")
     loses_letters = any(character.isalnum() and not character.isascii() for character in found.string)
     if span == FILE_START or not slug or loses_letters or field.banned.search(slug):
         return problem
-    return problem.with_fix(Fix.replacing(span, as_scalar(slug), f"Change to {code(slug)}"))
+    return problem.with_fix(change_to(span, slug, write))
 
 
-def _not_a_choice(field: Field, label: str, value: object, span: Span, choices: list[Any]) -> Problem:
+def _not_a_choice(
+    field: Field, label: str, value: object, span: Span, choices: list[Any], write: Writer
+) -> Problem:
     allowed = [str(choice) for choice in choices if choice]
     meant = near_miss(str(value), allowed)
     remedy = did_you_mean(meant) if meant else f"Use {series(map(code, allowed), 'or')}."
-    fix = Fix.changing(span, meant) if meant else None
+    fix = change_to(span, meant, write) if meant else None
     return _invalid(field, label, value, span, remedy).with_fix(fix)
+
+
+def change_to(span: Span, meant: str, write: Writer) -> Fix:
+    return Fix.replacing(span, write(meant), f"Change to {code(meant)}")
+
+
+def _unlike_example(field: Field, label: str, value: object, span: Span) -> Problem:
+    return _invalid(
+        field, label, value, span, field.remedy or f"For example: {code(str(field.examples[0]))}."
+    )
 
 
 def _invalid(field: Field, label: str, value: object, span: Span, remedy: str) -> Problem:
@@ -86,7 +104,7 @@ def _invalid(field: Field, label: str, value: object, span: Span, remedy: str) -
     )
 
 
-def constraint_problems(field: Field, label: str, value: Any, span: Span) -> list[Problem]:
+def constraint_problems(field: Field, label: str, value: Any, span: Span, write: Writer) -> list[Problem]:
     """The first thing that jsonschema finds, in our own words."""
     error = next(_validator(field).iter_errors(value), None)
     if error is None:
@@ -97,9 +115,8 @@ def constraint_problems(field: Field, label: str, value: Any, span: Span) -> lis
             violated(field, FaultKind.MISSING_FIELD, span, f"{label} has no {series(missing)}", "Add it.")
         ]
     if error.validator == "enum":
-        return [_not_a_choice(field, label, error.instance, span, error.validator_value)]
-    remedy = field.get("x-remedy") or f"For example: {code(str(field.get('examples')[0]))}."
-    return [_invalid(field, label, error.instance, span, remedy)]
+        return [_not_a_choice(field, label, error.instance, span, error.validator_value, write)]
+    return [_unlike_example(field, label, error.instance, span)]
 
 
 @cache

@@ -4,12 +4,19 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from skill_lsp.document.yaml.header import Header, Pair
-from skill_lsp.document.yaml.quoting import quoted
+from skill_lsp.document.yaml.quoting import as_scalar, quoted
 from skill_lsp.document.yaml.scalars import Timestamp, plain_value
 from skill_lsp.document.yaml.tree import Node
-from skill_lsp.targets.loading.constraints import constraint_problems, cost_of, text_problems, violated
+from skill_lsp.targets.loading.constraints import (
+    Writer,
+    change_to,
+    constraint_problems,
+    cost_of,
+    text_problems,
+    violated,
+)
 from skill_lsp.targets.loading.parsing import Parsing
-from skill_lsp.targets.schema import Field
+from skill_lsp.targets.schema import Cleaning, Field
 from skill_lsp.text.edits import Fix, Span
 from skill_lsp.text.faults import FILE_START, Fault, FaultKind, Problem
 from skill_lsp.text.lines import rest_of_line
@@ -37,7 +44,7 @@ _TYPE_WORDS = {
     "array": "a list",
     "object": "a map",
 }
-_CLEANINGS: dict[str, Callable[[str], str]] = {
+_CLEANINGS: dict[Cleaning, Callable[[str], str]] = {
     "trim": str.strip,
     "collapse": lambda text: " ".join(text.split()),
     "lower": lambda text: text.strip().lower(),
@@ -54,7 +61,7 @@ class UnknownKey(NamedTuple):
 
 
 class FieldValue(NamedTuple):
-    """A kept value whose schema has `x-syntax` or `x-needs`, for the rules that look inside it."""
+    """A kept value that rules can look inside, as its field's `value_kinds` say."""
 
     path: KeyPath
     field: Field
@@ -100,33 +107,29 @@ class _Decoder:
             value = self._typed(field, pair, path)
         if value is _DROPPED:
             return value
-        problems = []
+        problems, write = [], self.header.scalar_for
         if isinstance(value, str):
             value = _CLEANINGS[field.cleaning](value) if field.cleaning else value
             if field.limits_text:
-                problems += text_problems(field, _label(path), value, self.header.value_span(pair))
+                problems += text_problems(field, _label(path), value, self.header.value_span(pair), write)
         if field.constraints:
-            problems += constraint_problems(field, _label(path), value, self.header.value_span(pair))
+            problems += constraint_problems(field, _label(path), value, self.header.value_span(pair), write)
         for problem in problems:
             self._report(problem, path)
-            if (
-                problem.fault.kind != FaultKind.FIELD_TOO_LONG
-                and field.violation == "ignored"
-                and (field.words or field.constraints)
-            ):
+            if field.drops_bad_value and problem.fault.kind != FaultKind.FIELD_TOO_LONG:
                 return _DROPPED
-        if field.is_for_rules:
+        if field.value_kinds:
             self.field_values.append(FieldValue(path, field, *pair, value))
         return value
 
     def _typed(self, field: Field, pair: Pair, path: KeyPath) -> Any:
         node = pair[1]
         original = value = plain_value(node, self._parsing.typing)
-        if value is None and (field.null_is_absent or (field.get("x-empty-is-absent") and not node.text)):
+        if value is None and (field.null_is_absent or (field.empty_is_absent and not node.text)):
             return _DROPPED
         if _fits(value, field):
             return value
-        coercions = () if field.get("x-exact-types") else self._parsing.coercions
+        coercions = () if field.quirks.has_exact_types else self._parsing.coercions
         for coerce in coercions:
             if _fits(value := coerce(value, node, field.types), field):
                 break
@@ -171,10 +174,10 @@ class _Decoder:
     def _missing(self, parent: Field, pair: Pair, path: KeyPath, unknown: dict[str, Node]) -> Problem:
         name = str(path[-1])
         field = parent.properties[name]
-        how = field.get("x-missing")
+        how = field.violation_if_missing
         if written := next((key for key in unknown if near_miss(key, [name])), None):
             span = self.header.span(unknown.pop(written))
-            return cost_of(field, misspelt_key(span, written, name), how)
+            return cost_of(field, misspelt_key(span, written, name, self.header.scalar_for), how)
         if entry := self.header.find(path):
             span = self.header.span(entry[0])
             return violated(
@@ -194,7 +197,7 @@ class _Decoder:
         found = code(node.text) if value is None and node.text else _found(value)
         cause = f"{_label(path)} is {found}, not {wanted}"
         fix = self._quoting(field, node, value) if "string" in field.types else None
-        remedy = "Quote the value." if fix else field.get("x-remedy", f"Write it as {wanted}.")
+        remedy = "Quote the value." if fix else field.remedy or f"Write it as {wanted}."
         word = node.text.lower()
         if "boolean" in field.types and word in ("true", "yes", "on", "1", "false", "no", "off", "0"):
             meant = str(word in ("true", "yes", "on", "1")).lower()
@@ -214,11 +217,12 @@ class _Decoder:
     def _quoting(self, field: Field, node: Node, value: object) -> Fix | None:
         """Quotes around what was meant as text: a bare word or, in prose, brackets on one line."""
         written = self._written(node)
-        is_text = node.is_plain or (node.style == "flow" and field.get("x-prose"))
+        is_text = node.is_plain or (node.style == "flow" and field.is_prose)
         if value is None or not is_text or "\n" in written or node.is_alias:
             return None
         safe = not (node.tag or node.anchor) and (node.is_plain or not any(q in written for q in "\"'"))
-        return Fix.replacing(self.header.span(node), quoted(written), "Quote the value", safe=safe)
+        text = self.header.scalar_for(written) if self.header.is_json else quoted(written)
+        return Fix.replacing(self.header.span(node), text, "Quote the value", safe=safe)
 
     def _written(self, node: Node) -> str:
         return self.header.excerpt.text[node.start : node.end]
@@ -227,9 +231,9 @@ class _Decoder:
         self.problems.append(problem.in_field(str(path[0])))
 
 
-def misspelt_key(span: Span, written: str, meant: str) -> Fault:
+def misspelt_key(span: Span, written: str, meant: str, write: Writer = as_scalar) -> Fault:
     cause = f"{code(written)} is not a field"
-    return FaultKind.MISSPELT_FIELD.at(span, cause, did_you_mean(meant), fix=Fix.changing(span, meant))
+    return FaultKind.MISSPELT_FIELD.at(span, cause, did_you_mean(meant), fix=change_to(span, meant, write))
 
 
 def _fits(value: object, field: Field) -> bool:

@@ -90,7 +90,7 @@ class ParsedSkill:
         """The text items of a list, or of a string split as its schema says."""
         assert self.header is not None
         is_list = value.kind == "list"
-        way = field.get("x-split") if not is_list or field.get("x-split-items") else None
+        way = field.split if not is_list or field.quirks.splits_list_items else None
         items = []
         for node in value.children if is_list else [value]:
             if node.kind == "scalar" and node.text:

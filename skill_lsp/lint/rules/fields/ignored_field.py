@@ -36,10 +36,10 @@ def _check(skill: Skill) -> Iterator[Problem]:
     for key, readers in foreign:
         span, own = skill.header.span(key), skill.target.schema.properties.get(key.text)
         fields = [reader.schema.properties[key.text] for reader in readers]
-        if fields[0].get("x-for-people"):
+        if fields[0].is_for_people:
             continue
         effect = "harmless" if all(field.is_inert for field in fields) else "alters"
-        detail = own.get("x-unimplemented", "") if own else ""
+        detail = (own.quirks.unimplemented or "") if own else ""
         cause = f"`{key.text}` works only in {_titles(readers)}"
         remedy = "If that is acceptable, list it in `allowed-fields` in the config."
         yield Fault(span, cause, remedy, unnecessary=True).costing(effect, "ignore it", detail=detail)

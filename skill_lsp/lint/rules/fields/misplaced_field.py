@@ -29,7 +29,7 @@ def _check(skill: Skill) -> Iterator[Problem]:
         field, pair = skill.target.schema.properties.get(name), header.find(("metadata", name))
         if not pair or not field or not field.is_honoured or field.is_inert or name in header.entries:
             continue
-        if pair[1].text.lower() != str(field.get("default")).lower():
+        if pair[1].text.lower() != str(field.default).lower():
             cause, remedy = f"`{name}` is under `metadata`", "Move it to the top level."
             yield Fault(header.span(pair[0]), cause, remedy).costing("alters", "ignore it")
 

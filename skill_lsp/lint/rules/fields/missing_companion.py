@@ -20,7 +20,7 @@ def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
     assert skill.header is not None
     lacking = [
         f"`{name}`" if value is None else f"`{name}: {str(value).lower()}`"
-        for name, value in field_value.field.get("x-needs").items()
+        for name, value in field_value.field.needs.items()
         if not _is_met(skill, name, value)
     ]
     if lacking:

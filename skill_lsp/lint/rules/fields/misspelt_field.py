@@ -24,7 +24,7 @@ def _check(skill: Skill) -> Iterator[Problem]:
     for unknown in skill.unknown:
         if skill.header and (meant := meant_field(skill, unknown)):
             # A field that only describes is little loss, unless the target would have used it.
-            is_used = meant[0] in unknown.parent.properties and not meant[1].get("x-for-people")
+            is_used = meant[0] in unknown.parent.properties and not meant[1].is_for_people
             is_trivial = meant[1].is_inert and not is_used and meant[0] not in STANDARD.schema.properties
             effect: Effect = "harmless" if is_trivial else "alters"
             fault = misspelt_key(skill.header.span(unknown.key), unknown.key.text, meant[0])

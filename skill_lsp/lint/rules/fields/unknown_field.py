@@ -25,7 +25,7 @@ def _check(skill: Skill) -> Iterator[Problem]:
         if skill.header is None or is_open or readers_of(unknown) or meant_field(skill, unknown):
             continue
         # Inside a field that does something, a stray key was meant to do something too.
-        new_keys = unknown.parent.get("x-open")
+        new_keys = unknown.parent.quirks.new_keys
         may_be_new = new_keys and re.fullmatch(new_keys, unknown.key.text)
         effect: Effect = "alters" if unknown.within and not may_be_new else "harmless"
         remedy = (

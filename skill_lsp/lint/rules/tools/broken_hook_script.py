@@ -12,6 +12,7 @@ from skill_lsp.files.paths import joined, shown
 from skill_lsp.lint.analyses.file_lookup import FileLookup
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, ValueCheck, register
+from skill_lsp.targets.calling.tools import Flaw
 from skill_lsp.targets.loading.decode import FieldValue
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.faults import Fault, Problem
@@ -33,21 +34,20 @@ _MAX_LENGTH = 4_000
 def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
     assert skill.header is not None
     command, span = str(field_value.value)[:_MAX_LENGTH], skill.header.span(field_value.node)
-    folders = skill.target.hook_folders(skill)
-    for name in field_value.field.get("x-unset", ()):
-        # A plugin's hooks get more variables than a folder can be given for.
-        is_unset = name in skill.target.prompt.folder_variables or not skill.candidate.root.plugin
-        if is_unset and re.search(rf"\$(?:{name}\b|\{{{name}\}})", command):
+    folders = skill.target.hooks.folders(skill)
+    for name in skill.target.hooks.unset_variables(skill):
+        if re.search(rf"\$(?:{name}\b|\{{{name}\}})", command):
             others = [f"`${{{other}}}`" for other in folders if other]
             remedy = f"A hook has {series(others)}." if others else "Write the path without it."
-            yield Fault(span, f"`{name}` is not set in a hook", remedy).costing(
-                "alters", "run it with nothing there"
-            )
-    for script, is_direct in () if re.search(_GUARDED, command) else _scripts(command):
+            fault = Fault(span, f"`{name}` is not set in a hook", remedy)
+            yield fault.costing("alters", "run it with nothing there")
+    if re.search(_GUARDED, command):
+        return
+    for script, is_direct in _scripts(command):
         match = re.fullmatch(r"(?:\$\{?(\w+)\}?/)?([^$*?{`~/][^$*?{`]*)", script)
         folder = match and folders.get(match[1] or "")
         if match and folder and (flaw := _flaw(skill, folder, match[2], is_direct)):
-            yield Fault(span, f"{code(script)} {flaw[0]}", flaw[1]).costing("alters", "fail to run this hook")
+            yield flaw.at(span, script).costing("alters", "fail to run this hook")
 
 
 def _scripts(command: str) -> Iterator[tuple[str, bool]]:
@@ -68,15 +68,16 @@ def _scripts(command: str) -> Iterator[tuple[str, bool]]:
             yield words[0], True
 
 
-def _flaw(skill: Skill, folder: str, relative: str, is_direct: bool) -> tuple[str, str] | None:
+def _flaw(skill: Skill, folder: str, relative: str, is_direct: bool) -> Flaw | None:
     own, files = skill.candidate.folder, FileLookup(skill.env.disk)
     if missing := files.absence(folder, relative):
         if folder != own and files.absence(own, relative) is None:
             path = shown(joined(own, relative), folder)
-            return "is in the skill's folder, and a hook's path does not start there", f"Write {code(path)}."
-        return missing.flaw, missing.remedy
+            what = "is in the skill's folder, and a hook's path does not start there"
+            return Flaw(what, f"Write {code(path)}.")
+        return Flaw(missing.flaw, missing.remedy)
     if is_direct and not skill.env.disk.is_executable(f"{folder}/{relative}"):
-        return "is not executable", "Run `chmod +x` on it, or name its interpreter."
+        return Flaw("is not executable", "Run `chmod +x` on it, or name its interpreter.")
     return None
 
 

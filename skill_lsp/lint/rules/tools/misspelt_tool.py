@@ -6,7 +6,7 @@ a known one is left alone, since agents gain tools all the time.
 
 from collections.abc import Iterator
 
-from skill_lsp.lint.analyses.known_names import slip_in
+from skill_lsp.lint.analyses.known_names import misspelling
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, ValueCheck, register
 from skill_lsp.targets.loading.decode import FieldValue
@@ -21,12 +21,13 @@ _EXAMPLE = Example(
 
 
 def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
+    tools = skill.target.tools
     for rule, span in skill.items_in(field_value.field, field_value.node):
-        name = rule.partition("(")[0]
+        name = tools.name_in(rule)
         if name.isidentifier():
             is_exact = span.end - span.start == len(rule)
             item = Item(name, Span(span.start, span.start + len(name)) if is_exact else span)
-            yield from slip_in(item, field_value.field, "a tool", "match nothing with it")
+            yield from misspelling(item, tools.names, "a tool", "match nothing with it")
 
 
 register(Rule("misspelt-tool", __doc__, _EXAMPLE, ValueCheck(_check, syntax="tools")))

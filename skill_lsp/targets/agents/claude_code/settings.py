@@ -8,7 +8,7 @@ from skill_lsp.document.json.mistakes import Mistake
 from skill_lsp.document.json.reader import JsonReader, json_in
 from skill_lsp.document.source import Document
 from skill_lsp.targets.config_files import BadConfig, json_object
-from skill_lsp.targets.environment import Environment
+from skill_lsp.targets.environment import Environment, strings
 from skill_lsp.text.faults import FILE_START
 
 MANAGED_FOLDER = "/etc/claude-code"
@@ -56,18 +56,28 @@ _ENTRIES: dict[str, _Kind] = {
 
 def read_settings(env: Environment, user_folder: str | None) -> dict[str, Any]:
     """All the settings files merged. Maps are merged one level down."""
-    paths = [f"{env.project}/.claude/settings.json", f"{env.project}/.claude/settings.local.json"]
+    paths = _project_files(env)
     if user_folder is not None:
         paths = [f"{user_folder}/settings.json", *paths, f"{MANAGED_FOLDER}/managed-settings.json"]
     merged: dict[str, Any] = {}
     for path in paths:
-        for key, value in env.config(path, parse_settings).items():
+        for key, value in env.config(path, _parse_settings).items():
             is_map = isinstance(value, dict) and isinstance(merged.get(key), dict)
             merged[key] = merged[key] | value if is_map else value
     return merged
 
 
-def parse_settings(document: Document) -> dict[str, Any]:
+def project_grants(env: Environment) -> Iterator[str]:
+    """The tool rules that the project's own settings allow. A user's would hold for that user alone."""
+    for path in _project_files(env):
+        yield from strings(env.config(path, _parse_settings), "permissions", "allow")
+
+
+def _project_files(env: Environment) -> list[str]:
+    return [f"{env.project}/.claude/settings.json", f"{env.project}/.claude/settings.local.json"]
+
+
+def _parse_settings(document: Document) -> dict[str, Any]:
     """Raises BadConfig. No message quotes the file, which may hold credentials."""
     if not (document.data and document.data.startswith(BOM_UTF16_LE)):
         return _checked_settings(json_in(document))

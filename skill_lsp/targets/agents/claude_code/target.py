@@ -10,9 +10,12 @@ from skill_lsp.document.yaml.dialects import bun_yaml
 from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.agents.claude_code import names
 from skill_lsp.targets.agents.claude_code import roots as places
-from skill_lsp.targets.agents.claude_code.settings import MANAGED_FOLDER, parse_settings, read_settings
+from skill_lsp.targets.agents.claude_code.hooks import ClaudeCodeHooks
+from skill_lsp.targets.agents.claude_code.quirks import MODEL_ALIASES, QUIRKS
+from skill_lsp.targets.agents.claude_code.settings import MANAGED_FOLDER, read_settings
 from skill_lsp.targets.agents.claude_code.text import coerce, first_line, listed_limit, listed_text, shown
 from skill_lsp.targets.agents.claude_code.tokens import find_tokens
+from skill_lsp.targets.agents.claude_code.tools import ClaudeCodeTools
 from skill_lsp.targets.agents.claude_code.traits import ClaudeCodeTraits
 from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import ActiveSkill, Segment, Turn, slash_command
@@ -92,7 +95,10 @@ class ClaudeCode(Agent):
     )
     parsing = _SKILL_PARSING
     trigger_fields = ("when_to_use",)
+    quirks = QUIRKS
     commands = CommandSyntax(sigil="/", builtins=names.BUILT_IN)
+    tools = ClaudeCodeTools()
+    hooks = ClaudeCodeHooks()
     prompt = PromptSyntax(
         placeholders={
             "$ARGUMENTS": "Everything typed after the command.",
@@ -199,9 +205,6 @@ class ClaudeCode(Agent):
         outside_plugins = [entry for entry in entries if not entry.candidate.root.plugin]
         disable(outside_plugins, switched_off, "`skillOverrides` in the settings", names.own_name)
 
-    def settings_file(self, path: str, env: Environment) -> dict[str, Any]:
-        return env.config(path, parse_settings)
-
     def _settings(self, env: Environment) -> dict[str, Any]:
         return read_settings(env, self.user_path(env, ".claude"))
 
@@ -218,13 +221,6 @@ class ClaudeCode(Agent):
     def body_folders(self, skill: ParsedSkill) -> dict[str, str]:
         folders = {} if skill.candidate.is_flat else super().body_folders(skill)
         return folders | {"CLAUDE_PLUGIN_ROOT": skill.plugin.folder} if skill.plugin else folders
-
-    def hook_folders(self, skill: ParsedSkill) -> dict[str, str]:
-        root = skill.candidate.root
-        # Outside a plugin, this variable is a hook's only way to its skill's folder.
-        folders = {"CLAUDE_PLUGIN_ROOT": root.plugin.folder if root.plugin else skill.candidate.folder}
-        in_project = dict.fromkeys(("", "CLAUDE_PROJECT_DIR"), skill.env.project)
-        return folders | in_project if root.scope == "project" else folders
 
     def tokens(self, skill: ParsedSkill) -> list[Token]:
         always = ["CLAUDE_PROJECT_DIR", "CLAUDE_SESSION_ID", "CLAUDE_EFFORT", *self.body_folders(skill)]
@@ -264,8 +260,8 @@ def _called_though_hidden(message: str, entries: list[Entry]) -> tuple[Entry, st
 
 def _check_model(skill: ParsedSkill) -> None:
     """Any name may be a provider's model, so only a slip in an alias is sure to be wrong."""
-    written, aliases = skill.fields["model"], skill.schema.properties["model"].get("x-known")
-    if written.lower() not in aliases and (meant := near_miss(written, aliases)):
+    written = skill.fields["model"]
+    if written.lower() not in MODEL_ALIASES and (meant := near_miss(written, MODEL_ALIASES)):
         span, cause = skill.span("model"), f"{code(written)} is not a model"
         fix, remedy = Fix.changing(span, meant), did_you_mean(meant)
         skill.report(FaultKind.INVALID_VALUE.at(span, cause, remedy, fix=fix).costing("alters"))

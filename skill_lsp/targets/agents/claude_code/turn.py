@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from skill_lsp.document.tokens import ARGUMENT_KINDS, Token, any_of
 from skill_lsp.document.yaml.header import Pair
+from skill_lsp.targets.agents.claude_code.hooks import GUARD_EVENTS
 from skill_lsp.targets.agents.claude_code.tokens import argument_names
 from skill_lsp.targets.calling.expansion import positional_values, substitute, takes_arguments
 from skill_lsp.targets.calling.turn import ActiveSkill, Hook, Segment, Turn
@@ -12,8 +13,6 @@ from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.text.wording import code
 
 _PIECE = r"""(?s)(?P<gap>[ \t\r\n]+)|"(?P<double>(?:\\.|[^"\\])*+)"|'(?P<single>[^']*+)'|\\(?P<escaped>.)|."""
-# A bad hook on these events may have been a guard, so the skill then gets no hooks at all.
-_GUARD_EVENTS = ("PreToolUse", "PermissionRequest")
 _HOOK_ACTIONS = ("command", "url", "tool", "prompt")
 _SESSION_VARIABLES = ("CLAUDE_SESSION_ID", "CLAUDE_PLUGIN_DATA")
 _SHELL_IS_OFF = "[shell command execution disabled by policy]"
@@ -109,7 +108,7 @@ def _hooks(turn: Turn, called: ActiveSkill) -> Iterator[Hook]:
         return any(whole and whole.start <= fault.start < whole.end for fault in faults)
 
     events = header.entries_of(header.entries["hooks"][1])
-    guard = next((event for event in _GUARD_EVENTS if is_faulty(events.get(event))), None)
+    guard = next((event for event in GUARD_EVENTS if is_faulty(events.get(event))), None)
     if guard:
         turn.notes.append(
             f"A `{guard}` hook of {code(called.name)} is invalid, so none of its hooks register."

@@ -9,7 +9,9 @@ from skill_lsp.document.yaml.dialects.dialect import LENIENT
 from skill_lsp.files.paths import is_network_path, parent
 from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.agents.cmagent.manifest import manifest_entry
+from skill_lsp.targets.agents.cmagent.tools import CmagentTools
 from skill_lsp.targets.calling.expansion import positional_values, substitute, trimmed
+from skill_lsp.targets.calling.hooks import Hooks
 from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import ActiveSkill, Segment, Turn
 from skill_lsp.targets.catalog.entry import Entry, active
@@ -22,6 +24,7 @@ from skill_lsp.targets.environment import Environment, strings
 from skill_lsp.targets.loading.checks import require_body
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
+from skill_lsp.targets.schema import Quirks
 from skill_lsp.targets.target import register
 from skill_lsp.text.faults import FaultKind, Problem
 from skill_lsp.text.wording import code
@@ -35,6 +38,16 @@ _BUILTINS = frozenset(
     "permissions verbose reload-skills plan todo todos goal memory brain btw init debug quit exit q "
     "steer queue".split()
 )
+
+
+class _Hooks(Hooks):
+    events = tuple(
+        "on_session_start on_session_end on_message_received on_message_incoming on_message_sent "
+        "before_llm_call before_tool_call on_after_tool_call on_heartbeat_tick".split()
+    )
+
+    def folders(self, skill: ParsedSkill) -> dict[str, str]:
+        return _folder_variables(skill)
 
 
 @register
@@ -53,7 +66,10 @@ class Cmagent(Agent):
     parsing = Parsing(dialect=LENIENT, coercions=(scalars.as_written, scalars.yaml_1_1_words))
     name_folder_mismatch = "discouraged"
     trigger_fields = ("activation",)
+    quirks = {"background": Quirks(unimplemented="a fork always blocks")}
     commands = CommandSyntax(sigil="/", builtins=_BUILTINS)
+    tools = CmagentTools()
+    hooks = _Hooks()
     prompt = PromptSyntax(
         placeholders={
             "$ARGUMENTS": "Everything typed after the command.",
@@ -154,11 +170,7 @@ class Cmagent(Agent):
         )
 
     def body_folders(self, skill: ParsedSkill) -> dict[str, str]:
-        folder = skill.candidate.folder
-        package = parent(parent(folder)) if _package(skill.candidate) else folder
-        return {"SKILL_ROOT": folder, "CLAUDE_PLUGIN_ROOT": package}
-
-    hook_folders = body_folders
+        return _folder_variables(skill)
 
     def expand(self, skill: ParsedSkill, arguments: str | None) -> list[Segment]:
         names = [item.text for item in skill.items("arguments")]
@@ -176,6 +188,12 @@ class Cmagent(Agent):
         called = self.find_called(turn, entries)
         if turn.resolved:
             resolve(turn, called, active(entries))
+
+
+def _folder_variables(skill: ParsedSkill) -> dict[str, str]:
+    folder = skill.candidate.folder
+    package = parent(parent(folder)) if _package(skill.candidate) else folder
+    return {"SKILL_ROOT": folder, "CLAUDE_PLUGIN_ROOT": package}
 
 
 def _package(candidate: Candidate) -> str | None:

@@ -134,7 +134,7 @@ class OpenCode(Agent):
             skill.description = js_yaml.text_of(skill.header, "description")
         if not _can_be_typed(skill.name):
             cause = "`name` contains white space" if skill.name else "`name` is empty"
-            outcome, remedy = "give this skill no command", self.schema.properties["name"].get("x-remedy")
+            outcome, remedy = "give this skill no command", self.schema.properties["name"].remedy or ""
             skill.report(
                 FaultKind.INVALID_NAME.at(skill.span("name"), cause, remedy).costing("alters", outcome)
             )

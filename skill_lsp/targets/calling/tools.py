@@ -1,0 +1,64 @@
+"""What an agent knows of tools: their names, the rules that grant them, and what runs without asking."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from skill_lsp.document.tokens import Token
+from skill_lsp.targets.loading.parsed_skill import ParsedSkill
+from skill_lsp.text.edits import Span
+from skill_lsp.text.faults import Fault
+from skill_lsp.text.wording import code
+
+
+class Flaw(NamedTuple):
+    """Why a rule, a name or a matcher does not match what its author meant."""
+
+    # Completes a sentence that starts with the faulty text.
+    what: str
+    remedy: str
+
+    def at(self, span: Span, text: str) -> Fault:
+        return Fault(span, f"{code(text)} {self.what}", self.remedy)
+
+
+# Takes a tool's name, and what is in the brackets after it.
+SpecifierCheck = Callable[[str, str], Flaw | None]
+
+
+class Tools:
+    """A rule is `Tool` or `Tool(specifier)`."""
+
+    # An agent gains tools all the time, so a name that is not here is no fault.
+    names: tuple[str, ...] = ()
+    # The tools that are known to take a specifier.
+    specifiers: Mapping[str, SpecifierCheck] = {}
+
+    def name_in(self, rule: str) -> str:
+        return rule.partition("(")[0]
+
+    def flaw_in_rule(self, rule: str, field_name: str) -> Flaw | None:
+        """`field_name` is that of the top-level field that has the rule."""
+        tool, bracket, rest = rule.partition("(")
+        if not tool or tool != tool.rstrip():
+            return Flaw("is parted from its tool's name", "Remove the space before the bracket.")
+        if re.match(r"(?i)mcp(?:[:.]|_(?!_))", tool):
+            return Flaw("is not how an MCP tool is named", "Write it as `mcp__server__tool`.")
+        if tool.startswith("["):
+            return Flaw(
+                "starts with the bracket of a list that is read as text", "Remove the square brackets."
+            )
+        if tool.endswith(";") and tool[:-1] in self.names:
+            return Flaw("ends with a semicolon", "Put a space or a comma between rules.")
+        if not bracket:
+            name = re.split(r"[:\[{]", tool)[0]
+            has_other_marks = name != tool and name in self.specifiers
+            return Flaw("has no round brackets", f"Write `{name}(...)`.") if has_other_marks else None
+        if not rest.endswith(")"):
+            return Flaw("does not end with its closing bracket", "Write it as `Tool(specifier)`.")
+        check, specifier = self.specifiers.get(tool), rest[:-1]
+        return check(tool, specifier) if check and specifier not in ("", "*") else None
+
+    def unapproved_shell(self, skill: ParsedSkill, commands: Sequence[Token]) -> Iterator[Fault]:
+        """One fault for each of the skill's inline commands that the agent will not run without a grant."""
+        return iter(())
