@@ -46,11 +46,9 @@ class TrackedDisk(Disk):
             self._reader = outer
 
     def depend_on(self, path: str) -> None:
-        if self._reader is None:
-            return
         if path not in self.stamps:
             self.stamps[path] = _stamp(path)
-        if (real := self.real(path)) != self._reader:
+        if self._reader is not None and (real := self.real(path)) != self._reader:
             self.readers.setdefault(real, set()).add(self._reader)
 
     def read(self, path: str) -> Document:

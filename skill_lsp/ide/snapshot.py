@@ -73,6 +73,10 @@ class Snapshot:
             if isinstance(self.disk, PartialDisk):
                 self.checker.sees_all = not any(map(self._is_in_a_root, self.disk.trimmed))
             self.settle()
+            if self.is_complete:
+                # The first edit would have to wait for these.
+                for cross_check in self.checker.cross_checks.values():
+                    cross_check.rivals()
         return self
 
     def update(
@@ -105,15 +109,13 @@ class Snapshot:
             return files | self.settle()
         with self.disk.reading_for(LAYOUT):
             for real in stale:
-                self.checker.settle_alone(real)
+                files |= self.checker.settle_collisions(real)
         return files
 
     def settle(self, max_sets: int | None = None) -> set[str]:
         """Run the rules across files, and give the files whose findings that may have changed."""
         with self.disk.reading_for(LAYOUT):
             skills = self.checker.settle(list(self.checker.unsettled)[:max_sets])
-            for path in self.workspace.layout.agent_configs.paths - self.disk.stamps.keys():
-                self.disk.depend_on(path)
             before, after = self._findings_of_no_skill, dict[str, list[Finding]]()
             for finding in self._find_findings_of_no_skill():
                 after.setdefault(self.disk.real(finding.path), []).append(finding)

@@ -68,13 +68,18 @@ class Checker:
         changed = set()
         for skill_set in list(self.unsettled if skill_sets is None else skill_sets):
             self.unsettled.remove(skill_set)
-            changed |= self.cross_checks[skill_set].run(sees_all=self.sees_all)
+            changed |= self.cross_checks[skill_set].settle_collisions()
+            if self.sees_all:
+                changed |= self.cross_checks[skill_set].check_catalog()
         return changed & self.files.keys()
 
-    def settle_alone(self, real: str) -> None:
+    def settle_collisions(self, real: str) -> set[str]:
+        """The quick part of `settle`, for one file's skill sets. They stay unsettled."""
+        changed = set()
         for assignment in self.assignments(real):
             if assignment.skill_set in self.unsettled:
-                self.cross_checks[assignment.skill_set].run_for_one(assignment.candidate)
+                changed |= self.cross_checks[assignment.skill_set].settle_collisions()
+        return changed & self.files.keys()
 
     def summary_in(self, skill_set: SkillSet, candidate: Candidate) -> Summary | None:
         """What the skill set makes of one of its files, whether or not it is settled."""
@@ -118,7 +123,7 @@ class Checker:
         across = [
             (assignment, problems)
             for assignment in self.assignments(real)
-            if (problems := self.cross_checks[assignment.skill_set].problems.get(real))
+            if (problems := self.cross_checks[assignment.skill_set].problems_of(real))
         ]
         if not across:
             return self.reports[real].findings

@@ -1,12 +1,17 @@
-"""The second phase of a check: the skills that one agent sees together, held against each other."""
+"""The second phase of a check: the skills that one agent sees together, compared with each other.
 
-from collections.abc import Callable, Container, Mapping
+It has two steps. Collisions depend only on skills with related names, so after an edit just those are
+arranged again. Rules about the whole catalog, such as its budget, have to look at every skill.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
 
 from skill_lsp.lint.active_rules import active_rules
 from skill_lsp.lint.registry import Reported, reported
 from skill_lsp.lint.rule import CatalogCheck
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.inherited import Inheritances
+from skill_lsp.resolver.rivals import RivalIndex, linked_to
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import SkillFile
 from skill_lsp.targets.catalog.entry import Entry, Summary
@@ -28,107 +33,155 @@ class CrossCheck:
         self._top = top
         self._inheritances = inheritances
         self._summarise_neighbour = summarise_neighbour
+        # A package in a monorepo arranges only those inherited skills that its own could collide with.
+        self._is_package = skill_set.env.project != top and bool(skill_set.inherited_roots)
         self._summaries: dict[str, Summary | None] = {}
+        # The files that have changed since collisions were settled. None if all have to be arranged.
+        self._changed: set[str] | None = None
+        self._rivals: RivalIndex | None = None
+        self.entries: dict[str, Entry] = {}
+        self._has_all_in_order = False
         # Those that are on for any of the files. Each finding is then held to its own file's settings.
         self._checks: dict[str, CatalogCheck] = {}
-        # The entries are only the package's own, and those inherited ones that they could collide with.
-        self._is_narrowed = False
-        self.entries: dict[str, Entry] = {}
-        self.problems: dict[str, list[Reported]] = {}
+        self._catalog_problems: dict[str, list[Reported]] = {}
 
     def note(self, file: SkillFile, summary: Summary | None) -> bool:
-        """Take in a file's summary, and say whether that could change any result."""
+        """Record a file's summary, and say whether that could change any result."""
+        real = file.real
         self._checks |= active_rules(file.settings.levels).of_catalog
-        is_same = file.real in self._summaries and self._summaries[file.real] == summary
-        self._summaries[file.real] = summary
+        is_same = real in self._summaries and self._summaries[real] == summary
         # Whether a collision is harmless depends on the whole text, which the summary lacks.
-        return not is_same or file.real in self.problems
+        if is_same and not (real in self.entries and self.entries[real].problems):
+            return False
+        self._summaries[real] = summary
+        if self._changed is not None:
+            self._changed.add(real)
+        return True
 
     def forget(self, real: str) -> None:
+        """A file that is not checked in this skill set has changed."""
         self._summaries.pop(real, None)
         self._inheritances.forget(self._set, self._top)
+        if self._is_package:
+            self._changed = None
+        elif self._changed is not None:
+            self._changed.add(real)
 
     def summary_of(self, candidate: Candidate) -> Summary | None:
         if candidate.real not in self._summaries:
             self._summaries[candidate.real] = self._summarise_neighbour(self._set, candidate)
         return self._summaries[candidate.real]
 
+    def problems_of(self, real: str) -> list[Reported]:
+        entry, of_catalog = self.entries.get(real), self._catalog_problems.get(real, [])
+        return reported(entry.problems) + of_catalog if entry and entry.problems else of_catalog
+
     @property
     def size(self) -> int:
-        """About how many skills `run` has to arrange."""
-        is_quick = self._is_narrowed and self._inheritances.has(self._set, self._top)
+        """About how many skills the two steps have to look at."""
+        is_quick = self._is_package and self._inheritances.has(self._set, self._top)
         return len(self._set.own_candidates if is_quick else self._set.candidates)
 
-    def run(self, *, sees_all: bool) -> set[str]:
-        """Gives the files whose problems changed. Rules judge a catalog only if it `sees_all` skills."""
-        narrowed = self._narrowed_catalog()
-        catalog = narrowed or self._catalog(self._set.candidates)
-        self._is_narrowed = narrowed is not None
-        self.entries = {entry.candidate.real: entry for entry in catalog.entries}
-        before = self.problems
-        self.problems = {real: reported(one.problems) for real, one in self.entries.items() if one.problems}
-        if sees_all and not self._is_narrowed:
+    def settle_collisions(self) -> set[str]:
+        """Gives the files whose problems changed."""
+        changed, self._changed = self._changed, set()
+        if changed is None:
+            return self._arrange_from_scratch()
+        rivals, keys = self.rivals(), list[Hashable]()
+        for real in changed:
+            keys += rivals.keys.get(real, ())
+            rivals.remove(real)
+            if (candidate := self._set.candidate(real)) and (summary := self.summary_of(candidate)):
+                rivals.add(Entry(candidate, summary))
+                keys += rivals.keys[real]
+        group = changed | self._linked_to(keys)
+        return self._replace(group, self._arranged(self._set.among(group)))
+
+    def check_catalog(self) -> set[str]:
+        """Run the rules about the whole catalog, and give the files whose problems changed."""
+        before, after = self._catalog_problems, dict[str, list[Reported]]()
+        if self._checks and self._needs_whole_catalog():
+            catalog = Catalog(self._set.target, self._set.env, list(self.all_entries().values()))
             for rule_id, check in self._checks.items():
                 for entry, problem in check.run(catalog):
-                    entry.problems += (problem,)
-                    self.problems.setdefault(entry.candidate.real, []).append((rule_id, problem))
-        return {real for real in {*before, *self.problems} if before.get(real) != self.problems.get(real)}
+                    after.setdefault(entry.candidate.real, []).append((rule_id, problem))
+        self._catalog_problems = after
+        return {real for real in {*before, *after} if before.get(real) != after.get(real)}
 
-    def run_for_one(self, candidate: Candidate) -> None:
-        """Arrange one file among its rivals only, which will do until there is time to `run`."""
-        real = candidate.real
-        before, earlier = self.entries.pop(real, None), self.problems.pop(real, [])
-        if (summary := self._summaries[real]) is None:
-            return
-        related = filter(None, (problem.fault.related for _, problem in earlier))
-        rivals = {self._set.env.disk.real(other.path) for other in related}
-        entry = self.entries[real] = self.arranged(candidate, summary, rivals)
-        problems = reported(entry.problems)
-        if before and (before.description, before.name_span) == (entry.description, entry.name_span):
-            problems += [(rule_id, problem) for rule_id, problem in earlier if rule_id in self._checks]
-            entry.problems = tuple(problem for _, problem in problems)
-        if problems:
-            self.problems[real] = problems
+    def rivals(self) -> RivalIndex:
+        """Made when it is first needed, which in a single pass is never."""
+        if self._rivals is None:
+            self._rivals = RivalIndex(self._set.target, self._set.env, self.entries.values())
+        return self._rivals
 
-    def arranged(self, candidate: Candidate, summary: Summary, rivals: Container[str] | None = None) -> Entry:
-        """The file's entry if it had this summary: among all, or among its namesakes and `rivals`."""
+    def entry_if(self, candidate: Candidate, summary: Summary) -> Entry:
+        """The entry that the file would have, with this path and summary."""
         own = Entry(candidate, summary)
-        if rivals is None:
-            self.all_entries()
-        wanted = {
-            real: other
-            for real, other in self._summaries.items()
-            if other and (rivals is None or other.name == summary.name or real in rivals)
-        }
+        group = self._linked_to(self._set.target.clash_keys(own, self._set.env)) | {candidate.real}
         entries = [
-            own if real == candidate.real else Entry(other, wanted[real])
-            for real, other in self._set.among({candidate.real, *wanted}).items()
+            own if real == candidate.real else Entry(other, theirs)
+            for real, other in self._set.among(group).items()
+            if (theirs := summary if real == candidate.real else self.summary_of(other))
         ]
         self._set.target.arrange(entries, self._set.env)
         return own
 
     def all_entries(self) -> Mapping[str, Entry]:
-        """`entries`, with all that are inherited. Each `run` makes a new mapping."""
-        if self._is_narrowed:
-            whole = self._catalog(self._set.candidates)
-            self.entries, self._is_narrowed = {entry.candidate.real: entry for entry in whole.entries}, False
+        """`entries`, with all that are inherited, highest rank first."""
+        if not self._has_all_in_order:
+            missing = {real: one for real, one in self._set.candidates.items() if real not in self.entries}
+            known = self.entries | self._arranged(missing)
+            self.entries = {real: known[real] for real in self._set.candidates if real in known}
+            self._has_all_in_order = True
         return self.entries
 
-    def _catalog(self, candidates: Mapping[str, Candidate]) -> Catalog:
-        return Catalog.arranged(self._set, candidates.values(), self.summary_of)
+    def _arrange_from_scratch(self) -> set[str]:
+        candidates = self._set.own_candidates if self._is_package else self._set.candidates
+        entries = self._arranged(candidates)
+        self._rivals = None
+        if self._is_package:
+            self._rivals = RivalIndex(self._set.target, self._set.env, entries.values())
+            group = self._linked_to(self._rivals.holders)
+            if not group <= entries.keys():
+                entries = self._arranged(self._set.among(group))
+        changed = self._replace({*self.entries, *entries}, entries)
+        self.entries, self._has_all_in_order = entries, not self._is_package
+        return changed
 
-    def _narrowed_catalog(self) -> Catalog | None:
-        """For a package in a monorepo: only the skills that its own findings depend on."""
-        if self._set.env.project == self._top or not self._set.inherited_roots:
-            return None
-        if any(check.compares_skills for check in self._checks.values()):
-            return None
+    def _replace(self, group: Iterable[str], entries: dict[str, Entry]) -> set[str]:
+        """Put `entries` in place of those of the group, and give the files whose problems changed."""
+        changed = set()
+        for real in group:
+            old, new = self.entries.get(real), entries.get(real)
+            if (old.problems if old else ()) != (new.problems if new else ()):
+                changed.add(real)
+            if old and not (new and new.name_span == old.name_span):
+                # These would mark the wrong text until the catalog is checked again.
+                self._catalog_problems.pop(real, None)
+            if new is None:
+                self.entries.pop(real, None)
+            else:
+                self._has_all_in_order &= old is not None
+                self.entries[real] = new
+        return changed
+
+    def _linked_to(self, keys: Iterable[Hashable]) -> set[str]:
+        if not self._is_package:
+            return linked_to(keys, [self.rivals()])
         inherited = self._inheritances.of(self._set, self._top)
-        own = self._catalog(self._set.own_candidates)
-        if inherited.may_overflow_with(own):
-            return None
-        rivals = inherited.rivals_of(own.entries)
-        if not rivals:
-            return own
-        self._summaries |= {real: inherited.summaries[real] for real in rivals - self._summaries.keys()}
-        return self._catalog(self._set.among(rivals | self._set.own_candidates.keys()))
+        group = linked_to(keys, [self.rivals(), inherited.rivals])
+        for real in group & inherited.summaries.keys():
+            self._summaries.setdefault(real, inherited.summaries[real])
+        return group
+
+    def _arranged(self, candidates: Mapping[str, Candidate]) -> dict[str, Entry]:
+        catalog = Catalog.arranged(self._set, candidates.values(), self.summary_of)
+        return {entry.candidate.real: entry for entry in catalog.entries}
+
+    def _needs_whole_catalog(self) -> bool:
+        """A package's does not, if its own skills cannot be what overfills the listing."""
+        if not self._is_package or any(check.compares_skills for check in self._checks.values()):
+            return True
+        own = [self.entries[real] for real in self._set.own_candidates if real in self.entries]
+        inherited = self._inheritances.of(self._set, self._top)
+        return inherited.may_overflow_with(Catalog(self._set.target, self._set.env, own))

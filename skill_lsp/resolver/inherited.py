@@ -1,13 +1,9 @@
 """The skills that the packages of a monorepo all take from above, arranged once and not for each package."""
 
-import re
-from collections.abc import Iterable
-from functools import lru_cache
-
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.layout import Layout
+from skill_lsp.resolver.rivals import RivalIndex
 from skill_lsp.resolver.skill_set import SkillSet
-from skill_lsp.targets.catalog.entry import Entry, Summary
 from skill_lsp.targets.discovery.roots import Root
 from skill_lsp.targets.target import Target
 
@@ -15,25 +11,8 @@ from skill_lsp.targets.target import Target
 class InheritedSkills:
     def __init__(self, catalog: Catalog) -> None:
         self._listing = catalog.listing()
-        self.summaries: dict[str, Summary] = {}
-        self._by_name: dict[str, list[Entry]] = {}
-        for entry in catalog.entries:
-            if entry.status != "rejected":
-                self.summaries[entry.candidate.real] = entry.summary
-                for name in _names(entry):
-                    self._by_name.setdefault(name, []).append(entry)
-
-    def rivals_of(self, entries: Iterable[Entry]) -> set[str]:
-        """The real paths of those that could collide with the entries, or with one that could."""
-        rivals: set[str] = set()
-        seen = {name for entry in entries for name in _names(entry)}
-        pending = list(seen)
-        while pending:
-            for rival in self._by_name.get(pending.pop(), ()):
-                rivals.add(rival.candidate.real)
-                pending += _names(rival) - seen
-                seen |= _names(rival)
-        return rivals
+        self.summaries = {entry.candidate.real: entry.summary for entry in catalog.entries}
+        self.rivals = RivalIndex(catalog.target, catalog.env, catalog.entries)
 
     def may_overflow_with(self, package: Catalog) -> bool:
         """Whether it takes the whole catalog to tell if the package's skills overfill the listing."""
@@ -68,14 +47,3 @@ class Inheritances:
 
 def _key(package: SkillSet, top: str) -> tuple[Target, str, tuple[Root, ...]]:
     return package.target, top, package.inherited_roots
-
-
-def _names(entry: Entry) -> set[str]:
-    names = (entry.summary.name, entry.name, entry.candidate.default_name, entry.command, *entry.aliases)
-    return {folded_name(name) for name in names if name}
-
-
-@lru_cache(maxsize=8192)
-def folded_name(name: str) -> str:
-    """Agents compare names in many ways, but none takes two for the same that differ in a letter or digit."""
-    return re.sub("[^a-z0-9]+", "", name.lower())

@@ -50,6 +50,7 @@ class ConfigFiles:
     def read(self, path: str, parse: ConfigParser, *, is_users_own: bool) -> dict[str, Any] | Fault:
         if (path, parse) not in self._results:
             self.paths.add(path)
+            self._disk.depend_on(path)
             self._results[path, parse] = self._read(path, parse, is_users_own) if os.path.exists(path) else {}
         return self._results[path, parse]
 

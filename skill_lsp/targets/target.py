@@ -1,6 +1,6 @@
 """A program that finds and accepts skills. It is data, plus a method only where it really differs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeVar
 
@@ -14,7 +14,7 @@ from skill_lsp.targets.calling.tools import Tools
 from skill_lsp.targets.calling.turn import ActiveSkill, Segment, Turn
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.catalog.listing import ModelListing
-from skill_lsp.targets.catalog.precedence import first_wins
+from skill_lsp.targets.catalog.precedence import first_wins, folded
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.not_found import missed_by_walk
 from skill_lsp.targets.discovery.roots import Candidate, Root
@@ -171,6 +171,13 @@ class Target:
         return {}
 
     # The catalog.
+
+    def clash_keys(self, entry: Entry, env: Environment) -> set[Hashable]:
+        """Two skills can affect each other in `arrange` only if they share one of these keys.
+
+        That lets a few skills be arranged without the rest. A key too many costs only time.
+        """
+        return {folded(name) for name in (entry.summary.name, *entry.summary.other_names)}
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         """Settle what is shadowed or disabled, and give out any commands."""

@@ -210,6 +210,19 @@ def test_a_large_library_gets_every_collision_and_shows_progress(start, box):
     ]
 
 
+def test_among_many_skills_collisions_come_at_once_and_the_budget_after_a_pause(editor):
+    names = [f".claude/skills/s{number}/SKILL.md" for number in range(510)]
+    editor.write({name: skill(f"s{number}", description="Go on.") for number, name in enumerate(names)})
+    editor.indexed().show(names[0], skill("s1", description="Go on."))
+    assert "name-collision" in editor.rules(names[0])
+    editor.until(lambda: "name-collision" in editor.rules(names[1]))
+    editor.show(names[0], skill("s0", description="Goes far. " * 140))
+    assert "name-collision" not in editor.rules(names[0])
+    editor.until(lambda: "catalog-over-budget" in editor.rules(names[0]))
+    editor.show(names[0], skill("s0", description="Go on."))
+    editor.until(lambda: "catalog-over-budget" in editor.rules(names[0]), False)
+
+
 def test_changes_are_found_with_no_watcher_and_in_the_home_folder(start, box):
     box.write({SHIP: skill("ship")})
     editor = start(types.ClientCapabilities()).indexed()

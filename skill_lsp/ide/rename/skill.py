@@ -103,7 +103,7 @@ def _new_spellings(view: SkillView, document: Document, new: str, move: Move | N
     for assignment, directory in zip(view.assignments, view.directories, strict=True):
         _require_free_name(directory, view.file.real, new)
         moved = assignment._replace(candidate=_moved(assignment, move)) if move else assignment
-        entry = view.snapshot.checker.cross_checks[assignment.skill_set].arranged(
+        entry = view.snapshot.checker.cross_checks[assignment.skill_set].entry_if(
             moved.candidate, assignment.skill_set.load(moved.candidate, document).summary()
         )
         if clash := next((problem for problem in entry.problems if problem.effect != "harmless"), None):

@@ -1,20 +1,19 @@
 """Whether a fix would make a skill collide, given the fixes that other skills have had before it."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cached_property
 from itertools import chain, islice
 
 from skill_lsp.lint.checker import Checker
 from skill_lsp.lint.fixes.draft import Draft
-from skill_lsp.resolver.inherited import folded_name
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import Assignment
 from skill_lsp.targets.catalog.entry import Entry, Summary
 from skill_lsp.targets.discovery.roots import Candidate, Root
 from skill_lsp.targets.target import Target
 
-# Real paths, by each folded name that the skill may be called.
-_Index = dict[str, list[str]]
+# Real paths, by each of the skill's `clash_keys`.
+_ByKey = dict[Hashable, list[str]]
 
 # So many skills of one name are enough to show a collision, and all of them would take quadratic time.
 _MAX_RIVALS = 10
@@ -26,13 +25,13 @@ class Namesakes:
         # Those that fixes have changed.
         self._summaries: dict[tuple[Target, str], Summary] = {}
         # One for each root, which all the packages that inherit the root share.
-        self._by_root: dict[tuple[Target, Root, bool], _Index] = {}
-        self._by_set: dict[SkillSet, list[_Index]] = {}
+        self._by_root: dict[tuple[Target, Root, bool], _ByKey] = {}
+        self._by_set: dict[SkillSet, list[_ByKey]] = {}
 
     def collision(self, before: Draft, after: Draft) -> set[str] | None:
         """The real paths of the other skills in a new collision, or None if there is none."""
         for assignment, old, new in _changed(before, after):
-            real, names = assignment.candidate.real, _names(assignment.candidate, new)
+            real, names = assignment.candidate.real, _names(assignment.skill_set, assignment.candidate, new)
             for skill_set in [assignment.skill_set, *self._heirs(assignment, names)]:
                 rivals = {
                     rival for name in names for rival in islice(self._called(skill_set, name), _MAX_RIVALS)
@@ -46,12 +45,12 @@ class Namesakes:
         for assignment, old, new in _changed(before, after):
             skill_set, candidate = assignment.skill_set, assignment.candidate
             self._summaries[skill_set.target, candidate.real] = new
-            for name in _names(candidate, new) - _names(candidate, old):
+            for name in _names(skill_set, candidate, new) - _names(skill_set, candidate, old):
                 self._index(skill_set, candidate.root).setdefault(name, []).append(candidate.real)
                 if skill_set.inherited_roots:
                     self._packages.setdefault((skill_set.target, name), []).append(skill_set)
 
-    def _heirs(self, assignment: Assignment, names: set[str]) -> set[SkillSet]:
+    def _heirs(self, assignment: Assignment, names: set[Hashable]) -> set[SkillSet]:
         """The packages of a monorepo that inherit the skill, and have one of their own by such a name."""
         root = assignment.candidate.root
         if root not in self._inherited_roots:
@@ -66,17 +65,17 @@ class Namesakes:
         return {root for skill_set in self._checker.cross_checks for root in skill_set.inherited_roots}
 
     @cached_property
-    def _packages(self) -> dict[tuple[Target, str], list[SkillSet]]:
+    def _packages(self) -> dict[tuple[Target, Hashable], list[SkillSet]]:
         """The skill sets that inherit skills, by the names of their own."""
-        packages: dict[tuple[Target, str], list[SkillSet]] = {}
+        packages: dict[tuple[Target, Hashable], list[SkillSet]] = {}
         for skill_set in self._checker.cross_checks:
             if skill_set.inherited_roots:
                 for candidate in skill_set.own_candidates.values():
-                    for name in _names(candidate, self._summary(skill_set, candidate)):
+                    for name in _names(skill_set, candidate, self._summary(skill_set, candidate)):
                         packages.setdefault((skill_set.target, name), []).append(skill_set)
         return packages
 
-    def _called(self, skill_set: SkillSet, name: str) -> Iterator[str]:
+    def _called(self, skill_set: SkillSet, name: Hashable) -> Iterator[str]:
         """The skill set's skills that now have the name."""
         if skill_set not in self._by_set:
             roots = dict.fromkeys(
@@ -85,10 +84,10 @@ class Namesakes:
             self._by_set[skill_set] = [self._index(skill_set, root) for root in roots]
         for real in chain.from_iterable(index.get(name, ()) for index in self._by_set[skill_set]):
             candidate = skill_set.candidate(real)
-            if candidate and name in _names(candidate, self._summary(skill_set, candidate)):
+            if candidate and name in _names(skill_set, candidate, self._summary(skill_set, candidate)):
                 yield real
 
-    def _index(self, skill_set: SkillSet, root: Root) -> _Index:
+    def _index(self, skill_set: SkillSet, root: Root) -> _ByKey:
         key = (skill_set.target, root, skill_set.is_guessed)
         if key not in self._by_root:
             index = self._by_root[key] = {}
@@ -97,7 +96,7 @@ class Namesakes:
             )
             for real, candidate in candidates.items():
                 if candidate.root == root:
-                    for name in _names(candidate, self._summary(skill_set, candidate)):
+                    for name in _names(skill_set, candidate, self._summary(skill_set, candidate)):
                         index.setdefault(name, []).append(real)
         return self._by_root[key]
 
@@ -140,8 +139,5 @@ def _standing(summary: Summary) -> tuple[object, ...]:
     return summary.name, summary.fields, summary.rejection
 
 
-def _names(candidate: Candidate, summary: Summary | None) -> set[str]:
-    if summary is None:
-        return set()
-    names = (summary.name, candidate.default_name, *summary.other_names)
-    return set(map(folded_name, names))
+def _names(skill_set: SkillSet, candidate: Candidate, summary: Summary | None) -> set[Hashable]:
+    return skill_set.target.clash_keys(Entry(candidate, summary), skill_set.env) if summary else set()

@@ -1,7 +1,7 @@
 """ShadowCode, from its guide and its source. It refuses what it cannot honour, and has no precedence."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from skill_lsp.document.frontmatter.fences import Fences, Split, explain_no_header
@@ -164,6 +164,10 @@ class ShadowCode(Agent):
                     skill.mark_known(name)
         if skill.candidate.root.walk.kind == "skill" and not skill.fields.get("disable-model-invocation"):
             limit_body(skill, _MAX_LOADED_BYTES, "bytes", "cut it here when the model loads the skill")
+
+    def clash_keys(self, entry: Entry, env: Environment) -> set[Hashable]:
+        """All the files of one source share its allowance."""
+        return super().clash_keys(entry, env) | {("allowance", _profile_source(entry))}
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         _limit_discovery(entries)

@@ -1,5 +1,6 @@
 """The ways in which agents resolve clashes between skills. Entries come highest rank first."""
 
+import re
 from collections.abc import Callable, Container, Hashable, Iterable
 from operator import attrgetter
 
@@ -11,7 +12,18 @@ from skill_lsp.text.wording import code
 
 Key = Callable[[Entry], Hashable]
 BY_NAME: Key = attrgetter("name")
+_PUNCTUATION = re.compile("[^a-z0-9]+")
 RENAME = "Rename or remove one of them."
+
+
+def folded(name: str) -> str:
+    """Only the letters and digits, in lower case. Names that an agent confuses differ in nothing else."""
+    return _PUNCTUATION.sub("", name.lower())
+
+
+def unnumbered(command: str) -> str:
+    """The same for a command and for the numbered forms that an agent gives to its rivals."""
+    return folded(command).rstrip("0123456789")
 
 
 def clashes(entries: Iterable[Entry], key: Key = BY_NAME) -> list[list[Entry]]:

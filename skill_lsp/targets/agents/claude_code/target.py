@@ -1,6 +1,6 @@
 """Claude Code, as its pinned release is seen to behave. Almost nothing in frontmatter stops a skill."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 from skill_lsp.document.frontmatter.fences import Fences, Split
@@ -21,7 +21,7 @@ from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import ActiveSkill, Segment, Turn, slash_command
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ModelListing
-from skill_lsp.targets.catalog.precedence import disable
+from skill_lsp.targets.catalog.precedence import disable, folded
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.not_found import never_found
 from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, Candidate, Root
@@ -193,6 +193,9 @@ class ClaudeCode(Agent):
                     "alters", outcome, detail=detail
                 )
             )
+
+    def clash_keys(self, entry: Entry, env: Environment) -> set[Hashable]:
+        return super().clash_keys(entry, env) | {folded(names.own_name(entry))}
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         for entry in active(entries):

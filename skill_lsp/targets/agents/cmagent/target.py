@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Hashable
 
 from skill_lsp.document.tokens import Token, any_of, in_order, scan
 from skill_lsp.document.yaml import scalars
@@ -16,7 +17,14 @@ from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import ActiveSkill, Segment, Turn
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ModelListing
-from skill_lsp.targets.catalog.precedence import clashes, lose_to_builtin, path_label, report_all_kept, shadow
+from skill_lsp.targets.catalog.precedence import (
+    clashes,
+    lose_to_builtin,
+    path_label,
+    report_all_kept,
+    shadow,
+    unnumbered,
+)
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.not_found import missed_by_walk
 from skill_lsp.targets.discovery.roots import SKILL_FILE, Candidate, Walk
@@ -104,6 +112,9 @@ class Cmagent(Agent):
 
     def fields_for_new_skill(self) -> dict[str, str]:
         return {"user-invocable": "true"}
+
+    def clash_keys(self, entry: Entry, env: Environment) -> set[Hashable]:
+        return super().clash_keys(entry, env) | {unnumbered(_sanitised(entry.name))}
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         for winner, *others in clashes(entries):

@@ -2,6 +2,8 @@
 
 import re
 from collections import deque
+from collections.abc import Hashable
+from weakref import WeakKeyDictionary
 
 from skill_lsp.document.frontmatter.fences import Fences
 from skill_lsp.document.yaml import scalars
@@ -35,6 +37,8 @@ from skill_lsp.text.wording import code, counted
 
 _MAX_QUALIFIED_NAME = 129
 _MAX_FOLDERS = 2_000
+# The folders that Codex reaches in each root, kept for as long as the environment is.
+_WALKS: WeakKeyDictionary[Environment, dict[Root, set[str]]] = WeakKeyDictionary()
 _MAX_PORTABLE_BYTES = 8_000
 _COMPANION = "agents/openai.yaml"
 _BUNDLED = ("imagegen", "openai-docs", "skill-creator", "skill-installer")
@@ -127,6 +131,11 @@ class Codex(Agent):
 
     def _bundled(self, env: Environment) -> tuple[str, ...]:
         return () if setting(self._config(env), "skills", "bundled", "enabled") is False else _BUNDLED
+
+    def clash_keys(self, entry: Entry, env: Environment) -> set[Hashable]:
+        """One problem counts all the skills of a root that Codex does not reach."""
+        keys = super().clash_keys(entry, env)
+        return keys | {entry.candidate.root.path} if _is_past_limit(entry, env) else keys
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         _limit_discovery(entries, env)
@@ -228,16 +237,22 @@ def _give_command(entry: Entry, bundled: tuple[str, ...]) -> None:
 def _limit_discovery(entries: list[Entry], env: Environment) -> None:
     by_root: dict[str, list[Entry]] = {}
     for entry in active(entries):
-        if entry.candidate.root.scope != "loose":
+        if _is_past_limit(entry, env):
             by_root.setdefault(entry.candidate.root.path, []).append(entry)
-    for group in by_root.values():
-        walked = _walked_folders(group[0].candidate.root, env)
-        if len(walked) < _MAX_FOLDERS:
-            continue
-        if dropped := [entry for entry in group if entry.candidate.folder not in walked]:
-            cause = f"The skills root holds more than {_MAX_FOLDERS:,} folders"
-            outcome = f"never find {counted(len(dropped), 'skill')}, this one among them"
-            drop_excess(dropped, cause, outcome, "Move some out of it.")
+    for dropped in by_root.values():
+        cause = f"The skills root holds more than {_MAX_FOLDERS:,} folders"
+        outcome = f"never find {counted(len(dropped), 'skill')}, this one among them"
+        drop_excess(dropped, cause, outcome, "Move some out of it.")
+
+
+def _is_past_limit(entry: Entry, env: Environment) -> bool:
+    root = entry.candidate.root
+    if root.scope == "loose":
+        return False
+    walks = _WALKS.setdefault(env, {})
+    if root not in walks:
+        walks[root] = _walked_folders(root, env)
+    return len(walks[root]) >= _MAX_FOLDERS and entry.candidate.folder not in walks[root]
 
 
 def _walked_folders(root: Root, env: Environment) -> set[str]:

@@ -1,6 +1,7 @@
 """GitHub's Copilot CLI, as observed. It repairs nothing, and one field of the wrong type drops a skill."""
 
 import re
+from collections.abc import Hashable
 from itertools import islice
 
 from skill_lsp.document.frontmatter.fences import Fences
@@ -24,6 +25,7 @@ from skill_lsp.targets.catalog.precedence import (
     clashes,
     disable,
     first_wins,
+    folded,
     lose_to_builtin,
     replace_builtin,
     report_clash,
@@ -174,6 +176,9 @@ class Copilot(Agent):
         skill.description = (
             skill.fields["description"] if "description" in skill.fields else _description_from_body(skill)
         )
+
+    def clash_keys(self, entry: Entry, env: Environment) -> set[Hashable]:
+        return super().clash_keys(entry, env) | {folded(f"{entry.plugin_name}:{entry.summary.name}")}
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         self._ignore_locations(entries, env)

@@ -3,6 +3,7 @@
 import os
 import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE, BOM_UTF32_LE
+from collections.abc import Hashable
 from itertools import count
 
 from skill_lsp.document.frontmatter.fences import OWN_LINES, Fences
@@ -17,7 +18,7 @@ from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import Segment, Turn
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ModelListing, fill, skill_element
-from skill_lsp.targets.catalog.precedence import RENAME, clashes, disable, first_wins, path_label
+from skill_lsp.targets.catalog.precedence import RENAME, clashes, disable, first_wins, path_label, unnumbered
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import Candidate, Plugin, Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings
@@ -140,6 +141,9 @@ class Gemini(Agent):
         skill.name, skill.description = name, description
         for variable, value in _variables(skill).items():
             skill.description = skill.description.replace(f"${{{variable}}}", value)
+
+    def clash_keys(self, entry: Entry, env: Environment) -> set[Hashable]:
+        return super().clash_keys(entry, env) | {unnumbered(_command_word(entry))}
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         enablement = env.config(self.user_path(env, f"{_EXTENSIONS}/extension-enablement.json"))
