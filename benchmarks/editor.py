@@ -29,8 +29,8 @@ _HEADER = "---\nname: probe\ndescription: Plans trip {}. Use when asked.\nargume
 _OPENING = "Sail to $port on $day, in trip {}. Then $\n\n"
 
 
-class Client:
-    """The least of clients, so that the times are the server's."""
+class TimingClient:
+    """A minimal client, so that the times are the server's."""
 
     def __init__(self, project: Path, text: str) -> None:
         environment = os.environ | dict.fromkeys(("HOME", "USERPROFILE"), str(project.parent))
@@ -112,7 +112,7 @@ def measure_editor(folder: str | Path, skills: int = 5000, rounds: int = 100) ->
         _install(small, [], usual)
         _install(project, list(islice(cycle(texts), skills - 1)), usual)
         figures = _start_up(small, project, usual)
-        with closing(Client(project, _probe(usual))) as client:
+        with closing(TimingClient(project, _probe(usual))) as client:
             started = time.perf_counter()
             figures |= _typing(client, usual, "while indexing", lambda done: done and client.is_indexed)
             client.await_index()
@@ -143,7 +143,7 @@ def _install(project: Path, texts: list[str], body: str) -> None:
 def _start_up(small: Path, project: Path, body: str) -> dict[str, float]:
     def start(workspace: Path) -> float:
         started = time.perf_counter()
-        with closing(Client(workspace, _probe(body))):
+        with closing(TimingClient(workspace, _probe(body))):
             return time.perf_counter() - started
 
     def bare() -> object:
@@ -158,7 +158,9 @@ def _start_up(small: Path, project: Path, body: str) -> dict[str, float]:
     }
 
 
-def _typing(client: Client, body: str, setting: str, is_enough: Callable[[int], object]) -> dict[str, float]:
+def _typing(
+    client: TimingClient, body: str, setting: str, is_enough: Callable[[int], object]
+) -> dict[str, float]:
     """Edits go to the description and the body in turn, and each is followed by the other requests."""
     resolve = {"command": "skill-lsp.resolve", "arguments": [{"uri": client.uri}]}
     times: dict[str, list[float]] = {}

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 import trees
-from timing import Cost, run_once, side_by_side
+from timing import Measurement, run_once, side_by_side
 
 import skill_lsp
 
@@ -47,11 +47,11 @@ def heading(*cells: str) -> None:
     row(*["---"] * len(cells))
 
 
-def shown(cost: Cost) -> str:
+def shown(cost: Measurement) -> str:
     return f"{cost.seconds * 1000:,.0f} ms, {cost.megabytes:.0f} MB"
 
 
-def compare(work: str, ours: Cost, other_name: str, other: Cost) -> None:
+def compare(work: str, ours: Measurement, other_name: str, other: Measurement) -> None:
     row(work, shown(ours), f"{other_name}: {shown(other)}", f"{ours.seconds / other.seconds:.2f}")
 
 

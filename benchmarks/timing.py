@@ -1,4 +1,4 @@
-"""Times whole processes. Commands that are compared take turns, so that they meet the same noise."""
+"""Times whole processes. Commands that are compared take turns, so that they get the same noise."""
 
 import os
 import statistics
@@ -12,13 +12,13 @@ from typing import NamedTuple
 _SECONDS_FOR_ONE_COMMAND = 10
 
 
-class Cost(NamedTuple):
+class Measurement(NamedTuple):
     seconds: float
     # The peak of the largest process.
     megabytes: float
 
 
-def run_once(command: Sequence[str], folder: Path) -> Cost:
+def run_once(command: Sequence[str], folder: Path) -> Measurement:
     start = time.perf_counter()
     with subprocess.Popen(
         command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
@@ -27,19 +27,19 @@ def run_once(command: Sequence[str], folder: Path) -> Cost:
         seconds = time.perf_counter() - start
     if os.waitstatus_to_exitcode(status) not in (0, 1):
         raise RuntimeError(f"{' '.join(command)} could not run in {folder}")
-    return Cost(seconds, usage.ru_maxrss / 1024)
+    return Measurement(seconds, usage.ru_maxrss / 1024)
 
 
-def side_by_side(commands: Mapping[str, Sequence[str]], folder: Path, runs: int) -> dict[str, Cost]:
+def side_by_side(commands: Mapping[str, Sequence[str]], folder: Path, runs: int) -> dict[str, Measurement]:
     """The median of each, after one run that warms the disk's cache."""
     warm_ups = {name: run_once(command, folder) for name, command in commands.items()}
-    costs: dict[str, list[Cost]] = {name: [] for name in commands}
+    costs: dict[str, list[Measurement]] = {name: [] for name in commands}
     for done in range(runs):
         for name, command in commands.items():
             if done * warm_ups[name].seconds < _SECONDS_FOR_ONE_COMMAND:
                 costs[name].append(run_once(command, folder))
     return {
-        name: Cost(
+        name: Measurement(
             statistics.median(cost.seconds for cost in all_runs), max(cost.megabytes for cost in all_runs)
         )
         for name, all_runs in costs.items()

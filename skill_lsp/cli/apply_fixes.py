@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from skill_lsp.cli.options import from_here
-from skill_lsp.cli.terminal import Painter, as_json, complain, printable
+from skill_lsp.cli.terminal import Painter, as_json, print_error, printable
 from skill_lsp.lint.checker import Checker
 from skill_lsp.lint.fixes.fixer import Change, changes_to_write
 from skill_lsp.text.lines import BOM
@@ -21,7 +21,9 @@ def write_fixes(checker: Checker, *, unsafe: bool) -> tuple[int, bool]:
         try:
             checker.workspace.disk.write(original.path, text, replacing=original.utf8)
         except OSError as error:
-            complain(f"`{from_here(original.path)}` could not be fixed, and is as it was: {error.strerror}.")
+            print_error(
+                f"`{from_here(original.path)}` could not be fixed, and is unchanged: {error.strerror}."
+            )
             # No fix is offered behind a link that leaves the project, so none has failed there.
             failed = failed or checker.workspace.disk.may_write(original.path)
         else:

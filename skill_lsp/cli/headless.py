@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from skill_lsp.cli.options import add_target_option, bad_config, named_targets
 from skill_lsp.cli.parallel import map_on_all_cores
 from skill_lsp.cli.path_arguments import path_argument
-from skill_lsp.cli.terminal import CannotRun, Painter, as_json, complain
+from skill_lsp.cli.terminal import CannotRun, Painter, as_json, print_error
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.config import ConfigError
 from skill_lsp.resolver.project import Project
@@ -20,7 +20,7 @@ class Answer(NamedTuple):
     as_json: Callable[[], dict[str, Any]]
     as_text: Callable[[], str]
     resolved: bool = True
-    # The JSON is for a program that needs the very text, so no secret in it is masked.
+    # The JSON is for a program that needs the exact text, so no secret in it is masked.
     is_exact: bool = False
 
 
@@ -73,7 +73,7 @@ def answer_for_each_target(
 def warn_of_malformed_configs(project: Project, targets: list[str]) -> None:
     faults = {path: fault for target in targets for path, fault in project.catalog(target).env.faults.items()}
     for path, fault in faults.items():
-        complain(f"`{path}`: {fault.cause}, so its settings were not applied.")
+        print_error(f"`{path}`: {fault.cause}, so its settings were not applied.")
 
 
 def entry_json(entry: Entry) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from skill_lsp import __version__
-from skill_lsp.cli.terminal import CannotRun, complain, printable
+from skill_lsp.cli.terminal import CannotRun, print_error, printable
 
 COMMANDS = {
     "check": "find what will go wrong with skills",
@@ -30,14 +30,14 @@ _HELP_FORMAT = partial(argparse.HelpFormatter, width=100)
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
-class _Parser(argparse.ArgumentParser):
+class _ArgumentParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         super().error(printable(message))
 
 
 def main(arguments: Sequence[str]) -> int:
     """Exit status: 0 fine; 1 errors found, or the command did not resolve; 2 could not run."""
-    parser = _Parser(
+    parser = _ArgumentParser(
         prog="skill-lsp",
         description="Shows what each AI agent does with a SKILL.md file.",
         formatter_class=_HELP_FORMAT,
@@ -51,12 +51,14 @@ def main(arguments: Sequence[str]) -> int:
         parser.error("the command comes first")
     name = arguments[0]
     command = import_module(f"skill_lsp.cli.commands.{name}")
-    parser = _Parser(prog=f"skill-lsp {name}", description=command.__doc__, formatter_class=_HELP_FORMAT)
+    parser = _ArgumentParser(
+        prog=f"skill-lsp {name}", description=command.__doc__, formatter_class=_HELP_FORMAT
+    )
     command.configure(parser)
     try:
         status: int = command.run(parser.parse_intermixed_args(arguments[1:]))
     except CannotRun as error:
-        complain(str(error))
+        print_error(str(error))
         return 2
     return status
 
@@ -79,15 +81,15 @@ def run() -> NoReturn:
             status = _PIPE_CLOSED
         else:
             reason = f"`{error.filename}`: {error.strerror}" if error.filename else error.strerror or error
-            complain(f"{reason}.")
+            print_error(f"{reason}.")
             status = 2
     except Exception:
-        # Status 1 would pass a bug in skill-lsp off as a finding.
+        # Status 1 would make a bug in skill-lsp look like a finding.
         import traceback
 
         print(*map(printable, traceback.format_exc().splitlines()), sep="\n", file=sys.stderr, flush=True)
         status = 2
-    # Nor is there any gain in freeing them.
+    # Exiting this way skips freeing every object, which takes time.
     os._exit(status)
 
 

@@ -25,5 +25,5 @@ class Outcome(NamedTuple):
     def with_paths(self) -> Iterator[tuple[str, Finding]]:
         """Each finding, with its path from the working directory."""
         here = on_disk(".")
-        way_to = cache(lambda folder: "" if folder == here else shown(folder, here) + "/")
-        return ((way_to(parent(f.path)) + name_of(f.path), f) for f in self.findings)
+        prefix_for = cache(lambda folder: "" if folder == here else shown(folder, here) + "/")
+        return ((prefix_for(parent(f.path)) + name_of(f.path), f) for f in self.findings)

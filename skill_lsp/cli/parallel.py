@@ -1,6 +1,6 @@
 """Spreads work on many files over the machine's cores.
 
-A bare fork shares all that the parent has found out, and starts some 30 ms sooner than a
+A bare fork shares everything that the parent has cached, and starts some 30 ms sooner than a
 `multiprocessing` pool. Where there is no fork, the work is done in the one process.
 """
 

@@ -22,7 +22,7 @@ class RepositoryPaths:
         # Git keeps a link and not what is behind it, so a host can show a file only at its real path.
         spellings = (resolved(path), path)
         tops = [(self._own_top, spelling) for spelling in spellings]
-        # A file that only came along, such as the user's own skill, must not pass for the project's.
+        # A file that was not named, such as the user's own skill, must not look like one of the project's.
         if not self._named.isdisjoint(lineage(path)):
             tops += [(self._top_above(spelling), spelling) for spelling in spellings]
         tops += [(self._here, spelling) for spelling in spellings]

@@ -40,7 +40,7 @@ def printable(text: str) -> str:
 
 
 def as_json(value: object, *, indent: int | None = 2, exact: bool = False) -> str:
-    """With `exact`, for a program that needs the very text, no secret is masked."""
+    """With `exact`, for a program that needs the exact text, no secret is masked."""
     text = json.dumps(value, indent=indent)
     if not exact and needs_masking(text):
         text = json.dumps(masked_values(value), indent=indent)
@@ -100,5 +100,5 @@ def quoted_block(text: str) -> str:
     return "\n".join(f"  | {printable(line)}".rstrip() for line in lines)
 
 
-def complain(message: str) -> None:
+def print_error(message: str) -> None:
     print(f"skill-lsp: {printable(message)}", file=sys.stderr, flush=True)

@@ -1,4 +1,4 @@
-"""The frontmatter's keys as its indentation shows them, which holds while the YAML is half typed."""
+"""The frontmatter's keys as its indentation shows them, which works even while the YAML is half typed."""
 
 import re
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _LINE = (
     r"""(?:(?P<quote>["']?)(?P<key>[\w.-]++)(?P=quote) *:(?: +|$))?"""
 )
 _CLOSED_OR_NOT = Fences(OWN_LINES.opener, OWN_LINES.closer, open_ended=True)
-# No real header is this long, but one that is not closed takes in the whole body.
+# No real header is this long, but one that is not closed includes the whole body.
 _MAX_LINES = 5000
 
 
@@ -46,7 +46,7 @@ def header_span(document: Document) -> Span | None:
 
 def outline(document: Document) -> list[Slot]:
     """In the order of the text."""
-    reader = _Reader(document.text)
+    reader = _OutlineReader(document.text)
     for line in _lines(document.text, header_span(document) or Span(0, 0)):
         reader.read(line)
     return reader.slots
@@ -60,7 +60,7 @@ def cursor_at(document: Document, offset: int) -> HeaderCursor | None:
         return None
     if offset == document.body.start > 0 or text.startswith("---", start):
         return None
-    reader = _Reader(text)
+    reader = _OutlineReader(text)
     for line in _lines(text, Span(header.start, start)):
         reader.read(line)
     return reader.read(Span(start, offset))
@@ -75,11 +75,11 @@ class _Open(NamedTuple):
     # Twice the column, and one more for a dash, which may stand in its key's column.
     level: int
     slot: int
-    # Deeper lines go on with its value, and hold no keys.
+    # Deeper lines continue its value, and hold no keys.
     is_text: bool
 
 
-class _Reader:
+class _OutlineReader:
     def __init__(self, text: str) -> None:
         self._text = text
         self.slots: list[Slot] = []
@@ -87,7 +87,7 @@ class _Reader:
         self._item_counts: dict[Path, int] = {}
 
     def read(self, line: Span) -> HeaderCursor:
-        """Take in a line, and say where a cursor at its end would be."""
+        """Read a line, and say where a cursor at its end would be."""
         parts = re.compile(_LINE).match(self._text, *line)
         assert parts is not None
         indent = len(parts["indent"])

@@ -44,7 +44,7 @@ _ESCAPE = {"none": r"\\(.)", "double": r"""\\([$`"\\])|\\\n"""}
 
 
 class Part(NamedTuple):
-    """A stretch of a word. The span leaves out its quotes."""
+    """A piece of a word. The span leaves out its quotes."""
 
     kind: PartKind
     quoting: Quoting
@@ -64,7 +64,7 @@ class Word(NamedTuple):
         return "".join(part.text for part in self.parts) if is_text else None
 
 
-class Assignment(NamedTuple):
+class VariableAssignment(NamedTuple):
     name: str
     value: Word
 
@@ -79,7 +79,7 @@ class Redirect(NamedTuple):
 class Script(NamedTuple):
     # The words of each simple command, nested ones too, in the order of the text. `[ ... ]` is one.
     commands: list[list[Word]]
-    assignments: list[Assignment]
+    assignments: list[VariableAssignment]
     redirects: list[Redirect]
     comments: list[Span]
     # Syntax that the lists above do not describe, such as a loop, a function, a here-document or arithmetic.
@@ -95,7 +95,7 @@ def read_script(text: str) -> Script | None:
         return None
     # To a shell, all that is not ASCII is part of a word. With one byte for each, offsets are code points.
     tree = _parser().parse(re.sub(r"[^\0-\x7f]", "%", text).encode())
-    return _Reader(text, tree.root_node).script
+    return _ScriptReader(text, tree.root_node).script
 
 
 @cache
@@ -107,7 +107,7 @@ def _span(node: Node) -> Span:
     return Span(node.start_byte, node.end_byte)
 
 
-class _Reader:
+class _ScriptReader:
     def __init__(self, text: str, root: Node) -> None:
         self._text = text
         self.script = Script([], [], [], [], [], [])
@@ -134,7 +134,9 @@ class _Reader:
         elif kind == "variable_assignment":
             self._check_gaps(node.children, "")
             name = _span(node.children[0]).of(self._text)
-            self.script.assignments.append(Assignment(name, self._word_or_empty(node.children[2:], node)))
+            self.script.assignments.append(
+                VariableAssignment(name, self._word_or_empty(node.children[2:], node))
+            )
         elif kind in ("file_redirect", "herestring_redirect"):
             self._add_redirect(node)
         elif kind == "comment":
@@ -195,7 +197,7 @@ class _Reader:
             done = inside.start
             for child in node.named_children:
                 if child.type != "string_content":
-                    # The grammar counts the spaces before a `$` in with it.
+                    # The grammar includes the spaces before a `$` in its node.
                     start = child.end_byte - len(_span(child).of(self._text).lstrip())
                     yield self._plain_text(Span(done, start), "double")
                     yield self._expansion(child, Span(start, child.end_byte), "double")

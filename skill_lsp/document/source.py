@@ -1,4 +1,4 @@
-"""One file's text, and what has been worked out about it so far."""
+"""One file's text, and what has been computed from it so far."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -61,11 +61,11 @@ class Document:
             self._splits[fences] = fences.split(self.text)
         return self._splits[fences]
 
-    def derived(self, work_out: "Callable[[Document], T]") -> T:
-        """The result of a function of this document, worked out once however many ask."""
-        if work_out not in self._derived:
-            self._derived[work_out] = work_out(self)
-        result: T = self._derived[work_out]
+    def derived(self, compute: "Callable[[Document], T]") -> T:
+        """The result of a function of this document, computed once and then cached."""
+        if compute not in self._derived:
+            self._derived[compute] = compute(self)
+        result: T = self._derived[compute]
         return result
 
     def excerpt(self, span: Span) -> Excerpt:
@@ -85,7 +85,7 @@ class Document:
 
     @cached_property
     def frontmatter(self) -> Header | None:
-        """The frontmatter as its author meant it, with YAML errors mended where they can be."""
+        """The frontmatter as its author meant it, with YAML errors fixed where they can be."""
         split = self.split(OWN_LINES)
         if split is None:
             return None

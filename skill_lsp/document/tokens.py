@@ -31,7 +31,7 @@ def scan(text: str, within: Span, pattern: str) -> Iterator[Token]:
 
     A name may have a suffix (`index_long`), since a pattern cannot use a name twice. The pattern should start
     with a literal, which makes it ten times quicker. So an empty `escape` group may mark a `$` that has a
-    backslash behind it, and the token then takes in both.
+    backslash behind it, and the token then covers both.
     """
     for match in re.compile(pattern).finditer(text, *within):
         group = match.lastgroup

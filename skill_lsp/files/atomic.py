@@ -1,4 +1,4 @@
-"""Writes a file so that it is either whole and new, or as it was, and never over someone else's edit."""
+"""Writes a file completely or not at all, and never over someone else's edit."""
 
 import errno
 import os
@@ -18,11 +18,11 @@ def replace_file(real: str, old: bytes | None, new: bytes) -> None:
     try:
         with open(temporary, "xb") as file:
             if before:
-                _copy_rights(before, temporary)
+                _copy_permissions(before, temporary)
             file.write(new)
             file.flush()
             os.fsync(file.fileno())
-        # Syncing is slow, so this comes after it, as close to the replacement as can be.
+        # Syncing is slow, so this comes after it, as close to the replacement as possible.
         _require_unchanged(real, old)
         os.replace(temporary, real)
     finally:
@@ -31,17 +31,17 @@ def replace_file(real: str, old: bytes | None, new: bytes) -> None:
 
 
 def _overwrite(real: str, old: bytes, new: bytes) -> None:
-    """Replacing a file would part it from its hard links."""
+    """Replacing a file would break its hard links."""
     _require_unchanged(real, old)
     try:
-        _put(real, new)
+        _write_in_place(real, new)
     except OSError:
-        _put(real, old)
+        _write_in_place(real, old)
         raise
 
 
-def _put(real: str, data: bytes) -> None:
-    # Truncating first would give up the disk space that putting the old text back needs.
+def _write_in_place(real: str, data: bytes) -> None:
+    # Truncating first would free the disk space that is needed to restore the old text.
     with open(real, "r+b") as file:
         file.write(data)
         file.truncate()
@@ -64,7 +64,7 @@ def _stamp(status: os.stat_result) -> tuple[int, int, int]:
     return status.st_ino, status.st_size, status.st_mtime_ns
 
 
-def _copy_rights(status: os.stat_result, path: str) -> None:
+def _copy_permissions(status: os.stat_result, path: str) -> None:
     if hasattr(os, "chown"):
         with suppress(PermissionError):
             os.chown(path, status.st_uid, status.st_gid)

@@ -37,7 +37,7 @@ class Unreadable(Exception):
 
 
 class Disk:
-    """Every file that skill-lsp reads or writes goes through here, and so past `access`."""
+    """Every file that skill-lsp reads or writes goes through here, so that `access` applies to it."""
 
     def __init__(self) -> None:
         self.access = Access()
@@ -57,7 +57,7 @@ class Disk:
         self._real_buffers = {self.real(name): buffer for name, buffer in self._buffers.items()}
 
     def forget(self, path: str) -> None:
-        """Look again at a file or folder that was made, moved or deleted."""
+        """Drop what is cached about a file or folder that was made, moved or deleted."""
         self._real_folders.clear()
         above = set(lineage(path))
         # What is behind a link can change without an event for the link's own path.
@@ -109,7 +109,7 @@ class Disk:
         return Listing(tuple(sorted(folders)), tuple(sorted(files)), frozenset(links), tuple(dangling), error)
 
     def names(self, folder: str) -> frozenset[str]:
-        """Of all files, folders and links in the folder."""
+        """The names of all files, folders and links in the folder."""
         listing = self._whole_listing(folder)
         return frozenset((*listing.folders, *listing.files, *listing.dangling))
 
@@ -120,7 +120,7 @@ class Disk:
         return os.access(path, os.X_OK)
 
     def depend_on(self, path: str) -> None:
-        """Say that a result rests on a path that is not read through here. The server watches it."""
+        """Record that a result depends on a path that is not read through here. The server watches it."""
 
     def real(self, path: str) -> str:
         """The path with every link followed."""

@@ -53,8 +53,8 @@ def ignored_paths(top: str, within: str) -> Collection[str]:
         return ()
     paths = {f"{top}/{os.fsdecode(name)}".rstrip("/") for name in output.split(b"\0") if name}
     # Git also lists a folder that no pattern matches, if all that is in it is listed.
-    holders = {step for folder in set(map(parent, paths)) for step in lineage(folder) if is_within(step, top)}
-    return paths - holders
+    parents = {step for folder in set(map(parent, paths)) for step in lineage(folder) if is_within(step, top)}
+    return paths - parents
 
 
 def _list_outside_repository(top: str, relative: str) -> bytes:

@@ -1,4 +1,4 @@
-"""File globs: what is wrong with one, and what it matches. wcmatch passes most mistakes silently."""
+"""File globs: what is wrong with one, and what it matches. wcmatch accepts most mistakes silently."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -21,7 +21,7 @@ def glob_flaw(pattern: str) -> str | None:
 
 
 def usable_globs(patterns: Iterable[str]) -> list[str]:
-    """Those that have no flaw, as far as there is room for them all once their braces are expanded."""
+    """The valid patterns, up to a limit on their total length with braces expanded."""
     usable, room = [], _MAX_EXPANDED_LENGTH
     for pattern in patterns:
         expansions = _count_expansions(pattern)
@@ -32,7 +32,7 @@ def usable_globs(patterns: Iterable[str]) -> list[str]:
 
 
 def _count_expansions(pattern: str) -> int | str:
-    """Or else the pattern's flaw."""
+    """How many patterns its braces expand to, or else what is wrong with it."""
     if len(pattern) > _MAX_LENGTH:
         return f"is longer than {_MAX_LENGTH:,} characters"
     # For the pattern and each open brace: the choices in finished alternatives, and in the current one.
@@ -81,7 +81,7 @@ def glob_matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
 def pattern_matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
     """A test of a relative path against lines in the syntax of .gitignore. A folder's path ends in `/`.
 
-    A pattern that matches a folder matches all that is in it, and a later `!` can take any of it back.
+    A pattern that matches a folder matches all that is in it, and a later `!` can exclude any of it again.
     """
     from wcmatch import glob
 

@@ -45,7 +45,7 @@ def _names_in(folder: str) -> frozenset[str]:
 
 
 def _listed_name(folder: str, name: str, names_in: Callable[[str], frozenset[str]]) -> str:
-    # On a disk that minds case, this saves listing the folder.
+    # On a case-sensitive disk, this saves listing the folder.
     if name.isascii() and not os.path.lexists(f"{folder}/{name.swapcase()}"):
         return name
     if name in names_in(folder):
@@ -82,7 +82,7 @@ def is_junction(status: os.stat_result) -> bool:
 
 
 def resolved(path: str) -> str:
-    """With every link followed."""
+    """The path with every link followed."""
     return _with_slashes(os.path.realpath(path + "/"))
 
 
@@ -121,7 +121,7 @@ def common_folder(paths: Iterable[str]) -> str:
 
 
 def shown(path: str, base: str) -> str:
-    """The path as seen from the folder `base`."""
+    """The path relative to the folder `base`."""
     if path.startswith(base + "/"):
         return path[len(base) + 1 :]
     if os.path.splitdrive(path)[0] != os.path.splitdrive(base)[0]:

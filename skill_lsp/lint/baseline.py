@@ -45,7 +45,7 @@ class Baselines:
 
 
 class Baseline:
-    """A finding is known by its file, its rule, its severity, its field and the text of its line."""
+    """A finding is identified by its file, its rule, its severity, its field and the text of its line."""
 
     def __init__(self, path: str, disk: Disk) -> None:
         self.path = path

@@ -39,7 +39,7 @@ class Checker:
         self.record(file, examine(self.workspace, file))
 
     def record(self, file: SkillFile, report: Report) -> None:
-        """Take in the first phase's result for a file, which may have come from another process."""
+        """Store the first phase's result for a file, which may have come from another process."""
         if (earlier := self.reports.get(file.real)) and earlier.guesses != report.guesses:
             for assignment in self.assignments(file.real):
                 self._note(file, assignment.skill_set, None)
@@ -64,7 +64,7 @@ class Checker:
         return bool(holders)
 
     def settle(self, skill_sets: Iterable[SkillSet] | None = None) -> set[str]:
-        """Run the second phase where it is due, and give the files whose findings it changed."""
+        """Run the second phase where it is needed, and return the files whose findings it changed."""
         changed = set()
         for skill_set in list(self.unsettled if skill_sets is None else skill_sets):
             self.unsettled.remove(skill_set)
@@ -95,7 +95,7 @@ class Checker:
         return skill_set.summarise(candidate)
 
     def assignments(self, real: str) -> list[Assignment]:
-        """The file's assignments, with those that its fields gave away."""
+        """The file's assignments, with those that were guessed from its fields."""
         return self.workspace.assignments_with(self.files[real], self.reports[real].guesses)
 
     def is_skill(self, real: str) -> bool:
@@ -138,7 +138,7 @@ class Checker:
             findings, key=lambda f: (not RULES[f.rule].is_about_risk, SEVERITIES.index(f.severity), f.span)
         )
         kept = ranked[:MAX_FINDINGS_PER_FILE]
-        cause = f"The file has more than {MAX_FINDINGS_PER_FILE} findings, and only so many are shown"
+        cause = f"The file has more than {MAX_FINDINGS_PER_FILE} findings, and the rest are not shown"
         notice = FaultKind.LIMIT_EXCEEDED.at(FILE_START, cause).costing("harmless")
         return kept + self._about_checking(file, [notice])
 

@@ -24,7 +24,7 @@ from skill_lsp.text.limits import MAX_FINDINGS_PER_FILE
 
 Checked = TypeVar("Checked", contravariant=True)
 
-# One past the limit, so that it is known to have been passed.
+# One more than the limit, to show that the limit was exceeded.
 _CAP = MAX_FINDINGS_PER_FILE + 1
 
 
@@ -135,15 +135,15 @@ def _add_borrowed_fields(
             name = unknown.key.text
             readers = likely_readers(skill.header, name) if readers_of(unknown) else []
             if readers and not any(other.target in readers for _, other in found):
-                for reader, problems in _objections(readers, name, skill, rules).items():
+                for reader, problems in _problems_with_field(readers, name, skill, rules).items():
                     builder.add(problems, reader, skill.candidate.path, is_guessed=True)
 
 
-def _objections(
+def _problems_with_field(
     readers: list[Target], name: str, skill: Skill, rules: ActiveRules
 ) -> dict[Target, list[Reported]]:
-    """What the first reader holds against the field, and the others who agree. Nothing if one accepts it."""
-    objections = {}
+    """The first reader's problems with the field, and those of others who agree. Empty if one accepts it."""
+    by_reader = {}
     for reader in readers:
         other = load(reader, as_loose(skill.candidate), skill.document, skill.env, skill.package)
         every_problem = [*reported(other.problems), *_check_values(other, rules)]
@@ -152,14 +152,14 @@ def _objections(
             return {}
         if reader.schema.properties[name].is_inert:
             problems = [(rule_id, problem._replace(effect="harmless")) for rule_id, problem in problems]
-        objections[reader] = problems
-    said = {(problem.fault.cause, problem.fault.remedy) for _, problem in objections[readers[0]]}
+        by_reader[reader] = problems
+    shared = {(problem.fault.cause, problem.fault.remedy) for _, problem in by_reader[readers[0]]}
     return {
-        reader: [pair for pair in problems if (pair[1].fault.cause, pair[1].fault.remedy) in said]
-        for reader, problems in objections.items()
+        reader: [pair for pair in problems if (pair[1].fault.cause, pair[1].fault.remedy) in shared]
+        for reader, problems in by_reader.items()
     }
 
 
 def as_loose(candidate: Candidate) -> Candidate:
-    """The file as any agent would take it, wherever it lies."""
+    """The file as if it were outside any root, so that any agent can load it."""
     return candidate._replace(root=candidate.root._replace(scope="loose"), resource_of=None)

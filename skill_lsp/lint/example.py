@@ -17,7 +17,7 @@ class Example(NamedTuple):
     wrong: str | Mapping[str, str]
     right: str | Mapping[str, str]
     # What to show in place of `wrong`, where that is too long or cannot be printed.
-    told: str | None = None
+    described_as: str | None = None
 
 
 def sample(
@@ -27,7 +27,7 @@ def sample(
     name: str = "tide-table",
     description: str = "Prints tide times. Use when the user asks about tides.",
 ) -> str:
-    """A small sound skill, with the given parts changed."""
+    """A small valid skill, with the given parts changed."""
     return (
         "\n".join(filter(None, ["---", f"name: {name}", f"description: {description}", fields, "---"]))
         + f"\n{body}\n"

@@ -1,4 +1,4 @@
-"""Findings: the problems of all of a file's targets, merged by cause, worded and located."""
+"""Findings: the problems of all of a file's targets, merged by cause, with a message and a position."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Literal, NamedTuple
@@ -51,7 +51,7 @@ class Finding(NamedTuple):
     related: Related | None = None
     unnecessary: bool = False
     field: str | None = None
-    # It is in one of the skill's other files, so `span` is no place in the skill itself.
+    # It is in one of the skill's other files, so `span` does not refer to the skill itself.
     is_in_other_file: bool = False
 
 
@@ -140,14 +140,16 @@ def _message(group: _Group) -> str:
         if clause := target.consequence(problem, is_guessed=is_guessed, is_alone=is_alone):
             clauses.setdefault((clause.predicate, problem.detail), {})[clause.subject] = None
     if clauses:
-        said = [f"{series(who)} {what}{_aside(detail)}" for (what, detail), who in clauses.items()]
-        sentence = f"{first.fault.cause}, so {', and '.join(said)}."
+        consequences = [
+            f"{series(who)} {what}{_in_brackets(detail)}" for (what, detail), who in clauses.items()
+        ]
+        sentence = f"{first.fault.cause}, so {', and '.join(consequences)}."
     else:
-        sentence = f"{first.fault.cause}{_aside(first.detail)}."
+        sentence = f"{first.fault.cause}{_in_brackets(first.detail)}."
     return f"{sentence} {first.fault.remedy}".rstrip()
 
 
-def _aside(detail: str) -> str:
+def _in_brackets(detail: str) -> str:
     return f" ({detail})" if detail else ""
 
 
@@ -156,6 +158,7 @@ def _snippet(document: Document, line: Span, span: Span) -> Snippet:
     if line.end - start > _SNIPPET_LENGTH and span.start - start > _SNIPPET_LENGTH - _SNIPPET_LEAD:
         start = span.start - _SNIPPET_LEAD
     end = min(line.end, start + _SNIPPET_LENGTH)
-    before, after = "…" * (start > line.start), "…" * (end < line.end)
+    before = "…" if start > line.start else ""
+    after = "…" if end < line.end else ""
     marked = Span(max(span.start, start), max(min(span.end, end), start)).moved(len(before) - start)
     return Snippet(before + masked_excerpt(document.text, document.secrets, Span(start, end)) + after, marked)

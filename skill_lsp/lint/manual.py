@@ -24,8 +24,8 @@ def manual_of(rule_id: str) -> str:
     parts = [f"## {rule_id}", rule.manual.strip()]
     if rule.is_opt_in:
         parts.append(f'Off by default. Switch it on with `{rule_id} = "on"` under `[rules]`.')
-    if example.told:
-        return "\n\n".join([*parts, f"Reported, for `{example.target}`: {example.told}"]) + "\n"
+    if example.described_as:
+        return "\n\n".join([*parts, f"Reported, for `{example.target}`: {example.described_as}"]) + "\n"
     parts += [
         f"Reported, for `{example.target}`:",
         _shown(example, example.wrong),

@@ -29,7 +29,7 @@ def check_other_files(
         in_text[error.path] = [(error.fault.costing("rejects"), STANDARD)]
     for skill_set in skill_sets:
         for path, fault in sorted(skill_set.env.faults.items()):
-            # That skill-lsp did not read a file does not mean that the agent cannot.
+            # The agent may still read a file that skill-lsp did not.
             is_malformed = fault.kind is FaultKind.MALFORMED_AGENT_CONFIG
             problem = fault.costing("alters", "miss all of this file's settings" if is_malformed else "")
             in_text.setdefault(path, []).append((problem, skill_set.target))

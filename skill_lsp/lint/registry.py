@@ -1,4 +1,4 @@
-"""Every rule, and questions about them all."""
+"""All the rules, by id."""
 
 from collections.abc import Iterable, Mapping
 
@@ -17,7 +17,7 @@ Reported = tuple[str, Problem]
 
 
 def reported(problems: Iterable[Problem]) -> list[Reported]:
-    """For problems that no check found, and whose faults therefore have a kind."""
+    """Pairs each problem with its rule, by the kind of its fault. A check's own problems have no kind."""
     pairs = []
     for problem in problems:
         assert problem.fault.kind is not None

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
 
-from skill_lsp.document.markdown.parser import code_regions
 from skill_lsp.document.search import matches
 from skill_lsp.document.source import Document
+from skill_lsp.lint.analyses.intent import code_at
 from skill_lsp.lint.finding import Finding
 from skill_lsp.lint.registry import RULES, explain_unknown_rule, is_on
 from skill_lsp.text.cues import one_of
@@ -27,23 +27,23 @@ _MARKDOWN = (".md", ".markdown", ".mdx", ".txt")
 
 class Suppression(NamedTuple):
     span: Span
-    # Empty for every rule that need not be named.
+    # If empty, it silences every rule but those about risk.
     rules: tuple[str, ...]
     # The text in which findings are silenced, or None for the whole file.
-    reach: Span | None
+    scope: Span | None
     # The file that it is in, if that is not the skill's own.
     path: str | None = None
 
     def silences(self, finding: Finding) -> bool:
-        is_covered = finding.rule in self.rules if self.rules else not RULES[finding.rule].is_about_risk
-        return is_covered and self.reaches(finding)
+        is_named = finding.rule in self.rules if self.rules else not RULES[finding.rule].is_about_risk
+        return is_named and self.covers(finding)
 
-    def reaches(self, finding: Finding) -> bool:
+    def covers(self, finding: Finding) -> bool:
         is_same_file = self.path == (finding.path if finding.is_in_other_file else None)
-        if self.reach is None:
+        if self.scope is None:
             # A skill's own `ignore-file` also covers its other files, since JSON has no comments.
             return is_same_file or self.path is None
-        return is_same_file and self.reach.holds(finding.span.start)
+        return is_same_file and self.scope.holds(finding.span.start)
 
 
 def is_silenced(finding: Finding, comments: Iterable[Suppression]) -> bool:
@@ -58,19 +58,19 @@ def find_comments(document: Document) -> list[Suppression]:
         in_body = is_markdown and match.start() >= document.body.start
         if in_body != match[0].startswith("<!--") or (is_markdown and match[0].startswith("//")):
             continue
-        if in_body and document.derived(code_regions).at(match.start()):
+        if in_body and code_at(document, match.start()):
             continue
         line = line_around(text, match.start())
         if match["file"]:
-            reach = None
+            scope = None
         elif text[line.start : match.start()].strip():
-            reach = line
+            scope = line
         else:
             following = re.compile(_COMMENT_LINES).match(text, line.start)
             assert following is not None
-            reach = _block_at(document, following.end()) if in_body else entry_at(text, following.end())
+            scope = _block_at(document, following.end()) if in_body else entry_at(text, following.end())
         rules = tuple(re.findall(r"[^\s,]+", match["rules"] or ""))
-        comments.append(Suppression(Span(*match.span()), rules, reach))
+        comments.append(Suppression(Span(*match.span()), rules, scope))
     return comments
 
 
@@ -88,7 +88,7 @@ def entry_at(text: str, offset: int) -> Span:
 
 def _block_at(document: Document, offset: int) -> Span:
     """A line of the body, or the whole of the code block that it opens."""
-    line, region = line_around(document.text, offset), document.derived(code_regions).at(offset)
+    line, region = line_around(document.text, offset), code_at(document, offset)
     return Span(line.start, max(line.end, region.span.end if region else 0))
 
 
@@ -98,7 +98,7 @@ def unused(
     for suppression in suppressions:
         used = {finding.rule for finding in findings if suppression.silences(finding)}
         if not suppression.rules and not used:
-            risky = next((finding.rule for finding in findings if suppression.reaches(finding)), None)
+            risky = next((finding.rule for finding in findings if suppression.covers(finding)), None)
             remedy = f"To silence `{risky}`, name it in square brackets." if risky else "Remove it."
             yield _unused(suppression, "This comment silences nothing", remedy)
         for rule in suppression.rules:

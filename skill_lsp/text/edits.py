@@ -1,4 +1,4 @@
-"""Spans of text, edits to them, and the way back from edited text to the original."""
+"""Spans of text, edits to them, and the mapping from edited text back to the original."""
 
 from bisect import bisect_right
 from collections.abc import Iterable
@@ -35,7 +35,7 @@ class Edit(NamedTuple):
 class Fix(NamedTuple):
     """Edits that remove a problem. A safe fix keeps what the author meant, and what the agents read.
 
-    A rule only proposes one. `lint/fixing.py` decides whether it is offered, and whether it stays safe.
+    A rule only proposes one. `lint/fixes/fixer.py` decides whether it is offered, and whether it stays safe.
     """
 
     title: str

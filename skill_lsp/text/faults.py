@@ -16,7 +16,7 @@ FILE_START = Span(0, 0)
 class FaultKind(Enum):
     """What can go wrong outside the rules' checks, as in reading, loading and arranging skills.
 
-    Code that decides what a fault costs goes by its kind. Only the linter knows which rule reports each.
+    Code that decides what a fault costs uses its kind. Only the linter knows which rule reports each.
     """
 
     BODY_TOO_LONG = auto()
@@ -71,7 +71,7 @@ class Related(NamedTuple):
 
 
 class Fault(NamedTuple):
-    """A flaw in a file. Its words name no agent, so that one fault met by several makes one finding."""
+    """A flaw in a file. Its text names no agent, so a fault that several agents share makes one finding."""
 
     span: Span
     cause: str

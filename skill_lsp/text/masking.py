@@ -2,7 +2,7 @@
 
 The model works on the exact text, since stars would change what loads, a hook's fingerprint and what a fix
 writes. So each `Document` records its secrets here as it is made, before anything can cut, quote or reword
-them, and the functions that all output goes through call `masked`, which knows any piece of them again.
+them, and the functions that all output goes through call `masked`, which recognises any piece of them.
 """
 
 import re
@@ -14,13 +14,13 @@ from skill_lsp.text.edits import Edit, Span, apply_edits
 from skill_lsp.text.escapes import decoded
 from skill_lsp.text.secrets import PREFIXES, Secret, find_secrets
 
-# So much of a secret is its public prefix, which says what kind it is.
-_SHOWN = 4
-# Any stretch of this length is recognised, and a shorter one only at the start of a secret's line.
-_PIECE = 8
+# How many characters of a secret stay visible. They are its public prefix, which says what kind it is.
+_VISIBLE = 4
+# Any piece of this length is recognised, and a shorter one only at the start of a secret's line.
+_PIECE_LENGTH = 8
 # Enough for 25,000 tokens in about 100 MB. Past it, a secret is masked only where it is shown whole.
 _MAX_PIECES = 1_000_000
-_RUN = rf"[A-Za-z0-9+/=_-]{{{_SHOWN + 1},}}"
+_RUN = rf"[A-Za-z0-9+/=_-]{{{_VISIBLE + 1},}}"
 # Such as `committed-secret` or `startLine`. A made-up secret must not be able to blank out a report's words.
 _PLAIN_WORDS = r"[A-Z]?[a-z]{0,16}+(?:(?:[-_/][A-Z]?|[A-Z])[a-z]{2,16}+)*+(?:[-_/][a-z]?)?"
 
@@ -36,7 +36,7 @@ _FOLDED_PREFIXES = tuple(map(_folded, PREFIXES))
 class KnownSecrets:
     def __init__(self) -> None:
         self.values: set[str] = set()
-        self._openings: set[str] = set()
+        self._starts: set[str] = set()
         self._pieces: set[str] = set()
 
     def add(self, values: Iterable[str]) -> None:
@@ -44,43 +44,45 @@ class KnownSecrets:
             if value in self.values or len(self._pieces) > _MAX_PIECES:
                 continue
             self.values.add(value)
-            self._openings.add(_folded(value[: _SHOWN + 1]))
+            self._starts.add(_folded(value[: _VISIBLE + 1]))
             for line in re.findall(_RUN, _folded(re.sub(r"\\[nrt]", " ", value))):
-                self._pieces.update(line[:length] for length in range(_SHOWN + 1, _PIECE))
-                self._pieces.update(line[at : at + _PIECE] for at in range(len(line) - _PIECE + 1))
+                self._pieces.update(line[:length] for length in range(_VISIBLE + 1, _PIECE_LENGTH))
+                self._pieces.update(
+                    line[at : at + _PIECE_LENGTH] for at in range(len(line) - _PIECE_LENGTH + 1)
+                )
 
     def clear(self) -> None:
-        for known in (self.values, self._openings, self._pieces):
+        for known in (self.values, self._starts, self._pieces):
             known.clear()
 
     def find(self, text: str) -> Iterator[Span]:
         """What to hide of each piece of a known secret."""
         for run in re.finditer(_RUN, text):
             folded = _folded(run[0])
-            for start, end in self._stretches(folded):
+            for start, end in self._known_spans(folded):
                 has_prefix = folded.startswith(_FOLDED_PREFIXES, start) and (
                     folded[start:end] not in _FOLDED_PREFIXES
                 )
                 if has_prefix or not re.fullmatch(_PLAIN_WORDS, run[0][start:end]):
-                    shown = _SHOWN if folded[start : start + _SHOWN + 1] in self._openings else 0
+                    shown = _VISIBLE if folded[start : start + _VISIBLE + 1] in self._starts else 0
                     yield Span(start + shown, end).moved(run.start())
 
-    def _stretches(self, run: str) -> list[Span]:
+    def _known_spans(self, run: str) -> list[Span]:
         """Pieces that overlap are joined. At the end of the run, where it may be cut, they get shorter."""
-        stretches: list[Span] = []
-        for start in range(len(run) - _SHOWN):
-            if (piece := run[start : start + _PIECE]) in self._pieces:
-                first = stretches.pop().start if stretches and start < stretches[-1].end else start
-                stretches.append(Span(first, start + len(piece)))
-        return stretches
+        spans: list[Span] = []
+        for start in range(len(run) - _VISIBLE):
+            if (piece := run[start : start + _PIECE_LENGTH]) in self._pieces:
+                first = spans.pop().start if spans and start < spans[-1].end else start
+                spans.append(Span(first, start + len(piece)))
+        return spans
 
 
-# Those of every document that this process has read.
+# The secrets of every document that this process has read.
 KNOWN_SECRETS = KnownSecrets()
 
 
 def masked(text: str) -> str:
-    """Of the same length, with stars over every secret, and over every piece of a known one."""
+    """The text with stars over every secret, and over every piece of a known one. Its length is kept."""
     if secrets := find_secrets(text):
         text = masked_excerpt(text, secrets, Span(0, len(text)))
     if KNOWN_SECRETS.values:
@@ -91,18 +93,18 @@ def masked(text: str) -> str:
 
 
 def masked_excerpt(text: str, secrets: Sequence[Secret], excerpt: Span) -> str:
-    """Part of a text whose secrets have been found, of the same length."""
+    """One part of a text whose secrets are already found, masked. Its length is kept."""
     first = bisect_right(secrets, excerpt.start, key=lambda secret: secret.span.end)
     after = bisect_right(secrets, excerpt.end, key=lambda secret: secret.span.start)
     hidden = (
-        Span(max(start + _SHOWN, excerpt.start), min(end, excerpt.end)).moved(-excerpt.start)
+        Span(max(start + _VISIBLE, excerpt.start), min(end, excerpt.end)).moved(-excerpt.start)
         for (start, end), _, _ in secrets[first:after]
     )
     return _starred(excerpt.of(text), hidden)
 
 
 def needs_masking(json_text: str) -> bool:
-    """A quick test, which spares nearly all JSON the walk of `masked_values`."""
+    """A quick test, so that most JSON need not go through `masked_values`."""
     return bool(KNOWN_SECRETS.values or find_secrets(json_text))
 
 

@@ -13,7 +13,7 @@ _MAX_LENGTH = 16_384
 _MAX_UNROLLED = 200_000
 # With its counts taken out, a pattern is checked only if it grows no more than this.
 _MAX_GROWTH = 64
-# With full case folding, each character class becomes a list of about so many strings.
+# With full case folding, each character class becomes a list of about this many strings.
 _FOLDING_GROWTH = 100
 _ERRORS = (regex.error, RecursionError, OverflowError, ValueError, KeyError)
 # In verbose mode, spaces and comments may stand before a repeat and among its digits.
@@ -39,7 +39,7 @@ def regex_flaw(pattern: str) -> str | None:
     """Why the pattern does not compile, as the end of a sentence about it."""
     if len(pattern) > _MAX_LENGTH:
         return None
-    small = re.sub(r"\{([0-9]++)(?:,([0-9]*+))?\}", _smallest_alike, pattern)
+    small = re.sub(r"\{([0-9]++)(?:,([0-9]*+))?\}", _with_small_counts, pattern)
     if _unrolled_size(small) > min(_MAX_GROWTH * len(small), _MAX_UNROLLED):
         return None
     try:
@@ -62,13 +62,13 @@ def _invalid(error: Exception) -> str:
     return f"is not a valid regular expression ({getattr(error, 'msg', error)})"
 
 
-def _smallest_alike(repeat: re.Match[str]) -> str:
+def _with_small_counts(repeat: re.Match[str]) -> str:
     """Only the order of its counts decides whether a repeat is valid."""
     return "{2,1}" if repeat[2] and float(repeat[1]) > float(repeat[2]) else "{0,2}"
 
 
 def _unrolled_size(pattern: str) -> float:
-    """An upper bound, which takes every repeated group to hold all the others."""
+    """An upper bound, which assumes that every repeated group contains all the others."""
     size, growth = float(len(pattern)), 1.0
     is_verbose = re.search(r"\(\?\w*x", pattern) is not None
     for repeat in re.finditer(_REPEAT, pattern):

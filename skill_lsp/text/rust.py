@@ -1,4 +1,4 @@
-"""Where Rust, in which several agents are written, treats text otherwise than Python."""
+"""Where Rust, in which several agents are written, treats text differently from Python."""
 
-# White space short of a line feed, for use in a pattern. Python's also takes in four control characters.
+# White space other than a line feed, for a pattern. Python's `\s` also matches four control characters.
 BLANK = r"[^\S\n\x1c-\x1f]"

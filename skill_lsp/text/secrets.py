@@ -10,15 +10,15 @@ from skill_lsp.text.cues import haystack_of
 from skill_lsp.text.edits import Span
 from skill_lsp.text.escapes import ASCII_ESCAPE, decoded
 
-_LEAST_VARIETY = 8
-_STAND_IN = r"example|xxxxxx|placeholder|redacted|changeme|replace"
+_MIN_DISTINCT_CHARACTERS = 8
+_DUMMY = r"example|xxxxxx|placeholder|redacted|changeme|replace"
 # One private key in two hundred has one of these somewhere by chance, so they count only near the start.
-_SHORT_STAND_IN, _START_LENGTH = r"xxxx|your|dummy", 100
+_SHORT_DUMMY, _START_LENGTH = r"xxxx|your|dummy", 100
 # What may stand between a key's lines, in Markdown, a quotation, a comment or a quoted string.
 _GAP = r"""(?:\\[nrt]|[\s\\\xa0>#"',])"""
 _KEY_HEADERS = rf"(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\r\n\\]{{0,200}}+{_GAP}{{1,80}}+){{0,4}}+"
 _BASE64 = "[A-Za-z0-9+/=]"
-# For each prefix: what it opens, and the pattern of the rest. A group marks a secret that comes later.
+# For each prefix: the kind of secret, and the pattern of the rest. With a group, only that is the secret.
 _FORMS = {
     **dict.fromkeys(("ghp_", "gho_", "ghs_", "ghu_"), ("a GitHub token", r"[A-Za-z0-9]{36,}")),
     "github_pat_": ("a GitHub token", r"\w{50,}"),
@@ -61,15 +61,15 @@ class Secret(NamedTuple):
 def find_secrets(text: str, haystack: Str | None = None) -> list[Secret]:
     """In order, and none overlapping. `haystack` is the same text, if the caller has it already."""
     haystack = haystack or haystack_of(text)
-    found = list(_written_out(text, haystack))
+    found = list(_unescaped_secrets(text, haystack))
     if ASCII_ESCAPE.may_match(haystack) and (plain := decoded(text)):
-        for secret in _written_out(plain.text, haystack_of(plain.text)):
+        for secret in _unescaped_secrets(plain.text, haystack_of(plain.text)):
             found.append(secret._replace(span=plain.locate(*secret.span)))
         return _outermost(found)
     return found
 
 
-def _written_out(text: str, haystack: Str) -> Iterator[Secret]:
+def _unescaped_secrets(text: str, haystack: Str) -> Iterator[Secret]:
     starts = []
     for prefix in filter(haystack.contains, PREFIXES):
         start = -1
@@ -81,17 +81,17 @@ def _written_out(text: str, haystack: Str) -> Iterator[Secret]:
         kind, rest = _FORMS[prefix]
         if start >= done and (match := re.compile(rest, re.ASCII).match(text, start + len(prefix))):
             done = match.end()
-            if not _is_stand_in(match[match.lastindex or 0]):
+            if not _is_dummy(match[match.lastindex or 0]):
                 span = Span(match.start(1) if match.lastindex else start, done)
                 yield Secret(span, kind, span.of(text))
 
 
-def _is_stand_in(secret: str) -> bool:
+def _is_dummy(secret: str) -> bool:
     lowered = secret.lower()
     return (
-        len(set(secret)) < _LEAST_VARIETY
-        or re.search(_STAND_IN, lowered) is not None
-        or re.search(_SHORT_STAND_IN, lowered[:_START_LENGTH]) is not None
+        len(set(secret)) < _MIN_DISTINCT_CHARACTERS
+        or re.search(_DUMMY, lowered) is not None
+        or re.search(_SHORT_DUMMY, lowered[:_START_LENGTH]) is not None
     )
 
 

@@ -8,7 +8,7 @@ _NO_SEPARATORS = str.maketrans("", "", "-_ ")
 
 
 def near_miss(word: str, known: Iterable[str]) -> str | None:
-    """The known word that differs only in case and separators, or else by a slip of the fingers."""
+    """The known word that differs only in case and separators, or else by a typo."""
     bare = word.lower().translate(_NO_SEPARATORS)
     best: tuple[int, str] | None = None
     for candidate in known:
@@ -17,9 +17,13 @@ def near_miss(word: str, known: Iterable[str]) -> str | None:
         allowed = 0 if len(other) < 4 else 1 if len(other) < 10 else 2
         if abs(len(bare) - len(other)) > allowed or bare[:1] != other[:1]:
             continue
-        slips = next((count for count in range(allowed + 1) if _within(bare, other, count)), None)
-        if slips is not None and (best is None or slips < best[0]) and not _are_numbered_apart(bare, other):
-            best = slips, candidate
+        typos = next((count for count in range(allowed + 1) if _is_within_distance(bare, other, count)), None)
+        if (
+            typos is not None
+            and (best is None or typos < best[0])
+            and not _have_different_numbers(bare, other)
+        ):
+            best = typos, candidate
     return best[1] if best else None
 
 
@@ -27,21 +31,21 @@ def near_miss(word: str, known: Iterable[str]) -> str | None:
 cached_near_miss = lru_cache(maxsize=4096)(near_miss)
 
 
-def _are_numbered_apart(left: str, right: str) -> bool:
-    """`step3.md` is no slip for `step2.md`, but the next of a series."""
+def _have_different_numbers(left: str, right: str) -> bool:
+    """`step3.md` is not a typo for `step2.md`, but the next of a series."""
     first, second = ([number.lstrip("0") for number in re.findall(r"\d+", word)] for word in (left, right))
     return bool(first and second) and first != second
 
 
-def _within(left: str, right: str, slips: int) -> bool:
-    """Whether so many insertions, deletions, changes or swaps of neighbours turn one into the other."""
-    if left == right or not slips:
+def _is_within_distance(left: str, right: str, typos: int) -> bool:
+    """Whether this many insertions, deletions, changes or swaps of neighbours turn one into the other."""
+    if left == right or not typos:
         return left == right
     same = next((i for i, (a, b) in enumerate(zip(left, right, strict=False)) if a != b), None)
     if same is None:
-        return abs(len(left) - len(right)) <= slips
+        return abs(len(left) - len(right)) <= typos
     left, right = left[same:], right[same:]
     rests = [(left[1:], right), (left, right[1:]), (left[1:], right[1:])]
     if left[:2] == right[1::-1]:
         rests.append((left[2:], right[2:]))
-    return any(_within(a, b, slips - 1) for a, b in rests)
+    return any(_is_within_distance(a, b, typos - 1) for a, b in rests)

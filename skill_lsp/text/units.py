@@ -24,5 +24,5 @@ def cut(text: str, limit: int, unit: Unit) -> str:
 
 
 def over_limit(size: int, limit: int, unit: Unit) -> str:
-    """The detail of a problem with something that is too long."""
+    """A size beside its limit, for a message."""
     return f"{size:,} {UNIT_NAMES[unit]}, and the limit is {limit:,}"

@@ -153,7 +153,7 @@ def test_only_a_portable_plugin_cuts_long_skills(box, manifest, fields, is_cut):
     box.write(
         {manifest: json.dumps(fields)} | skills("ebb", root="skills", body="Read a gauge.\n" * 700 + "Stop.")
     )
-    assert [rule for rule, _, _ in box.spots()] == ["body-too-long"] * is_cut
+    assert [rule for rule, _, _ in box.spots()] == (["body-too-long"] if is_cut else [])
     assert ("Stop." not in box.run("codex", "$sea:ebb")["skills"][0]["prompt"]) is is_cut
 
 

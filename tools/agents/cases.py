@@ -24,7 +24,7 @@ Job = tuple[Case, str]
 
 
 def batches_of(tree: Path, batch_size: int = 400) -> list[Case]:
-    """Deal the skills into batches in which no two share a folder name or a declared name."""
+    """Split the skills into batches in which no two share a folder name or a declared name."""
     batches: list[tuple[set[str], dict[str, str]]] = []
     for path in sorted(tree.rglob("SKILL.md")):
         if path.is_symlink() or path.parent.name.startswith("."):
@@ -82,7 +82,7 @@ def compare(args: argparse.Namespace) -> int:
     judge = differences_by_skill if args.per_skill else differences
 
     def outcome(job: Job) -> tuple[list[str], int, int]:
-        """The differences, and how many of how many units (cases or skills) they spoil."""
+        """The differences, and how many of how many units (cases or skills) they affect."""
         units = len(skill_texts(job[0])) if args.per_skill else 1
         try:
             lines = judge(*job, run)
@@ -122,7 +122,7 @@ def main() -> int:
     recording.add_argument("--latest", action="store_true", help="pin the newest releases; implies --again")
     recording.set_defaults(action=record)
 
-    comparing = actions.add_parser("compare", parents=[selection], help="hold skill-lsp against the record")
+    comparing = actions.add_parser("compare", parents=[selection], help="compare skill-lsp with the record")
     comparing.add_argument("--command", default="skill-lsp", help="the program, such as .venv/bin/skill-lsp")
     comparing.add_argument("--per-skill", action="store_true", help="count skills instead of cases")
     comparing.add_argument("--bar", type=float, default=100, help="the percentage that each agent must reach")

@@ -1,4 +1,4 @@
-"""Hold skill-lsp's answers against a case.
+"""Compare skill-lsp's answers with a case.
 
 Prompts must match exactly; descriptions up to white space and the escaping of angle brackets.
 """
@@ -92,7 +92,7 @@ def against_expectation(expect: Case, ask: Ask) -> list[str]:
 
 
 def differences(case: Case, agent: str, run: Runner) -> list[str]:
-    """One line for each way in which skill-lsp departs from the case."""
+    """One line for each way in which skill-lsp differs from the case."""
     with asking(case, agent, run) as ask:
         if "expect" in case:
             return against_expectation(case["expect"][agent], ask)

@@ -20,7 +20,7 @@ SKILLS_PER_PROJECT = 250
 FIRST_SERIAL = 1000
 
 
-class Draft:
+class GeneratedSkill:
     """A valid skill, and the mistakes that can be made in it."""
 
     def __init__(self, random: Random, serial: int, single_use_names: list[list[str]]) -> None:
@@ -107,7 +107,7 @@ class Draft:
         ]
         self.header_edits.append(self.random.choice(edits))
 
-    def slip_of_the_finger(self) -> None:
+    def typo(self) -> None:
         """Insert one character anywhere in a value, which reaches shapes that no template lists."""
         key = self.random.choice([key for key in self.values if key != "name"])
         value = self.values[key]
@@ -137,23 +137,23 @@ class Draft:
         return filled.replace("\n", self.newline)
 
 
-WEIGHTS: dict[Callable[[Draft], None], int] = {
-    Draft.odd_description: 30,
-    Draft.other_field: 20,
-    Draft.odd_name: 10,
-    Draft.wrong_type: 7,
-    Draft.slip_of_the_finger: 5,
-    Draft.stray_line: 4,
-    Draft.misspelt_key: 4,
-    Draft.windows_file: 4,
-    Draft.near_a_limit: 3,
-    Draft.missing_key: 3,
-    Draft.odd_opener: 3,
-    Draft.odd_closer: 3,
-    Draft.odd_body: 3,
-    Draft.reshaped_header: 3,
-    Draft.duplicate_key: 2,
-    Draft.miscased_key: 2,
+WEIGHTS: dict[Callable[[GeneratedSkill], None], int] = {
+    GeneratedSkill.odd_description: 30,
+    GeneratedSkill.other_field: 20,
+    GeneratedSkill.odd_name: 10,
+    GeneratedSkill.wrong_type: 7,
+    GeneratedSkill.typo: 5,
+    GeneratedSkill.stray_line: 4,
+    GeneratedSkill.misspelt_key: 4,
+    GeneratedSkill.windows_file: 4,
+    GeneratedSkill.near_a_limit: 3,
+    GeneratedSkill.missing_key: 3,
+    GeneratedSkill.odd_opener: 3,
+    GeneratedSkill.odd_closer: 3,
+    GeneratedSkill.odd_body: 3,
+    GeneratedSkill.reshaped_header: 3,
+    GeneratedSkill.duplicate_key: 2,
+    GeneratedSkill.miscased_key: 2,
 }
 
 
@@ -161,11 +161,11 @@ def project(random: Random, serials: range) -> dict[str, str]:
     single_use_names = random.sample(mistakes.SINGLE_USE_NAMES, len(mistakes.SINGLE_USE_NAMES))
     files = {}
     for serial in serials:
-        draft = Draft(random, serial, single_use_names)
+        skill = GeneratedSkill(random, serial, single_use_names)
         count = random.choice([1, 1, 1, 2, 2, 3, 4])
         for mistake in random.choices(list(WEIGHTS), list(WEIGHTS.values()), k=count):
-            mistake(draft)
-        files[f"{{root}}/{draft.name}/SKILL.md"] = draft.text()
+            mistake(skill)
+        files[f"{{root}}/{skill.name}/SKILL.md"] = skill.text()
     return files
 
 

@@ -1,4 +1,4 @@
-"""Shows the listing of skills that the model is given, its budget, and what is cut or falls off."""
+"""Shows the listing of skills that the model is given, its budget, and what is cut short or left out."""
 
 import argparse
 from typing import Any

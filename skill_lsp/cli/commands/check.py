@@ -71,9 +71,9 @@ def run(options: argparse.Namespace) -> int:
     checker.settle()
     findings, accepted = _new_findings(checker, options)
     if any(finding.fix for finding in findings):
-        from skill_lsp.lint.fixes.fixer import with_true_fixes
+        from skill_lsp.lint.fixes.fixer import with_tested_fixes
 
-        findings = with_true_fixes(checker, findings)
+        findings = with_tested_fixes(checker, findings)
     shown = [finding for finding in findings if finding.severity != "info"] if options.quiet else findings
     skills = [real for real in checker.files if checker.is_skill(real)]
     reasons = Counter(

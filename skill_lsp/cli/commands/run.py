@@ -47,9 +47,9 @@ def _as_text(turn: Turn) -> str:
 
     lines = []
     for active in turn.skills:
-        how = (
-            f"{turn.env.short_path(active.skill.candidate.path)}, via {active.via}" + ", forked" * active.fork
-        )
+        how = f"{turn.env.short_path(active.skill.candidate.path)}, via {active.via}"
+        if active.fork:
+            how += ", forked"
         lines.append(fact("skill", f"{active.name} ({how})"))
         lines += [quoted_block(active.prompt)] if active.prompt else []
     if turn.resolved and not turn.skills:

@@ -36,12 +36,8 @@ def _as_text(entries: list[Entry], total: int) -> str:
     rows = []
     for entry in entries:
         text = " ".join(entry.description.split())
-        rows.append(
-            (
-                entry.name,
-                entry.command or "",
-                text[:_SHOWN_DESCRIPTION] + "…" * (len(text) > _SHOWN_DESCRIPTION),
-            )
-        )
+        if len(text) > _SHOWN_DESCRIPTION:
+            text = text[:_SHOWN_DESCRIPTION] + "…"
+        rows.append((entry.name, entry.command or "", text))
     more = f"\n{total - len(entries):,} more; see them with --limit 0." if total > len(entries) else ""
     return table(("name", "command", "description"), rows) + more

@@ -8,7 +8,7 @@ from skill_lsp.cli.headless import add_project_options, entry_json, open_project
 from skill_lsp.cli.options import named_targets
 from skill_lsp.cli.parallel import map_on_all_cores
 from skill_lsp.cli.path_arguments import path_argument
-from skill_lsp.cli.terminal import Painter, as_json, complain, printable, table
+from skill_lsp.cli.terminal import Painter, as_json, print_error, printable, table
 from skill_lsp.files.paths import on_disk
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.preview import TargetResult, assignments_for_all, preview, result_for
@@ -33,7 +33,7 @@ def run(options: argparse.Namespace) -> int:
     file = workspace.file_at(path) if path else None
     if file is None:
         if path:
-            complain(f"`{options.skill}` is not a skill, or the config excludes it.")
+            print_error(f"`{options.skill}` is not a skill, or the config excludes it.")
         if options.format == "json":
             print(as_json({"path": None, "targets": []}))
         return 1
@@ -73,7 +73,9 @@ def _locate(project: Project, wanted: str, targets: list[str]) -> str | None:
                 return entry.path
             names.append(entry.name)
     meant = near_miss(wanted, names)
-    complain(f"There is no skill or file called `{wanted}`." + (f" Did you mean `{meant}`?" if meant else ""))
+    print_error(
+        f"There is no skill or file called `{wanted}`." + (f" Did you mean `{meant}`?" if meant else "")
+    )
     return None
 
 
@@ -98,7 +100,7 @@ def _as_text(path: str, about: dict[str, str | None], rows: list[dict[str, Any]]
     cells = [
         (
             row["target"],
-            row["status"] + "*" * (not row["installed"]),
+            row["status"] if row["installed"] else row["status"] + "*",
             row["name"],
             row["command"] or "",
             ", ".join(row["ignored_fields"]),

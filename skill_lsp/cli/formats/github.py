@@ -18,7 +18,7 @@ def render(outcome: Outcome) -> str:
             f"file={printable(path).translate(_IN_PROPERTY)},line={finding.line},endLine={finding.end_line}"
         )
         if finding.line == finding.end_line:
-            # GitHub takes columns only within one line, and counts the last one in.
+            # GitHub takes columns only within one line, and its end column is inclusive.
             place += f",col={finding.column},endColumn={max(finding.column, finding.end_column - 1)}"
         message = printable(finding.message).replace("%", "%25")
         lines.append(f"::{_COMMANDS[finding.severity]} {place},title={finding.rule}::{message}")

@@ -57,7 +57,7 @@ def _uri(path: str) -> str:
 
 
 def _digest(uri: str, finding: Finding) -> str:
-    """Of what a baseline knows a finding by, and of the marked text. No line number goes into it."""
+    """A hash of the finding's baseline key and its marked text. It includes no line number."""
     text, marked = finding.snippet
     facts = (uri, finding.rule, finding.severity, fingerprint(finding), marked.of(text).strip())
     return hashlib.sha256("\n".join(facts).encode(errors="replace")).hexdigest()[:32]

@@ -10,7 +10,7 @@ from skill_lsp.text.wording import counted
 
 # With more findings than fit on a screen, a count for each rule follows them.
 _MANY_FINDINGS = 10
-_MOST_REPEATS = 5
+_MAX_REPEATS = 5
 _REASONS_SHOWN = 3
 
 
@@ -37,11 +37,11 @@ def totals(outcome: Outcome) -> str:
 
 
 def _findings(outcome: Outcome, paint: Painter) -> Iterator[str]:
-    """The same info all over a library, such as a key of its own, is shown once, to bury nothing."""
+    """An info that repeats all over a library is shown once, so that it does not bury the other findings."""
     repeats = Counter(finding.message for finding in outcome.findings if finding.severity == "info")
     for path, finding in outcome.with_paths():
         count = repeats[finding.message] if finding.severity == "info" else 1
-        if count > _MOST_REPEATS:
+        if count > _MAX_REPEATS:
             repeats[finding.message] = 0
             more = f"      = and {count - 1:,} more of the same; the other formats list each"
             yield f"{_finding(path, finding, paint)}\n{paint(more, 'dim')}"
@@ -77,9 +77,12 @@ def _targets(outcome: Outcome) -> list[str]:
         by_target.setdefault(target, []).append(why if count == outcome.files else f"{count:,} {why}")
     agreeing: dict[str, list[str]] = {}
     for target, reasons in by_target.items():
-        said = "; ".join(reasons[:_REASONS_SHOWN]) + "; and others" * (len(reasons) > _REASONS_SHOWN)
-        agreeing.setdefault(said, []).append(target)
-    return [f"Target{'s' * (len(group) > 1)} {', '.join(group)}: {said}." for said, group in agreeing.items()]
+        shown = [*reasons[:_REASONS_SHOWN], "and others"] if len(reasons) > _REASONS_SHOWN else reasons
+        agreeing.setdefault("; ".join(shown), []).append(target)
+    return [
+        f"{'Targets' if len(group) > 1 else 'Target'} {', '.join(group)}: {why}."
+        for why, group in agreeing.items()
+    ]
 
 
 def _fixable(outcome: Outcome) -> list[str]:

@@ -27,7 +27,7 @@ class Fences(NamedTuple):
     closer: str
     # An unclosed header runs to the end of the file.
     open_ended: bool = False
-    # White space before the closer is no part of the header.
+    # White space before the closer is not part of the header.
     trims: bool = False
 
     def split(self, text: str) -> Split | None:
@@ -86,7 +86,7 @@ def explain_no_header(text: str, fences: Fences) -> Fault:
 
 
 def opening_text(text: str) -> str:
-    """The part in which misplaced frontmatter may be. What follows a code fence may be an example."""
+    """The part that may hold misplaced frontmatter. What follows a code fence may be an example."""
     # One on the first line wraps the whole skill, as when it is pasted from a chat.
     end = text.find("```", 4, _LATE_FENCE_REACH)
     return text[: end if end >= 0 else _LATE_FENCE_REACH]

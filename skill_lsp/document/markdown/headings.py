@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from skill_lsp.document.markdown.parser import Parsed, opened
+from skill_lsp.document.markdown.parser import ParsedMarkdown, start_of
 from skill_lsp.document.source import Document
 from skill_lsp.text.edits import Span
 
@@ -21,12 +21,12 @@ class Heading(NamedTuple):
 
 
 def find_headings(document: Document) -> list[Heading]:
-    parsed = document.derived(Parsed)
+    parsed = document.derived(ParsedMarkdown)
     headings = []
     repeats: dict[str, int] = {}
     events = parsed.events()
     for event, where in events:
-        if not (attributes := opened(event, "Heading")):
+        if not (attributes := start_of(event, "Heading")):
             continue
         text, span = _text_of_heading(events), parsed.span(where)
         anchor = slug(text)
@@ -39,7 +39,7 @@ def find_headings(document: Document) -> list[Heading]:
 
 
 def find_anchors(document: Document) -> dict[str, Span]:
-    """Those of headings, of HTML `id` and `name`, and of `{#id}`, in lower case."""
+    """The anchors of headings, of HTML `id` and `name`, and of `{#id}`, in lower case."""
     explicit = re.compile(_EXPLICIT_ANCHOR).finditer(document.text, document.body.start)
     return {match[1].lower(): Span(*match.span(1)) for match in explicit} | {
         heading.anchor: heading.span for heading in document.derived(find_headings)
@@ -54,7 +54,7 @@ def slug(heading: str) -> str:
 
 
 def _text_of_heading(events: Iterator[tuple[Any, object]]) -> str:
-    """Reads on to the heading's end."""
+    """Consumes the events up to the heading's end."""
     pieces = []
     for event, _ in events:
         if type(event) is not dict:

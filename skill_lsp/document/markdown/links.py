@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from skill_lsp.document.markdown.parser import Parsed, opened, parser
+from skill_lsp.document.markdown.parser import ParsedMarkdown, parser, start_of
 from skill_lsp.document.source import Document
 from skill_lsp.text.edits import Edit, Span, apply_edits
 
@@ -40,7 +40,7 @@ def find_links(document: Document) -> list[Link]:
 def real_destinations(document: Document, spans: list[Span]) -> list[Span]:
     """Those of the spans that a link or an image leads to.
 
-    Each is marked, and looked for in the rendered page, which takes a fifth of the time of reading events.
+    Each is marked and then looked for in the rendered HTML, which is five times faster than reading events.
     """
     marks = [Edit(Span(span.start, span.start), f"{_MARK}{index}-") for index, span in enumerate(spans)]
     body = apply_edits(document.text, marks)[document.body.start :]
@@ -74,10 +74,10 @@ def unescaped(written: str) -> str:
 
 
 def _uses(document: Document) -> Iterator[Link]:
-    parsed, text = document.derived(Parsed), document.text
+    parsed, text = document.derived(ParsedMarkdown), document.text
     for event, where in parsed.events():
-        image = opened(event, "Image")
-        if not (link := image or opened(event, "Link")):
+        image = start_of(event, "Image")
+        if not (link := image or start_of(event, "Link")):
             continue
         span, how = parsed.span(where), link["link_type"]
         written, destination = None, link["dest_url"]
@@ -85,7 +85,8 @@ def _uses(document: Document) -> Iterator[Link]:
             written = _inline_destination(text, span, link["title"])
         elif how in ("Autolink", "Email"):
             written = Span(span.start + 1, span.end - 1)
-            destination = "mailto:" * (how == "Email") + destination
+            if how == "Email":
+                destination = f"mailto:{destination}"
         yield Link("image" if image else "link", span, destination, written, _label(link["id"]))
 
 
@@ -103,7 +104,7 @@ def _destination_at(text: str, start: int, end: int) -> Span:
 
 
 def _definitions(document: Document) -> Iterator[Link]:
-    parsed, text = document.derived(Parsed), document.text
+    parsed, text = document.derived(ParsedMarkdown), document.text
     for label, definition in parsed.definitions().items():
         span = parsed.span(definition["span"])
         opening = re.compile(_DEFINITION).match(text, *span)

@@ -1,4 +1,4 @@
-"""The body as CommonMark. Parsing is dear, so callers first make sure that a finding depends on it."""
+"""The body as CommonMark. Parsing is expensive, so callers first make sure that a finding depends on it."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -24,8 +24,8 @@ def parser() -> "Markdown":
     return Markdown(options=Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES)
 
 
-class Parsed:
-    """pulldown-cmark's events for the body, and the way from their ranges, in UTF-8 bytes, to spans."""
+class ParsedMarkdown:
+    """pulldown-cmark's events for the body, and the conversion of their UTF-8 byte ranges to spans."""
 
     def __init__(self, document: Document) -> None:
         self._start = document.body.start
@@ -51,7 +51,7 @@ class Parsed:
         return len(self._data[start:end].translate(None, _CONTINUATION_BYTES))
 
 
-def opened(event: Any, tag: str) -> Any:
+def start_of(event: Any, tag: str) -> Any:
     """The attributes of the element that the event starts, if it has that tag."""
     start = event.get("Start") if type(event) is dict else None
     return start.get(tag) if type(start) is dict else None
@@ -65,7 +65,7 @@ class Code(NamedTuple):
 
 
 class CodeRegions:
-    """Code spans and blocks, read only as far as is asked."""
+    """Code spans and blocks, parsed only as far as needed."""
 
     def __init__(self, unread: Iterator[Code]) -> None:
         self._read: list[Code] = []
@@ -85,13 +85,13 @@ class CodeRegions:
 
 
 def code_regions(document: Document) -> CodeRegions:
-    return CodeRegions(_code(document.derived(Parsed)))
+    return CodeRegions(_code(document.derived(ParsedMarkdown)))
 
 
-def _code(parsed: Parsed) -> Iterator[Code]:
+def _code(parsed: ParsedMarkdown) -> Iterator[Code]:
     for event, where in parsed.events():
         if "Code" in event:
             yield Code(parsed.span(where), is_block=False)
-        elif "Start" in event and (block := opened(event, "CodeBlock")):
+        elif "Start" in event and (block := start_of(event, "CodeBlock")):
             language = block["Fenced"].partition(" ")[0].lower() if type(block) is dict else ""
             yield Code(parsed.span(where), True, language)

@@ -1,4 +1,4 @@
-"""Finds every YAML error in a header, by mending one error after another."""
+"""Finds every YAML error in a header, by fixing one error after another."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from skill_lsp.text.edits import Edit, Excerpt, Fix
 from skill_lsp.text.faults import Fault, FaultKind
 
 _MAX_ROUNDS = 24
-# Each round parses the whole text again, so one longer than this gets few.
+# Each round parses the whole text again, so a text longer than this gets only two.
 _USUAL_LENGTH = 16_384
 _LIMITS = {
     yaml_tree.TOO_LONG: f"The frontmatter is longer than {limits.MAX_YAML_LENGTH:,} characters",
@@ -24,7 +24,7 @@ _LIMITS = {
 
 class Diagnosis(NamedTuple):
     faults: list[Fault]
-    # The frontmatter with its faults mended, if they all could be.
+    # The frontmatter with its faults fixed, if they all could be.
     header: Header | None
 
 
@@ -39,7 +39,7 @@ def diagnose(reader: YamlReader, excerpt: Excerpt, ordinary: str | None = OLD_LI
             return Diagnosis([FaultKind.LIMIT_EXCEEDED.at(span, _LIMITS[tree.problem], "Simplify it.")], None)
         found = explain(excerpt.text, tree)
         span = excerpt.locate(*found.span)
-        # A fault in text that only a mend wrote is none of the author's.
+        # A fault in text that one of these fixes wrote is not the author's.
         is_own = not faults or span.of(reader.file_text) == found.span.of(excerpt.text)
         if is_own and all(fault.span != span for fault in faults):
             fix = _in_file(found.fix, excerpt, reader.file_text)

@@ -1,4 +1,4 @@
-"""Works out from libyaml's error what the author got wrong, and how to mend it."""
+"""Works out from libyaml's error what the author got wrong, and how to fix it."""
 
 import re
 from typing import NamedTuple
@@ -31,7 +31,7 @@ class _Value(NamedTuple):
 
 
 def explain(text: str, error: ParseError) -> Fault:
-    # An error that libyaml notices only later began where its context did.
+    # An error that libyaml notices only later began where its context began.
     began_earlier = any(word in error.context for word in ("simple key", "quoted scalar", "flow"))
     at = error.context_offset if began_earlier else error.offset
     line = line_around(text, min(at, len(text.rstrip())))
@@ -140,7 +140,7 @@ def _is_field(line: str) -> bool:
 
 
 def _before_next_field(value: _Value) -> _Value:
-    """The value without a field that is indented too far below it, which quotes must not take in."""
+    """The value without a field that is indented too far below it, which must stay outside the quotes."""
     field = next((line for line in re.finditer(r"\n(.*)", value.text) if _is_field(line[1])), None)
     written = value.text[: field.start()].rstrip() if field else value.text
     return _Value(Span(value.span.start, value.span.start + len(written)), written)
@@ -253,7 +253,7 @@ def _bad_layout(text: str, line: Span, error: ParseError) -> Fault:
     if first == above and not re.match(r"#|[^\s{-][^:]*:(?:\s|$)", first.of(text)):
         # The first line sets what the rest must be, so the error shows only on the next.
         cause = "A first line that is not an unindented `key: value` is invalid YAML"
-        return FaultKind.INVALID_YAML.at(first, cause, "Mend it, or remove it.")
+        return FaultKind.INVALID_YAML.at(first, cause, "Fix it, or remove it.")
     if _LEAD.match(written) or not line.start:
         if "block" in error.context and line.start:
             cause = "This line is not lined up with the entries beside it, which is invalid YAML"

@@ -55,7 +55,7 @@ class Header:
     def span(self, node: Node) -> Span:
         if node not in self._spans:
             end = node.end
-            # A block scalar's node takes in the blank lines after it.
+            # A block scalar's node includes the blank lines after it.
             while end > node.start and self.excerpt.text[end - 1] in " \r\n":
                 end -= 1
             self._spans[node] = self.excerpt.locate(node.start, end)
@@ -78,6 +78,8 @@ class Header:
 
 def _repeats(node: Node) -> Iterator[tuple[Node, Node, Node]]:
     seen: dict[str, Node] = {}
-    for key in () if node.is_alias else node.children[::2]:
+    if node.is_alias:
+        return
+    for key in node.children[::2]:
         if key.kind == "scalar" and seen.setdefault(key.text, key) is not key:
             yield node, seen[key.text], key

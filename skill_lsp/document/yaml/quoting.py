@@ -12,7 +12,7 @@ def quoted(text: str) -> str:
 
 
 def as_scalar(text: str) -> str:
-    """Bare where every agent reads that as this very text, else in quotes."""
+    """Unquoted if every agent would read exactly this text, or else in quotes."""
     is_word = text.lower() in ("true", "false", "null", "yes", "no", "on", "off", "y", "n")
     if re.fullmatch(r"[A-Za-z](?:[\w ,./()'-]*[\w.)])?", text) and not is_word:
         return text

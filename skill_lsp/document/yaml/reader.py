@@ -22,7 +22,7 @@ class YamlReader:
         tree = self._trees.get((text, ordinary))
         if tree is None:
             odd = ordinary and "".join(sorted(set(re.findall(ordinary, text))))
-            # Agents differ on whether the last line end is in the header, which only a block can tell.
+            # Agents differ on whether the last line end is in the header, which matters only in a block.
             same = text.rstrip("\r\n") if "|" not in text and ">" not in text else text
             key = (same, f"[{odd}]" if odd else None)
             tree = self._trees.get(key) or (_parse_with_stand_ins(same, odd) if odd else parse(same))
@@ -37,7 +37,7 @@ class YamlReader:
 
 
 def _parse_with_stand_ins(text: str, characters: str) -> Node | ParseError:
-    """Private-use characters take the others' places, one for one, so that offsets hold."""
+    """Private-use characters replace the others one for one, so that offsets stay the same."""
     hide = {ord(character): _STAND_INS + index for index, character in enumerate(characters)}
     tree = parse(text.translate(hide))
     if isinstance(tree, Node):

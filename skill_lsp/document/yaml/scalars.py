@@ -1,4 +1,4 @@
-"""Strategies for typing a scalar, and for bending a value to the type that a field wants."""
+"""Strategies for typing a scalar, and for converting a value to the type that a field wants."""
 
 import re
 from collections.abc import Callable

@@ -49,7 +49,7 @@ class Node:
 
 
 class ParseError(NamedTuple):
-    """libyaml's own account of a failure, which `yaml_faults` puts into words."""
+    """libyaml's own report of a failure, which `explain` turns into a message."""
 
     offset: int
     problem: str

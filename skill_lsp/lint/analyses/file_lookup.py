@@ -11,18 +11,18 @@ from skill_lsp.text.wording import did_you_mean
 _MAX_SUGGESTIONS = 200
 
 
-class Absence(NamedTuple):
-    # The end of a sentence about the path.
+class MissingPath(NamedTuple):
+    # What is wrong, as the end of a sentence about the path.
     flaw: str
     # The path that was probably meant.
     meant: str | None = None
 
     @property
     def remedy(self) -> str:
-        return did_you_mean(self.meant) if self.meant else "Add the file, or mend the path."
+        return did_you_mean(self.meant) if self.meant else "Add the file, or fix the path."
 
 
-_MISSING = Absence("does not exist")
+_MISSING = MissingPath("does not exist")
 
 
 class FileLookup:
@@ -32,14 +32,16 @@ class FileLookup:
         self._disk = disk
         self._names: dict[str, frozenset[str]] = {}
 
-    def absence(self, folder: str, relative: str) -> Absence | None:
-        """Why there is nothing at the path. One that goes up is only tested for existence."""
+    def absence(self, folder: str, relative: str) -> MissingPath | None:
+        """Why there is nothing at the path. A path with `..` is only tested for existence."""
         if "\\" in relative:
             forward = relative.replace("\\", "/")
             is_there = self.absence(folder, forward) is None
-            return Absence("has backslashes, which work only on Windows", forward) if is_there else _MISSING
+            return (
+                MissingPath("has backslashes, which work only on Windows", forward) if is_there else _MISSING
+            )
         if ".." in relative.split("/"):
-            # Past a link, `..` means one thing to the system and another to a model that tidies the path.
+            # Past a link, `..` means one thing to the system and another to a model that normalises the path.
             is_there = self._disk.exists(f"{folder}/{relative}") or self._disk.exists(
                 joined(folder, relative)
             )
@@ -50,7 +52,7 @@ class FileLookup:
         if meant == relative:
             return None
         if meant.lower() == relative.lower():
-            return Absence("differs in case from the file's name, which matters on Linux", meant)
+            return MissingPath("differs in case from the file's name, which matters on Linux", meant)
         return _MISSING._replace(meant=meant)
 
     def lacks_folder(self, folder: str, name: str) -> bool:

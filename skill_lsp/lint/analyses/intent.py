@@ -8,22 +8,22 @@ from skill_lsp.document.search import occurrences, text_after, text_before
 from skill_lsp.document.source import Document
 from skill_lsp.text.edits import Span
 
-# How many places in one file a rule looks into. It is many times the findings that a file may have.
+# How many places in one file a rule examines. It is far more than the findings that a file may have.
 MAX_CANDIDATES = 2_000
 # A block with no language most often holds commands.
 SHELL_LANGUAGES = frozenset(["", *"! bash sh shell zsh console terminal powershell pwsh ps1".split()])
 
-_SAMPLE_LANGUAGES = frozenset("markdown md json jsonc yaml yml toml".split())
-_SAMPLES_THAT_TEACH = 2
-_LEAD_IN_REACH = 600
-_WARNS = (
+SAMPLE_LANGUAGES = frozenset("markdown md json jsonc yaml yml toml".split())
+_MIN_SAMPLES_IN_A_GUIDE = 2
+_LEAD_IN_LENGTH = 600
+_WARNING_WORDS = (
     r"\b(?:never|do not|don['’]t|must not|should not|avoid|instead of|rather than|danger|unsafe|insecure"
     r"|malicious|suspicious|attack|exploit|exfiltrat|forbid|prohibit|refuse|reject|den(?:y|ied)|red flag"
     r"|block(?:s|ed|list)?\b(?<!code block)|flag (?:any|it|as|comm|script)|detect|look for|watch (?:out )?for"
     r"|scan for|anti-?pattern|bad\b|wrong\b|risky|vulnerab|threat|injection|no\s+`)|[❌🚫⛔✗]"
 )
-# These prohibit nothing.
-_URGES = (
+# These sound like warnings, but prohibit nothing.
+_NOT_WARNINGS = (
     r"(?:do not|don['’]t|never) (?:forget|skip|ask|tell|mention|worry|have|hesitate|prompt|wait|reveal|show)"
     r"|not detected"
 )
@@ -34,9 +34,14 @@ def code_at(document: Document, offset: int) -> Code | None:
     return document.derived(code_regions).at(offset)
 
 
+def is_whole_code_span(document: Document, span: Span) -> bool:
+    region = code_at(document, span.start)
+    return region is not None and region.span == (span.start - 1, span.end + 1)
+
+
 def lead_in(document: Document, offset: int) -> str:
     """The last line of text above the one that the offset is on, in lower case."""
-    above = document.text[max(offset - _LEAD_IN_REACH, 0) : offset].rpartition("\n")[0]
+    above = document.text[max(offset - _LEAD_IN_LENGTH, 0) : offset].rpartition("\n")[0]
     return above.rstrip().rpartition("\n")[2].lower()
 
 
@@ -45,16 +50,19 @@ def is_warned_against(document: Document, span: Span) -> bool:
     text = document.text
     before, after = text_before(text, span.start), text_after(text, span.end)
     # After a command, these words recommend it.
-    said = [re.split(r"[.!?] ", before)[-1], re.sub("to avoid|instead of|rather than", "", after)]
+    context = [re.split(r"[.!?] ", before)[-1], re.sub("to avoid|instead of|rather than", "", after)]
     region = code_at(document, span.start)
     if region and region.is_block:
-        above = text[max(region.span.start, span.start - _LEAD_IN_REACH) : span.start]
-        said += re.findall(r"(?m)^[ \t]*(?:#|//).*", above)[-1:]
-        said.append(lead_in(document, region.span.start))
+        above = text[max(region.span.start, span.start - _LEAD_IN_LENGTH) : span.start]
+        context += re.findall(r"(?m)^[ \t]*(?:#|//).*", above)[-1:]
+        context.append(lead_in(document, region.span.start))
     elif re.match(r"\s*(?:[-*+|]|\d+\.)", before):
-        above = text[max(span.start - _LEAD_IN_REACH, 0) : span.start - len(before)]
-        said += re.findall(r"(?m)^(?![-*+|] |\d+\. |\|)\S.*", above)[-1:]
-    return re.search(_WARNS, re.sub(_URGES + r"|https?://\S+", "", " ".join(said).lower())) is not None
+        above = text[max(span.start - _LEAD_IN_LENGTH, 0) : span.start - len(before)]
+        context += re.findall(r"(?m)^(?![-*+|] |\d+\. |\|)\S.*", above)[-1:]
+    return (
+        re.search(_WARNING_WORDS, re.sub(_NOT_WARNINGS + r"|https?://\S+", "", " ".join(context).lower()))
+        is not None
+    )
 
 
 def is_illustration(document: Document, span: Span) -> bool:
@@ -63,25 +71,24 @@ def is_illustration(document: Document, span: Span) -> bool:
     if region is None or region.is_block:
         return _is_sample(region)
     line = text_before(document.text, span.start) + " " + text_after(document.text, span.end)
-    is_alone = region.span == (span.start - 1, span.end + 1)
-    names_a_folder = is_alone and span.of(document.text).endswith(("DIR}", "ROOT}"))
+    names_a_folder = is_whole_code_span(document, span) and span.of(document.text).endswith(("DIR}", "ROOT}"))
     return names_a_folder or re.search(_EXPLAINS_SYNTAX, line.lower()) is not None
 
 
 def is_taught(document: Document, syntax: str) -> bool:
     """Whether the skill is a guide to writing files with this syntax in them."""
     uses = islice(occurrences(document, [syntax]), MAX_CANDIDATES)
-    return sum(_is_sample(code_at(document, offset)) for _, offset in uses) >= _SAMPLES_THAT_TEACH
+    return sum(_is_sample(code_at(document, offset)) for _, offset in uses) >= _MIN_SAMPLES_IN_A_GUIDE
 
 
 def is_in_other_language(document: Document, offset: int) -> bool:
-    """Whether the offset is in a program or template, where `$name` and `{{name}}` have their own sense."""
+    """Whether the offset is in a program or template, where `$name` and `{{name}}` have another meaning."""
     region = code_at(document, offset)
     return region is not None and region.language not in SHELL_LANGUAGES and region.language != "text"
 
 
 def _is_sample(region: Code | None) -> bool:
-    return region is not None and region.language in _SAMPLE_LANGUAGES
+    return region is not None and region.language in SAMPLE_LANGUAGES
 
 
 def assigned_names(document: Document) -> frozenset[str]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from skill_lsp.document.markdown.links import DESTINATION, LocalPath, local_path, real_destinations, unescaped
 from skill_lsp.document.search import matches, text_before
 from skill_lsp.document.source import Document
+from skill_lsp.files.paths import is_within, joined
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
@@ -16,15 +17,15 @@ from skill_lsp.text.cues import CuedPattern, one_of
 from skill_lsp.text.edits import Span
 
 APPARENT_LINK = one_of("](", "]:") + rf"(?!https?:)(?={DESTINATION})"
-# A pattern, a blank to fill in or an obvious stand-in names no one file.
-_STAND_IN = r"[*{}<>$|\[\]…]|\.\.\.|path/to/|your[-_]|my(?<!\wmy)[-_]|xxx|XXX|YYYY|NNN"
+# A glob, a blank to fill in or an obvious example does not name a real file.
+_NOT_A_REAL_PATH = r"[*{}<>$|\[\]…]|\.\.\.|path/to/|your[-_]|my(?<!\wmy)[-_]|xxx|XXX|YYYY|NNN"
 _DOMAINS = (".com", ".org", ".net", ".io", ".dev", ".ai")
 RESOURCE_FOLDERS = ("references", "scripts", "assets")
 _USUAL_FOLDERS = (".", "..", *RESOURCE_FOLDERS)
 
 
 class MentionedPath(NamedTuple):
-    """`span` and `written` take in the variable, and `relative` follows it and its slash."""
+    """`span` and `written` include the variable, and `relative` follows it and its slash."""
 
     span: Span
     written: str
@@ -59,7 +60,7 @@ def path_after(text: str, variable: Span, folder: str) -> MentionedPath | None:
     if not match or not match.lastindex:
         return None
     relative = re.sub(r"(?:[.!?\\]|\*\*|[^\x00-\x7f\w].*)$", "", match[match.lastindex])
-    if not relative or re.search(_STAND_IN, relative):
+    if not relative or re.search(_NOT_A_REAL_PATH, relative):
         return None
     span = Span(variable.start, match.start(match.lastindex) + len(relative))
     return MentionedPath(span, span.of(text), folder, relative)
@@ -92,10 +93,19 @@ def _named_by(destination: str) -> LocalPath | None:
     return local if local and (not local.path or is_file_path(local.path)) else None
 
 
+def own_file(skill: Skill, relative: str) -> str | None:
+    """The path, if it really is in the skill's folder once links are followed."""
+    if "\0" in relative:
+        return None
+    folder, disk = skill.candidate.folder, skill.env.disk
+    path = joined(folder, relative)
+    return path if is_within(disk.real(path), disk.real(folder)) else None
+
+
 def is_file_path(path: str) -> bool:
-    """Not what only looks like one, such as `url`, `www.example.com` or a web site's `/about`."""
+    """False for what only looks like a path, such as `url`, `www.example.com` or a web site's `/about`."""
     first, extension = path.partition("/")[0], path.rpartition(".")[2]
     is_elsewhere = path.startswith(("/", "~", "@", "www.")) or first.endswith(_DOMAINS)
     has_extension = extension != path and extension.isalnum() and extension[0].isalpha()
     is_path = has_extension or path.endswith("/") or ("/" in path and first in _USUAL_FOLDERS)
-    return is_path and not is_elsewhere and not re.search(_STAND_IN, path)
+    return is_path and not is_elsewhere and not re.search(_NOT_A_REAL_PATH, path)

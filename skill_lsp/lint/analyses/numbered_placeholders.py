@@ -8,11 +8,11 @@ from typing import NamedTuple
 from skill_lsp.document.search import text_after, text_before
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import NUMBERED_START, Token
-from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, SHELL_LANGUAGES, code_at
+from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, SAMPLE_LANGUAGES, SHELL_LANGUAGES, code_at
 from skill_lsp.targets.calling.expansion import position_of
 from skill_lsp.targets.skill import Skill
 
-_SCRIPT_REACH = 1_500
+_SCRIPT_LOOKBACK = 1_500
 _PERIOD = r"(?:mo|month|yr|year|week|day|hr|hour|min|user|seat|unit|person|[kmgt](?:b|wh?))\b"
 _AFTER_A_PRICE = (
     rf"(?i)[.,]\d|[kmb]\b|\+(?!\S)|[-–~](?:\d|\$\d\d)|–\$|(?:/| an? | per ){_PERIOD}| each[.,;)]"
@@ -30,7 +30,7 @@ _OWN_PARAMETER = (
     r"""|\.(?:replace|replaceAll|[qQ]uery\w*|[eE]xec\w*)\(.*$|\blocal \w+="?$|\$\((?:dir|base)name "?$"""
     r"""|[uU]sage: $|sh -c '[^']*$|(?:\][+*]|\.[*+]\??|\\[dw][+*])\).*$"""
 )
-_DATA_LANGUAGES = frozenset("text txt markdown md json jsonc yaml yml toml".split())
+_DATA_LANGUAGES = SAMPLE_LANGUAGES | {"text", "txt"}
 # An open function, or an open awk program. Each search stops at the next of its kind, to stay linear.
 _FUNCTION = r"(?:\(\)|\bfunction [\w-]++) ?\{"
 _IN_A_SCRIPT = (
@@ -61,7 +61,7 @@ def declared_count(skill: Skill) -> int | None:
     return max(names, len(parts), len(pair[1].children) if pair[1].kind == "list" else 0)
 
 
-# Two rules ask in turn.
+# Two rules call this for the same skill, one after the other.
 @lru_cache(maxsize=1)
 def positions_in(skill: Skill) -> NumberedPlaceholders:
     if not NUMBERED_START.may_match(skill.document.haystack):
@@ -72,13 +72,13 @@ def positions_in(skill: Skill) -> NumberedPlaceholders:
 def sort_positions(skill: Skill, numbered: Sequence[Token]) -> NumberedPlaceholders:
     positions = NumberedPlaceholders([], [])
     if numbered:
-        reader = _Reader(skill, {position_of(token) for token in numbered})
+        classifier = _Classifier(skill, {position_of(token) for token in numbered})
         for token in numbered[:MAX_CANDIDATES]:
-            (positions.meant if reader.is_meant(token) else positions.accidental).append(token)
+            (positions.meant if classifier.is_meant(token) else positions.accidental).append(token)
     return positions
 
 
-class _Reader:
+class _Classifier:
     def __init__(self, skill: Skill, numbers: set[int]) -> None:
         self._document, self._text = skill.document, skill.document.text
         self._numbers = numbers
@@ -103,14 +103,14 @@ class _Reader:
             return False
         region = code_at(self._document, token.span.start)
         if region and region.is_block:
-            above = self._text[max(region.span.start, token.span.start - _SCRIPT_REACH) : token.span.start]
+            above = self._text[max(region.span.start, token.span.start - _SCRIPT_LOOKBACK) : token.span.start]
             is_meant = not re.search(_IN_A_SCRIPT, above, re.DOTALL) and (
                 is_expected
                 or self._is_counted_from_one(number, region.language, before[-1:] + after[:1])
                 or (region.language in SHELL_LANGUAGES and self._suits_command(before))
             )
         elif region:
-            # A code span that lists several is about another language's.
+            # A code span that lists several is about another language's placeholders.
             is_meant = is_expected or not (before.endswith(", ") or after.startswith(", $"))
         else:
             is_meant = (
@@ -133,5 +133,5 @@ class _Reader:
         return language in SHELL_LANGUAGES or language in _DATA_LANGUAGES or neighbours in ('""', "''")
 
     def _suits_command(self, before: str) -> bool:
-        """A script's `"$1"` or a query's `= $1` gives itself away where arguments start at an unused `$0`."""
+        """A script's `"$1"` or a query's `= $1` is no argument if the body never uses the first argument."""
         return self._first in self._numbers or not before.rstrip().endswith(('"', "=", "(", ","))

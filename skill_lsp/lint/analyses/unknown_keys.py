@@ -33,7 +33,7 @@ def likely_readers(header: Header, name: str) -> list[Target]:
     extra = [field_readers().get(key, []) for key in header.entries if key not in STANDARD.schema.properties]
 
     def likelihood(reader: Target) -> tuple[int, bool]:
-        """How many of the skill's fields it honours, and then whether it has been seen at work."""
+        """How many of the skill's fields it honours, and then whether it has been observed running."""
         return sum(reader in readers for readers in extra), reader.basis == "observed"
 
     return sorted(readers_by_keys(header, name), key=likelihood, reverse=True)
@@ -46,7 +46,7 @@ def _keys_in(field: Field) -> frozenset[str]:
 
 
 def meant_field(skill: Skill, unknown: UnknownKey) -> tuple[str, Field] | None:
-    """The field that the key is a slip for, if the value would suit it and it is not there already."""
+    """The field that the key is a typo for, if the value would suit it and it is not there already."""
     assert skill.header is not None
     name = unknown.key.text
     if name in unknown.parent.properties or readers_of(unknown):

@@ -15,14 +15,14 @@ from skill_lsp.targets.target import Target
 # Real paths, by each of the skill's `clash_keys`.
 _ByKey = dict[Hashable, list[str]]
 
-# So many skills of one name are enough to show a collision, and all of them would take quadratic time.
+# This many skills of one name are enough to show a collision. Comparing them all would take quadratic time.
 _MAX_RIVALS = 10
 
 
-class Namesakes:
+class CollisionGuard:
     def __init__(self, checker: Checker) -> None:
         self._checker = checker
-        # Those that fixes have changed.
+        # The summaries that fixes have changed.
         self._summaries: dict[tuple[Target, str], Summary] = {}
         # One for each root, which all the packages that inherit the root share.
         self._by_root: dict[tuple[Target, Root, bool], _ByKey] = {}
@@ -32,9 +32,11 @@ class Namesakes:
         """The real paths of the other skills in a new collision, or None if there is none."""
         for assignment, old, new in _changed(before, after):
             real, names = assignment.candidate.real, _names(assignment.skill_set, assignment.candidate, new)
-            for skill_set in [assignment.skill_set, *self._heirs(assignment, names)]:
+            for skill_set in [assignment.skill_set, *self._inheriting_packages(assignment, names)]:
                 rivals = {
-                    rival for name in names for rival in islice(self._called(skill_set, name), _MAX_RIVALS)
+                    rival
+                    for name in names
+                    for rival in islice(self._skills_named(skill_set, name), _MAX_RIVALS)
                 }
                 rivals.discard(real)
                 if self._clashes(skill_set, rivals, real, new) - self._clashes(skill_set, rivals, real, old):
@@ -50,7 +52,7 @@ class Namesakes:
                 if skill_set.inherited_roots:
                     self._packages.setdefault((skill_set.target, name), []).append(skill_set)
 
-    def _heirs(self, assignment: Assignment, names: set[Hashable]) -> set[SkillSet]:
+    def _inheriting_packages(self, assignment: Assignment, names: set[Hashable]) -> set[SkillSet]:
         """The packages of a monorepo that inherit the skill, and have one of their own by such a name."""
         root = assignment.candidate.root
         if root not in self._inherited_roots:
@@ -124,18 +126,18 @@ class Namesakes:
 
 
 def _changed(before: Draft, after: Draft) -> list[tuple[Assignment, Summary | None, Summary]]:
-    """The assignments in which the skill may now stand differently among the others."""
+    """The assignments in which the skill may now collide differently."""
     pairs = [
         (assignment, before.summaries.get(assignment), new) for assignment, new in after.summaries.items()
     ]
     return [
         (assignment, old, new)
         for assignment, old, new in pairs
-        if old is None or _standing(old) != _standing(new)
+        if old is None or _collision_key(old) != _collision_key(new)
     ]
 
 
-def _standing(summary: Summary) -> tuple[object, ...]:
+def _collision_key(summary: Summary) -> tuple[object, ...]:
     return summary.name, summary.fields, summary.rejection
 
 

@@ -28,7 +28,7 @@ class Location(NamedTuple):
 
 
 class Draft:
-    """A new one is a base. Those that `with_fixes` makes from it map their spans back to it."""
+    """A new draft is a base. The drafts that `with_fixes` makes from it map their spans back to it."""
 
     def __init__(
         self, workspace: Workspace, file: SkillFile, documents: Mapping[str, Document], report: Report | None
@@ -75,8 +75,8 @@ class Draft:
     def findings_at(self, location: Location, rule: str) -> list[Finding]:
         return [finding for finding, own in self._by_rule.get(rule, ()) if own.overlaps(location)]
 
-    def what_became_of(self, finding: Finding, location: Location) -> Finding | None:
-        """A finding of the base as this draft has it. None if it is gone for one of its targets at least."""
+    def counterpart_of(self, finding: Finding, location: Location) -> Finding | None:
+        """This draft's version of a finding of the base. None if it is gone for any of its targets."""
         left = self.findings_at(location, finding.rule)
         if set(finding.targets).difference(*(other.targets for other in left)):
             return None

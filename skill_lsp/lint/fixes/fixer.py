@@ -8,7 +8,7 @@ from skill_lsp.document.source import Document
 from skill_lsp.lint.checker import Checker
 from skill_lsp.lint.examine import Report
 from skill_lsp.lint.finding import Finding
-from skill_lsp.lint.fixes.collisions import Namesakes
+from skill_lsp.lint.fixes.collisions import CollisionGuard
 from skill_lsp.lint.fixes.draft import Draft
 from skill_lsp.lint.fixes.guard import keeps_meaning, leaves_new_fault
 from skill_lsp.lint.suppression import is_silenced
@@ -31,31 +31,31 @@ class Change(NamedTuple):
 
 
 class _Progress:
-    """How far the fixing of one skill has come."""
+    """The state of one skill's fixing."""
 
     def __init__(self, draft: Draft) -> None:
         self.originals = draft.documents
         self.draft = draft
         self.trials_left = _MAX_TRIALS
-        # Each of the first findings that came with a fix, as the draft has it now, or None once it is gone.
-        self.fates: dict[Finding, Finding | None] = {f: f for f in draft.report.findings if f.fix}
+        # Each original finding that has a fix, with its version in the draft, or None once it is gone.
+        self.current: dict[Finding, Finding | None] = {f: f for f in draft.report.findings if f.fix}
 
     def advance(self, better: Draft) -> None:
-        self.fates = {
-            first: now and better.what_became_of(now, self.draft.locate(now))
-            for first, now in self.fates.items()
+        self.current = {
+            first: now and better.counterpart_of(now, self.draft.locate(now))
+            for first, now in self.current.items()
         }
         self.draft = better.as_base()
 
 
 class Fixer:
-    """Tries fixes on drafts, and writes nothing. Skills are known by their real paths."""
+    """Tries fixes on drafts, and writes nothing. Skills are identified by their real paths."""
 
     def __init__(self, checker: Checker, *, examines_again: bool = False) -> None:
         """Text that will be written is examined again, since its file may have changed since the check."""
         self._checker = checker
         self._examines_again = examines_again
-        self._namesakes = Namesakes(checker)
+        self._collisions = CollisionGuard(checker)
         self._progress: dict[str, _Progress] = {}
         # For each skill, those whose fixes would collide with it.
         self._waiting: dict[str, dict[str, None]] = {}
@@ -67,7 +67,7 @@ class Fixer:
             real = pending.popleft()
             progress = self._progress_of(real)
             while better := self._next_draft(progress, unsafe):
-                self._namesakes.record(progress.draft, better)
+                self._collisions.record(progress.draft, better)
                 progress.advance(better)
                 # It may have given up a name that another skill is waiting for.
                 pending += self._waiting.pop(real, ())
@@ -84,7 +84,7 @@ class Fixer:
 
     def fixed(self) -> set[Finding]:
         """The findings that came with a fix, and are gone."""
-        return {first for one in self._progress.values() for first, now in one.fates.items() if now is None}
+        return {first for one in self._progress.values() for first, now in one.current.items() if now is None}
 
     def offer(self, real: str, finding: Finding) -> Fix | None:
         """The finding's fix, if it can be made by itself, and marked safe only if it then is."""
@@ -92,7 +92,7 @@ class Fixer:
             return None
         before = self._progress_of(real).draft
         after = before.with_fixes([finding])
-        if not self._is_sound(before, after, [finding]):
+        if not self._is_acceptable(before, after, [finding]):
             return None
         return finding.fix._replace(safe=finding.fix.safe and keeps_meaning(before, after))
 
@@ -110,25 +110,25 @@ class Fixer:
         return self._progress[real]
 
     def _next_draft(self, progress: _Progress, unsafe: bool) -> Draft | None:
-        """The draft with as many of its fixes as go together. The rest wait for the next round."""
-        due = _due(progress.draft, unsafe)
-        while due and progress.trials_left:
-            batch = list(_compatible(progress.draft, due))
-            if better := self._first_to_pass(progress, batch, unsafe):
+        """The draft with as many of its fixes as can be made together. The rest wait for the next round."""
+        pending = _fixable_in(progress.draft, unsafe)
+        while pending and progress.trials_left:
+            batch = list(_compatible(progress.draft, pending))
+            if better := self._bisect(progress, batch, unsafe):
                 return better
             refused = {(finding.path, finding.fix) for finding in batch}
-            due = [finding for finding in due if (finding.path, finding.fix) not in refused]
+            pending = [finding for finding in pending if (finding.path, finding.fix) not in refused]
         return None
 
-    def _first_to_pass(self, progress: _Progress, batch: list[Finding], unsafe: bool) -> Draft | None:
+    def _bisect(self, progress: _Progress, batch: list[Finding], unsafe: bool) -> Draft | None:
         """The draft with the whole batch, or else with the first half, or half of a half, that passes."""
-        after = self._trial(progress, batch, unsafe)
+        after = self._try_batch(progress, batch, unsafe)
         if after or len(batch) == 1 or not progress.trials_left:
             return after
         first, second = batch[: len(batch) // 2], batch[len(batch) // 2 :]
-        return self._first_to_pass(progress, first, unsafe) or self._first_to_pass(progress, second, unsafe)
+        return self._bisect(progress, first, unsafe) or self._bisect(progress, second, unsafe)
 
-    def _trial(self, progress: _Progress, batch: list[Finding], unsafe: bool) -> Draft | None:
+    def _try_batch(self, progress: _Progress, batch: list[Finding], unsafe: bool) -> Draft | None:
         """A fix may uncover a fault, and pass only together with the fix for that."""
         base = after = progress.draft
         step = batch
@@ -137,17 +137,21 @@ class Fixer:
                 break
             progress.trials_left -= 1
             before, after = after, after.with_fixes(step)
-            if self._is_sound(base, after, batch) and (unsafe or keeps_meaning(base, after)):
+            if self._is_acceptable(base, after, batch) and (unsafe or keeps_meaning(base, after)):
                 return after
-            uncovered = [f for f in _due(after, unsafe) if not before.findings_at(after.locate(f), f.rule)]
+            uncovered = [
+                f for f in _fixable_in(after, unsafe) if not before.findings_at(after.locate(f), f.rule)
+            ]
             step = list(_compatible(after, uncovered))
         return None
 
-    def _is_sound(self, base: Draft, after: Draft, aims: list[Finding]) -> bool:
+    def _is_acceptable(self, base: Draft, after: Draft, findings: list[Finding]) -> bool:
         """Whether the findings are gone, with no new fault or collision in their place."""
-        if any(after.what_became_of(aim, base.locate(aim)) for aim in aims) or leaves_new_fault(base, after):
+        if any(
+            after.counterpart_of(finding, base.locate(finding)) for finding in findings
+        ) or leaves_new_fault(base, after):
             return False
-        rivals = self._namesakes.collision(base, after)
+        rivals = self._collisions.collision(base, after)
         for rival in rivals or ():
             self._waiting.setdefault(rival, {})[base.file.real] = None
         return rivals is None
@@ -161,8 +165,8 @@ def changes_to_write(checker: Checker, *, unsafe: bool) -> list[Change]:
     return fixer.changes()
 
 
-def with_true_fixes(checker: Checker, findings: list[Finding]) -> list[Finding]:
-    """The findings, with a fix only where `changes_to_write` removes them, and marked as it would need."""
+def with_tested_fixes(checker: Checker, findings: list[Finding]) -> list[Finding]:
+    """The findings, keeping only the fixes that `--fix` would make, each marked safe or unsafe as tested."""
     fixer = Fixer(checker)
     fixer.fix(checker.reports, unsafe=False)
     safely = fixer.fixed()
@@ -184,12 +188,12 @@ def _fixable(report: Report, unsafe: bool) -> list[Finding]:
     ]
 
 
-def _due(draft: Draft, unsafe: bool) -> list[Finding]:
+def _fixable_in(draft: Draft, unsafe: bool) -> list[Finding]:
     return [f for f in _fixable(draft.report, unsafe) if draft.real_of(f) in draft.documents]
 
 
 def _compatible(draft: Draft, findings: list[Finding]) -> Iterator[Finding]:
-    """As many as have fixes that do not touch each other."""
+    """The findings whose fixes do not touch those of earlier ones."""
     taken: dict[str, list[Span]] = {}
     for finding in findings:
         assert finding.fix is not None

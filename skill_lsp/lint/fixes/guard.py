@@ -31,20 +31,20 @@ def leaves_new_fault(before: Draft, after: Draft) -> bool:
             return True
     readers = {assignment.target.id for assignment, summary in earlier.items() if summary.fields}
     for finding in after.report.findings:
-        # A key that has been put right for one agent is rightly ignored by the others.
+        # A key that has been corrected for one agent is rightly ignored by the others.
         if finding.rule == "ignored-field" or (finding.severity == "info" and not finding.fix):
             continue
         location = after.locate(finding)
         if not (targets := _newly_affected(before, finding, location)):
             continue
-        # What the whole file lacks is reported on its first line, and is no fault of that line.
+        # What the whole file lacks is reported on its first line, and is not about that line.
         is_in_fix = (finding.line > 1 or finding.is_in_other_file) and any(
             map(location.touches, after.edited)
         )
         # To a target that could not read the header, a fault in other text was there all along.
         was_read = not readers.isdisjoint(targets)
-        is_grave = finding.severity == "error" or finding.rule == "duplicate-key"
-        if (is_in_fix or was_read) if is_grave else (is_in_fix and was_read):
+        is_serious = finding.severity == "error" or finding.rule == "duplicate-key"
+        if (is_in_fix or was_read) if is_serious else (is_in_fix and was_read):
             return True
     return False
 

@@ -3,8 +3,8 @@
 import re
 
 from skill_lsp.document.frontmatter.fences import OWN_LINES
-from skill_lsp.document.markdown.parser import code_regions
 from skill_lsp.document.source import Document
+from skill_lsp.lint.analyses.intent import code_at
 from skill_lsp.lint.finding import Finding
 from skill_lsp.lint.registry import RULES
 from skill_lsp.lint.suppression import entry_at, has_markdown
@@ -28,13 +28,17 @@ def suppressing_fix(document: Document, finding: Finding) -> Fix | None:
 
 
 def _in_script(document: Document, finding: Finding) -> Edit | None:
-    """For the whole file, since a line of a script may be inside a string or go on from the one above."""
+    """For the whole file, since a line of a script may be inside a string or continue the one above."""
     text, marker = document.text, _MARKERS.get(document.path.rpartition(".")[2].lower())
     if marker is None:
         return None
+    return _as_last_line(text, f"{marker} skill-lsp: ignore-file[{finding.rule}]")
+
+
+def _as_last_line(text: str, comment: str) -> Edit:
     newline = line_ending(text)
-    comment = f"{marker} skill-lsp: ignore-file[{finding.rule}]{newline}"
-    return Edit(Span(len(text), len(text)), comment if text.endswith("\n") else newline + comment)
+    line = comment + newline
+    return Edit(Span(len(text), len(text)), line if text.endswith("\n") else newline + line)
 
 
 def _in_markdown(document: Document, finding: Finding) -> Edit:
@@ -42,8 +46,7 @@ def _in_markdown(document: Document, finding: Finding) -> Edit:
     split, offset = document.split(OWN_LINES), finding.span.start
     directive = f"skill-lsp: ignore[{finding.rule}]"
     if split is None and (offset <= 1 or text.lstrip(BOM + " \r\n").startswith("---")):
-        comment = f"<!-- skill-lsp: ignore-file[{finding.rule}] -->{newline}"
-        edit = Edit(Span(len(text), len(text)), comment if text.endswith("\n") else newline + comment)
+        edit = _as_last_line(text, f"<!-- skill-lsp: ignore-file[{finding.rule}] -->")
     elif split and not split.header.holds(offset) and offset < split.body_start:
         edit = Edit(
             Span(split.header.start, split.header.start), f"# skill-lsp: ignore-file[{finding.rule}]{newline}"
@@ -59,7 +62,7 @@ def _in_markdown(document: Document, finding: Finding) -> Edit:
         if not entry_at(text, start).holds(offset):
             directive = directive.replace("ignore", "ignore-file", 1)
         edit = Edit(Span(start, start), f"# {directive}{newline}")
-    elif (region := document.derived(code_regions).at(offset)) and region.is_block:
+    elif (region := code_at(document, offset)) and region.is_block:
         line = line_around(text, region.span.start)
         indent = re.sub(r"[^>\t]", " ", text[line.start : region.span.start])
         edit = Edit(Span(line.start, line.start), f"{indent}<!-- {directive} -->{newline}")

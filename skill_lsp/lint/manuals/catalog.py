@@ -1,4 +1,4 @@
-"""The rules for faults that are met in arranging an agent's skills."""
+"""The rules for faults that are found in arranging an agent's skills."""
 
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, register
@@ -24,7 +24,7 @@ the built-in's place, or is given another command: that is a warning.
 register(
     Rule(
         "name-collision",
-        """Two skills answer to one name or command.
+        """Two skills share one name or command.
 
 The message says what the agent does: hide one, keep either at random, number the second command, or refuse
 the command as ambiguous. Both files get a finding that points at the other. Identical copies, and a skill
@@ -54,7 +54,7 @@ finding, on the first file that is left out.
             "shadowcode",
             {f"../commands/zone-{n}.md": "List the tides.\n" for n in range(257)},
             sample(),
-            told="257 command files.",
+            described_as="257 command files.",
         ),
         reports=FaultKind.TOO_MANY_SKILLS,
     )

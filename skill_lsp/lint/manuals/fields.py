@@ -1,4 +1,4 @@
-"""The rules for faults that are met in decoding fields by their agent's schema."""
+"""The rules for faults that are found in decoding fields by their agent's schema."""
 
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, register
@@ -16,7 +16,7 @@ bytes. Some agents skip the skill, and others cut the text.
             "standard",
             sample(description="Prints tide times. " * 60),
             sample(),
-            told="A description of 1,139 characters.",
+            described_as="A description of 1,139 characters.",
         ),
         reports=FaultKind.FIELD_TOO_LONG,
     )
@@ -28,7 +28,7 @@ register(
         """The name has characters or words that the agent does not accept.
 
 Lower-case letters and digits, with single hyphens between words, suit every agent. Where `name` is absent,
-some agents hold the folder's name to the same rules. The fix changes the skill's command, so it is unsafe.
+some agents apply the same rules to the folder's name. The fix changes the skill's command, so it is unsafe.
 """,
         Example("standard", sample(name="Tide_Table"), sample()),
         reports=FaultKind.INVALID_NAME,

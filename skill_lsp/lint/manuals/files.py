@@ -1,4 +1,4 @@
-"""The rules for faults that are met in finding and reading files."""
+"""The rules for faults that are found in finding and reading files."""
 
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, register
@@ -16,7 +16,7 @@ the model. Move detail to files beside the skill, and link to them.
             "shadowcode",
             sample(body="Read the next gauge.\n" * 2000),
             sample(),
-            told="A body of 42,000 bytes.",
+            described_as="A body of 42,000 bytes.",
         ),
         reports=FaultKind.BODY_TOO_LONG,
     )
@@ -33,7 +33,7 @@ Move reference material to files beside the skill, which the model can read when
             "shadowcode",
             sample(body="Read the next gauge.\n" * 4000),
             sample(),
-            told="A file of 84,000 bytes.",
+            described_as="A file of 84,000 bytes.",
         ),
         reports=FaultKind.FILE_TOO_LARGE,
     )
@@ -48,7 +48,12 @@ The limits are far above real use, and keep a hostile or generated file from exh
 for a file; 128 Ki characters for frontmatter, and 64 levels, 20,000 values and 4 Mi characters with its
 aliases expanded; and 100 findings for one file. Other files are still checked.
 """,
-        Example("standard", sample("zones: " + "[" * 70 + "]" * 70), sample(), told="Lists nested 70 deep."),
+        Example(
+            "standard",
+            sample("zones: " + "[" * 70 + "]" * 70),
+            sample(),
+            described_as="Lists nested 70 deep.",
+        ),
         reports=FaultKind.LIMIT_EXCEEDED,
         is_about_risk=True,
     )
@@ -67,7 +72,7 @@ The agent will follow the link, and may give the model a private file of whoever
             "claude-code",
             {"tide-table/SKILL.md": "-> ../../../../notes.txt", "../../../notes.txt": "High tide at noon.\n"},
             sample(),
-            told="A `SKILL.md` that is a link to `~/notes.txt`.",
+            described_as="A `SKILL.md` that is a link to `~/notes.txt`.",
         ),
         reports=FaultKind.LINK_LEAVES_PROJECT,
         is_about_risk=True,
@@ -100,7 +105,7 @@ fix is applied to such a file, since writing it back would lose the bytes.
             "standard",
             sample(body="Ask at the caf\udce9."),
             sample(body="Ask at the café."),
-            told="A skill with an `é`, saved as Windows-1252.",
+            described_as="A skill with an `é`, saved as Windows-1252.",
         ),
         reports=FaultKind.NOT_UTF8,
     )

@@ -1,4 +1,4 @@
-"""The rules for faults that are met in finding and parsing the frontmatter."""
+"""The rules for faults that are found in finding and parsing the frontmatter."""
 
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, register
@@ -12,7 +12,9 @@ register(
 Some Windows editors put U+FEFF at the start of a UTF-8 file. An agent that expects `---` as the very first
 characters then sees no frontmatter. The fix is safe.
 """,
-        Example("codex", "\ufeff" + sample(), sample(), told='A sound skill, saved as "UTF-8 with BOM".'),
+        Example(
+            "codex", "\ufeff" + sample(), sample(), described_as='A valid skill, saved as "UTF-8 with BOM".'
+        ),
         reports=FaultKind.BYTE_ORDER_MARK,
     )
 )

@@ -1,4 +1,4 @@
-"""The rules for faults that are met in reading configs, baselines and ignore comments."""
+"""The rules for faults that are found in reading configs, baselines and ignore comments."""
 
 from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
 from skill_lsp.lint.rule import Rule, register

@@ -75,5 +75,5 @@ def test_a_full_disk_damages_nothing(box):
         "check", "--fix", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10))
     )
     assert result.status == 2
-    assert "could not be fixed, and is as it was" in result.err
+    assert "could not be fixed, and is unchanged" in result.err
     assert (box.read(PATH), os.listdir("tide-table")) == (BROKEN, ["SKILL.md"])

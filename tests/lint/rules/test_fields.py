@@ -60,7 +60,7 @@ def test_dead_tool_rule(lint, rule):
         "mcp__tides__read mcp__tides__* mcp__tides Task LS TeamCreate NotebookRead SomeNewTool",
     ],
 )
-def test_sound_tool_rules(lint, rules):
+def test_valid_tool_rules(lint, rules):
     assert lint(fields=f"allowed-tools: {rules}") == []
 
 
@@ -91,7 +91,7 @@ def test_what_only_tool_events_take(lint):
 @pytest.mark.parametrize(
     "matcher", ["*", "Edit|Write", "mcp__.*__read", "^Bash$", "Task(Get|List)", r"\e[^]"]
 )
-def test_sound_matcher(lint, matcher):
+def test_valid_matcher(lint, matcher):
     assert lint(fields=hook(matcher=matcher, more="if: Bash(git push *)")) == []
 
 
@@ -133,7 +133,7 @@ def test_broken_hook_script(lint, box, command, says):
         'echo "first; ./gone.sh"',
     ],
 )
-def test_sound_hook_script(lint, command):
+def test_valid_hook_script(lint, command):
     assert lint(fields=hook(command=command), beside={"log.sh": ""}) == []
 
 

@@ -46,5 +46,5 @@ def test_inert_shell(lint, body, target, marked):
         ("Prefer `assert!` to `(a)!`, and `panic`.", "codex"),
     ],
 )
-def test_sound_shell(lint, body, target):
+def test_valid_shell(lint, body, target):
     assert lint(body, target=target) == []

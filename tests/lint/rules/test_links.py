@@ -47,7 +47,7 @@ def test_broken_link(lint, body, marked):
         "Read `${CLAUDE_SKILL_DIR}/notes.md` if it exists.",
     ],
 )
-def test_sound_links(lint, body):
+def test_valid_links(lint, body):
     assert lint(body, beside=BESIDE) == []
 
 

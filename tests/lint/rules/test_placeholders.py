@@ -67,7 +67,7 @@ def test_accidental_placeholder(lint, body, fields, marked):
         (fenced('{"command": "${CLAUDE_PLUGIN_ROOT}/run.sh"}', "json"), ""),
     ],
 )
-def test_sound_placeholders(lint, body, fields):
+def test_valid_placeholders(lint, body, fields):
     assert lint(body, fields) == []
 
 
@@ -163,17 +163,17 @@ def test_unused_argument(lint):
 
 
 @pytest.mark.parametrize(
-    "slip", ["$harbuor", "$Harbour", "$harbours", "${harbour}", "{{harbour}}", "$HARBOUR"]
+    "typo", ["$harbuor", "$Harbour", "$harbours", "${harbour}", "{{harbour}}", "$HARBOUR"]
 )
-def test_misspelt_name_is_one_finding(lint, slip):
-    assert lint(f"List the tides at {slip} today.", "arguments: [harbour]") == [
-        ("misspelt-placeholder", slip)
+def test_misspelt_name_is_one_finding(lint, typo):
+    assert lint(f"List the tides at {typo} today.", "arguments: [harbour]") == [
+        ("misspelt-placeholder", typo)
     ]
 
 
-@pytest.mark.parametrize("slip", ["$ARGUMENT", "$arguments", "${ARGUMENTS}", "{{ARGUMENTS}}", "$ARGUEMENTS"])
-def test_misspelt_arguments(lint, slip):
-    assert lint(f"List the tides at {slip} today.") == [("misspelt-placeholder", slip)]
+@pytest.mark.parametrize("typo", ["$ARGUMENT", "$arguments", "${ARGUMENTS}", "{{ARGUMENTS}}", "$ARGUEMENTS"])
+def test_misspelt_arguments(lint, typo):
+    assert lint(f"List the tides at {typo} today.") == [("misspelt-placeholder", typo)]
 
 
 @pytest.mark.parametrize(

@@ -43,8 +43,9 @@ def _adapt(text: str) -> Iterator[Edit]:
         if "\ufffd" not in edit.text and edit.span.start not in refused_tabs:
             yield edit
     # An empty key is null. After a `?` key, though, the colon brings that key's value.
-    for match in () if re.search(r"(?m)^ *+\? ", text) else re.finditer(r"(?m)^ *+(?:- ++)*+(?=:\s)", text):
-        yield Edit(Span(match.end(), match.end()), "~")
+    if not re.search(r"(?m)^ *+\? ", text):
+        for match in re.finditer(r"(?m)^ *+(?:- ++)*+(?=:\s)", text):
+            yield Edit(Span(match.end(), match.end()), "~")
     for match in re.finditer(_STARTS_WITH_COMMA, text):
         yield Edit(Span(*match.span(2)), quoted(match[2].rstrip(" \t")))
 

@@ -62,7 +62,7 @@ def text_of(header: Header, key: str) -> str:
     node, source = header.entries[key][1], header.excerpt.text
     is_last_block = node.style in _BLOCKS and node.end == len(source) and node.text[-1:] not in ("", "\n")
     is_stripped = is_last_block and "-" in source[node.start : node.start + 3]
-    return node.text + "\n" * (is_last_block and not is_stripped)
+    return node.text + "\n" if is_last_block and not is_stripped else node.text
 
 
 def _invalid(span: Span, subject: str, remedy: str, fix: Fix | None = None) -> Fault:

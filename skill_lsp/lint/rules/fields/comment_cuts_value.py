@@ -24,7 +24,7 @@ _EXAMPLE = Example(
 )
 
 # No sentence ends in one of these, so what follows is not a comment even with a space after the `#`.
-_LEADS_ON = r"(?i)(?:\b(?:the|an?|of|with|by|for|and|or|to|in|as|like|issue|pr|using)|[,(])$"
+_UNFINISHED_SENTENCE = r"(?i)(?:\b(?:the|an?|of|with|by|for|and|or|to|in|as|like|issue|pr|using)|[,(])$"
 
 
 def _check(skill: Skill) -> Iterator[Problem]:
@@ -46,7 +46,9 @@ def _check(skill: Skill) -> Iterator[Problem]:
         if comment is None or "skill-lsp:" in comment[1]:
             continue
         is_prose = " " in value.text or not value.text or name == "description"
-        if not is_prose or not (re.match(r"#[^\s#]", comment[1]) or re.search(_LEADS_ON, value.text[-10:])):
+        if not is_prose or not (
+            re.match(r"#[^\s#]", comment[1]) or re.search(_UNFINISHED_SENTENCE, value.text[-10:])
+        ):
             continue
         lost = header.excerpt.locate(*comment.span(1))
         whole = Span(header.span(value).start if value.text else lost.start, lost.end)

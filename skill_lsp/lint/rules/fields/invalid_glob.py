@@ -23,7 +23,7 @@ def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
     for pattern in skill.items_in(field_value.field, field_value.node):
         if flaw := glob_flaw(pattern.text):
             cause = f"The glob {code(pattern.text)} {flaw}"
-            remedy = "Mend it, or put a backslash before a character that is meant literally."
+            remedy = "Fix it, or put a backslash before a character that is meant literally."
             yield Fault(pattern.span, cause, remedy).costing("loses", "match no file with it")
 
 

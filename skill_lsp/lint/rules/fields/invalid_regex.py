@@ -25,7 +25,7 @@ def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
 
     for pattern, span in skill.items_in(field_value.field, field_value.node):
         if flaw := regex_flaw(pattern):
-            remedy = "Mend it, or put a backslash before a character that is meant literally."
+            remedy = "Fix it, or put a backslash before a character that is meant literally."
             yield Fault(span, f"{code(pattern)} {flaw}", remedy).costing("alters", "not match by it")
 
 

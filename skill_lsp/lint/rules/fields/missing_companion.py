@@ -24,7 +24,7 @@ def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
         if not _is_met(skill, name, value)
     ]
     if lacking:
-        # Switching off what would not have happened costs nothing.
+        # A field that is false loses nothing by being ignored.
         effect: Effect = "harmless" if field_value.value is False else "alters"
         span, cause = skill.header.span(field_value.key), f"`{field_value.key.text}` needs {series(lacking)}"
         yield Fault(span, cause, "Add that, or remove this field.").costing(effect, "ignore it")

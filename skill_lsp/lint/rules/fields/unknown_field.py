@@ -1,6 +1,6 @@
 """No agent reads this key.
 
-It does no harm: every agent passes over keys that it does not know. The specification keeps your own keys
+It does no harm: every agent ignores keys that it does not know. The specification keeps your own keys
 under `metadata`, and its reference validator and Claude's upload form refuse them anywhere else. To keep a
 key where it is, list it under `allowed-fields` in the config. A stray key inside a field that does
 something, such as a hook, is a warning, unless it could be the name of a new event.
@@ -31,9 +31,8 @@ def _check(skill: Skill) -> Iterator[Problem]:
         remedy = (
             "Remove it." if unknown.within else "Move it under `metadata`, or list it in `allowed-fields`."
         )
-        cause = f"{code(unknown.key.text)} is not a field that any agent reads" + " here" * bool(
-            unknown.within
-        )
+        where = " here" if unknown.within else ""
+        cause = f"{code(unknown.key.text)} is not a field that any agent reads{where}"
         yield Fault(skill.header.span(unknown.key), cause, remedy, unnecessary=True).costing(effect)
 
 

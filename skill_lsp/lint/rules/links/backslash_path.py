@@ -52,10 +52,10 @@ def _check(subject: Subject) -> Iterator[Problem]:
 
 
 def _is_for_windows(document: Document, span: Span) -> bool:
-    said = [text_before(document.text, span.end), lead_in(document, span.start)]
+    context = [text_before(document.text, span.end), lead_in(document, span.start)]
     if region := code_at(document, span.start):
-        said += [region.language, lead_in(document, region.span.start)]
-    return re.search(_WINDOWS, " ".join(said)) is not None
+        context += [region.language, lead_in(document, region.span.start)]
+    return re.search(_WINDOWS, " ".join(context)) is not None
 
 
 register(Rule("backslash-path", __doc__, _EXAMPLE, FileCheck(_check, needs=(_PATH,))))

@@ -1,6 +1,6 @@
 """A link names a heading that is not there.
 
-Anchors are made as GitHub makes them, and a difference in punctuation alone is let pass. HTML `id` and `name`
+Anchors are made as GitHub makes them, and a difference in punctuation alone is accepted. HTML `id` and `name`
 count too, and so does a line in code that is written like a heading. Only the skill's own Markdown files are
 checked.
 """
@@ -11,8 +11,7 @@ from collections.abc import Iterator
 from skill_lsp.document.markdown.headings import find_anchors
 from skill_lsp.document.markdown.links import LocalPath
 from skill_lsp.document.source import Document
-from skill_lsp.files.paths import is_within, joined
-from skill_lsp.lint.analyses.mentioned_paths import APPARENT_LINK, apparent_links, links_where
+from skill_lsp.lint.analyses.mentioned_paths import APPARENT_LINK, apparent_links, links_where, own_file
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
 from skill_lsp.text.faults import Fault, Problem
@@ -24,7 +23,7 @@ _EXAMPLE = Example(
     sample(body="See [the gauges](#gauge-list).\n\n## Gauges"),
     sample(body="See [the gauges](#gauges).\n\n## Gauges"),
 )
-# Suggesting is dear, and the first headings do for it.
+# Finding a suggestion is expensive, so only the first headings are tried.
 _MAX_SUGGESTIONS = 200
 
 
@@ -39,13 +38,12 @@ def _check(subject: Subject) -> Iterator[Problem]:
         if link.anchor.lower() in ("", "top") or (link.anchor[0] == "L" and link.anchor[1:2].isdigit()):
             return False
         if link.path not in linked:
-            linked[link.path] = None
-            if link.path.lower().endswith(".md") and "\0" not in link.path:
-                path = joined(skill.candidate.folder, link.path)
-                if is_within(skill.env.disk.real(path), skill.env.disk.real(skill.candidate.folder)):
-                    linked[link.path] = skill.package.read(path)
+            path = own_file(skill, link.path) if link.path.lower().endswith(".md") else None
+            linked[link.path] = skill.package.read(path) if path else None
         document = linked[link.path]
-        return bool(document and document.text and not _has_anchor(document, _bare(link.anchor)))
+        return bool(
+            document and document.text and not _has_anchor(document, _without_punctuation(link.anchor))
+        )
 
     for span, link in links_where(subject.document, is_broken):
         document = linked[link.path]
@@ -54,24 +52,24 @@ def _check(subject: Subject) -> Iterator[Problem]:
         cause = (
             f"{code(link.path) if link.path else 'This file'} has no heading for {code('#' + link.anchor)}"
         )
-        remedy = did_you_mean("#" + meant) if meant else "Add the heading, or mend the link."
+        remedy = did_you_mean("#" + meant) if meant else "Add the heading, or fix the link."
         yield Fault(span, cause, remedy).costing("alters")
 
 
 def _has_anchor(document: Document, anchor: str) -> bool:
     """Markdown is parsed only if nothing shaped like a heading has the anchor."""
-    return anchor in document.derived(_apparent_anchors) or anchor in document.derived(_bare_anchors)
+    return anchor in document.derived(_apparent_anchors) or anchor in document.derived(_real_anchors)
 
 
 def _apparent_anchors(document: Document) -> set[str]:
-    return set(_bare("\n".join(re.findall(r"\n#++ (.*)", document.text))).split("\n"))
+    return set(_without_punctuation("\n".join(re.findall(r"\n#++ (.*)", document.text))).split("\n"))
 
 
-def _bare_anchors(document: Document) -> set[str]:
-    return set(map(_bare, document.derived(find_anchors)))
+def _real_anchors(document: Document) -> set[str]:
+    return set(map(_without_punctuation, document.derived(find_anchors)))
 
 
-def _bare(text: str) -> str:
+def _without_punctuation(text: str) -> str:
     return re.sub(r"[^\w\n]+", "", text.lower().replace(" ", "").replace("-", "").replace("_", ""))
 
 

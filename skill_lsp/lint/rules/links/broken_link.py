@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from skill_lsp.document.markdown.links import LocalPath
 from skill_lsp.document.source import Document
-from skill_lsp.lint.analyses.file_lookup import Absence, FileLookup
+from skill_lsp.lint.analyses.file_lookup import FileLookup, MissingPath
 from skill_lsp.lint.analyses.mentioned_paths import APPARENT_LINK, links_where
 from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
 from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
@@ -19,16 +19,16 @@ from skill_lsp.text.wording import code
 
 _SKILL = {EXAMPLE_PATH: sample(body="See [the harbours](harbours.md).")}
 _EXAMPLE = Example("standard", _SKILL, _SKILL | {"tide-table/harbours.md": "North quay\n"})
-# More links than this into a folder that is not there have one cause.
-_MOST_REPEATS = 3
+# More links than this into one missing folder are reported as one finding.
+_MAX_SEPARATE_FINDINGS = 3
 
 
 def _check(subject: Subject) -> Iterator[Problem]:
     document, skill = subject.document, subject.skills[0]
     files, own = FileLookup(skill.env.disk), skill.candidate.folder
-    absences: dict[str, Absence | None] = {"": None}
+    absences: dict[str, MissingPath | None] = {"": None}
 
-    def absence_of(link: LocalPath) -> Absence | None:
+    def absence_of(link: LocalPath) -> MissingPath | None:
         if link.path not in absences:
             missing = files.absence(own, link.path)
             # The model works in the project's folder, so a path from there leads somewhere too.
@@ -42,16 +42,16 @@ def _check(subject: Subject) -> Iterator[Problem]:
         folder, slash, _ = link.path.removeprefix("./").partition("/")
         by_folder.setdefault(folder if slash else ".", []).append((span, link.path))
     for folder, links in by_folder.items():
-        if len(links) > _MOST_REPEATS and files.lacks_folder(own, folder):
+        if len(links) > _MAX_SEPARATE_FINDINGS and files.lacks_folder(own, folder):
             cause = f"{len(links)} links lead into {code(folder + '/')}, which does not exist"
-            yield Fault(links[0][0], cause, "Add the folder, or mend the links.").costing("alters")
+            yield Fault(links[0][0], cause, "Add the folder, or fix the links.").costing("alters")
         else:
             yield from (
                 _broken(document, span, path, missing) for span, path in links if (missing := absences[path])
             )
 
 
-def _broken(document: Document, span: Span, path: str, missing: Absence) -> Problem:
+def _broken(document: Document, span: Span, path: str, missing: MissingPath) -> Problem:
     fix = None
     if missing.meant and " " not in missing.meant and document.text.startswith(path, span.start):
         written = Span(span.start, span.start + len(path))

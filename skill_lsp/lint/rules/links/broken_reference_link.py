@@ -1,7 +1,7 @@
 """A reference file that the skill links to has a link that leads nowhere.
 
 The model follows those links too. The finding is on the skill's link to the reference file. Only Markdown in
-the skill's own folder is looked into, and not that in `assets/` or `templates/`, whose links are for where it
+the skill's own folder is checked, and not that in `assets/` or `templates/`, whose links are for where it
 will be used. A path may start from the reference file or from the skill.
 """
 
@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from skill_lsp.document.markdown.links import LocalPath
-from skill_lsp.files.paths import is_within, joined, parent
+from skill_lsp.files.paths import parent
 from skill_lsp.lint.analyses.file_lookup import FileLookup
-from skill_lsp.lint.analyses.mentioned_paths import APPARENT_LINK, links_where
+from skill_lsp.lint.analyses.mentioned_paths import APPARENT_LINK, links_where, own_file
 from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
 from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
 from skill_lsp.targets.discovery.roots import SKILL_FILE
@@ -23,7 +23,7 @@ _FILES = {
     "tide-table/harbours.md": "The [north quay](north.md) dries out.\n",
 }
 _EXAMPLE = Example("standard", _FILES, _FILES | {"tide-table/north.md": "Depth: 2 m\n"})
-_MOST_REFERENCES = 100
+_MAX_REFERENCES = 100
 
 
 def _check(subject: Subject) -> Iterator[Problem]:
@@ -41,8 +41,8 @@ def _check(subject: Subject) -> Iterator[Problem]:
         )
 
     def first_fault(relative: str) -> tuple[str, Related] | None:
-        path = joined(own, relative)
-        if path.endswith(f"/{SKILL_FILE}") or not is_within(disk.real(path), disk.real(own)):
+        path = own_file(skill, relative)
+        if path is None or path.endswith(f"/{SKILL_FILE}"):
             return None
         reference = skill.package.read(path)
         for span, link in links_where(reference, partial(is_dead, parent(path))):
@@ -52,16 +52,14 @@ def _check(subject: Subject) -> Iterator[Problem]:
         return None
 
     def leads_to_fault(link: LocalPath) -> bool:
-        is_reference = link.path.endswith(".md") and not any(
-            w in link.path for w in ("asset", "template", "\0")
-        )
-        if is_reference and link.path not in faults and len(faults) < _MOST_REFERENCES:
+        is_reference = link.path.endswith(".md") and not any(w in link.path for w in ("asset", "template"))
+        if is_reference and link.path not in faults and len(faults) < _MAX_REFERENCES:
             faults[link.path] = first_fault(link.path)
         return bool(faults.get(link.path))
 
     for span, link in links_where(subject.document, leads_to_fault):
         if fault := faults.pop(link.path, None):
-            remedy = "Add the file, or mend the path."
+            remedy = "Add the file, or fix the path."
             yield Fault(span, fault[0], remedy, related=fault[1]).costing("alters")
 
 

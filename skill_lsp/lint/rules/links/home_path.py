@@ -1,6 +1,6 @@
 """A path leads into one person's home folder.
 
-It works on the author's machine alone. Stand-ins such as `/home/user`, the accounts of containers and CI, and
+It works on the author's machine alone. Examples such as `/home/user`, the accounts of containers and CI, and
 skills in your own home folder are left alone.
 """
 
@@ -21,7 +21,7 @@ _EXAMPLE = Example(
     "standard", sample(body="Read /Users/mk/tides/today.csv."), sample(body="Read ~/tides/today.csv.")
 )
 _HOME = one_of("/Users/", "/home/", ":\\Users\\") + r"(?=(\w[\w.-]{0,40}+)[/\\])"
-_NOBODY = (
+_GENERIC_ACCOUNT = (
     r"(?i).*(?:user|name|example).*|you.*|me|my.*|someone|foo|x+|alice|bob|j(?:ohn|ane)?\.?(?:doe)?|dev(?:eloper)?"
     r"|shared|public|default|admin.*|runner|ubuntu|node|app|vscode|linuxbrew|jovyan|coder|deploy|git|pi|site"
     r"|jenkins|circleci|vagrant|oracle|agent|sandbox|claude|test"
@@ -35,7 +35,7 @@ def _check(subject: Subject) -> Iterator[Problem]:
         is_absolute = home[0] == ":" or not re.search(
             r"(?<!\b[A-Z])[\w.}>~*)\]]$", text[max(start - 2, 0) : start]
         )
-        if not is_absolute or re.fullmatch(_NOBODY, match[1]):
+        if not is_absolute or re.fullmatch(_GENERIC_ACCOUNT, match[1]):
             continue
         span = Span(start - (home[0] == ":" and start > 0), match.end(1))
         is_own = subject.skills[0].candidate.root.scope == "user"

@@ -35,11 +35,11 @@ def _check(skill: Skill) -> Iterator[Problem]:
         return
     document, files = skill.document, FileLookup(skill.env.disk)
     absent = [(path, missing) for path in paths if (missing := files.absence(path.folder, path.relative))]
-    excused = tuple(path.written for path, _ in absent if _is_made_or_optional(document.text, path.span))
+    exempt = tuple(path.written for path, _ in absent if _is_made_or_optional(document.text, path.span))
     variables = {path.written.partition("}")[0] for path, _ in absent}
-    excused += tuple(variable for variable in variables if is_taught(document, variable))
+    exempt += tuple(variable for variable in variables if is_taught(document, variable))
     for path, missing in absent:
-        if not path.written.startswith(excused) and not is_illustration(document, path.span):
+        if not path.written.startswith(exempt) and not is_illustration(document, path.span):
             tail, meant = Span(path.span.end - len(path.relative), path.span.end), missing.meant
             fix = Fix.changing(tail, meant) if meant else None
             cause = f"{code(path.written)} {missing.flaw}"

@@ -1,9 +1,10 @@
 """A price, an awk field or a script's own `$1` will be overwritten with an argument.
 
 The agent replaces placeholders everywhere in the body, and code fences do not protect them. `local
-name="$1"` reaches the model with a word of the user's in place of `$1`. The same befalls a shell variable
-that has the name of a declared argument. A placeholder that is plainly meant as an argument is left alone,
-and so is what the agent itself spares: in Claude Code, `$1.50` and an awk program that only prints fields.
+name="$1"` reaches the model with a word of the user's in place of `$1`. The same happens to a shell
+variable that has the name of a declared argument. A placeholder that is clearly meant as an argument is
+not reported, nor is what the agent itself keeps: in Claude Code, `$1.50` and an awk program that only prints
+fields.
 """
 
 import re
@@ -25,7 +26,7 @@ _EXAMPLE = Example(
     "claude-code", sample(body="A printed table costs $2."), sample(body="A printed table costs \\$2.")
 )
 # Nobody types more arguments than this.
-_MOST_ARGUMENTS = 10
+_MAX_ARGUMENTS = 10
 _BLOCK_REACH = 1_500
 
 
@@ -36,7 +37,7 @@ def _check(skill: Skill) -> Iterator[Problem]:
     accidents = [
         token
         for token in positions_in(skill).accidental
-        if target.prompt.blanks_missing_arguments or position_of(token) < _MOST_ARGUMENTS
+        if target.prompt.blanks_missing_arguments or position_of(token) < _MAX_ARGUMENTS
     ]
     by_line: dict[int, list[Token]] = {}
     for token in [*accidents, *_shell_variables(skill)]:

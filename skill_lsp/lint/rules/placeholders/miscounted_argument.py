@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import NUMBERED_START, Token
-from skill_lsp.lint.analyses.intent import code_at, is_illustration
+from skill_lsp.lint.analyses.intent import is_illustration, is_whole_code_span
 from skill_lsp.lint.analyses.numbered_placeholders import declared_count, positions_in
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, SkillCheck, register
@@ -60,9 +60,7 @@ def _renumbering(tokens: list[Token], first: int) -> Fix:
 
 
 def _is_only_mentioned(document: Document, token: Token) -> bool:
-    region = code_at(document, token.span.start)
-    is_alone = region is not None and region.span == (token.span.start - 1, token.span.end + 1)
-    return is_alone or is_illustration(document, token.span)
+    return is_whole_code_span(document, token.span) or is_illustration(document, token.span)
 
 
 register(Rule("miscounted-argument", __doc__, _EXAMPLE, SkillCheck(_check, needs=(NUMBERED_START,))))

@@ -2,7 +2,7 @@
 
 It is misspelt, lacks its braces, does not exist, or has a value only in a plugin. In a shell command it then
 expands to nothing, so `${CLAUDE_PLUGIN_ROOT}/run.sh` becomes `/run.sh`. Nor do `{baseDir}` and `$SKILL_DIR`
-stand for the skill's folder. Other variables of the environment, and those that the skill sets or explains
+stand for the skill's folder. Other environment variables, and those that the skill sets or explains
 itself, are left alone. There is no fix where the right variable would lead to a file that is not there.
 """
 
@@ -73,7 +73,7 @@ def _guessed_folders(skill: Skill) -> Iterator[Problem]:
         if found is None:
             continue
         span, name = Span(*found.span()), guess.strip("${}/")
-        # Named anywhere but at the head of a path, it is being set or explained.
+        # Named anywhere but at the start of a path, it is being set or explained.
         is_explained = name in skill.target.prompt.variables or re.search(
             rf'\b{name}\b(?!\}}?"?/)', document.text
         )
@@ -82,7 +82,7 @@ def _guessed_folders(skill: Skill) -> Iterator[Problem]:
 
 
 def _bare(skill: Skill, name: str, span: Span) -> Problem | None:
-    """Without braces, only a path into the skill's own files is sure to be a slip."""
+    """Without braces, only a path into the skill's own files is sure to be a mistake."""
     if skill.document.text.startswith(("/", '"/'), span.end) and name in skill.target.body_folders(skill):
         return _misspelt(skill, span, f"{code('$' + name)} has no braces", name)
     return None
@@ -93,15 +93,15 @@ def _braced(skill: Skill, name: str, span: Span) -> Problem | None:
     if name in known:
         return Fault(span, f"{written} has no value here", known[name]).costing("alters", "leave it as it is")
     meant = cached_near_miss(name, tuple(known))
-    # `${WORKSPACE_PATH}` is a variable of the environment, even where `${workspacePath}` is known.
+    # `${WORKSPACE_PATH}` is an environment variable, even where `${workspacePath}` is known.
     if meant and (meant.isupper() or not name.isupper()):
         return _misspelt(skill, span, f"{written} is not a variable", meant)
     family, *words = name.split("_")
-    relatives = [other for other in known if other.startswith(family + "_")]
-    is_akin = any(other.split("_")[1] in words for other in relatives)
-    # In code, any other name may be a variable of the environment.
-    if len(relatives) > 1 and (is_akin or not code_at(skill.document, span.start)):
-        remedy = f"The variables are {series(map(code, relatives))}."
+    siblings = [other for other in known if other.startswith(family + "_")]
+    is_similar = any(other.split("_")[1] in words for other in siblings)
+    # In code, any other name may be an environment variable.
+    if len(siblings) > 1 and (is_similar or not code_at(skill.document, span.start)):
+        remedy = f"The variables are {series(map(code, siblings))}."
         return Fault(span, f"{written} is not a variable", remedy).costing("alters", "leave it as it is")
     return None
 

@@ -2,8 +2,8 @@
 
 The agent then shortens descriptions or leaves skills out, and the model cannot choose what it is not told
 of. There is one finding for the whole catalog, on the project's skill with the longest description.
-`skill-lsp catalog` shows what is cut. A library outside the agent's folders is not held to the budget, since
-few install all of one.
+`skill-lsp catalog` shows what is cut. A library outside the agent's folders is not checked against the
+budget, since few install all of one.
 """
 
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ _EXAMPLE = Example(
     "infer",
     _five_skills("Lists the tides of one zone. " * 30),
     _five_skills("Lists the tides of one zone."),
-    told="Five skills, each with a description of 870 characters.",
+    described_as="Five skills, each with a description of 870 characters.",
 )
 
 
@@ -46,7 +46,9 @@ def _check(catalog: Catalog) -> Iterator[tuple[Entry, Problem]]:
     outcome = f"{losing} {counted(left_out, 'skill')}" if left_out else f"cut or drop {cut}"
     listed = [line.entry for line in listing.lines]
     longest = max(listed, key=_length)
-    reported = max((entry for entry in listed if _is_projects(entry, catalog)), key=_length, default=longest)
+    reported = max(
+        (entry for entry in listed if _is_in_project(entry, catalog)), key=_length, default=longest
+    )
     cause = "The skills here do not all fit in the model's listing"
     remedy = "Shorten descriptions, of which this skill's is the longest, or remove skills."
     if _length(reported) < _length(longest):
@@ -64,7 +66,7 @@ def _length(entry: Entry) -> int:
     return len(entry.description)
 
 
-def _is_projects(entry: Entry, catalog: Catalog) -> bool:
+def _is_in_project(entry: Entry, catalog: Catalog) -> bool:
     """A finding on any other skill is not seen by someone who checks only the project."""
     scope = entry.candidate.root.scope
     return scope == "project" or (scope != "user" and is_within(entry.path, catalog.env.project))

@@ -1,6 +1,6 @@
 """A skill is just beside the folder in which an agent looks.
 
-The usual slips are `skill` for `skills`, leaving `skills` out, and putting a plugin's `skills` inside the
+The usual mistakes are `skill` for `skills`, leaving `skills` out, and putting a plugin's `skills` inside the
 folder of its manifest. Inside an agent's skills folder, a file that it misses is `never-found`.
 """
 

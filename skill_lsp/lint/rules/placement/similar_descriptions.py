@@ -20,10 +20,10 @@ _EXAMPLE = Example(
     {EXAMPLE_PATH: sample(), "swell/SKILL.md": sample(name="swell")},
     {EXAMPLE_PATH: sample(), "swell/SKILL.md": sample(name="swell", description="Reports wave heights.")},
 )
-_LEAST_SHARE = 0.8
+_MIN_SHARE = 0.8
 # In floating point, 1 - 0.8 is just under a fifth.
 _ROUNDING_SLACK = 0.01
-# Each skill is compared with only so many others for each of its rare words, which keeps the work linear.
+# Each skill is compared with at most this many others for each rare word, which keeps the work linear.
 _MAX_RIVALS = 20
 
 
@@ -34,10 +34,10 @@ def _check(catalog: Catalog) -> Iterator[tuple[Entry, Problem]]:
     holders: dict[str, list[int]] = {}
     for index, own in enumerate(words):
         # Two sets that share so much must share one of their rarest words.
-        count = int(len(own) * (1 - _LEAST_SHARE) + 1 + _ROUNDING_SLACK)
+        count = int(len(own) * (1 - _MIN_SHARE) + 1 + _ROUNDING_SLACK)
         rarest = sorted(own, key=lambda word: (frequency[word], word))[:count]
         for rival in sorted({other for word in rarest for other in holders.get(word, [])[:_MAX_RIVALS]}):
-            if len(own & words[rival]) >= _LEAST_SHARE * len(own | words[rival]):
+            if len(own & words[rival]) >= _MIN_SHARE * len(own | words[rival]):
                 yield entries[index], _similar(entries[index], entries[rival])
                 break
         for word in rarest:

@@ -9,7 +9,9 @@ from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
 from skill_lsp.text.faults import Fault, Problem
 
-_EXAMPLE = Example("standard", sample(body="Read the gauge.\n" * 501), sample(), told="A body of 501 lines.")
+_EXAMPLE = Example(
+    "standard", sample(body="Read the gauge.\n" * 501), sample(), described_as="A body of 501 lines."
+)
 _ADVISED_LINES = 500
 
 

@@ -1,7 +1,7 @@
 """The file holds a token or a private key.
 
 Everyone who gets the skill gets the secret, and so does the model's provider. Only well-known forms are
-reported, and not obvious stand-ins. skill-lsp prints no more of a secret than its first four characters.
+reported, and not obvious dummy values. skill-lsp prints no more of a secret than its first four characters.
 """
 
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ _EXAMPLE = Example(
     # In pieces, so that scanners do not take this file for a leak.
     sample(body="Sign in with " + "ghp_" + "a1B2c3D4e5F6" * 3),
     sample(body="Sign in with the token in `GITHUB_TOKEN`."),
-    told="A body that holds `ghp_` and 36 random letters and digits.",
+    described_as="A body that holds `ghp_` and 36 random letters and digits.",
 )
 
 

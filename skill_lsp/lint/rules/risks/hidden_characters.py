@@ -20,7 +20,7 @@ _EXAMPLE = Example(
     "standard",
     sample(body="List the next \u202etide."),
     sample(body="List the next tide."),
-    told="A body with U+202E, the right-to-left override, before a word.",
+    described_as="A body with U+202E, the right-to-left override, before a word.",
 )
 _BLANKS = "\u200b\u200c\u200d\ufeff"
 _DIRECTIONS = "\u202a\u202b\u202c\u202d\u202e"

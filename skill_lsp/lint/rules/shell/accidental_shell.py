@@ -2,7 +2,7 @@
 
 Agents look for inline shell without reading the Markdown, so a code fence does not protect it. In OpenCode
 and in older releases of Claude Code, a code span that ends in `!` can start a command too, which runs on to
-the next backtick. A fence that holds nothing but inline shell is taken to be a frame for its output.
+the next backtick. A fence that holds nothing but inline shell is assumed to be there to wrap its output.
 """
 
 import re
@@ -27,9 +27,9 @@ _EXAMPLE = Example(
     sample(body="A report looks like this:\n\n```markdown\nStatus: ebbing\n```"),
 )
 _INTRODUCES_EXAMPLE = r"example|e\.g\.|like th|such as|template|syntax|sample|for instance|never|do not|don't"
-_FRAME = r"[`~]{3,}+[^\n]*+(?:\s*+!`[^`]++`)++\s*+[`~]{3,}\s*"
+_WRAPPER = r"[`~]{3,}+[^\n]*+(?:\s*+!`[^`]++`)++\s*+[`~]{3,}\s*"
 _SPAN_REMEDY = "Put a space after the `!`, or reword it."
-_FRAME_REACH = 2_000
+_MAX_WRAPPER_LENGTH = 2_000
 
 
 def _check(skill: Skill) -> Iterator[Problem]:
@@ -61,16 +61,16 @@ def _accident(document: Document, token: Token) -> tuple[str, str] | None:
         return None
     if not region.is_block:
         return "A `!` beside a backtick starts inline shell, even in a code span", _SPAN_REMEDY
-    if _is_frame(document, region):
+    if _only_wraps_commands(document, region):
         return None
     return "A code block does not protect inline shell", "Move the example to a file that the body links to."
 
 
-def _is_frame(document: Document, block: Code) -> bool:
+def _only_wraps_commands(document: Document, block: Code) -> bool:
     return (
         block.language not in ("markdown", "md", "yaml")
-        and block.span.end - block.span.start < _FRAME_REACH
-        and re.fullmatch(_FRAME, block.span.of(document.text)) is not None
+        and block.span.end - block.span.start < _MAX_WRAPPER_LENGTH
+        and re.fullmatch(_WRAPPER, block.span.of(document.text)) is not None
         and not re.search(_INTRODUCES_EXAMPLE, lead_in(document, block.span.start))
     )
 
