@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from skill_lsp.ide.view import SkillView
-from skill_lsp.resolver.preview import argument_names
+from skill_lsp.resolver.preview import argument_labels
 from skill_lsp.targets.calling.expansion import position_of
 from skill_lsp.targets.registry import TARGETS
 from skill_lsp.text.edits import Span
@@ -29,7 +29,7 @@ def inline_labels(view: SkillView, visible: Span) -> Iterator[InlineLabel]:
         end = header.value_span(pair).end
         if visible.holds(end):
             yield InlineLabel(end, " ".join(view.commands), "command")
-    names = {one.assignment.target: argument_names(one.skill) for one in view.expanders}
+    names = {one.assignment.target: argument_labels(one.skill) for one in view.expanders}
     for token, one in view.tokens:
         if token.kind == "index" and visible.holds(token.span.end):
             target = one.assignment.target

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from skill_lsp.document.markdown.parser import code_regions
+from skill_lsp.document.shell_variables import variable_definitions
 from skill_lsp.document.source import Document
 from skill_lsp.files.paths import joined, name_of
 from skill_lsp.targets.catalog.entry import Entry
@@ -76,7 +77,7 @@ def _names_a_skill(document: Document, span: Span) -> bool:
     before, sigil = text[max(span.start - 20, 0) : span.start], text[span.start]
     if re.search(_BEFORE_A_PATH, before) or re.compile(_AFTER_A_PATH).match(text, span.end):
         return False
-    if sigil == "$" and span.of(text)[1:] in document.derived(_shell_variables):
+    if sigil == "$" and _is_shell_variable(document, span.of(text)[1:]):
         return False
     region = document.derived(code_regions).at(span.start)
     if region is None:
@@ -86,9 +87,9 @@ def _names_a_skill(document: Document, span: Span) -> bool:
     return before.endswith("`") and not before.endswith("!`") and span.start - region.span.start <= 2
 
 
-def _shell_variables(document: Document) -> set[str]:
-    settings = re.findall(r"(?<![\w-])(?:(\w++)=|for (\w++) in [^\n;]{1,200}+; *do\b)", document.text)
-    return {assigned or counter for assigned, counter in settings}
+def _is_shell_variable(document: Document, name: str) -> bool:
+    """A weaker sign is not enough, since English such as "for deploy" would then hide `$deploy`."""
+    return any(form in ("assignment", "loop") for _, form in variable_definitions(document).get(name, ()))
 
 
 def paths_through(document: Document, path: str, folders: Sequence[str], home: str | None) -> Iterator[Span]:

@@ -1,8 +1,8 @@
 """One skill tried by itself: what each target makes of it, and the turn that calls it."""
 
-import re
 from typing import NamedTuple
 
+from skill_lsp.document.argument_hint import read_hint
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import ARGUMENT_KINDS
 from skill_lsp.resolver.catalog import Catalog
@@ -119,24 +119,18 @@ def listing_line(skill: Skill) -> str | None:
     return next((line.text for line in Catalog.of_one(skill).listing().lines), None)
 
 
-def argument_names(skill: Skill) -> list[str]:
+def argument_labels(skill: Skill) -> list[str]:
     """A name for each position: those that are declared, or else the words of the hint."""
-    if declared := skill.items("arguments"):
-        return [item.text for item in declared]
-    header = skill.document.frontmatter
-    pair = header and header.entries.get("argument-hint")
-    if not (header and pair):
-        return []
-    hint = pair[1].text or header.span(pair[1]).of(skill.document.text)
-    slots = re.findall(r"\[([^\[\]]+)\]|<([^<>]+)>|([^\s\[\]<>|]+)", hint)
-    words = (re.search(r"[\w./-]+(?: [\w./-]+)*", "".join(slot)) for slot in slots)
-    return [word[0].replace(" ", "-") for word in words if word]
+    if declared := skill.target.argument_names(skill):
+        return declared
+    hint = read_hint(skill.document.frontmatter)
+    return hint.labels if hint else []
 
 
 def sample_arguments(skill: Skill) -> str:
     if (required := skill.target.required_arguments(skill)) is not None:
         return required
-    names = argument_names(skill)
+    names = argument_labels(skill)
     used = [token for token in skill.tokens if token.kind in ARGUMENT_KINDS]
     positions = [
         position_of(token) - skill.target.prompt.first_index for token in used if token.kind == "index"

@@ -201,6 +201,10 @@ class Target:
         """Sample arguments, if the skill takes only a fixed form and not any words."""
         return None
 
+    def argument_names(self, skill: ParsedSkill) -> list[str]:
+        """The names that the skill declares for its arguments, one for each position."""
+        return [item.text for item in skill.items("arguments")]
+
     def tokens(self, skill: ParsedSkill) -> list[Token]:
         """The placeholders and inline shell in the body, in order."""
         return []

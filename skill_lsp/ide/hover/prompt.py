@@ -4,7 +4,7 @@ from skill_lsp.document.tokens import Token
 from skill_lsp.ide.hover.grouping import grouped
 from skill_lsp.ide.markup import Markup
 from skill_lsp.ide.view import SkillView
-from skill_lsp.resolver.preview import TargetResult, argument_names, preview
+from skill_lsp.resolver.preview import TargetResult, argument_labels, preview
 from skill_lsp.targets.calling.expansion import position_of
 from skill_lsp.targets.calling.turn import Segment
 from skill_lsp.text.edits import Span
@@ -38,7 +38,7 @@ def _token_at(one: TargetResult, offset: int) -> Token | None:
 
 
 def _meaning(one: TargetResult, token: Token) -> str | None:
-    target, names = one.assignment.target, argument_names(one.skill)
+    target, names = one.assignment.target, argument_labels(one.skill)
     if token.kind == "shell":
         return (
             f"runs this under {code(one.skill.shell)} each time the skill is used, before the model sees "

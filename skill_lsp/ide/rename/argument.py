@@ -6,7 +6,7 @@ from skill_lsp.ide.occurrences import declared_arguments, of_arguments
 from skill_lsp.ide.refusal import Refusal
 from skill_lsp.ide.rename.result import Renaming
 from skill_lsp.ide.view import SkillView
-from skill_lsp.lint.analyses.argument_names import ALL_ARGUMENTS
+from skill_lsp.lint.analyses.argument_typos import ALL_ARGUMENTS
 from skill_lsp.text.edits import Edit, apply_edits
 from skill_lsp.text.wording import code
 

@@ -89,12 +89,3 @@ def is_in_other_language(document: Document, offset: int) -> bool:
 
 def _is_sample(region: Code | None) -> bool:
     return region is not None and region.language in SAMPLE_LANGUAGES
-
-
-def assigned_names(document: Document) -> frozenset[str]:
-    """The shell variables that the text sets or defines itself."""
-    assignment = (
-        r"\b(\w++)=|\b(?:for|[Ss]et|export|read(?: -\w+){0,8}+) +[`$]{0,2}(\w++)"
-        r"|\$(\w++) +=|[Ww]here `\$(\w++)` is"
-    )
-    return frozenset(match[match.lastindex or 0] for match in re.finditer(assignment, document.text))

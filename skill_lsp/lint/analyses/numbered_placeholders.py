@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from skill_lsp.document.argument_hint import read_hint
 from skill_lsp.document.search import text_after, text_before
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import NUMBERED_START, Token
@@ -49,16 +50,11 @@ def _has_prices(document: Document) -> bool:
 
 
 def declared_count(skill: Skill) -> int | None:
-    """How many arguments `arguments` or `argument-hint` tells of, if either is there."""
-    pair = skill.header and skill.header.entries.get("argument-hint")
-    names = len(skill.items("arguments"))
-    if not skill.header or not pair:
+    """How many arguments `arguments` or `argument-hint` declares, if either is there."""
+    names, hint = len(skill.target.argument_names(skill)), read_hint(skill.header)
+    if hint is None:
         return names or None
-    hint = skill.header.value_span(pair).of(skill.document.text).strip("\"'")
-    if "..." in hint or "…" in hint:
-        return MAX_CANDIDATES
-    parts = re.findall(r"\[[^\]\[]*\]|<[^<>]*>|[^\s\[\]<>|]+", hint)
-    return max(names, len(parts), len(pair[1].children) if pair[1].kind == "list" else 0)
+    return MAX_CANDIDATES if hint.is_open_ended else max(names, len(hint.arguments))
 
 
 # Two rules call this for the same skill, one after the other.

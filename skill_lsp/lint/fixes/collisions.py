@@ -77,7 +77,7 @@ class CollisionGuard:
                         packages.setdefault((skill_set.target, name), []).append(skill_set)
         return packages
 
-    def _called(self, skill_set: SkillSet, name: Hashable) -> Iterator[str]:
+    def _skills_named(self, skill_set: SkillSet, name: Hashable) -> Iterator[str]:
         """The skill set's skills that now have the name."""
         if skill_set not in self._by_set:
             roots = dict.fromkeys(

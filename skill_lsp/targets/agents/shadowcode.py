@@ -254,42 +254,45 @@ class ShadowCode(Agent):
     def respond(self, turn: Turn, entries: list[Entry]) -> None:
         typed = slash_command(turn.message)
         if typed is None:
-            return None
+            return
         (command, arguments), choices = typed, active(entries)
         if command == "/skill":
             if not arguments:
-                return turn.fail("`/skill` needs a skill's name.")
+                turn.fail("`/skill` needs a skill's name.")
+                return
             command, arguments = slash_command(f"/{arguments}") or typed
             choices = [entry for entry in choices if _is_skill(entry)]
         elif command[1:] in self.commands.builtins:
-            return turn.fail(
+            turn.fail(
                 f"`{command}` is a built-in command. A skill of that name needs `/skill {command[1:]}`."
             )
+            return
         matches = _claims(choices).get(command[1:], [])
-        if not matches and command[1:] in _claims(active(entries)):
-            return turn.fail(f"{code(command)} is a command file, which `/skill` does not call.")
-        if not matches:
-            return turn.fail_unknown(command, entries)
-        if len(matches) > 1:
-            return turn.fail(
-                f"{code(command)} is ambiguous between {series(path_label(e, turn.env) for e in matches)}."
-            )
-        return _run(turn, matches[0], arguments)
+        if len(matches) == 1:
+            _run(turn, matches[0], arguments)
+        elif matches:
+            paths = series(path_label(entry, turn.env) for entry in matches)
+            turn.fail(f"{code(command)} is ambiguous between {paths}.")
+        elif command[1:] in _claims(active(entries)):
+            turn.fail(f"{code(command)} is a command file, which `/skill` does not call.")
+        else:
+            turn.fail_unknown(command, entries)
 
 
 def _run(turn: Turn, entry: Entry, arguments: str) -> None:
     size = measure(arguments, "bytes")
     if size > _MAX_ARGUMENT_BYTES:
-        return turn.fail(f"The arguments are {size:,} bytes, over the limit of {_MAX_ARGUMENT_BYTES:,}.")
+        turn.fail(f"The arguments are {size:,} bytes, over the limit of {_MAX_ARGUMENT_BYTES:,}.")
+        return
     skill = turn.activate(entry, "command", arguments).skill
     expanded = measure(skill.body_text.strip(), "bytes") + len(skill.tokens) * size
     if expanded > _MAX_EXPANDED_BYTES:
         turn.skills.clear()
-        return turn.fail(
+        turn.fail(
             f"The expanded text would be {expanded:,} bytes, over the limit of {_MAX_EXPANDED_BYTES:,}."
         )
-    turn.mode, turn.user_message = entry.fields.get("mode") or None, arguments
-    return None
+    else:
+        turn.mode, turn.user_message = entry.fields.get("mode") or None, arguments
 
 
 def _is_claudes(candidate: Candidate) -> bool:

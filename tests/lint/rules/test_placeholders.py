@@ -230,3 +230,17 @@ def test_plugin_variables_work_in_a_plugin(box):
 )
 def test_guessed_placeholders(lint, body, found):
     assert lint(body, 'argument-hint: "<harbour>"') == found
+
+
+@pytest.mark.parametrize("hint", ["[harbour]", '"<harbour>"', ">-\n  [harbour name]", "\n  - harbour"])
+def test_a_hint_declares_one_argument_however_it_is_written(lint, hint):
+    assert ("miscounted-argument", "$1") in lint("List the tides at $1.", f"argument-hint: {hint}")
+
+
+@pytest.mark.parametrize(
+    ("script", "is_reported"),
+    [("read -r -s file", True), ("local file=a.csv", True), ('file="$file"', False), ("wc --file=a", False)],
+)
+def test_a_shell_variable_with_the_name_of_an_argument(lint, script, is_reported):
+    findings = lint(fenced(f'{script}\nwc "$file"'), "arguments: [file]")
+    assert findings == ([("accidental-placeholder", "$file")] if is_reported else [])

@@ -8,8 +8,11 @@ fields.
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
+from skill_lsp.document.search import text_before
+from skill_lsp.document.shell_variables import VariableDefinition, variable_definitions
 from skill_lsp.document.tokens import Token
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, code_at
 from skill_lsp.lint.analyses.numbered_placeholders import positions_in
@@ -27,7 +30,7 @@ _EXAMPLE = Example(
 )
 # Nobody types more arguments than this.
 _MAX_ARGUMENTS = 10
-_BLOCK_REACH = 1_500
+_BLOCK_LOOKBACK = 1_500
 
 
 def _check(skill: Skill) -> Iterator[Problem]:
@@ -59,12 +62,22 @@ def _shell_variables(skill: Skill) -> Iterator[Token]:
     named = [token for token in skill.tokens if token.kind == "named"]
     for token in named[:MAX_CANDIDATES]:
         if region := code_at(skill.document, token.span.start):
-            start, name = max(region.span.start, token.span.start - _BLOCK_REACH), re.escape(token.key)
-            setting = (
-                rf"\b(?:for|read(?: -r)?) {name}\b|(?:\n[ \t]*|; |local ){name}=(?![\"']?\$(?:{name}|\Z))"
-            )
-            if re.search(setting, skill.document.text[start : token.span.start + 1]):
+            definitions = variable_definitions(skill.document).get(token.key, [])
+            end = bisect_left(definitions, token.span.start, key=lambda one: one.span.start)
+            start = max(region.span.start, token.span.start - _BLOCK_LOOKBACK)
+            earlier = definitions[bisect_left(definitions, start, key=lambda one: one.span.start) : end]
+            if any(_sets_own_value(skill.document.text, definition) for definition in earlier):
                 yield token
+
+
+def _sets_own_value(text: str, definition: VariableDefinition) -> bool:
+    """`file="$file"` only copies the argument."""
+    span, form = definition
+    if form != "assignment":
+        return form != "described"
+    is_command = re.search(r"(?:^[ \t]*|; |local )\Z", text_before(text, span.start)) is not None
+    is_copy = re.compile(rf"=[\"']?\${span.of(text)}").match(text, span.end) is not None
+    return is_command and not is_copy
 
 
 def _escaping(skill: Skill, tokens: list[Token]) -> Fix | None:

@@ -6,7 +6,7 @@ digits, start with `$`, or hold a comma or a bracket, as happens when `a, b` is 
 
 from collections.abc import Iterator
 
-from skill_lsp.lint.analyses.argument_names import name_flaw
+from skill_lsp.lint.analyses.argument_typos import name_flaw
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, ValueCheck, register
 from skill_lsp.targets.loading.decode import FieldValue

@@ -1,13 +1,13 @@
 """Something is nearly a placeholder, and reaches the model as it is written.
 
-That is a slip in a declared name or in `$ARGUMENTS`, braces around either, or a name that is in
+That is a typo in a declared name or in `$ARGUMENTS`, braces around either, or a name that is in
 `argument-hint` and not in `arguments`. A shell variable that the skill sets itself is left alone.
 """
 
 import re
 from collections.abc import Iterator
 
-from skill_lsp.lint.analyses.argument_names import ALL_ARGUMENTS, find_slips, find_undeclared
+from skill_lsp.lint.analyses.argument_typos import ALL_ARGUMENTS, find_typos, find_undeclared
 from skill_lsp.lint.analyses.references import BARE_REFERENCE, BRACED_REFERENCE, TEMPLATE_REFERENCE
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, SkillCheck, register
@@ -26,7 +26,7 @@ _EXAMPLE = Example(
 def _check(skill: Skill) -> Iterator[Problem]:
     if f"${ALL_ARGUMENTS}" not in skill.target.prompt.placeholders:
         return
-    for span, name in find_slips(skill):
+    for span, name in find_typos(skill):
         meant = f"${name}"
         cause = f"{code(span.of(skill.document.text))} is not a placeholder"
         # Without its braces, `${day}s` would be another name.
@@ -34,7 +34,9 @@ def _check(skill: Skill) -> Iterator[Problem]:
         fix = None if runs_on else Fix.changing(span, meant)
         remedy = did_you_mean(meant)
         yield Fault(span, cause, remedy, fix=fix).costing("alters", "leave it as it is")
-    for span, name in find_undeclared(skill) if "arguments" in skill.target.schema.properties else ():
+    if "arguments" not in skill.target.schema.properties:
+        return
+    for span, name in find_undeclared(skill):
         cause, remedy = f"`argument-hint` does not declare `${name}`", f"Add `{name}` to `arguments`."
         yield Fault(span, cause, remedy).costing("alters", "leave it as it is")
 

@@ -11,9 +11,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from skill_lsp.document.search import present
+from skill_lsp.document.shell_variables import variable_definitions
 from skill_lsp.document.source import Document
 from skill_lsp.lint.analyses.file_lookup import FileLookup
-from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, assigned_names, code_at, is_illustration, is_taught
+from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, code_at, is_illustration, is_taught
 from skill_lsp.lint.analyses.mentioned_paths import path_after
 from skill_lsp.lint.analyses.references import (
     BARE_REFERENCE,
@@ -54,7 +55,7 @@ def _check(skill: Skill) -> Iterator[Problem]:
         if problem is None or is_illustration(document, span):
             continue
         reported.add((name, form))
-        if name not in document.derived(assigned_names) and not is_taught(document, span.of(document.text)):
+        if name not in variable_definitions(document) and not is_taught(document, span.of(document.text)):
             yield problem
     yield from _guessed_folders(skill)
 

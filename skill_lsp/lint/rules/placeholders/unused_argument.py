@@ -6,7 +6,7 @@ or the argument's number, nothing is lost and nothing is reported.
 
 from collections.abc import Iterator
 
-from skill_lsp.lint.analyses.argument_names import find_slips, name_flaw
+from skill_lsp.lint.analyses.argument_typos import find_typos, name_flaw
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, ValueCheck, register
 from skill_lsp.targets.calling.expansion import position_of
@@ -27,7 +27,7 @@ def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
         return
     # A misspelt use has its own finding.
     used = {token.key for token in skill.tokens if token.kind == "named"}
-    used |= {slip.meant for slip in find_slips(skill)}
+    used |= {typo.meant for typo in find_typos(skill)}
     numbers = {position_of(token) for token in skill.tokens if token.kind == "index"}
     for number, (name, span) in enumerate(
         skill.items_in(field_value.field, field_value.node), skill.target.prompt.first_index

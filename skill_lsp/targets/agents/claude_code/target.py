@@ -14,7 +14,7 @@ from skill_lsp.targets.agents.claude_code.hooks import ClaudeCodeHooks
 from skill_lsp.targets.agents.claude_code.quirks import MODEL_ALIASES, QUIRKS
 from skill_lsp.targets.agents.claude_code.settings import MANAGED_FOLDER, read_settings
 from skill_lsp.targets.agents.claude_code.text import coerce, first_line, listed_limit, listed_text, shown
-from skill_lsp.targets.agents.claude_code.tokens import find_tokens
+from skill_lsp.targets.agents.claude_code.tokens import argument_names, find_tokens
 from skill_lsp.targets.agents.claude_code.tools import ClaudeCodeTools
 from skill_lsp.targets.agents.claude_code.traits import ClaudeCodeTraits
 from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
@@ -225,6 +225,9 @@ class ClaudeCode(Agent):
         folders = {} if skill.candidate.is_flat else super().body_folders(skill)
         return folders | {"CLAUDE_PLUGIN_ROOT": skill.plugin.folder} if skill.plugin else folders
 
+    def argument_names(self, skill: ParsedSkill) -> list[str]:
+        return argument_names(skill)
+
     def tokens(self, skill: ParsedSkill) -> list[Token]:
         always = ["CLAUDE_PROJECT_DIR", "CLAUDE_SESSION_ID", "CLAUDE_EFFORT", *self.body_folders(skill)]
         return find_tokens(skill, [*always, "CLAUDE_PLUGIN_DATA"] if skill.plugin else always)
@@ -262,7 +265,7 @@ def _called_though_hidden(message: str, entries: list[Entry]) -> tuple[Entry, st
 
 
 def _check_model(skill: ParsedSkill) -> None:
-    """Any name may be a provider's model, so only a slip in an alias is sure to be wrong."""
+    """Any name may be a provider's model, so only a typo in an alias is sure to be wrong."""
     written = skill.fields["model"]
     if written.lower() not in MODEL_ALIASES and (meant := near_miss(written, MODEL_ALIASES)):
         span, cause = skill.span("model"), f"{code(written)} is not a model"

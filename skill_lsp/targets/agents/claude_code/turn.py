@@ -116,7 +116,9 @@ def _hooks(turn: Turn, called: ActiveSkill) -> Iterator[Hook]:
     for event in skill.fields["hooks"]:
         for group in map(header.entries_of, events[event][1].children):
             matcher = group.get("matcher")
-            for handler in group["hooks"][1].children if "hooks" in group else ():
+            if "hooks" not in group:
+                continue
+            for handler in group["hooks"][1].children:
                 values = header.entries_of(handler)
                 if action := next((values[key][1].text for key in _HOOK_ACTIONS if key in values), None):
                     is_dropped = guard or is_faulty(matcher) or is_faulty((handler, handler))

@@ -168,7 +168,7 @@ class Cmagent(Agent):
         return "{}" if skill.fields.get("command-dispatch") else None
 
     def tokens(self, skill: ParsedSkill) -> list[Token]:
-        names = any_of(item.text for item in skill.items("arguments"))
+        names = any_of(self.argument_names(skill))
         placeholders = (
             rf"\$(?:(?<=\\\$)(?<!\\\\\$)(?P<escape>)(?=[0-9]|ARGUMENTS|(?:{names})(?!\w))"
             rf"|ARGUMENTS\[(?P<index_long>[0-9]+)\]|(?P<named>{names})(?!\w)|(?P<all>ARGUMENTS)"
@@ -184,7 +184,7 @@ class Cmagent(Agent):
         return _folder_variables(skill)
 
     def expand(self, skill: ParsedSkill, arguments: str | None) -> list[Segment]:
-        names = [item.text for item in skill.items("arguments")]
+        names = self.argument_names(skill)
         values = positional_values(arguments, _shell_words(arguments or ""), names, self.body_folders(skill))
         return substitute(skill.document.text, trimmed(skill.document.text, skill.body), skill.tokens, values)
 
