@@ -19,6 +19,16 @@ class CachingDisk(Disk):
         super().__init__()
         self._documents: dict[str, Document] = {}
         self._room = _MAX_CHARACTERS
+        # None once caching has stopped.
+        self._links: dict[str, str] | None = {}
+
+    def _resolve(self, path: str) -> str:
+        """Several agents' walks meet the same links, and following one asks the system about each folder."""
+        if self._links is None:
+            return super()._resolve(path)
+        if path not in self._links:
+            self._links[path] = super()._resolve(path)
+        return self._links[path]
 
     def read(self, path: str) -> Document:
         document = self._documents.get(path)
@@ -35,4 +45,4 @@ class CachingDisk(Disk):
             self._documents, self._room = {}, _MAX_CHARACTERS
 
     def stop_caching(self) -> None:
-        self._documents, self._room = {}, 0
+        self._documents, self._room, self._links = {}, 0, None

@@ -138,7 +138,7 @@ class Disk:
                 )
             if not is_plain:
                 # Even a drive can stand for another place, such as a network share.
-                real = resolved(path)
+                real = self._resolve(path)
                 break
             passed.append(path)
             path = folder
@@ -148,6 +148,9 @@ class Disk:
             self._real_folders[path] = real
             real, path = real + step[len(path) :], step
         return real
+
+    def _resolve(self, path: str) -> str:
+        return resolved(path)
 
     def may_read(self, path: str) -> bool:
         return self.access.may_read(path, self.real(path))

@@ -12,7 +12,7 @@ from skill_lsp.lint.other_files import check_other_files
 from skill_lsp.lint.registry import RULES, explain_unknown_rule, reported
 from skill_lsp.lint.suppression import is_silenced, unused
 from skill_lsp.resolver.config import ConfigError
-from skill_lsp.resolver.inherited import Inheritances
+from skill_lsp.resolver.inherited import InheritedSkillsCache
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import Assignment, SkillFile, Workspace
 from skill_lsp.targets.catalog.entry import Summary
@@ -33,7 +33,7 @@ class Checker:
         self.unsettled: set[SkillSet] = set()
         # False if discovery has left skills out, so that nothing can be said of a catalog as a whole.
         self.sees_all = True
-        self._inheritances = Inheritances(workspace.layout)
+        self._inheritances = InheritedSkillsCache(workspace.layout)
 
     def examine(self, file: SkillFile) -> None:
         self.record(file, examine(self.workspace, file))

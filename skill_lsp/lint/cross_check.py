@@ -10,7 +10,7 @@ from skill_lsp.lint.active_rules import active_rules
 from skill_lsp.lint.registry import Reported, reported
 from skill_lsp.lint.rule import CatalogCheck
 from skill_lsp.resolver.catalog import Catalog
-from skill_lsp.resolver.inherited import Inheritances
+from skill_lsp.resolver.inherited import InheritedSkillsCache
 from skill_lsp.resolver.rivals import RivalIndex, linked_to
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import SkillFile
@@ -25,7 +25,7 @@ class CrossCheck:
         self,
         skill_set: SkillSet,
         top: str,
-        inheritances: Inheritances,
+        inheritances: InheritedSkillsCache,
         summarise_neighbour: Callable[[SkillSet, Candidate], Summary | None],
     ) -> None:
         """`top` is the top of the project, which is above the skill set if that is a package's."""

@@ -1,4 +1,4 @@
-"""The skills that the packages of a monorepo all take from above, arranged once and not for each package."""
+"""The skills that the packages of a monorepo all inherit, arranged once and not for each package."""
 
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.layout import Layout
@@ -15,7 +15,7 @@ class InheritedSkills:
         self.rivals = RivalIndex(catalog.target, catalog.env, catalog.entries)
 
     def may_overflow_with(self, package: Catalog) -> bool:
-        """Whether it takes the whole catalog to tell if the package's skills overfill the listing."""
+        """Whether the package's skills could overflow the listing. Only the whole catalog can confirm it."""
         if self._listing.overflows:
             # That is reported where these skills are, and not again for each package.
             return False
@@ -25,7 +25,7 @@ class InheritedSkills:
         return own.budget is not None and own.needed + inherited.needed >= own.budget
 
 
-class Inheritances:
+class InheritedSkillsCache:
     """One `InheritedSkills` for all packages under the folder `top` that have the same roots above them."""
 
     def __init__(self, layout: Layout) -> None:

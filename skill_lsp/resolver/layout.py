@@ -197,7 +197,7 @@ class Layout:
         return is_opened or folder in self._named or not is_below_opened
 
     def _is_skill_folder(self, folder: str, outer: FolderContext) -> bool:
-        """In an agent's root, a folder is one skill's or one plugin's even if its skills lie deeper."""
+        """In an agent's root, a folder is one skill's or one plugin's even if its skills are deeper."""
         if any(enclosing.root.walk.exclusive for enclosing in outer.enclosing_roots):
             return True
         names = [name for name in self.disk.listing(folder).files if name.lower() == LOWER_SKILL_FILE]

@@ -39,7 +39,7 @@ class SkillSet:
 
     @cached_property
     def inherited_roots(self) -> tuple[Root, ...]:
-        """Those with skills that lie outside the project, such as a parent folder's and the user's."""
+        """Those with skills that are outside the project, such as a parent folder's and the user's."""
         project = self.env.project
         return tuple(
             root for root in self._ranked if root.scope != "loose" and not is_within(root.path, project)

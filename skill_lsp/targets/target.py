@@ -48,23 +48,28 @@ class Target:
     # False where so little is documented that no problem is sure enough to be an error.
     is_certain = True
 
+    # Discovery.
     locations = Locations()
+    # The skill is shipped as its folder alone, without the skills beside it.
+    takes_folder_alone = False
+
+    # Loading.
     parsing = Parsing()
     quirks: QuirksByField = {}
     # What it costs if `name` is not the folder's name. None if the two may differ.
     name_folder_mismatch: Violation | None = None
-    # The skill is shipped as its folder alone, without the skills beside it.
-    takes_folder_alone = False
-    # Any key may stand under `metadata`, even one that is also a top-level field.
+    # Any key may be used under `metadata`, even one that is also a top-level field.
     allows_any_metadata = False
+    # Text that the target refuses to install.
+    refused_content: tuple[RefusedText, ...] = ()
+
+    # Calling. The defaults are those of a target that runs no skills.
     # Fields that say when to use a skill, in place of its description.
     trigger_fields: tuple[str, ...] = ()
     commands = CommandSyntax()
     prompt = PromptSyntax()
     tools = Tools()
     hooks = Hooks()
-    # Text that the target refuses to install.
-    refused_content: tuple[RefusedText, ...] = ()
 
     @cached_property
     def schema(self) -> Field:
@@ -86,6 +91,7 @@ class Target:
 
     @property
     def short_title(self) -> str:
+        """For the middle of a message."""
         return self.title
 
     def consequence(self, problem: Problem, *, is_guessed: bool, is_alone: bool) -> Consequence | None:
@@ -93,7 +99,7 @@ class Target:
         verb = "would" if is_guessed else "will" if self.is_certain else "may"
         return Consequence(self.title, f"{verb} {problem.outcome}")
 
-    # Finding.
+    # Discovery.
 
     def audience(self, all_targets: "Sequence[Target]") -> "Sequence[Target]":
         """The targets that may receive a skill which is written for this one."""
@@ -158,7 +164,7 @@ class Target:
         return usual
 
     def identify(self, skill: ParsedSkill) -> None:
-        """Settle the name and description, and add any problem that the schema cannot state."""
+        """Set the name and description, and add any problem that the schema cannot state."""
         skill.name = skill.fields.get("name") or skill.candidate.default_name
         skill.description = skill.fields.get("description", "")
 
@@ -180,7 +186,7 @@ class Target:
         return {folded(name) for name in (entry.summary.name, *entry.summary.other_names)}
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
-        """Settle what is shadowed or disabled, and give out any commands."""
+        """Decide what is shadowed or disabled, and give out any commands."""
         first_wins(entries, env)
 
     def paths_matcher(self, patterns: Sequence[str]) -> Callable[[str], bool]:
@@ -222,7 +228,7 @@ class Target:
         turn.fail(f"{self.title} does not run skills.")
 
     def on_activation(self, turn: Turn, entry: Entry, active: ActiveSkill) -> None:
-        """Add to the turn what a skill brings however it was activated, such as hooks."""
+        """Add a skill's other effects to the turn, such as its hooks, however it was activated."""
 
 
 REGISTERED: list[type[Target]] = []

@@ -17,7 +17,6 @@ from skill_lsp.document.frontmatter.fences import (
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import any_of
 from skill_lsp.document.yaml.dialects.dialect import YAML_1_2, duplicate_key
-from skill_lsp.resolver.reading.misreading import with_misreading
 from skill_lsp.resolver.reading.parse import not_a_map, parse_and_repair
 from skill_lsp.targets.loading.decode import Decoded
 from skill_lsp.targets.loading.parsing import Parsing
@@ -131,6 +130,8 @@ def _read_header(document: Document, split: Split, parsing: Parsing, schema: Fie
         if not problems and decoded.header.excerpt is not excerpt:
             problems += _tolerated_syntax(document, excerpt)
     if problems and parsing.may_misread:
+        from skill_lsp.resolver.reading.misreading import with_misreading
+
         problems = with_misreading(problems, document, decoded)
     return Reading(decoded, body, problems)
 
@@ -174,6 +175,6 @@ def _tolerated_structure(decoded: Decoded, parsing: Parsing, schema: Field) -> I
 
 def _tolerated_syntax(document: Document, excerpt: Excerpt) -> list[Problem]:
     """What the target's own parser accepts, although it is not valid YAML."""
-    strict = YAML_1_2._replace(vets=()).read(document.yaml, excerpt)
+    strict = YAML_1_2._replace(checks=()).read(document.yaml, excerpt)
     faults = strict if isinstance(strict, list) else []
     return [fault.costing("harmless", "accept it, though other agents may not") for fault in faults]

@@ -32,7 +32,6 @@ _BUNDLED = frozenset(
     "test-driven-development vps-manager writing-clearly".split()
 )
 
-
 # A configured folder, in which every Markdown file is a skill.
 _WALK = _AUTOMATIC._replace(flat=(".md",), flat_depth=ANY_DEPTH)
 

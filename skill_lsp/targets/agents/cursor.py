@@ -22,7 +22,6 @@ _BUNDLED = frozenset(
     "update-cli-config update-cursor-settings".split()
 )
 
-
 _WALK = Walk(max_depth=ANY_DEPTH, hidden=True, skipped_folders=("node_modules",))
 _ROOTS = dict.fromkeys((".cursor/skills", ".agents/skills", ".claude/skills", ".codex/skills"), _WALK)
 

@@ -23,7 +23,6 @@ from skill_lsp.text.wording import code
 _LISTING_BYTES, _PREAMBLE_BYTES = 4000, 326
 _CALL = r"(?<!\S)/(?:[a-z0-9-]+:)?([a-z0-9-]+)|\buse\s+(?:the\s+)?([a-z0-9-]+)\s+skill\b"
 
-
 _WALK = Walk(hidden=True, folder_links=False)
 _BUILTINS = frozenset(
     "a2a clear compact context conversations copy cost diff effort exit explorer help init "

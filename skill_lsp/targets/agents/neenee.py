@@ -30,7 +30,6 @@ _XDG = {
     "cache": ("XDG_CACHE_HOME", ".cache"),
 }
 
-
 _WALK = Walk(min_depth=0, max_depth=7)
 
 
@@ -50,7 +49,7 @@ class Neenee(Agent):
     parsing = Parsing(
         fences=Fences(r"\s*+---\s*", "---", trims=True),
         needs_header=False,
-        dialect=Dialect(vets=(no_duplicates_of(*read_schema("neenee.json")["properties"]),)),
+        dialect=Dialect(checks=(no_duplicates_of(*read_schema("neenee.json")["properties"]),)),
         typing=scalars.SERDE,
         coercions=(scalars.as_written,),
     )
@@ -63,14 +62,10 @@ class Neenee(Agent):
         configured = [env.path_from(path) for path in reversed(strings(skills, "paths"))]
         return [
             *self.roots_in_project(env),
-            *(Root(path, "configured", self.locations.walk) for path in configured if path),
-            Root(f"{data}/skills", "user", self.locations.walk),
+            *(Root(path, "configured", _WALK) for path in configured if path),
+            Root(f"{data}/skills", "user", _WALK),
             *self.roots_of_user(env)[1:],
-            *(
-                [Root(f"{cache}/skills/remote", "user", self.locations.walk)]
-                if strings(skills, "urls")
-                else []
-            ),
+            *([Root(f"{cache}/skills/remote", "user", _WALK)] if strings(skills, "urls") else []),
         ]
 
     def identify(self, skill: ParsedSkill) -> None:

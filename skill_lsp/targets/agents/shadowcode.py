@@ -17,7 +17,15 @@ from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import Segment, Turn, slash_command
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ListingLine, ModelListing, fill
-from skill_lsp.targets.catalog.precedence import RENAME, clashes, disable, drop_excess, path_label, shadow
+from skill_lsp.targets.catalog.precedence import (
+    RENAME,
+    another_of,
+    clashes,
+    disable,
+    drop_excess,
+    path_label,
+    shadow,
+)
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.not_found import never_found
 from skill_lsp.targets.discovery.roots import Candidate, Root, Walk
@@ -40,8 +48,8 @@ _EXACT_FENCES = Fences(r"---\r?\n", r"\n---(?:\r?\n|\Z)")
 _FOLDERS = Walk(hidden=True, folder_links=False)
 _SKILLS = _FOLDERS._replace(flat=(".md",))
 _COMMANDS = _FOLDERS._replace(max_depth=0, flat=(".md", ".yaml", ".yml"), kind="command", exclusive=False)
-_BORROWED = {".agents/skills": _SKILLS, ".claude/commands": _COMMANDS, ".claude/skills": _FOLDERS}
-_IN_A_PROFILE = {"commands": _COMMANDS, "skills": _SKILLS, **_BORROWED}
+_SHARED_ROOTS = {".agents/skills": _SKILLS, ".claude/commands": _COMMANDS, ".claude/skills": _FOLDERS}
+_PROFILE_ROOTS = {"commands": _COMMANDS, "skills": _SKILLS, **_SHARED_ROOTS}
 
 
 class _FileSize(NamedTuple):
@@ -89,9 +97,9 @@ class ShadowCode(Agent):
             ".shadow/commands": _COMMANDS,
             ".shadow/skills": _SKILLS,
             ".shadowcode/skills": _SKILLS,
-            **_BORROWED,
+            **_SHARED_ROOTS,
         },
-        user_roots={f"{_PROFILE}/{relative}": walk for relative, walk in _IN_A_PROFILE.items()},
+        user_roots={f"{_PROFILE}/{relative}": walk for relative, walk in _PROFILE_ROOTS.items()},
         walk=_SKILLS,
         own_folders=(".shadow", ".shadowcode", _PROFILE),
         relocations={".config": "XDG_CONFIG_HOME"},
@@ -102,7 +110,7 @@ class ShadowCode(Agent):
         fences=Fences(_EXACT_FENCES.opener, r"\n---"),
         needs_header=False,
         find_refusal=_inexact_closer,
-        dialect=Dialect(vets=(_json_only,)),
+        dialect=Dialect(checks=(_json_only,)),
         typing=scalars.SERDE,
     )
     commands = CommandSyntax(sigil="/", builtins=_BUILTINS)
@@ -118,7 +126,7 @@ class ShadowCode(Agent):
         return [
             Root(f"{source}/{relative}", "user", walk)
             for source in [profile, *reversed(imports[:_MAX_IMPORTS])]
-            for relative, walk in _IN_A_PROFILE.items()
+            for relative, walk in _PROFILE_ROOTS.items()
         ]
 
     def why_not_found(self, candidate: Candidate, env: Environment) -> Problem | None:
@@ -154,7 +162,11 @@ class ShadowCode(Agent):
             skill.reject(
                 FaultKind.REFUSED_FIELD, skill.span("user-invocable"), "`user-invocable` is false", remedy
             )
-        if skill.header and skill.candidate.root.scope != "user" and not _is_claudes(skill.candidate):
+        if (
+            skill.header
+            and skill.candidate.root.scope != "user"
+            and not _is_in_claude_folder(skill.candidate)
+        ):
             for name in skill.header.entries:
                 if (field := self.schema.properties.get(name)) and field.is_refused:
                     remedy = "Remove it, or keep the skill in `.claude/skills`, where it is ignored."
@@ -173,10 +185,14 @@ class ShadowCode(Agent):
         _limit_discovery(entries)
         in_project = [entry for entry in entries if entry.candidate.root.scope != "user"]
         for group in clashes(in_project, lambda entry: (entry.name, entry.candidate.root.walk.kind)):
-            if own := [entry for entry in group if not _is_claudes(entry.candidate)]:
+            if own := [entry for entry in group if not _is_in_claude_folder(entry.candidate)]:
                 first = own[0].candidate.root
                 outranked = [e for e in group if first.scope == "extra" and e.candidate.root != first]
-                shadow(own[0], outranked or [entry for entry in group if _is_claudes(entry.candidate)], env)
+                shadow(
+                    own[0],
+                    outranked or [entry for entry in group if _is_in_claude_folder(entry.candidate)],
+                    env,
+                )
         self._disable(entries, env)
         _hide_profile_entries(entries, env)
         self._give_commands(active(entries), env)
@@ -189,12 +205,9 @@ class ShadowCode(Agent):
         profile = self.user_path(env, _PROFILE) or ""
 
         def key(entry: Entry) -> str:
-            is_profile = entry.candidate.root.scope == "user"
-            return (
-                f"profile:{shown(entry.path, profile)}"
-                if is_profile
-                else f"project:{shown(entry.path, env.project)}"
-            )
+            if entry.candidate.root.scope == "user":
+                return f"profile:{shown(entry.path, profile)}"
+            return f"project:{shown(entry.path, env.project)}"
 
         disable(entries, switched_off, "`rulebook.json`", key)
 
@@ -211,7 +224,7 @@ class ShadowCode(Agent):
             for name in names:
                 effect: Effect = "alters" if f"/skill {name}" in commands or name != entry.name else "loses"
                 if len(claims[name]) > 1:
-                    other = claims[name][claims[name][0] is entry]
+                    other = another_of(claims[name], entry)
                     entry.reason = cause = f"{path_label(other, env)} also answers to {code(name)}"
                     entry.report(
                         FaultKind.NAME_COLLISION,
@@ -295,7 +308,7 @@ def _run(turn: Turn, entry: Entry, arguments: str) -> None:
         turn.mode, turn.user_message = entry.fields.get("mode") or None, arguments
 
 
-def _is_claudes(candidate: Candidate) -> bool:
+def _is_in_claude_folder(candidate: Candidate) -> bool:
     return parent(candidate.root.path).endswith("/.claude")
 
 

@@ -22,7 +22,6 @@ from skill_lsp.text.lines import BOM
 _VALIDATOR_FENCES = Fences("---", "---")
 _VALIDATOR_NOTE = "the specification allows it, but its reference validator does not"
 
-
 # The specification has no roots and no walk. This is the conventional root, searched to any depth.
 _WALK = Walk(max_depth=ANY_DEPTH, hidden=True, skipped_folders=("node_modules",))
 _ROOTS = {".agents/skills": _WALK}

@@ -92,7 +92,8 @@ class ParsedSkill:
         is_list = value.kind == "list"
         way = field.split if not is_list or field.quirks.splits_list_items else None
         items = []
-        for node in value.children if is_list else [value]:
+        nodes = value.children if is_list else [value]
+        for node in nodes:
             if node.kind == "scalar" and node.text:
                 pieces = split_items(node.text, way) if way else [(0, node.text)]
                 items += [Item(text, self.header.span_within(node, text, offset)) for offset, text in pieces]

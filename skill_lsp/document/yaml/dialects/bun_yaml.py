@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from skill_lsp.document.source import Document
 from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml import tree as yaml_tree
 from skill_lsp.document.yaml.dialects.dialect import Dialect
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.document.yaml.quoting import quoted
+from skill_lsp.document.yaml.reader import YamlReader
 from skill_lsp.document.yaml.tree import Node
 from skill_lsp.text.edits import Edit, Excerpt, Fix, Span
 from skill_lsp.text.faults import Fault, FaultKind
@@ -50,7 +50,7 @@ def _adapt(text: str) -> Iterator[Edit]:
         yield Edit(Span(*match.span(2)), quoted(match[2].rstrip(" \t")))
 
 
-def _vet(header: Header) -> Iterator[Fault]:
+def _check(header: Header) -> Iterator[Fault]:
     text = header.excerpt.text
     for parent in _block_collections(header.root):
         for node in parent.children:
@@ -107,13 +107,13 @@ def _misplaced(header: Header, node: Node, indent: int) -> Iterator[Fault]:
         yield FaultKind.INVALID_YAML.at(span, cause, "Indent this line.", fix=fix)
 
 
-BUN_YAML = Dialect(ordinary=_ORDINARY, adapt=_adapt, vets=(_vet,), merges=True)
+BUN_YAML = Dialect(ordinary=_ORDINARY, adapt=_adapt, checks=(_check,), merges=True)
 
 
-def circular_alias(document: Document, text: str) -> Span | None:
+def circular_alias(reader: YamlReader, text: str) -> Span | None:
     """An alias inside the value that it names, in text that Bun can otherwise read."""
     alias = yaml_tree.circular_alias(text)
     if alias is None:
         return None
     rest = Excerpt(text.replace(alias.of(text), "~"))
-    return alias if isinstance(BUN_YAML.read(document.yaml, rest), Header) else None
+    return alias if isinstance(BUN_YAML.read(reader, rest), Header) else None

@@ -12,7 +12,7 @@ from skill_lsp.text.faults import Fault, FaultKind
 from skill_lsp.text.wording import code
 
 Rewrite = Callable[[str], Iterable[Edit]]
-Vet = Callable[[Header], Iterable[Fault]]
+HeaderCheck = Callable[[Header], Iterable[Fault]]
 
 
 class Dialect(NamedTuple):
@@ -21,7 +21,7 @@ class Dialect(NamedTuple):
     # Turns what only this parser accepts into what libyaml accepts. Used when libyaml fails.
     adapt: Rewrite | None = None
     # Each finds what this parser refuses although libyaml accepts it.
-    vets: tuple[Vet, ...] = ()
+    checks: tuple[HeaderCheck, ...] = ()
     merges: bool = False
 
     def read(self, reader: YamlReader, excerpt: Excerpt) -> Header | list[Fault]:
@@ -36,8 +36,8 @@ class Dialect(NamedTuple):
             return diagnose(reader, excerpt, self.ordinary).faults
         header = reader.header(excerpt, tree, self.merges and "<<" in excerpt.text)
         faults: list[Fault] = []
-        for vet in self.vets:
-            faults += vet(header)
+        for check in self.checks:
+            faults += check(header)
         return faults or header
 
 
@@ -57,20 +57,20 @@ def no_duplicate_keys(header: Header) -> Iterable[Fault]:
     return [duplicate_key(header, key) for _, _, key in header.duplicates]
 
 
-def no_duplicates_of(*names: str) -> Vet:
+def no_duplicates_of(*names: str) -> HeaderCheck:
     """Refuses a repeat of these top-level keys, or of any top-level key if none is named."""
 
-    def vet(header: Header) -> Iterable[Fault]:
+    def check(header: Header) -> Iterable[Fault]:
         return [
             duplicate_key(header, key)
             for owner, _, key in header.duplicates
             if owner is header.root and (not names or key.text in names)
         ]
 
-    return vet
+    return check
 
 
-YAML_1_2 = Dialect(ordinary=OLD_LINE_BREAKS, vets=(no_duplicate_keys,))
+YAML_1_2 = Dialect(ordinary=OLD_LINE_BREAKS, checks=(no_duplicate_keys,))
 # Reads all that it can, for agents whose parser is not known.
 LENIENT = Dialect(ordinary=OLD_LINE_BREAKS, merges=True)
-GO_YAML = Dialect(vets=(no_duplicates_of(),), merges=True)
+GO_YAML = Dialect(checks=(no_duplicates_of(),), merges=True)

@@ -169,8 +169,8 @@ def _dialect(version: int, typing: Typing) -> Dialect:
 
         return edits_for(text, version) or break_cycle(text)
 
-    vets = (_control_characters, lambda header: _node_faults(header, typing))
-    return Dialect(ordinary=f"[{_CONTROLS}\x85\u2028\u2029\ufeff]", adapt=adapt, vets=vets, merges=True)
+    checks = (_control_characters, lambda header: _node_faults(header, typing))
+    return Dialect(ordinary=f"[{_CONTROLS}\x85\u2028\u2029\ufeff]", adapt=adapt, checks=checks, merges=True)
 
 
 JS_YAML_3 = _dialect(3, TYPING_3)

@@ -46,4 +46,4 @@ def _identity(key: Node) -> Hashable:
     return type(value), value
 
 
-SERDE_VALUE = Dialect(vets=(value_faults,))
+SERDE_VALUE = Dialect(checks=(value_faults,))

@@ -52,12 +52,12 @@ def path_name(candidate: Candidate) -> str:
     return name if root.plugin is None else f"{root.plugin.name}:{re.sub(r'[^a-zA-Z0-9_:-]', '-', name)}"
 
 
-def settle_name(skill: ParsedSkill) -> str | None:
-    """Name the skill as the menu would if it had no neighbours.
+def assign_name(skill: ParsedSkill, own: str) -> str | None:
+    """Name the skill as the menu would if there were no other skills.
 
     Returns the name that a plugin's skill declares, without the plugin's prefix.
     """
-    own, declared = path_name(skill.candidate), _declared_name(skill)
+    declared = _declared_name(skill)
     if skill.plugin is None:
         skill.name = declared or own
         _check_names(skill, own, declared)
@@ -121,7 +121,7 @@ def _character(character: str) -> str:
 
 
 def own_name(entry: Entry) -> str:
-    return path_name(entry.candidate)
+    return entry.traits(ClaudeCodeTraits).own_name
 
 
 def give_names(entries: list[Entry], env: Environment) -> None:

@@ -9,7 +9,7 @@ from skill_lsp.document.tokens import Token
 from skill_lsp.document.yaml.dialects import bun_yaml
 from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.agents.claude_code import names
-from skill_lsp.targets.agents.claude_code import roots as places
+from skill_lsp.targets.agents.claude_code import roots as claude_roots
 from skill_lsp.targets.agents.claude_code.hooks import ClaudeCodeHooks
 from skill_lsp.targets.agents.claude_code.quirks import MODEL_ALIASES, QUIRKS
 from skill_lsp.targets.agents.claude_code.settings import MANAGED_FOLDER, read_settings
@@ -51,7 +51,7 @@ def _circular_alias(document: Document, split: Split | None) -> Fault | None:
     if split is None:
         return None
     text = split.header.of(document.text)
-    alias = bun_yaml.circular_alias(document, text) if len(text) <= _MAX_HEADER_UNITS else None
+    alias = bun_yaml.circular_alias(document.yaml, text) if len(text) <= _MAX_HEADER_UNITS else None
     if alias is None:
         return None
     cause = f"{code(alias.of(text))} is inside its own anchor"
@@ -72,9 +72,7 @@ _SKILL_PARSING = Parsing(
 )
 _PLUGIN_PARSING = _SKILL_PARSING._replace(max_file_bytes=1024 * 1024)
 _COMMAND_PARSING = _PLUGIN_PARSING._replace(skipped_fields=("name",))
-
-
-_ROOTS = {".claude/skills": places.SKILLS, ".claude/commands": places.COMMANDS}
+_ROOTS = {".claude/skills": claude_roots.SKILLS, ".claude/commands": claude_roots.COMMANDS}
 
 
 @register
@@ -88,10 +86,10 @@ class ClaudeCode(Agent):
         project_roots=_ROOTS,
         user_roots=_ROOTS,
         searches_parents=True,
-        walk=places.SKILLS,
+        walk=claude_roots.SKILLS,
         own_folders=(".claude",),
         relocations={".claude": "CLAUDE_CONFIG_DIR"},
-        manifests=(places.MANIFEST,),
+        manifests=(claude_roots.MANIFEST,),
     )
     parsing = _SKILL_PARSING
     trigger_fields = ("when_to_use",)
@@ -129,10 +127,14 @@ class ClaudeCode(Agent):
         roots = [*managed, *self.roots_of_user(env), *self.roots_in_project(env)]
         skills = [root for root in roots if root.walk.kind == "skill"]
         commands = [root for root in roots if root.walk.kind == "command"]
-        return [*skills, *commands, *places.enabled_plugins(env, self.user_path(env, ".claude"), skills)]
+        return [
+            *skills,
+            *commands,
+            *claude_roots.enabled_plugins(env, self.user_path(env, ".claude"), skills),
+        ]
 
     def plugin_roots(self, folder: str, env: Environment) -> list[Root]:
-        return places.roots_of_plugin(folder, env)
+        return claude_roots.roots_of_plugin(folder, env)
 
     def why_not_found(self, candidate: Candidate, env: Environment) -> Problem | None:
         if candidate.root.walk.kind == "command" and candidate.is_flat:
@@ -158,10 +160,13 @@ class ClaudeCode(Agent):
         return usual
 
     def identify(self, skill: ParsedSkill) -> None:
-        bare_name = names.settle_name(skill)
+        own_name = names.path_name(skill.candidate)
+        bare_name = names.assign_name(skill, own_name)
         written = trim(skill.fields.get("description", ""))
         skill.description = shown(
-            written or first_line(skill.document.text, skill.body.start) or _last_resort(skill.candidate)
+            written
+            or first_line(skill.document.text, skill.body.start)
+            or _default_description(skill.candidate)
         )
         if skill.header and "user-invocable" in skill.header.entries and "user-invocable" not in skill.fields:
             skill.fields = {**skill.fields, "user-invocable": False}
@@ -171,7 +176,7 @@ class ClaudeCode(Agent):
 
             waits_for_paths = check_paths(skill)
         is_described = bool(written or skill.fields.get("when_to_use"))
-        skill.traits = ClaudeCodeTraits(bare_name, is_described, waits_for_paths)
+        skill.traits = ClaudeCodeTraits(own_name, bare_name, is_described, waits_for_paths)
         if "model" in skill.fields:
             _check_model(skill)
         self._limit_listed_text(skill)
@@ -179,7 +184,7 @@ class ClaudeCode(Agent):
 
     def _limit_listed_text(self, skill: ParsedSkill) -> None:
         size = measure(listed_text(skill.description, skill.fields), "utf-16")
-        # Most texts are short enough to spare reading the settings. A lower limit shows only in `catalog`.
+        # Most texts are so short that the settings need not be read. A lower limit shows only in `catalog`.
         if size <= listed_limit({}) or skill.fields.get("disable-model-invocation"):
             return
         if size > (limit := listed_limit(self._settings(skill.env))):
@@ -188,11 +193,8 @@ class ClaudeCode(Agent):
             span = Span(min(map(skill.span, written)).start, max(map(skill.span, written)).end)
             detail = over_limit(size, limit, "utf-16")
             outcome = "cut it short in the model's listing"
-            skill.report(
-                FaultKind.FIELD_TOO_LONG.at(span, cause, "Shorten it.").costing(
-                    "alters", outcome, detail=detail
-                )
-            )
+            fault = FaultKind.FIELD_TOO_LONG.at(span, cause, "Shorten it.")
+            skill.report(fault.costing("alters", outcome, detail=detail))
 
     def clash_keys(self, entry: Entry, env: Environment) -> set[Hashable]:
         return super().clash_keys(entry, env) | {folded(names.own_name(entry))}
@@ -244,7 +246,7 @@ class ClaudeCode(Agent):
         return prompt(skill, arguments or "", values)
 
     def respond(self, turn: Turn, entries: list[Entry]) -> None:
-        if called := _called_though_hidden(turn.message, entries) or self.find_called(turn, entries):
+        if called := _shadowed_but_called(turn.message, entries) or self.find_called(turn, entries):
             entry, turn.user_message = called
             turn.activate(entry, "command", turn.user_message)
 
@@ -254,12 +256,12 @@ class ClaudeCode(Agent):
         apply_to_turn(turn, active, self._settings(turn.env))
 
 
-def _called_though_hidden(message: str, entries: list[Entry]) -> tuple[Entry, str] | None:
-    """A skill whose folder's name is taken still answers to a `name` of its own."""
+def _shadowed_but_called(message: str, entries: list[Entry]) -> tuple[Entry, str] | None:
+    """A skill whose folder's name is taken can still be called by a `name` of its own."""
     typed = slash_command(message)
     for entry in entries:
-        is_hidden = entry.status == "shadowed" and entry.is_user_invocable
-        if typed and is_hidden and typed[0][1:] == entry.name != names.own_name(entry):
+        is_callable = entry.status == "shadowed" and entry.is_user_invocable
+        if typed and is_callable and typed[0][1:] == entry.name != names.own_name(entry):
             return entry, typed[1]
     return None
 
@@ -281,7 +283,7 @@ def _limit_header(skill: ParsedSkill) -> None:
         skill.reject(FaultKind.FILE_TOO_LARGE, FILE_START, "The frontmatter is too large", remedy, detail)
 
 
-def _last_resort(candidate: Candidate) -> str:
+def _default_description(candidate: Candidate) -> str:
     is_command = candidate.root.walk.kind == "command"
     if candidate.root.plugin:
         return "Plugin command" if is_command else "Plugin skill"

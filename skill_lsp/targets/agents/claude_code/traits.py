@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 
 class ClaudeCodeTraits(NamedTuple):
+    # The name that comes from its path.
+    own_name: str = ""
     # The name that a plugin's skill gives itself, without the plugin's prefix.
     bare_name: str | None = None
     # It has a `description` or a `when_to_use` of its own.

@@ -1,4 +1,4 @@
-"""A turn in Claude Code: the prompt for the skill that is called, and what the skill brings."""
+"""A turn in Claude Code: the prompt for the skill that is called, and its hooks and tools."""
 
 import re
 from collections.abc import Iterator, Mapping

@@ -38,9 +38,8 @@ from skill_lsp.text.faults import FaultKind, Problem
 from skill_lsp.text.wording import code
 
 _COMMAND_LENGTH = 32
-
-
 _WALK = Walk(hidden=True)
+_PACKAGE_WALK = _WALK._replace(max_depth=3)
 _BUILTINS = frozenset(
     "help clear compact new session rename undo redo retry status stats config model provider agent "
     "permissions verbose reload-skills plan todo todos goal memory brain btw init debug quit exit q "
@@ -48,7 +47,7 @@ _BUILTINS = frozenset(
 )
 
 
-class _Hooks(Hooks):
+class CmagentHooks(Hooks):
     events = tuple(
         "on_session_start on_session_end on_message_received on_message_incoming on_message_sent "
         "before_llm_call before_tool_call on_after_tool_call on_heartbeat_tick".split()
@@ -77,7 +76,7 @@ class Cmagent(Agent):
     quirks = {"background": Quirks(unimplemented="a fork always blocks")}
     commands = CommandSyntax(sigil="/", builtins=_BUILTINS)
     tools = CmagentTools()
-    hooks = _Hooks()
+    hooks = CmagentHooks()
     prompt = PromptSyntax(
         placeholders={
             "$ARGUMENTS": "Everything typed after the command.",
@@ -96,9 +95,7 @@ class Cmagent(Agent):
     def why_not_found(self, candidate: Candidate, env: Environment) -> Problem | None:
         package = _package(candidate)
         if package and SKILL_FILE not in env.disk.listing(f"{candidate.root.path}/{package}").files:
-            candidate = candidate._replace(
-                root=candidate.root._replace(walk=self.locations.walk._replace(max_depth=3))
-            )
+            candidate = candidate._replace(root=candidate.root._replace(walk=_PACKAGE_WALK))
         return missed_by_walk(candidate, env.disk)
 
     def identify(self, skill: ParsedSkill) -> None:

@@ -10,7 +10,6 @@ from skill_lsp.document.yaml import scalars
 from skill_lsp.files.paths import name_of, parent
 from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.agents.codex.companion import CodexPolicy, read_companion
-from skill_lsp.targets.agents.codex.listing import model_listing
 from skill_lsp.targets.agents.codex.plugins import (
     PORTABLE_WALK,
     installed_plugins,
@@ -47,7 +46,6 @@ _MENTION = rf"\[\$({_NAME})\]\s*\(([^()]+)\)|\$({_NAME})"
 _SHELL_VARIABLES = frozenset("PATH HOME USER SHELL PWD TMPDIR TEMP TMP LANG TERM XDG_CONFIG_HOME".split())
 _SCOPE_ORDER = {"system": 0, "user": 2, "plugin": 2}
 _PICKER_ONLY = "call it only from the `/skills` picker"
-
 
 _WALK = Walk(min_depth=0, max_depth=6, file_links=False)
 _ROOTS = dict.fromkeys((".codex/skills", ".agents/skills"), _WALK)
@@ -86,12 +84,12 @@ class Codex(Agent):
         plugins = [root for folder in installed_plugins(home, env) for root in self.plugin_roots(folder, env)]
         return [
             *super().roots_of_user(env),
-            Root("/etc/codex/skills", "system", self.locations.walk),
+            Root("/etc/codex/skills", "system", _WALK),
             *plugins,
         ]
 
     def plugin_roots(self, folder: str, env: Environment) -> list[Root]:
-        return roots_of_plugin(folder, self.locations.walk, env)
+        return roots_of_plugin(folder, _WALK, env)
 
     def identify(self, skill: ParsedSkill) -> None:
         candidate, env = skill.candidate, skill.env
@@ -169,6 +167,8 @@ class Codex(Agent):
                     entry.deactivate("disabled", "Switched off by `skills.config` in `config.toml`")
 
     def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
+        from skill_lsp.targets.agents.codex.listing import model_listing
+
         offered = [
             entry for entry in _in_order(entries) if entry.traits(CodexPolicy).allow_implicit_invocation
         ]

@@ -17,7 +17,7 @@ def dialect_for(schema_file: str) -> Dialect:
     """Only the maps that the schema describes are looked into. Anything goes in the other values."""
     return Dialect(
         adapt=break_cycle,
-        vets=(lambda header: _key_faults(header, header.root, root_field(schema_file)),),
+        checks=(lambda header: _key_faults(header, header.root, root_field(schema_file)),),
     )
 
 

@@ -41,7 +41,6 @@ _PREAMBLE = (
     "<available_skills>\n"
 )
 
-
 _ROOTS = {".agents/skills": _WALK, ".gemini/skills": _WALK}
 # Their aliases are not here, since a skill takes those over.
 _BUILTINS = frozenset(

@@ -26,8 +26,9 @@ from skill_lsp.text.faults import Fault, FaultKind
 from skill_lsp.text.javascript import SPACE, locale_order, trim
 from skill_lsp.text.wording import code
 
-_OWN = Walk(min_depth=0, max_depth=ANY_DEPTH)
-_BORROWED = {".claude/skills": _OWN._replace(hidden=True), ".agents/skills": _OWN._replace(hidden=True)}
+_WALK = Walk(min_depth=0, max_depth=ANY_DEPTH)
+_SHARED_ROOTS = {".claude/skills": _WALK._replace(hidden=True), ".agents/skills": _WALK._replace(hidden=True)}
+_PROJECT_ROOTS = {".opencode/skills": _WALK, ".opencode/skill": _WALK, **_SHARED_ROOTS}
 _USER_FOLDER = ".config/opencode"
 _SKILL_FOLDERS = ("skill", "skills")
 _INLINE_SHELL = r"!`(?P<shell>[^`]+)`"
@@ -55,9 +56,6 @@ def _block_edits(text: str) -> Iterator[Edit]:
                 yield Edit(Span(line.start(2) + len(value), line.end(2)), "")
 
 
-_PROJECT_ROOTS = {".opencode/skills": _OWN, ".opencode/skill": _OWN, **_BORROWED}
-
-
 @register
 class OpenCode(Agent):
     id = "opencode"
@@ -67,9 +65,9 @@ class OpenCode(Agent):
 
     locations = Locations(
         project_roots=_PROJECT_ROOTS,
-        user_roots={f"{_USER_FOLDER}/skills": _OWN, f"{_USER_FOLDER}/skill": _OWN, **_PROJECT_ROOTS},
+        user_roots={f"{_USER_FOLDER}/skills": _WALK, f"{_USER_FOLDER}/skill": _WALK, **_PROJECT_ROOTS},
         searches_parents=True,
-        walk=_OWN,
+        walk=_WALK,
         own_folders=(".opencode", _USER_FOLDER),
         relocations={".config": "XDG_CONFIG_HOME"},
     )
@@ -106,17 +104,17 @@ class OpenCode(Agent):
         bases: list[tuple[str | None, Scope]] = [(env.home, "user")]
         bases += [(folder, "project") for folder in env.ancestors()]
         roots = [
-            Root(f"{base}/{relative}", scope, _BORROWED[relative])
+            Root(f"{base}/{relative}", scope, _SHARED_ROOTS[relative])
             for base, scope in bases
-            for relative in _borrowed_roots(env)
+            for relative in _shared_roots(env)
             if base is not None
         ]
         roots += [
-            Root(f"{folder}/{name}", "project" if folder in settings.project_folders else "user", _OWN)
+            Root(f"{folder}/{name}", "project" if folder in settings.project_folders else "user", _WALK)
             for folder in settings.folders
             for name in _SKILL_FOLDERS
         ]
-        roots += [Root(path, "configured", _OWN) for path in settings.skill_paths()]
+        roots += [Root(path, "configured", _WALK) for path in settings.skill_paths()]
         return roots[::-1]
 
     def cost_of(self, fault: Fault, usual: Cost, skill: ParsedSkill) -> Cost:
@@ -182,12 +180,12 @@ class OpenCode(Agent):
             )
 
 
-def _borrowed_roots(env: Environment) -> list[str]:
+def _shared_roots(env: Environment) -> list[str]:
     if is_set(env, "OPENCODE_DISABLE_EXTERNAL_SKILLS"):
         return []
     if is_set(env, "OPENCODE_DISABLE_CLAUDE_CODE", "OPENCODE_DISABLE_CLAUDE_CODE_SKILLS"):
         return [".agents/skills"]
-    return list(_BORROWED)
+    return list(_SHARED_ROOTS)
 
 
 def _can_be_typed(name: str) -> bool:
