@@ -54,6 +54,7 @@ class Snapshot:
         self.workspace = Workspace(layout, inputs.targets, "chosen in the editor's settings")
         self.checker = Checker(self.workspace)
         self._baselines = Baselines(self.disk)
+        self._agent_configs: set[str] = set()
         # The skills that are checked only because one of their files is open.
         self._outside_workspace: set[str] = set()
         # For each script, reference or manifest, the skills that report findings in it.
@@ -73,6 +74,7 @@ class Snapshot:
             if isinstance(self.disk, PartialDisk):
                 self.checker.sees_all = not any(map(self._is_in_a_root, self.disk.trimmed))
             self.settle()
+            self._track_agent_configs()
             if self.is_complete:
                 # The first edit would have to wait for these.
                 for cross_check in self.checker.cross_checks.values():
@@ -221,15 +223,24 @@ class Snapshot:
 
     def _skills_depending_on(self, changed: Iterable[str]) -> set[str] | None:
         """None if the layout depends on one of the paths."""
+        self._track_agent_configs()
         skills = set()
         for path in changed:
             real = self.disk.real(path)
             readers = self.disk.readers.get(real, set())
             is_candidate = self.checker.forget(real)
-            if (LAYOUT in readers and not is_candidate) or path in self.workspace.layout.agent_configs.paths:
+            if LAYOUT in readers and not is_candidate:
                 return None
             skills |= {real, *readers}
         return skills & self.checker.files.keys()
+
+    def _track_agent_configs(self) -> None:
+        """The layout keeps what it has read of these, whichever skill was the first to ask."""
+        new = self.workspace.layout.agent_configs.paths - self._agent_configs
+        self._agent_configs |= new
+        with self.disk.reading_for(LAYOUT):
+            for path in new:
+                self.disk.depend_on(path)
 
     def _examine(self, file: SkillFile) -> set[str]:
         """Gives the files in which the skill has findings, or had them."""
@@ -253,7 +264,10 @@ class Snapshot:
         return {self.disk.real(finding.path) for finding in findings if finding.is_in_other_file}
 
     def _find_findings_of_no_skill(self) -> Iterator[Finding]:
-        yield from self.checker.findings_on_other_files()
+        for finding in self.checker.findings_on_other_files():
+            # Opened now, so that a change to the baseline is noticed, and an error in it reported.
+            self._baselines.at(self.workspace.layout.at(parent(finding.path)).baseline_path)
+            yield finding
         for path, error in self._baselines.errors.items():
             problems = [(error.fault.costing("rejects"), STANDARD)]
             yield from findings_in(Document(path, ""), problems, self.workspace.layout)

@@ -20,6 +20,8 @@ _SEVERITIES: dict[Severity, types.DiagnosticSeverity] = {
     "info": types.DiagnosticSeverity.Information,
 }
 _FILES_PER_BATCH = 5
+# More closed files than this wait while the user types, since the editor would be slow to take them in.
+_MAX_FILES_WHILE_TYPING = 100
 
 
 class _Shown(NamedTuple):
@@ -87,7 +89,9 @@ class Publisher:
             # An editor asks for its lenses, hints and colours again only after an edit to the same file.
             for method in self._client.refresh_requests:
                 self._server.protocol.send_request(method)
-        elif snapshot.is_complete:
+        elif snapshot.is_complete and not (
+            snapshot.checker.unsettled and len(self._due) > _MAX_FILES_WHILE_TYPING
+        ):
             files = set(islice(self._due, _FILES_PER_BATCH))
         if files:
             self._loop.schedule(self._publish_batch)

@@ -1,6 +1,6 @@
 """Reads and writes messages, where pygls's own way would lose one, leave it unanswered or leak a secret.
 
-`tests/server/test_stock_pygls.py` shows each of these, and fails once pygls no longer needs the help.
+`tests/server/test_stock_pygls.py` shows what pygls does wrong, and fails once it no longer does.
 """
 
 import json

@@ -86,3 +86,13 @@ def test_an_open_reference_brings_in_a_skill_from_outside_the_workspace(editor):
     editor.box.write({name: skill("one", body="See [it](notes.md#tides)."), notes: "# Tides\n"})
     editor.indexed().show(notes, "# Waves\n")
     editor.until(lambda: editor.rules(name), ["broken-anchor"])
+
+
+def test_a_linked_manifest_is_followed_at_its_real_path(editor):
+    name, link = ".codex/skills/kit/one/SKILL.md", ".codex/skills/kit/.codex-plugin/plugin.json"
+    editor.write(
+        {name: skill("one"), "kit.json": '{"name": "kit"}', link: {"symlink": "../../../../kit.json"}}
+    )
+    assert editor.indexed().command("resolve", uri=editor.uri(name))["name"] == "kit:one"
+    editor.show("kit.json", '{"name": "box"}')
+    assert editor.indexed().command("resolve", uri=editor.uri(name))["name"] == "box:one"
