@@ -9,10 +9,10 @@ from skill_lsp.text.cues import CuedPattern
 
 @contextmanager
 def without_cues():
+    # The empty cue is in every text. The runner must work out its cues again, and not keep them.
     with (
         patch.object(CuedPattern, "may_match", lambda *_: True),
         patch.object(CuedPattern, "cues", (b"",)),
-        patch.object(active_rules.ActiveRules, "for_file", lambda rules, _: rules._all),
         patch.object(active_rules, "_gather", active_rules._gather.__wrapped__),
     ):
         yield

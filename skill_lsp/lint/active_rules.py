@@ -2,23 +2,34 @@
 
 from collections.abc import Mapping
 from functools import cache, lru_cache
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from skill_lsp.document.source import Document
 from skill_lsp.lint.registry import RULES, is_on
 from skill_lsp.lint.rule import CatalogCheck, FileCheck, Needs, SkillCheck, UnknownKeysCheck, ValueCheck
 from skill_lsp.targets.schema import ValueKind
-from skill_lsp.text.cues import Cues
+from skill_lsp.targets.target import Target
+from skill_lsp.text.cues import CueSearch
 
 Check = TypeVar("Check")
 CuedCheck = TypeVar("CuedCheck", SkillCheck, FileCheck)
 
 
-class FileChecks(NamedTuple):
-    """Each by its rule's id."""
+class FileChecks:
+    """The checks that could report something in a file, each by its rule's id."""
 
-    of_skill: dict[str, SkillCheck]
-    of_file: dict[str, FileCheck]
+    def __init__(self, of_skill: dict[str, SkillCheck], of_file: dict[str, FileCheck]) -> None:
+        self.of_file = of_file
+        self._of_skill = of_skill
+        self._by_target: dict[Target, dict[str, SkillCheck]] = {}
+
+    def of_skill(self, target: Target) -> dict[str, SkillCheck]:
+        if target not in self._by_target:
+            checks = self._of_skill.items()
+            self._by_target[target] = {
+                rule_id: check for rule_id, check in checks if check.applies_to(target)
+            }
+        return self._by_target[target]
 
 
 class ActiveRules:
@@ -26,33 +37,31 @@ class ActiveRules:
         self._rules = [rule for rule in RULES.values() if is_on(rule.id, levels)]
         self.of_catalog = self._checks(CatalogCheck)
         self.of_unknown_keys = self._checks(UnknownKeysCheck)
-        # By the syntax that they look into.
+        # By the kind of value that they check.
         self.of_value: dict[ValueKind, dict[str, ValueCheck]] = {}
         for rule_id, check in self._checks(ValueCheck).items():
             self.of_value.setdefault(check.syntax, {})[rule_id] = check
-        self._all = FileChecks(self._checks(SkillCheck), self._checks(FileCheck))
-        self._cues_of = {
-            rule_id: _fewest_cues(check.needs) for checks in self._all for rule_id, check in checks.items()
-        }
-        self._cues = tuple(dict.fromkeys(cue for cues in self._cues_of.values() for cue in cues))
-        self._cued_by = lru_cache(maxsize=1024)(self._select)
+        self._of_skill, self._of_file = self._checks(SkillCheck), self._checks(FileCheck)
+        self._rules_by_cue: dict[bytes, list[str]] = {}
+        for rule_id, cued in (self._of_skill | self._of_file).items():
+            for cue in _fewest_cues(cued.needs):
+                self._rules_by_cue.setdefault(cue, []).append(rule_id)
+        self._search = CueSearch(self._rules_by_cue)
+        self._selection = lru_cache(maxsize=1024)(self._select)
 
     def for_file(self, document: Document) -> FileChecks:
-        """Those that could report something in the file."""
-        return self._cued_by(tuple(filter(document.haystack.contains, self._cues)))
+        found = self._search.found_in(document.haystack)
+        return self._selection(frozenset().union(*map(self._rules_by_cue.__getitem__, found)))
 
-    def _select(self, found: Cues) -> FileChecks:
-        return FileChecks(self._cued(self._all.of_skill, found), self._cued(self._all.of_file, found))
-
-    def _cued(self, checks: dict[str, CuedCheck], found: Cues) -> dict[str, CuedCheck]:
-        return {
-            rule_id: check
-            for rule_id, check in checks.items()
-            if not check.needs or not self._cues_of[rule_id].isdisjoint(found)
-        }
+    def _select(self, cued_rules: frozenset[str]) -> FileChecks:
+        return FileChecks(_runnable(self._of_skill, cued_rules), _runnable(self._of_file, cued_rules))
 
     def _checks(self, kind: type[Check]) -> dict[str, Check]:
         return {rule.id: rule.check for rule in self._rules if isinstance(rule.check, kind)}
+
+
+def _runnable(checks: dict[str, CuedCheck], cued_rules: frozenset[str]) -> dict[str, CuedCheck]:
+    return {rule_id: check for rule_id, check in checks.items() if not check.needs or rule_id in cued_rules}
 
 
 def _fewest_cues(needs: Needs) -> set[bytes]:

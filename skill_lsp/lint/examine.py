@@ -98,7 +98,7 @@ def _check_skill(skill: Skill, rules: ActiveRules, checks: FileChecks, file: Ski
     if allowed := file.settings.allowed_fields:
         skill.unknown = [unknown for unknown in skill.unknown if unknown.key.text not in allowed]
     problems = _check_values(skill, rules) if skill.field_values else []
-    problems += _run(checks.of_skill, skill)
+    problems += _run(checks.of_skill(skill.target), skill)
     if skill.unknown:
         problems += _run(rules.of_unknown_keys, skill)
     return problems

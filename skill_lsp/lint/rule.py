@@ -11,11 +11,12 @@ from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.loading.decode import FieldValue
 from skill_lsp.targets.schema import ValueKind
 from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.target import Target
 from skill_lsp.text.cues import CuedPattern
 from skill_lsp.text.faults import FaultKind, Problem
 
-# The patterns by which a check finds all that it reports. It is not run on a file that has none of their
-# cues. This only saves the call, since each search has its own cues: a check without it runs on every file.
+# The patterns that a check searches with. Each of its findings must come from a match of one, because it is
+# not run on a file that has none of their cues. This only saves time: without it, it runs on every file.
 Needs = tuple[CuedPattern, ...]
 
 
@@ -40,6 +41,8 @@ class SkillCheck(NamedTuple):
 
     run: Callable[[Skill], Iterable[Problem]]
     needs: Needs = ()
+    # The check runs only for the targets that pass this test.
+    applies_to: Callable[[Target], object] = lambda _: True
 
 
 class UnknownKeysCheck(NamedTuple):

@@ -10,14 +10,16 @@ lists cues by hand. A pattern is built from its literals, so the two cannot disa
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from stringzilla import Str
 
 # In UTF-8. Every match contains at least one of them.
 Cues = tuple[bytes, ...]
+
+_MIN_GROUP_SIZE = 4
 
 
 class CuedPattern:
@@ -46,7 +48,7 @@ class CuedPattern:
 
     @property
     def cues(self) -> Cues:
-        """The most telling set."""
+        """The rarest set."""
         return self._required[0]
 
     @cached_property
@@ -80,6 +82,24 @@ def character_between(first: str, last: str) -> CuedPattern:
     pairs = zip(first.encode(), last.encode(), strict=False)
     shared = bytes(low for low, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
     return CuedPattern(f"[{re.escape(first)}-{re.escape(last)}]", [(shared,)])
+
+
+class CueSearch:
+    """Looks for many cues in each of many texts."""
+
+    def __init__(self, cues: Iterable[bytes]) -> None:
+        by_start: dict[bytes, list[bytes]] = {}
+        for cue in cues:
+            by_start.setdefault(cue[:1], []).append(cue)
+        # One search for `$` rules out all the cues that start with it.
+        self._groups = {start: group for start, group in by_start.items() if len(group) >= _MIN_GROUP_SIZE}
+        self._others = [
+            cue for start, group in by_start.items() if start not in self._groups for cue in group
+        ]
+
+    def found_in(self, haystack: Str) -> Iterator[bytes]:
+        groups = map(self._groups.__getitem__, filter(haystack.contains, self._groups))
+        return filter(haystack.contains, chain(self._others, *groups))
 
 
 def haystack_of(text: str) -> Str:

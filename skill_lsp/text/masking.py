@@ -94,6 +94,8 @@ def masked(text: str) -> str:
 
 def masked_excerpt(text: str, secrets: Sequence[Secret], excerpt: Span) -> str:
     """One part of a text whose secrets are already found, masked. Its length is kept."""
+    if not secrets:
+        return excerpt.of(text)
     first = bisect_right(secrets, excerpt.start, key=lambda secret: secret.span.end)
     after = bisect_right(secrets, excerpt.end, key=lambda secret: secret.span.start)
     hidden = (

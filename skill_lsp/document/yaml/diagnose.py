@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from skill_lsp.document.yaml import tree as yaml_tree
-from skill_lsp.document.yaml.explain import explain
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.document.yaml.reader import OLD_LINE_BREAKS, YamlReader
 from skill_lsp.document.yaml.tree import ParseError
@@ -37,6 +36,8 @@ def diagnose(reader: YamlReader, excerpt: Excerpt, ordinary: str | None = OLD_LI
         if tree.problem in _LIMITS:
             span = excerpt.locate(tree.offset, tree.offset + 1)
             return Diagnosis([FaultKind.LIMIT_EXCEEDED.at(span, _LIMITS[tree.problem], "Simplify it.")], None)
+        from skill_lsp.document.yaml.explain import explain
+
         found = explain(excerpt.text, tree)
         span = excerpt.locate(*found.span)
         # A fault in text that one of these fixes wrote is not the author's.

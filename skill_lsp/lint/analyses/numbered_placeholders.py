@@ -74,6 +74,22 @@ def sort_positions(skill: Skill, numbered: Sequence[Token]) -> NumberedPlacehold
     return positions
 
 
+# These patterns are slow, and each target and each trial of a fix asks about the same text.
+@lru_cache(maxsize=256)
+def _is_price(before: str, after: str) -> bool:
+    return bool(re.match(_AFTER_A_PRICE, after) or re.search(_BEFORE_A_PRICE, before))
+
+
+@lru_cache(maxsize=256)
+def _is_own_parameter(before: str) -> bool:
+    return re.search(_OWN_PARAMETER, before) is not None
+
+
+@lru_cache(maxsize=256)
+def _is_in_script(above: str) -> bool:
+    return re.search(_IN_A_SCRIPT, above, re.DOTALL) is not None
+
+
 class _Classifier:
     def __init__(self, skill: Skill, numbers: set[int]) -> None:
         self._document, self._text = skill.document, skill.document.text
@@ -88,19 +104,17 @@ class _Classifier:
             return True
         number = position_of(token)
         before, after = text_before(self._text, token.span.start), text_after(self._text, token.span.end)
-        if len(token.key) > 1 or re.match(_AFTER_A_PRICE, after) or re.search(_BEFORE_A_PRICE, before[-30:]):
+        if len(token.key) > 1 or _is_price(before[-30:], after):
             return False
         is_expected = number in self._meant or 0 <= number - self._first < self._declared
         if not is_expected and not self._numbers.issuperset(range(1, number)):
             return False
-        if re.search(_OWN_PARAMETER, before) or (
-            not is_expected and self._is_among_prices(number, before, after)
-        ):
+        if _is_own_parameter(before) or (not is_expected and self._is_among_prices(number, before, after)):
             return False
         region = code_at(self._document, token.span.start)
         if region and region.is_block:
             above = self._text[max(region.span.start, token.span.start - _SCRIPT_LOOKBACK) : token.span.start]
-            is_meant = not re.search(_IN_A_SCRIPT, above, re.DOTALL) and (
+            is_meant = not _is_in_script(above) and (
                 is_expected
                 or self._is_counted_from_one(number, region.language, before[-1:] + after[:1])
                 or (region.language in SHELL_LANGUAGES and self._suits_command(before))

@@ -56,7 +56,7 @@ register(
         "missing-file",
         __doc__,
         _EXAMPLE,
-        SkillCheck(_check, needs=(VARIABLE_START,)),
+        SkillCheck(_check, needs=(VARIABLE_START,), applies_to=lambda target: target.prompt.variables),
         reports=FaultKind.MISSING_FILE,
     )
 )

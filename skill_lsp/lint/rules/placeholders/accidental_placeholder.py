@@ -13,15 +13,15 @@ from collections.abc import Iterator
 
 from skill_lsp.document.search import text_before
 from skill_lsp.document.shell_variables import VariableDefinition, variable_definitions
-from skill_lsp.document.tokens import Token
+from skill_lsp.document.tokens import NUMBERED_START, Token
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, code_at
 from skill_lsp.lint.analyses.numbered_placeholders import positions_in
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.calling.expansion import position_of
 from skill_lsp.targets.skill import Skill
-from skill_lsp.text.cues import one_of
 from skill_lsp.text.edits import Edit, Fix, Span
+from skill_lsp.text.escapes import any_spelling_of
 from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import code
 
@@ -35,7 +35,7 @@ _BLOCK_LOOKBACK = 1_500
 
 def _check(skill: Skill) -> Iterator[Problem]:
     target = skill.target
-    if not target.prompt.placeholders or not target.may_have_command(skill):
+    if not target.may_have_command(skill):
         return
     accidents = [
         token
@@ -88,4 +88,15 @@ def _escaping(skill: Skill, tokens: list[Token]) -> Fix | None:
     return Fix("Escape the placeholder", tuple(Edit(Span(start, start), escape) for start in starts))
 
 
-register(Rule("accidental-placeholder", __doc__, _EXAMPLE, SkillCheck(_check, needs=(one_of("$"),))))
+register(
+    Rule(
+        "accidental-placeholder",
+        __doc__,
+        _EXAMPLE,
+        SkillCheck(
+            _check,
+            needs=(NUMBERED_START, any_spelling_of("arguments")),
+            applies_to=lambda target: target.prompt.placeholders,
+        ),
+    )
+)

@@ -27,7 +27,7 @@ _EXAMPLE = Example(
 
 
 def _check(skill: Skill) -> Iterator[Problem]:
-    meant = positions_in(skill).meant if skill.target.prompt.placeholders else []
+    meant = positions_in(skill).meant
     if not meant:
         return
     text, first, count = skill.document.text, skill.target.prompt.first_index, declared_count(skill)
@@ -63,4 +63,11 @@ def _is_only_mentioned(document: Document, token: Token) -> bool:
     return is_whole_code_span(document, token.span) or is_illustration(document, token.span)
 
 
-register(Rule("miscounted-argument", __doc__, _EXAMPLE, SkillCheck(_check, needs=(NUMBERED_START,))))
+register(
+    Rule(
+        "miscounted-argument",
+        __doc__,
+        _EXAMPLE,
+        SkillCheck(_check, needs=(NUMBERED_START,), applies_to=lambda target: target.prompt.placeholders),
+    )
+)

@@ -24,8 +24,6 @@ _EXAMPLE = Example(
 
 
 def _check(skill: Skill) -> Iterator[Problem]:
-    if f"${ALL_ARGUMENTS}" not in skill.target.prompt.placeholders:
-        return
     for span, name in find_typos(skill):
         meant = f"${name}"
         cause = f"{code(span.of(skill.document.text))} is not a placeholder"
@@ -46,6 +44,10 @@ register(
         "misspelt-placeholder",
         __doc__,
         _EXAMPLE,
-        SkillCheck(_check, needs=(BARE_REFERENCE, BRACED_REFERENCE, TEMPLATE_REFERENCE)),
+        SkillCheck(
+            _check,
+            needs=(BARE_REFERENCE, BRACED_REFERENCE, TEMPLATE_REFERENCE),
+            applies_to=lambda target: f"${ALL_ARGUMENTS}" in target.prompt.placeholders,
+        ),
     )
 )

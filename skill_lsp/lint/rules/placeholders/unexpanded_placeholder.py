@@ -12,7 +12,7 @@ from itertools import islice
 from skill_lsp.document.search import occurrences, present
 from skill_lsp.document.shell_variables import variable_definitions
 from skill_lsp.document.source import Document
-from skill_lsp.document.tokens import scan
+from skill_lsp.document.tokens import NUMBERED_START, scan
 from skill_lsp.lint.analyses.intent import (
     MAX_CANDIDATES,
     is_illustration,
@@ -65,7 +65,8 @@ def _check(skill: Skill) -> Iterator[Problem]:
 
 
 def _forms_in(document: Document) -> list[str]:
-    return present(document, _EXPANDERS)
+    has_numbers = NUMBERED_START.may_match(document.haystack)
+    return [form for form in present(document, _EXPANDERS) if form != _NUMBERED or has_numbers]
 
 
 def _uses(skill: Skill, form: str) -> Iterator[Span]:

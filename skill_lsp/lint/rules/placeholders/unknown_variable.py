@@ -7,7 +7,8 @@ itself, are left alone. There is no fix where the right variable would lead to a
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import islice
 
 from skill_lsp.document.search import present
@@ -24,6 +25,7 @@ from skill_lsp.lint.analyses.references import (
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.target import Target
 from skill_lsp.text.cues import one_of
 from skill_lsp.text.edits import Edit, Fix, Span
 from skill_lsp.text.faults import Fault, Problem
@@ -41,12 +43,8 @@ _FOLDER_GUESSES = ("{baseDir}/", "${baseDir}/", "${SKILL_DIR}/", "$SKILL_DIR/")
 
 def _check(skill: Skill) -> Iterator[Problem]:
     document = skill.document
-    if not skill.target.prompt.variables:
-        return
     reported = set()
-    known = tuple(skill.target.prompt.variables)
-    families = tuple(name.partition("_")[0] + "_" for name in known)
-    references = references_to(skill, lambda name: name.startswith(families) or cached_near_miss(name, known))
+    references = references_to(skill, _resembles_variable_of(skill.target))
     working = {token.span.start for token in skill.tokens} if references else set()
     for span, name, form in references:
         if form == "template" or span.start in working or (name, form) in reported:
@@ -58,6 +56,13 @@ def _check(skill: Skill) -> Iterator[Problem]:
         if name not in variable_definitions(document) and not is_taught(document, span.of(document.text)):
             yield problem
     yield from _guessed_folders(skill)
+
+
+@cache
+def _resembles_variable_of(target: Target) -> Callable[[str], object]:
+    known = tuple(target.prompt.variables)
+    families = tuple(name.partition("_")[0] + "_" for name in known)
+    return lambda name: name.startswith(families) or cached_near_miss(name, known)
 
 
 def _guessed_folders(skill: Skill) -> Iterator[Problem]:
@@ -137,6 +142,10 @@ register(
         "unknown-variable",
         __doc__,
         _EXAMPLE,
-        SkillCheck(_check, needs=(BARE_REFERENCE, BRACED_REFERENCE, one_of(*_FOLDER_GUESSES))),
+        SkillCheck(
+            _check,
+            needs=(BARE_REFERENCE, BRACED_REFERENCE, one_of(*_FOLDER_GUESSES)),
+            applies_to=lambda target: target.prompt.variables,
+        ),
     )
 )

@@ -23,8 +23,6 @@ _EXAMPLE = Example(
 
 
 def _check(skill: Skill) -> Iterator[Problem]:
-    if not skill.target.refused_content:
-        return
     # Lowering only ASCII keeps every offset.
     lowered = skill.document.utf8.lower()
     haystack = Str(lowered)
@@ -39,4 +37,12 @@ def _check(skill: Skill) -> Iterator[Problem]:
                 yield fault.costing("alters", "refuse to install the skill")
 
 
-register(Rule("refused-content", __doc__, _EXAMPLE, SkillCheck(_check), is_about_risk=True))
+register(
+    Rule(
+        "refused-content",
+        __doc__,
+        _EXAMPLE,
+        SkillCheck(_check, applies_to=lambda target: target.refused_content),
+        is_about_risk=True,
+    )
+)
