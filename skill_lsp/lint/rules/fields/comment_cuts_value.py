@@ -23,13 +23,15 @@ _EXAMPLE = Example(
     sample(description='"Prints tides for berth #4. Use when the user asks about tides."'),
 )
 
+_HASH = "#"
+_COMMENT = rf"[ \t]+({_HASH}[^\r\n]*?)(?<![ \t])[ \t]*(?=[\r\n]|\Z)"
 # No sentence ends in one of these, so what follows is not a comment even with a space after the `#`.
 _UNFINISHED_SENTENCE = r"(?i)(?:\b(?:the|an?|of|with|by|for|and|or|to|in|as|like|issue|pr|using)|[,(])$"
 
 
 def _check(skill: Skill) -> Iterator[Problem]:
     header = skill.header
-    if header is None or "#" not in header.excerpt.text:
+    if header is None or _HASH not in header.excerpt.text:
         return
     for name, (_, value) in header.entries.items():
         field = skill.target.schema.properties.get(name)
@@ -40,9 +42,7 @@ def _check(skill: Skill) -> Iterator[Problem]:
             or "string" not in (field.types or ["string"])
         ):
             continue
-        comment = re.compile(r"[ \t]+(#[^\r\n]*?)(?<![ \t])[ \t]*(?=[\r\n]|\Z)").match(
-            header.excerpt.text, value.end
-        )
+        comment = re.compile(_COMMENT).match(header.excerpt.text, value.end)
         if comment is None or "skill-lsp:" in comment[1]:
             continue
         is_prose = " " in value.text or not value.text or name == "description"
