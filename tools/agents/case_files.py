@@ -24,7 +24,11 @@ ROOTS = {
     "gemini": ".gemini/skills",
     "opencode": ".opencode/skills",
     "copilot": ".github/skills",
+    "skills-cli": "skills",
+    "gh-skill": "skills",
 }
+# Those that a case is for if it names none.
+USUAL_AGENTS = ("claude-code", "codex", "gemini", "opencode", "copilot")
 _NOT_ON_WINDOWS = r'[<>:"|?*\\\x00-\x1f]|[^./][ .](?:/|$)|/(?i:con|prn|aux|nul|com\d|lpt\d)[./]'
 Case = dict[str, Any]
 
@@ -42,7 +46,7 @@ def save(path: Path, cases: Iterable[Case]) -> None:
 
 
 def agents_of(case: Case) -> list[str]:
-    return list(case.get("expect") or case.get("agents", ROOTS))
+    return list(case.get("expect") or case.get("agents", USUAL_AGENTS))
 
 
 @contextmanager

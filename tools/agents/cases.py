@@ -17,7 +17,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import observe
-from case_files import Case, agents_of, laid_out, load, save
+import pinned
+from case_files import ROOTS, Case, agents_of, laid_out, load, save
 from compare import differences, differences_by_skill, skill_texts, subprocess_runner
 
 Job = tuple[Case, str]
@@ -41,7 +42,7 @@ def batches_of(tree: Path, batch_size: int = 400) -> list[Case]:
 
 
 def gather(args: argparse.Namespace) -> int:
-    save(args.file, batches_of(args.tree))
+    save(args.file, [batch | {"agents": args.agent or list(ROOTS)} for batch in batches_of(args.tree)])
     return 0
 
 
@@ -60,8 +61,7 @@ def record_one(job: Job) -> None:
 
 def record(args: argparse.Namespace) -> int:
     if args.latest:
-        observe.pin_latest()
-    observe.install()
+        pinned.pin_latest()
     for path in args.files:
         cases = load(path)
         jobs = [
@@ -69,6 +69,8 @@ def record(args: argparse.Namespace) -> int:
             for case, agent in selected(cases, args)
             if "expect" not in case and (args.again or args.latest or agent not in case.get("observed", {}))
         ]
+        for agent in {agent for _, agent in jobs}:
+            pinned.install(agent)
         try:
             with ThreadPoolExecutor(args.jobs) as pool:
                 list(pool.map(record_one, jobs))
@@ -115,6 +117,7 @@ def main() -> int:
     gathering = actions.add_parser("gather", help="turn every SKILL.md under a folder into batched cases")
     gathering.add_argument("file", type=Path, metavar="CASES.jsonl")
     gathering.add_argument("--tree", type=Path, required=True)
+    gathering.add_argument("--agent", action="append", choices=ROOTS, help="this agent only; may be repeated")
     gathering.set_defaults(action=gather)
 
     recording = actions.add_parser("record", parents=[selection], help="fill in the agents' missing answers")

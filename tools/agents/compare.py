@@ -59,11 +59,16 @@ def predicted(ask: Ask, agent: str) -> list[tuple[Listed, str]]:
     active = [s for s in ask("list", "--project", ".")["skills"] if s["status"] == "active"]
     if agent == "claude-code":  # Its record is the slash menu.
         return [(listed(s["command"][1:], s["description"]), s["path"]) for s in active if s["command"]]
+    if agent == "gh-skill":  # Its record has paths, and no descriptions.
+        return [(listed(s["name"], s["path"]), s["path"]) for s in active]
     return [(listed(s["name"], s["description"]), s["path"]) for s in active]
 
 
 def recorded(observed: Case) -> list[tuple[Listed, str | None]]:
-    return [(listed(s["name"], s["description"]), s["path"]) for s in observed["skills"]]
+    return [
+        (listed(s["name"], s["path"] if s["description"] is None else s["description"]), s["path"])
+        for s in observed["skills"]
+    ]
 
 
 def against_record(observed: Case, ask: Ask, agent: str) -> list[str]:
@@ -115,7 +120,7 @@ def differences_by_skill(case: Case, agent: str, run: Runner) -> list[str]:
         ours[PurePath(path).parent.name].append(skill)
     folder_by_name = {skill.name: folder for folder, skills in ours.items() for skill in skills}
     for skill, known_path in recorded(case["observed"][agent]):
-        # Claude Code gives no paths, so its skills are traced by name.
+        # Where the record has no paths, skills are traced by name.
         named = folder_by_name.get(skill.name) or next((f for f in texts if f in skill.name), skill.name)
         theirs[PurePath(known_path).parent.name if known_path else named].append(skill)
     return [
