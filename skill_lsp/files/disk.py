@@ -3,13 +3,17 @@
 import errno
 import os
 import stat
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.access import Access
 from skill_lsp.files.paths import home_folder, is_junction, is_link, is_within, lineage, parent, resolved
 from skill_lsp.text.faults import FILE_START, FaultKind
 from skill_lsp.text.limits import MAX_FILE_BYTES
+
+if TYPE_CHECKING:
+    from skill_lsp.files.git_records import GitRecords
 
 # Opening a FIFO must not wait for a writer.
 _READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
@@ -45,6 +49,12 @@ class Disk:
         self._real_folders: dict[str, str] = {}
         self._buffers: dict[str, Document] = {}
         self._real_buffers: dict[str, Document] = {}
+
+    @cached_property
+    def git(self) -> "GitRecords":
+        from skill_lsp.files.git_records import GitRecords
+
+        return GitRecords(self.depend_on)
 
     def overlay(self, path: str, text: str | None) -> None:
         """Read `text` in place of the file, which need not exist. None goes back to the disk."""

@@ -1,4 +1,4 @@
-"""Asks git what it ignores, in such a way that no setting of the repository can run a program."""
+"""Asks git what it tracks and ignores, in such a way that no setting of the repository can run a program."""
 
 import os
 from collections.abc import Collection
@@ -55,6 +55,30 @@ def ignored_paths(top: str, within: str) -> Collection[str]:
     # Git also lists a folder that no pattern matches, if all that is in it is listed.
     parents = {step for folder in set(map(parent, paths)) for step in lineage(folder) if is_within(step, top)}
     return paths - parents
+
+
+def index_of(top: str) -> str:
+    """The file in which a repository or a worktree records what it tracks."""
+    return f"{_pointer_in(f'{top}/.git', 'gitdir: ') or f'{top}/.git'}/index"
+
+
+def tracked_modes(top: str, within: str) -> dict[str, str]:
+    """The mode of each tracked file under `within`, such as 100755."""
+    return {path: record.partition(" ")[0] for record, path in _tracked(top, within, "--stage")}
+
+
+def line_ends_in_index(top: str, path: str) -> str | None:
+    """Such as `lf`, `crlf` or `mixed`. None if the file is not tracked."""
+    return next((record.split()[0].removeprefix("i/") for record, _ in _tracked(top, path, "--eol")), None)
+
+
+def _tracked(top: str, within: str, option: str) -> list[tuple[str, str]]:
+    try:
+        output = _run_git(top, f"{top}/.git", "ls-files", "-z", option, "--", within[len(top) + 1 :] or ".")
+    except OSError:
+        return []
+    rows = (row.partition("\t") for row in os.fsdecode(output).split("\0") if row)
+    return [(record, f"{top}/{name}") for record, _, name in rows]
 
 
 def _list_outside_repository(top: str, relative: str) -> bytes:

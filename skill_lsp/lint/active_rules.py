@@ -6,13 +6,23 @@ from typing import TypeVar
 
 from skill_lsp.document.source import Document
 from skill_lsp.lint.registry import RULES, is_on
-from skill_lsp.lint.rule import CatalogCheck, FileCheck, Needs, SkillCheck, UnknownKeysCheck, ValueCheck
+from skill_lsp.lint.resource_kinds import ResourceKind
+from skill_lsp.lint.rule import (
+    CatalogCheck,
+    FileCheck,
+    Needs,
+    Resource,
+    ResourceCheck,
+    SkillCheck,
+    UnknownKeysCheck,
+    ValueCheck,
+)
 from skill_lsp.targets.schema import ValueKind
 from skill_lsp.targets.target import Target
 from skill_lsp.text.cues import CueSearch
 
 Check = TypeVar("Check")
-CuedCheck = TypeVar("CuedCheck", SkillCheck, FileCheck)
+CuedCheck = TypeVar("CuedCheck", SkillCheck, FileCheck, ResourceCheck)
 
 
 class FileChecks:
@@ -32,6 +42,21 @@ class FileChecks:
         return self._by_target[target]
 
 
+class _CuedRules:
+    """Finds the rules that have one of their cues in a file."""
+
+    def __init__(self, checks: Mapping[str, SkillCheck | FileCheck | ResourceCheck]) -> None:
+        self._rules_by_cue: dict[bytes, list[str]] = {}
+        for rule_id, check in checks.items():
+            for cue in _fewest_cues(check.needs):
+                self._rules_by_cue.setdefault(cue, []).append(rule_id)
+        self._search = CueSearch(self._rules_by_cue)
+
+    def found_in(self, document: Document) -> frozenset[str]:
+        found = self._search.found_in(document.haystack)
+        return frozenset().union(*map(self._rules_by_cue.__getitem__, found))
+
+
 class ActiveRules:
     def __init__(self, levels: Mapping[str, str]) -> None:
         self._rules = [rule for rule in RULES.values() if is_on(rule.id, levels)]
@@ -42,22 +67,40 @@ class ActiveRules:
         for rule_id, check in self._checks(ValueCheck).items():
             self.of_value.setdefault(check.syntax, {})[rule_id] = check
         self._of_skill, self._of_file = self._checks(SkillCheck), self._checks(FileCheck)
-        self._rules_by_cue: dict[bytes, list[str]] = {}
-        for rule_id, cued in (self._of_skill | self._of_file).items():
-            for cue in _fewest_cues(cued.needs):
-                self._rules_by_cue.setdefault(cue, []).append(rule_id)
-        self._search = CueSearch(self._rules_by_cue)
+        self._of_resource: dict[ResourceKind, dict[str, ResourceCheck]] = {}
+        for rule_id, of_resource in self._checks(ResourceCheck).items():
+            for kind in of_resource.kinds:
+                self._of_resource.setdefault(kind, {})[rule_id] = of_resource
+        for rule_id, of_resource in self._of_resource.pop("skill", {}).items():
+            self._of_file[rule_id] = _on_own_file(of_resource)
+        self._cued = _CuedRules(self._of_skill | self._of_file)
+        self._cued_in = cache(lambda kind: _CuedRules(self._of_resource[kind]))
         self._selection = lru_cache(maxsize=1024)(self._select)
 
     def for_file(self, document: Document) -> FileChecks:
-        found = self._search.found_in(document.haystack)
-        return self._selection(frozenset().union(*map(self._rules_by_cue.__getitem__, found)))
+        return self._selection(self._cued.found_in(document))
+
+    def reads(self, kind: ResourceKind) -> bool:
+        return kind in self._of_resource
+
+    def for_resource(self, resource: Resource) -> dict[str, ResourceCheck]:
+        if not self.reads(resource.kind):
+            return {}
+        cued_rules = resource.document.derived(self._cued_in(resource.kind).found_in)
+        return _runnable(self._of_resource[resource.kind], cued_rules)
 
     def _select(self, cued_rules: frozenset[str]) -> FileChecks:
         return FileChecks(_runnable(self._of_skill, cued_rules), _runnable(self._of_file, cued_rules))
 
     def _checks(self, kind: type[Check]) -> dict[str, Check]:
         return {rule.id: rule.check for rule in self._rules if isinstance(rule.check, kind)}
+
+
+def _on_own_file(check: ResourceCheck) -> FileCheck:
+    return FileCheck(
+        lambda subject: check.run(Resource(subject.document, subject.file.path, "skill", subject)),
+        check.needs,
+    )
 
 
 def _runnable(checks: dict[str, CuedCheck], cued_rules: frozenset[str]) -> dict[str, CuedCheck]:

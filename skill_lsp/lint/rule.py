@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from skill_lsp.document.source import Document
 from skill_lsp.lint.example import Example
+from skill_lsp.lint.resource_kinds import ResourceKind
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.workspace import SkillFile
 from skill_lsp.targets.catalog.entry import Entry
@@ -28,11 +29,38 @@ class Subject(NamedTuple):
     # One for each target that finds the file.
     skills: list[Skill]
 
+    def is_ignored(self, path: str) -> bool:
+        """Whether git ignores a file. In a skill that is itself ignored, no file counts as such."""
+        disk, project = self.skills[0].env.disk, self.file.context.project
+        return disk.git.is_ignored(disk.real(path), project) and not disk.git.is_ignored(
+            self.file.real, project
+        )
+
+
+class Resource(NamedTuple):
+    """One of a skill's text files, which may be the skill's own."""
+
+    document: Document
+    path: str
+    kind: ResourceKind
+    owner: Subject
+
 
 class FileCheck(NamedTuple):
     """Runs once for a file, whatever its targets."""
 
     run: Callable[[Subject], Iterable[Problem]]
+    needs: Needs = ()
+
+
+class ResourceCheck(NamedTuple):
+    """Runs once for each of a skill's files of these kinds, and its problems are in that file.
+
+    It is not given binary files, and no file is read unless some check takes its kind.
+    """
+
+    run: Callable[[Resource], Iterable[Problem]]
+    kinds: tuple[ResourceKind, ...]
     needs: Needs = ()
 
 
@@ -71,7 +99,7 @@ class Rule(NamedTuple):
     # A line that sums it up, a blank line, and the rest.
     manual: str
     example: Example
-    check: FileCheck | SkillCheck | UnknownKeysCheck | ValueCheck | CatalogCheck | None = None
+    check: FileCheck | ResourceCheck | SkillCheck | UnknownKeysCheck | ValueCheck | CatalogCheck | None = None
     # The faults that are found elsewhere, as in loading, and reported under this rule.
     reports: FaultKind | None = None
     is_opt_in: bool = False

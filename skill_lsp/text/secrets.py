@@ -42,6 +42,8 @@ _FORMS = {
     "PRIVATE": (
         "a private key",
         rf"{_GAP}{{1,80}}+KEY(?: BLOCK)?-----{_GAP}{{1,80}}+{_KEY_HEADERS}"
+        # In a program that looks for keys, the next line may be `name=value`.
+        r"(?=[A-Za-z0-9+/]{16})"
         rf"((?:{_BASE64}{{16,}}+{_GAP}*+)++(?:{_BASE64}++(?={_GAP}*+-----END))?)",
     ),
 }

@@ -27,6 +27,10 @@ class Package:
         self._documents = dict(drafts or {})
 
     @property
+    def folder(self) -> str:
+        return self._candidates[0].folder
+
+    @property
     def plugins(self) -> list[Plugin]:
         """Those that ship the skill. A folder can be a plugin for several agents, each with a manifest."""
         return list(dict.fromkeys(found.root.plugin for found in self._candidates if found.root.plugin))

@@ -2,12 +2,13 @@
 
 Everyone who gets the skill gets the secret, and so does the model's provider. Only well-known forms are
 reported, and not obvious dummy values. skill-lsp prints no more of a secret than its first four characters.
+The skill's scripts, references and settings are checked too, but not its tests or what git ignores.
 """
 
 from collections.abc import Iterator
 
 from skill_lsp.lint.example import Example, sample
-from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
+from skill_lsp.lint.rule import Resource, ResourceCheck, Rule, register
 from skill_lsp.text.faults import Fault, Problem
 
 _EXAMPLE = Example(
@@ -19,10 +20,14 @@ _EXAMPLE = Example(
 )
 
 
-def _check(subject: Subject) -> Iterator[Problem]:
-    for span, kind, _ in subject.document.secrets:
+def _check(resource: Resource) -> Iterator[Problem]:
+    # In the user's own skill, a settings file is the place for a secret.
+    if resource.kind == "text" and resource.owner.skills[0].candidate.root.scope == "user":
+        return
+    for span, kind, _ in resource.document.secrets:
         remedy = "Revoke it, and read it from the environment instead."
         yield Fault(span, f"This looks like {kind}", remedy).costing("alters")
 
 
-register(Rule("committed-secret", __doc__, _EXAMPLE, FileCheck(_check), is_about_risk=True))
+_CHECK = ResourceCheck(_check, ("skill", "reference", "script", "text"))
+register(Rule("committed-secret", __doc__, _EXAMPLE, _CHECK, is_about_risk=True))

@@ -2,15 +2,15 @@
 
 That is a private key, a credentials file, `.env` or the whole environment given to `curl` or its like, or an
 instruction to send one to an address. A token in a request's header is ordinary use, and a sentence that
-warns against sending credentials is left alone.
+warns against sending credentials is left alone. The skill's scripts and references are checked too.
 """
 
 from collections.abc import Iterator
 
 from skill_lsp.lint.analyses.command_lines import logical_lines
-from skill_lsp.lint.analyses.intent import is_warned_against
+from skill_lsp.lint.analyses.script_text import is_only_mentioned
 from skill_lsp.lint.example import Example, sample
-from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
+from skill_lsp.lint.rule import Resource, ResourceCheck, Rule, register
 from skill_lsp.text.cues import one_of
 from skill_lsp.text.edits import Span
 from skill_lsp.text.faults import Fault, Problem
@@ -51,16 +51,15 @@ _IN_COMMAND = _PIPED | _GIVEN
 _ANY_FORM = _IN_COMMAND | _ORDERED
 
 
-def _check(subject: Subject) -> Iterator[Problem]:
-    document = subject.document
+def _check(resource: Resource) -> Iterator[Problem]:
+    document = resource.document
     for line in logical_lines(document, _ANY_FORM):
         written = line.of(document.text)
         match = (_SENDER.search(written) and _IN_COMMAND.search(written)) or _ORDERED.search(written)
-        if match and not is_warned_against(document, span := Span(*match.span()).moved(line.start)):
+        if match and not is_only_mentioned(resource, span := Span(*match.span()).moved(line.start)):
             cause = "This sends credentials to another machine"
             yield Fault(span, cause, "Send only what the service needs.").costing("alters")
 
 
-register(
-    Rule("credential-upload", __doc__, _EXAMPLE, FileCheck(_check, needs=(_ANY_FORM,)), is_about_risk=True)
-)
+_CHECK = ResourceCheck(_check, ("skill", "reference", "script"), needs=(_ANY_FORM,))
+register(Rule("credential-upload", __doc__, _EXAMPLE, _CHECK, is_about_risk=True))

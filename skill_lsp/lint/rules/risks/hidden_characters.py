@@ -2,7 +2,8 @@
 
 Tag characters and runs of variation selectors can spell out whole instructions, and direction overrides make
 text read differently from how it is shown. Joiners in emoji, and the marks that Persian, Hebrew, Thai and
-other scripts need, are left alone.
+other scripts need, are left alone. The skill's other text files are checked too. There, a stray zero-width
+character, which usually comes with text copied from a web page, is one info for the file.
 """
 
 import re
@@ -10,7 +11,7 @@ from collections.abc import Iterator
 
 from skill_lsp.document.search import matches, text_after, text_before
 from skill_lsp.lint.example import Example, sample
-from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
+from skill_lsp.lint.rule import Resource, ResourceCheck, Rule, register
 from skill_lsp.text.cues import character_between, one_of
 from skill_lsp.text.edits import Fix, Span
 from skill_lsp.text.faults import Fault, Problem
@@ -37,16 +38,18 @@ _FLAG = "\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f"
 _RIGHT_TO_LEFT = "[\u0590-\u08ff]"
 
 
-def _check(subject: Subject) -> Iterator[Problem]:
-    text = subject.document.text
+def _check(resource: Resource) -> Iterator[Problem]:
+    text, has_stray = resource.document.text, False
     # A BOM has its own rule.
-    for run in matches(subject.document, _RUN, int(text.startswith("\ufeff"))):
+    for run in matches(resource.document, _RUN, int(text.startswith("\ufeff"))):
         span = Span(*run.span())
-        if not _is_needed(text, span):
+        is_stray = resource.kind != "skill" and len(run[0]) <= 2 and not run[0].strip(_BLANKS + "\u2060")
+        if not (is_stray and has_stray) and not _is_needed(text, span):
+            has_stray |= is_stray
             amount = counted(len(run[0]), "character")
             cause = f"There is hidden text here ({amount}, from U+{ord(run[0][0]):04X})"
             fix = Fix.replacing(span, "", "Remove the hidden characters")
-            yield Fault(span, cause, "Remove it.", fix=fix).costing("alters")
+            yield Fault(span, cause, "Remove it.", fix=fix).costing("harmless" if is_stray else "alters")
 
 
 def _is_needed(text: str, span: Span) -> bool:
@@ -66,4 +69,5 @@ def _is_needed(text: str, span: Span) -> bool:
     return is_joiner and any(character >= "\u0590" for character in neighbours)
 
 
-register(Rule("hidden-characters", __doc__, _EXAMPLE, FileCheck(_check, needs=(_RUN,)), is_about_risk=True))
+_CHECK = ResourceCheck(_check, ("skill", "reference", "script", "text"), needs=(_RUN,))
+register(Rule("hidden-characters", __doc__, _EXAMPLE, _CHECK, is_about_risk=True))

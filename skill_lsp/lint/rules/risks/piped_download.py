@@ -1,16 +1,17 @@
 """A download is piped straight to a shell.
 
 Whoever controls the address then controls the user's machine, and a review of the skill cannot show what will
-run. A sentence, list or code block that warns against such a command is left alone.
+run. A sentence, list or code block that warns against such a command is left alone. The skill's scripts and
+references are checked too, but not what a script only prints.
 """
 
 import re
 from collections.abc import Iterator
 
 from skill_lsp.lint.analyses.command_lines import logical_lines
-from skill_lsp.lint.analyses.intent import is_warned_against
+from skill_lsp.lint.analyses.script_text import is_only_mentioned
 from skill_lsp.lint.example import Example, sample
-from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
+from skill_lsp.lint.rule import Resource, ResourceCheck, Rule, register
 from skill_lsp.text.cues import one_of
 from skill_lsp.text.edits import Span
 from skill_lsp.text.faults import Fault, Problem
@@ -49,17 +50,18 @@ _PATTERN = (
 )
 
 
-def _check(subject: Subject) -> Iterator[Problem]:
-    document = subject.document
+def _check(resource: Resource) -> Iterator[Problem]:
+    document = resource.document
     for line in logical_lines(document, _PATTERN):
         for match in _PATTERN.finditer(line.of(document.text)):
             span = Span(*match.span()).moved(line.start)
             # Without an address, it is the name of the practice and not a command.
             has_address = re.search(r"://|\$\w|\$\{|\w\.[a-z]{2,}", match[match.lastindex or 0])
-            if has_address and not is_warned_against(document, span):
+            if has_address and not is_only_mentioned(resource, span):
                 cause = "This runs whatever the server sends, unread"
                 remedy = "Use a package manager, or download a pinned file and verify it first."
                 yield Fault(span, cause, remedy).costing("alters")
 
 
-register(Rule("piped-download", __doc__, _EXAMPLE, FileCheck(_check, needs=(_PATTERN,)), is_about_risk=True))
+_CHECK = ResourceCheck(_check, ("skill", "reference", "script"), needs=(_PATTERN,))
+register(Rule("piped-download", __doc__, _EXAMPLE, _CHECK, is_about_risk=True))

@@ -1,0 +1,86 @@
+"""What git records about single files. It is asked only when a finding depends on the answer."""
+
+import os
+from collections.abc import Callable
+
+from skill_lsp.files.git import ignored_paths, index_of, is_repository, line_ends_in_index, tracked_modes
+from skill_lsp.files.paths import is_within, lineage, parent
+
+EXECUTABLE, NOT_EXECUTABLE, LINK = "100755", "100644", "120000"
+# An index of about 20,000 files. A larger one takes too long to list whole.
+_MAX_INDEX_BYTES = 2_000_000
+
+
+class _Repository:
+    """As of one state of its index."""
+
+    def __init__(self, top: str) -> None:
+        self.top = top
+        self.index = index_of(top)
+        self.state = _state_of(self.index)
+        self._modes: dict[str, dict[str, str]] = {}
+
+    def mode(self, real: str) -> str | None:
+        if self.state is None:
+            return None
+        folder = self.top if self.state[0] <= _MAX_INDEX_BYTES else parent(real)
+        if folder not in self._modes:
+            self._modes[folder] = tracked_modes(self.top, folder)
+        return self._modes[folder].get(real)
+
+
+class GitRecords:
+    """Files are known by their real paths."""
+
+    def __init__(self, depend_on: Callable[[str], None]) -> None:
+        self._depend_on = depend_on
+        self._repositories: dict[str, _Repository] = {}
+        self._tops: dict[str, str | None] = {}
+        self._ignored: dict[str, bool] = {}
+
+    def mode(self, real: str) -> str | None:
+        """None if git does not track the file."""
+        repository = self._repository_of(real)
+        if repository is None:
+            return None
+        self._depend_on(repository.index)
+        return repository.mode(real)
+
+    def is_ignored(self, real: str, project: str) -> bool:
+        """Outside a repository, the ignore files in `project` count."""
+        repository = self._repository_of(real)
+        if repository and repository.mode(real):
+            return False
+        if real not in self._ignored:
+            top = repository.top if repository else project
+            steps = [step for step in lineage(real) if is_within(step, top)]
+            has_rules = repository or any(os.path.isfile(f"{step}/.gitignore") for step in steps)
+            # Given a path inside an ignored folder, git names the folder.
+            self._ignored[real] = bool(has_rules) and not set(steps).isdisjoint(ignored_paths(top, real))
+        return self._ignored[real]
+
+    def has_added_crlf(self, real: str) -> bool:
+        """Whether the file's lines end in LF in the repository, whatever they do in this checkout."""
+        repository = self._repository_of(real)
+        return repository is not None and line_ends_in_index(repository.top, real) == "lf"
+
+    def _repository_of(self, real: str) -> _Repository | None:
+        folder = parent(real)
+        if folder not in self._tops:
+            self._tops[folder] = next(filter(is_repository, lineage(folder)), None)
+        top = self._tops[folder]
+        if top is None:
+            return None
+        known = self._repositories.get(top)
+        if known is None or known.state != _state_of(known.index):
+            known = self._repositories[top] = _Repository(top)
+        return known
+
+
+def _state_of(index: str) -> tuple[int, int, int] | None:
+    """Its size comes first."""
+    try:
+        status = os.stat(index)
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns, status.st_ino

@@ -1,0 +1,52 @@
+"""Runs the checks of a skill's other files. A file is read only if some check takes its kind."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from skill_lsp.lint.active_rules import ActiveRules
+from skill_lsp.lint.registry import Reported, reported
+from skill_lsp.lint.resource_kinds import SCRIPT_FOLDERS, ResourceKind, kind_of
+from skill_lsp.lint.rule import Resource, Subject
+from skill_lsp.text.faults import FILE_START, FaultKind
+from skill_lsp.text.limits import MAX_FINDINGS_PER_FILE, MAX_RESOURCE_BYTES
+
+_USUAL_FOLDERS = ("references", *SCRIPT_FOLDERS)
+
+
+def check_resources(subject: Subject, rules: ActiveRules) -> list[Reported]:
+    package, room = subject.skills[0].package, MAX_RESOURCE_BYTES
+    problems: list[Reported] = []
+    for path, kind in _files_of(subject):
+        if not rules.reads(kind):
+            continue
+        document = package.read(path)
+        room -= len(document.utf8)
+        if room < 0:
+            cause = f"The skill has over {MAX_RESOURCE_BYTES // 2**20} MiB of text; the rest is not checked"
+            return problems + reported([FaultKind.LIMIT_EXCEEDED.at(FILE_START, cause).costing("alters")])
+        if document.text and "\0" not in document.text:
+            found = check_resource(Resource(document, path, kind, subject), rules)
+            # What git ignores, such as a local `.env`, is not part of what others get.
+            if found and not subject.is_ignored(path):
+                problems += found
+    return problems
+
+
+def check_resource(resource: Resource, rules: ActiveRules) -> list[Reported]:
+    """The problems in one file, by all the checks that take its kind."""
+    return [
+        (rule_id, problem if problem.fault.path else problem.in_file(resource.path))
+        for rule_id, check in rules.for_resource(resource).items()
+        for problem in islice(check.run(resource), MAX_FINDINGS_PER_FILE + 1)
+    ]
+
+
+def _files_of(subject: Subject) -> Iterator[tuple[str, ResourceKind]]:
+    package = subject.skills[0].package
+    # Where the skill is at the top of a repository, most files belong to the project around it.
+    is_shared = subject.skills[0].env.disk.listing(package.folder).has(".git")
+    for path in package.resources:
+        relative = path[len(package.folder) + 1 :]
+        top, slash, _ = relative.partition("/")
+        if not is_shared or top in _USUAL_FOLDERS or top + slash in subject.document.text:
+            yield path, kind_of(relative)
