@@ -30,6 +30,12 @@ _IN_WORDS = frozenset(
     "command_name concatenation word number string string_content raw_string simple_expansion expansion "
     "variable_name special_variable_name command_substitution file_descriptor test_operator".split()
 )
+_OPERATORS = frozenset("; & && || | |& !".split())
+_CONSTRUCTS = frozenset(
+    "subshell compound_statement if_statement for_statement c_style_for_statement while_statement "
+    "case_statement function_definition declaration_command unset_command test_command heredoc_redirect "
+    "command_substitution process_substitution".split()
+)
 _CONDITIONS = ("unary_expression", "binary_expression", "parenthesized_expression")
 _VARIABLE = r"\$(?:[A-Za-z_]\w*|[\d?#$!@*-]|\{\w+\})"
 # The grammar is looser than a shell's. What it takes for text or for a gap is checked against these.
@@ -76,6 +82,12 @@ class Redirect(NamedTuple):
     target: Word
 
 
+class Syntax(NamedTuple):
+    # An operator as it is written, or the grammar's name for a construct, such as `for_statement`.
+    kind: str
+    span: Span
+
+
 class Script(NamedTuple):
     # The words of each simple command, nested ones too, in the order of the text. `[ ... ]` is one.
     commands: list[list[Word]]
@@ -87,6 +99,10 @@ class Script(NamedTuple):
     other: list[Span]
     # Where the text does not parse, or a shell would split it in another way than the lists say.
     errors: list[Span]
+    # `;`, `&`, `&&`, `||`, `|`, `|&` and `!`, nested ones too, in no set order.
+    operators: list[Syntax]
+    # Groups, `if`, loops, `[[ ... ]]`, here-documents, substitutions and the like, outermost first.
+    constructs: list[Syntax]
 
 
 def read_script(text: str) -> Script | None:
@@ -110,7 +126,7 @@ def _span(node: Node) -> Span:
 class _ScriptReader:
     def __init__(self, text: str, root: Node) -> None:
         self._text = text
-        self.script = Script([], [], [], [], [], [])
+        self.script = Script([], [], [], [], [], [], [], [])
         # A shell keeps a carriage return in its word, and the grammar does not.
         self.script.other.extend(Span(*odd.span()) for odd in re.finditer(r"[\0\r\v\f]", text))
         self._check_gap(Span(0, root.start_byte), _BETWEEN_COMMANDS)
@@ -125,6 +141,12 @@ class _ScriptReader:
 
     def _visit(self, node: Node) -> None:
         kind, opening = node.type, self._text[node.start_byte : node.start_byte + 2]
+        if kind not in _CONDITIONS:
+            self.script.operators.extend(
+                Syntax(child.type, _span(child)) for child in node.children if child.type in _OPERATORS
+            )
+        if kind in _CONSTRUCTS and (kind != "test_command" or opening == "[["):
+            self.script.constructs.append(Syntax(kind, _span(node)))
         if kind == "command":
             fields = [*node.children_by_field_name("name"), *node.children_by_field_name("argument")]
             self._add_command(fields, node.children)
