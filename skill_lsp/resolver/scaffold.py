@@ -11,6 +11,7 @@ from skill_lsp.resolver.load import load
 from skill_lsp.targets.discovery.roots import SKILL_FILE, Candidate, Root
 from skill_lsp.targets.registry import STANDARD
 from skill_lsp.targets.target import Target
+from skill_lsp.text.filler import FILLER_DESCRIPTION, FILLER_STEPS
 from skill_lsp.text.wording import code, series
 
 
@@ -26,7 +27,7 @@ def create_skill(
         raise ScaffoldError(flaw)
     root = _shared_root(layout, project, targets)
     path = f"{root.path}/{name}/{SKILL_FILE}"
-    text = skill_template(name, targets, description)
+    text = _working_skill(name, targets, description)
     candidate = Candidate.at(path, root._replace(scope="loose"), (name, SKILL_FILE), layout.disk)
     env = layout.environment(project)
     # The specification's rules for a name also keep it from leaving the root.
@@ -36,16 +37,17 @@ def create_skill(
             raise ScaffoldError(f"{problem.fault.cause}. {problem.fault.remedy}")
         others = Catalog.of_set(layout.project_set(target, project)).entries if target in targets else []
         if taken := next((other for other in others if other.name == name and other.path != path), None):
-            raise ScaffoldError(f"`{taken.path}` is already called {code(name)}. Choose another name.")
+            where = env.short_path(taken.path)
+            raise ScaffoldError(f"`{where}` is already called {code(name)}. Choose another name.")
         (entry,) = Catalog.of_one(skill).entries
         if clash := next((p for p in entry.problems if p.effect != "harmless"), None):
             raise ScaffoldError(f"{clash.fault.cause} in {target.title}. Choose another name.")
     try:
         layout.disk.write(path, text, replacing=None)
-    except FileExistsError as error:
-        raise ScaffoldError(f"`{error.filename}` already exists, and was left as it is.") from None
+    except FileExistsError:
+        raise ScaffoldError(f"`{env.short_path(path)}` already exists, and was left as it is.") from None
     except OSError as error:
-        raise ScaffoldError(f"`{error.filename}` cannot be written. {error.strerror}.") from None
+        raise ScaffoldError(f"`{env.short_path(path)}` cannot be written. {error.strerror}.") from None
     return path
 
 
@@ -79,12 +81,26 @@ def _shared_root(layout: Layout, project: str, targets: Sequence[Target]) -> Roo
     )
 
 
-def skill_template(name: str, targets: Sequence[Target], description: str | None = None) -> str:
+def skeleton(name: str, targets: Sequence[Target]) -> str:
+    """For an author who is about to write over its filler."""
+    return _skill_text(name, targets, FILLER_DESCRIPTION, "\n".join(FILLER_STEPS))
+
+
+def _working_skill(name: str, targets: Sequence[Target], description: str | None) -> str:
+    """It has no filler, since it is saved at once and an agent may load it as it is."""
     words = name.replace("-", " ")
     description = description or f"Helps with {words}. Use when the user asks about {words}."
+    steps = (
+        "1. Ask the user for any details that are missing.\n"
+        f"2. Help with {words}, one step at a time.\n"
+        "3. Check the result, and tell the user what you did."
+    )
+    return _skill_text(name, targets, description, steps)
+
+
+def _skill_text(name: str, targets: Sequence[Target], description: str, steps: str) -> str:
     fields = {"name": as_scalar(name), "description": as_scalar(description)}
     for target in targets:
         fields |= target.fields_for_new_skill()
     header = "".join(f"{key}: {value}\n" for key, value in fields.items())
-    steps = "1. Say what to do first.\n2. Say how to check the result."
-    return f"---\n{header}---\n\n# {words.capitalize()}\n\n{steps}\n"
+    return f"---\n{header}---\n\n# {name.replace('-', ' ').capitalize()}\n\n{steps}\n"

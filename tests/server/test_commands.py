@@ -81,7 +81,7 @@ def test_new_skill_writes_a_file_and_never_over_another(editor):
     request = {"folder": editor.box.project.as_uri(), "name": "ship", "target": "claude-code"}
     assert editor.command("newSkill", **request) == {"uri": editor.uri(SHIP)}
     assert editor.box.check() == []
-    with pytest.raises(JsonRpcException, match="exists"):
+    with pytest.raises(JsonRpcException, match=f"`{SHIP}` already exists"):
         editor.command("newSkill", **request)
 
 

@@ -105,14 +105,14 @@ def test_the_name_comes_from_the_folder(editor):
     assert editor.completed(SHIP, skill("s‸"), "ship") == skill("ship")
 
 
-def test_an_empty_file_gets_a_skeleton_that_passes(editor, plain):
+def test_an_empty_file_gets_a_skeleton_whose_only_fault_is_its_filler(editor, plain):
     (snippet,) = editor.completions(SHIP, "‸").values()
     assert snippet.insert_text_format == types.InsertTextFormat.Snippet
     assert "description: ${1:" in snippet.text_edit.new_text
     (bare,) = plain.completions(SHIP, "--‸").values()
     plain.show(SHIP, plain.applied(SHIP, [bare.text_edit]))
     assert plain.text_of(SHIP).startswith("---\nname: ship\ndescription: What")
-    assert plain.rules(SHIP) == []
+    assert plain.rules(SHIP) == ["leftover-template"] * 3
 
 
 def test_placeholders_include_declared_names_while_the_yaml_is_broken(editor):

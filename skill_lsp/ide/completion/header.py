@@ -11,13 +11,12 @@ from skill_lsp.document.yaml.quoting import as_scalar
 from skill_lsp.ide.completion.offers import Offer, file_offers, word_at
 from skill_lsp.ide.field_help import as_yaml, explain_key, fields_at
 from skill_lsp.ide.view import SkillView
-from skill_lsp.resolver.scaffold import skill_template
+from skill_lsp.resolver.scaffold import skeleton
 from skill_lsp.targets.schema import Field
 from skill_lsp.targets.target import Target
 from skill_lsp.text.edits import Span
+from skill_lsp.text.filler import FILLER_DESCRIPTION
 from skill_lsp.text.lines import BOM, line_around
-
-_SAMPLE_DESCRIPTION = "What the skill does. Use when the user asks for it."
 
 
 def header_offers(view: SkillView, offset: int) -> Iterator[Offer] | None:
@@ -39,11 +38,11 @@ def header_offers(view: SkillView, offset: int) -> Iterator[Offer] | None:
 
 
 def _skeleton(view: SkillView, span: Span) -> Iterator[Offer]:
-    text = skill_template(view.assignments[0].candidate.default_name, view.targets, _SAMPLE_DESCRIPTION)
+    text = skeleton(view.assignments[0].candidate.default_name, view.targets)
     split = OWN_LINES.split(text)
     if split and view.document.text[span.end :].strip():
         text = text[: split.body_start]
-    yield Offer("--- frontmatter", "snippet", span, text, "A new skill", selected=_SAMPLE_DESCRIPTION)
+    yield Offer("--- frontmatter", "snippet", span, text, "A new skill", selected=FILLER_DESCRIPTION)
 
 
 def _readers(view: SkillView, path: Path) -> list[Target]:

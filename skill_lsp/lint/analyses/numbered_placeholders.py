@@ -21,7 +21,7 @@ _AFTER_A_PRICE = (
 )
 _BEFORE_A_PRICE = (
     r"(?i)(?:\bcosts?|\bpriced at|\b(?:fee|price|charge) is|\bfee of|\bworth) (?:about |only |just )?[~*]*$"
-    r"|\bfree(?: tier| plan)?\** (?:\(|\| )$"
+    r"|\bfree(?: tier| plan)?\** (?:\(|\| |is )$"
 )
 # An amount that no author would take for an argument, or a blank for one.
 _PLAIN_PRICE = r"\$(?<!\\\$)(?:\d[.,]?\d|\[|X\b)"
@@ -107,7 +107,7 @@ class _Classifier:
         if len(token.key) > 1 or _is_price(before[-30:], after):
             return False
         is_expected = number in self._meant or 0 <= number - self._first < self._declared
-        if not is_expected and not self._numbers.issuperset(range(1, number)):
+        if not is_expected and self._skips(number):
             return False
         if _is_own_parameter(before) or (not is_expected and self._is_among_prices(number, before, after)):
             return False
@@ -134,7 +134,17 @@ class _Classifier:
         if number < self._first or before.lstrip().startswith(("|", "│")):
             return self._document.derived(_has_prices)
         sentence = f"{before.rpartition('. ')[2]} {after.partition('. ')[0]}"
-        return re.search(_PLAIN_PRICE, sentence) is not None
+        return re.search(_PLAIN_PRICE, sentence) is not None or self._has_parallel_price(before, sentence)
+
+    def _has_parallel_price(self, before: str, sentence: str) -> bool:
+        """As in "Basic is $0 and Pro is $9", where the same word leads to a number that is no position."""
+        lead = re.search(r"(?:\b(?:is|are|at|for)|:) \Z", before[-5:])
+        others = re.findall(rf"{lead[0]}\$(\d)\b", sentence) if lead else []
+        return any(number > self._declared and self._skips(number) for number in map(int, others))
+
+    def _skips(self, number: int) -> bool:
+        """Whether a position before this one is never used."""
+        return not self._numbers.issuperset(range(1, number))
 
     def _is_counted_from_one(self, number: int, language: str, neighbours: str) -> bool:
         """Whether it is the last of the declared arguments, to an author who skips the first number."""

@@ -71,6 +71,20 @@ def test_valid_placeholders(lint, body, fields):
     assert lint(body, fields) == []
 
 
+@pytest.mark.parametrize(
+    ("body", "marked"),
+    [
+        ("Free is $0 and Pro is $9", ["$0", "$9"]),
+        ("Basic is $0 and Pro is $9.", ["$0", "$9"]),
+        ("Basic: $0, Pro: $5, Team: $5", ["$0", "$5"]),
+        ("List the tides at $0, where a table is $9.", ["$9"]),
+        ("The harbour is $0 and the day is $1.", []),
+    ],
+)
+def test_each_price_on_a_line_is_reported(lint, body, marked):
+    assert lint(body) == [("accidental-placeholder", text) for text in marked]
+
+
 def test_each_agent_has_its_own_prices(lint):
     assert lint("A table costs $20.", target="opencode") == [("accidental-placeholder", "$20")]
 
@@ -139,6 +153,15 @@ def test_no_fix_where_it_would_hide_the_fault_or_lead_nowhere(box, fields, body,
 def test_one_fix_corrects_every_use_of_a_variable(box, written):
     body = "Run `sh {}/tides.sh`.\n" * 120
     box.write({PATH: sample(body=body.replace("{}", written)), PATH.replace("SKILL.md", "tides.sh"): ""})
+    box.cli("check", "--fix", "--unsafe-fixes")
+    assert box.read(PATH) == sample(body=body.replace("{}", "${CLAUDE_SKILL_DIR}"))
+
+
+def test_fixing_corrects_every_spelling_of_the_folder(box):
+    body = "Run `cd {}`.\n\nRun `sh {}/tides.sh`, `sh {}/tides.sh` or `sh {}/tides.sh`."
+    written = body.format("{baseDir}", "{baseDir}", "${baseDir}", "$SKILL_DIR")
+    box.write({PATH: sample(body=written), PATH.replace("SKILL.md", "tides.sh"): ""})
+    assert [finding["marked"] for finding in box.check()] == ["{baseDir}", "${baseDir}", "$SKILL_DIR"]
     box.cli("check", "--fix", "--unsafe-fixes")
     assert box.read(PATH) == sample(body=body.replace("{}", "${CLAUDE_SKILL_DIR}"))
 

@@ -45,15 +45,18 @@ def _check(skill: Skill) -> Iterator[Problem]:
     by_line: dict[int, list[Token]] = {}
     for token in [*accidents, *_shell_variables(skill)]:
         by_line.setdefault(skill.document.lines.position(token.span.start)[0], []).append(token)
+    remedy = (
+        "Escape it with a backslash." if target.prompt.escape else "Reword it, or move it to another file."
+    )
     for tokens in by_line.values():
-        cause = f"{code(tokens[0].span.of(skill.document.text))} is a placeholder, even in prose or code"
-        remedy = (
-            "Escape it with a backslash."
-            if target.prompt.escape
-            else "Reword it, or move it to another file."
-        )
-        outcome, fix = "replace it with an argument", _escaping(skill, tokens)
-        yield Fault(tokens[0].span, cause, remedy, fix=fix).costing("alters", outcome)
+        # One fix for the line, since a price that stands alone may be taken for an argument.
+        fix = _escaping(skill, tokens)
+        first_uses: dict[str, Span] = {}
+        for token in tokens:
+            first_uses.setdefault(token.span.of(skill.document.text), token.span)
+        for written, span in first_uses.items():
+            cause = f"{code(written)} is a placeholder, even in prose or code"
+            yield Fault(span, cause, remedy, fix=fix).costing("alters", "replace it with an argument")
 
 
 def _shell_variables(skill: Skill) -> Iterator[Token]:
@@ -85,7 +88,8 @@ def _escaping(skill: Skill, tokens: list[Token]) -> Fix | None:
     # After another backslash, one more would not escape.
     if not escape or any(skill.document.text.endswith(escape, 0, start) for start in starts):
         return None
-    return Fix("Escape the placeholder", tuple(Edit(Span(start, start), escape) for start in starts))
+    title = "Escape the placeholder" if len(starts) == 1 else "Escape the placeholders on this line"
+    return Fix(title, tuple(Edit(Span(start, start), escape) for start in starts))
 
 
 register(

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 
 from skill_lsp.lint.analyses.argument_typos import ALL_ARGUMENTS, find_typos, find_undeclared
+from skill_lsp.lint.analyses.joined_fixes import with_joined_fixes
 from skill_lsp.lint.analyses.references import BARE_REFERENCE, BRACED_REFERENCE, TEMPLATE_REFERENCE
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, SkillCheck, register
@@ -24,6 +25,12 @@ _EXAMPLE = Example(
 
 
 def _check(skill: Skill) -> Iterator[Problem]:
+    yield from with_joined_fixes(list(_typos(skill)))
+    if "arguments" in skill.target.schema.properties:
+        yield from _undeclared(skill)
+
+
+def _typos(skill: Skill) -> Iterator[Problem]:
     for span, name in find_typos(skill):
         meant = f"${name}"
         cause = f"{code(span.of(skill.document.text))} is not a placeholder"
@@ -32,8 +39,9 @@ def _check(skill: Skill) -> Iterator[Problem]:
         fix = None if runs_on else Fix.changing(span, meant)
         remedy = did_you_mean(meant)
         yield Fault(span, cause, remedy, fix=fix).costing("alters", "leave it as it is")
-    if "arguments" not in skill.target.schema.properties:
-        return
+
+
+def _undeclared(skill: Skill) -> Iterator[Problem]:
     for span, name in find_undeclared(skill):
         cause, remedy = f"`argument-hint` does not declare `${name}`", f"Add `{name}` to `arguments`."
         yield Fault(span, cause, remedy).costing("alters", "leave it as it is")

@@ -3,7 +3,8 @@
 It is misspelt, lacks its braces, does not exist, or has a value only in a plugin. In a shell command it then
 expands to nothing, so `${CLAUDE_PLUGIN_ROOT}/run.sh` becomes `/run.sh`. Nor do `{baseDir}` and `$SKILL_DIR`
 stand for the skill's folder. Other environment variables, and those that the skill sets or explains
-itself, are left alone. There is no fix where the right variable would lead to a file that is not there.
+itself, are left alone. One fix changes every use, however it is spelt.
+There is no fix where the right variable would lead to a file that is not there.
 """
 
 import re
@@ -16,6 +17,7 @@ from skill_lsp.document.shell_variables import variable_definitions
 from skill_lsp.document.source import Document
 from skill_lsp.lint.analyses.file_lookup import FileLookup
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, code_at, is_illustration, is_taught
+from skill_lsp.lint.analyses.joined_fixes import with_joined_fixes
 from skill_lsp.lint.analyses.mentioned_paths import path_after
 from skill_lsp.lint.analyses.references import (
     BARE_REFERENCE,
@@ -42,6 +44,11 @@ _FOLDER_GUESSES = ("{baseDir}/", "${baseDir}/", "${SKILL_DIR}/", "$SKILL_DIR/")
 
 
 def _check(skill: Skill) -> Iterator[Problem]:
+    problems = [*_near_variables(skill), *_guessed_folders(skill)]
+    return with_joined_fixes(problems)
+
+
+def _near_variables(skill: Skill) -> Iterator[Problem]:
     document = skill.document
     reported = set()
     references = references_to(skill, _resembles_variable_of(skill.target))
@@ -55,7 +62,6 @@ def _check(skill: Skill) -> Iterator[Problem]:
         reported.add((name, form))
         if name not in variable_definitions(document) and not is_taught(document, span.of(document.text)):
             yield problem
-    yield from _guessed_folders(skill)
 
 
 @cache
@@ -79,12 +85,15 @@ def _guessed_folders(skill: Skill) -> Iterator[Problem]:
         if found is None:
             continue
         span, name = Span(*found.span()), guess.strip("${}/")
-        # Named anywhere but at the start of a path, it is being set or explained.
-        is_explained = name in skill.target.prompt.variables or re.search(
-            rf'\b{name}\b(?!\}}?"?/)', document.text
-        )
+        is_explained = name in skill.target.prompt.variables or _is_explained(document.text, name)
         if meant and not is_explained and not is_illustration(document, span):
             yield _misspelt(skill, span, f"{code(guess[:-1])} is not a variable", meant)
+
+
+def _is_explained(text: str, name: str) -> bool:
+    """Named anywhere but at the start of a path or after `cd`, it is being set or explained."""
+    mentions = re.finditer(rf'(?P<cd>\bcd "?\$?\{{?)?\b{name}\b(?!\}}?"?/)', text)
+    return any(not mention["cd"] for mention in mentions)
 
 
 def _bare(skill: Skill, name: str, span: Span) -> Problem | None:
@@ -129,12 +138,12 @@ def _misspelt(skill: Skill, span: Span, cause: str, name: str) -> Problem:
 
 
 def _uses(document: Document, first: Span) -> list[Span]:
-    """The first use, and the later ones that are not only examples."""
+    """The use that is reported, and the others that are not only examples."""
     written = first.of(document.text)
     pattern = re.compile(r"(?<!\$)" + re.escape(written) + ("" if written.endswith("}") else r"\b"))
-    matches = islice(pattern.finditer(document.text, first.end), MAX_CANDIDATES)
-    later = (Span(*match.span()) for match in matches)
-    return [first, *(span for span in later if not is_illustration(document, span))]
+    matches = islice(pattern.finditer(document.text, document.body.start), MAX_CANDIDATES)
+    others = (Span(*match.span()) for match in matches if match.start() != first.start)
+    return [first, *(span for span in others if not is_illustration(document, span))]
 
 
 register(

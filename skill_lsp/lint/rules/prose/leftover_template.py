@@ -1,7 +1,7 @@
 """The description or the body still has a template's filler.
 
 A description such as `TODO` or "Replace with description of the skill" gives the model no reason to pick the
-skill.
+skill. The skeleton that the editor completes is filler too, until you write over it.
 """
 
 import re
@@ -12,6 +12,7 @@ from skill_lsp.lint.analyses.intent import code_at
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
 from skill_lsp.text.faults import Fault, Problem
+from skill_lsp.text.filler import FILLER_DESCRIPTION, FILLER_STEPS
 from skill_lsp.text.lines import rest_of_line
 
 _EXAMPLE = Example("standard", sample(description="TODO"), sample())
@@ -20,12 +21,13 @@ _FILLER = (
     r"|\W?(?:your |skill |add |insert ){0,3}description (?:goes )?here"
     r"|a (?:brief|clear) description of what this skill|lorem ipsum dolor)"
 )
-_BODY_FILLERS = ("\n[TODO:", "\n# Insert instructions below")
+_BODY_FILLERS = ("\n[TODO:", "\n# Insert instructions below", *(f"\n{step}" for step in FILLER_STEPS))
 
 
 def _check(subject: Subject) -> Iterator[Problem]:
     document, skill = subject.document, subject.skills[0]
-    if re.match(_FILLER, skill.description) and "description" in skill.fields:
+    is_filler = skill.description == FILLER_DESCRIPTION or re.match(_FILLER, skill.description)
+    if is_filler and "description" in skill.fields:
         remedy = "Say what the skill does, and when to use it."
         yield Fault(skill.span("description"), "The description is filler", remedy).costing("alters")
     for _, start in occurrences(document, _BODY_FILLERS):
