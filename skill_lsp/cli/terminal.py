@@ -7,10 +7,10 @@ import json
 import os
 import re
 import sys
-import unicodedata
 from collections.abc import Sequence
 
 from skill_lsp.text.masking import masked, masked_values, needs_masking
+from skill_lsp.text.units import display_width
 
 _STYLES = {
     "error": "1;31",
@@ -47,10 +47,7 @@ def as_json(value: object, *, indent: int | None = 2, exact: bool = False) -> st
     return text.replace("##[", r"#\u0023[").replace("##vso[", r"#\u0023vso[")
 
 
-def width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+width = display_width
 
 
 def uses_colour() -> bool:

@@ -38,6 +38,7 @@ def explain_key(markup: Markup, chosen: list[Target], path: Path, likely: Sequen
         return
     markup.say(field.help, title=str(path[-1]))
     if examples := field.examples:
+        markup.say("Example:")
         markup.verbatim(as_yaml({path[-1]: examples[0]}), "yaml")
     others = program_titles(target for target in chosen if target not in readers)
     ignoring = f" Not by {series(others, 'or')}." if others else ""

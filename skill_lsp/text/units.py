@@ -1,5 +1,6 @@
 """The three ways in which agents and editors count the length of text."""
 
+import unicodedata
 from typing import Literal
 
 Unit = Literal["code-points", "bytes", "utf-16"]
@@ -13,6 +14,13 @@ def measure(text: str, unit: Unit) -> int:
         return len(text)
     encoding, width = _ENCODINGS[unit]
     return len(text.encode(encoding, "replace")) // width
+
+
+def display_width(text: str) -> int:
+    """How many columns the text takes in a fixed-width font."""
+    if text.isascii():
+        return len(text)
+    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
 
 
 def cut(text: str, limit: int, unit: Unit) -> str:

@@ -56,6 +56,32 @@ def test_the_body_is_expanded_with_samples(editor, fields, body):
     assert "Sail to port on day." in shown
 
 
+@pytest.mark.parametrize("newline", ["\n", "\r\n"], ids=["lf", "crlf"])
+@pytest.mark.parametrize(
+    ("line", "expanded", "marks"),
+    [
+        ("Sail to $po‸rt on $day.", "Sail to port on day.", "        ^^^^"),
+        ("From $port to $po‸rt.", "From port to port.", "             ^^^^"),
+        ("Pay \\$1 on $‸1.", "Pay $1 on day.", "          ^^^"),
+        ("Pay \\$‸1 on $1.", "Pay $1 on day.", "    ^"),
+        ("Pay $‸9 on $1.", "Pay $9 on day.", "    ^^"),
+        ("  港へ $po‸rt", "港へ port", "     ^^^^"),
+        ("Now !`ping $po‸rt`", "Now !`ping port`", "           ^^^^"),
+        ("Now !`pi‸ng $port`", "Now !`ping port`", "    ^^^^^^^^^^^^"),
+        (f"{'a' * 90} $po‸rt {'z' * 90}", f"…{'a' * 24} port {'z' * 24}…", " " * 26 + "^^^^"),
+    ],
+)
+def test_a_placeholder_leads_with_its_expanded_line(editor, line, expanded, marks, newline):
+    text = skill("ship", "arguments: [port, day]", f"\n\n# Plan\n\nLeave $port on $1.\n{line}\nLand.")
+    shown = editor.hover(SHIP, text.replace("\n", newline))
+    assert shown.splitlines()[:4] == ["```text", expanded, marks, "```"]
+
+
+def test_examples_are_labelled(editor):
+    assert "Example:\n\n```yaml\n" in editor.hover(SHIP, skill("ship", "mo‸del: opus"))
+    assert "after the example `/ship first second`" in editor.hover(SHIP, skill("ship", body="$ARGU‸MENTS"))
+
+
 def test_a_loose_skill_shows_the_agents_that_would_expand_it(editor):
     shown = editor.hover("ship/SKILL.md", skill("ship", body="Sail to $ARGU‸MENTS."))
     assert "Claude Code (if installed)" in shown

@@ -1,17 +1,27 @@
 """Hovers that show the body as the model will get it."""
 
+from typing import NamedTuple
+
 from skill_lsp.document.tokens import Token
+from skill_lsp.ide.hover.expanded_line import marked_line, span_in_prompt
 from skill_lsp.ide.hover.grouping import grouped
 from skill_lsp.ide.markup import Markup
 from skill_lsp.ide.view import SkillView
-from skill_lsp.resolver.preview import TargetResult, argument_labels, preview
+from skill_lsp.resolver.preview import Preview, TargetResult, argument_labels, preview
 from skill_lsp.targets.calling.expansion import position_of
-from skill_lsp.targets.calling.turn import Segment
 from skill_lsp.text.edits import Span
 from skill_lsp.text.masking import masked
 from skill_lsp.text.wording import code, series
 
 _MAX_PROMPT = 3000
+
+
+class _Prompt(NamedTuple):
+    result: TargetResult
+    tried: Preview
+    text: str
+    # What the token under the cursor has become.
+    value: Span | None
 
 
 def explain_token(markup: Markup, view: SkillView, offset: int) -> Span | None:
@@ -22,14 +32,18 @@ def explain_token(markup: Markup, view: SkillView, offset: int) -> Span | None:
         return None
     results = [one for one in view.expanders if one.assignment.target in touched]
     token = touched[results[0].assignment.target]
+    prompts = [_prompt_of(one, touched[one.assignment.target]) for one in results]
+    lines = (marked_line(prompt.text, prompt.value) for prompt in prompts if prompt.value)
+    if line := next(lines, None):
+        markup.verbatim(line)
     markup.items(grouped(results, lambda one: _meaning(one, touched[one.assignment.target])))
-    _show(markup, view, results, token)
+    _show(markup, view, prompts)
     return token.span
 
 
 def show_prompts(markup: Markup, view: SkillView) -> None:
     with_arguments = [one for one in view.chosen if one.assignment.target.prompt.placeholders]
-    _show(markup, view, view.expanders or with_arguments, None)
+    _show(markup, view, [_prompt_of(one, None) for one in view.expanders or with_arguments])
 
 
 def _token_at(one: TargetResult, offset: int) -> Token | None:
@@ -58,39 +72,37 @@ def _meaning(one: TargetResult, token: Token) -> str | None:
     return f"argument {position + 1}" + (f", {code(names[position])}." if position < len(names) else ".")
 
 
-def _show(markup: Markup, view: SkillView, results: list[TargetResult], near: Token | None) -> None:
-    groups: dict[tuple[str | None, str], list[str]] = {}
-    for one in results:
-        tried = preview(one.skill)
-        target = one.assignment.target
+def _prompt_of(one: TargetResult, token: Token | None) -> _Prompt:
+    tried = preview(one.skill)
+    text = masked("".join(segment.text for segment in tried.segments))
+    return _Prompt(one, tried, text, token and span_in_prompt(one.skill, token, tried.segments))
+
+
+def _show(markup: Markup, view: SkillView, prompts: list[_Prompt]) -> None:
+    groups: dict[tuple[str, str], list[str]] = {}
+    for prompt in prompts:
+        target = prompt.result.assignment.target
         title = target.title if target in view.targets else f"{target.title} (if installed)"
-        if tried.segments:
-            groups.setdefault((tried.message, _excerpt(one, tried.segments, near)), []).append(title)
-        elif tried.turn.notes:
-            markup.say(f"gives no prompt. {tried.turn.notes[0]}", title=title)
-    for (message, prompt), titles in groups.items():
-        cause = f"after {code(message)}" if message else "when it picks the skill"
+        if prompt.tried.segments:
+            groups.setdefault((_cause(prompt.tried), _excerpt(prompt)), []).append(title)
+        elif prompt.tried.turn.notes:
+            markup.say(f"gives no prompt. {prompt.tried.turn.notes[0]}", title=title)
+    for (cause, text), titles in groups.items():
         markup.say(f"the model gets this {cause}", title=series(titles))
-        markup.verbatim(prompt)
+        markup.verbatim(text)
 
 
-def _excerpt(one: TargetResult, segments: list[Segment], near: Token | None) -> str:
+def _cause(tried: Preview) -> str:
+    if tried.message is None:
+        return "when it picks the skill"
+    return f"after {'the example ' if tried.arguments else ''}{code(tried.message)}"
+
+
+def _excerpt(prompt: _Prompt) -> str:
     """The prompt or, if it is long, the part where the token's value is."""
-    prompt = masked("".join(segment.text for segment in segments))
-    if len(prompt) <= _MAX_PROMPT:
-        return prompt
-    start = max(_offset_of(one, segments, near) - _MAX_PROMPT // 10, 0) if near else 0
+    if len(prompt.text) <= _MAX_PROMPT:
+        return prompt.text
+    start = max(prompt.value.start - _MAX_PROMPT // 10, 0) if prompt.value else 0
     end = start + _MAX_PROMPT
-    opening, closing = "…" if start else "", "…" if end < len(prompt) else ""
-    return opening + prompt[start:end] + closing
-
-
-def _offset_of(one: TargetResult, segments: list[Segment], token: Token) -> int:
-    """Where the token's value is in the prompt, which is the body with parts added or replaced."""
-    in_body, in_prompt = one.skill.body.start, 0
-    for segment in segments:
-        written = 0 if segment.kind == "added" else len(segment.source or segment.text)
-        if in_body + written > token.span.start:
-            return in_prompt + min(token.span.start - in_body, len(segment.text))
-        in_body, in_prompt = in_body + written, in_prompt + len(segment.text)
-    return in_prompt
+    opening, closing = "…" if start else "", "…" if end < len(prompt.text) else ""
+    return opening + prompt.text[start:end] + closing
