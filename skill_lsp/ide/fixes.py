@@ -1,12 +1,13 @@
 """The fixes that an editor offers: one for each finding, comments that silence one, and all at once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import takewhile
 from typing import NamedTuple
 
 from skill_lsp.document.source import Document
 from skill_lsp.ide.snapshot import Snapshot
 from skill_lsp.lint.finding import Finding
+from skill_lsp.lint.fixes.choices import choices_for
 from skill_lsp.lint.fixes.fixer import Fixer
 from skill_lsp.lint.fixes.ignore_comment import suppressing_fix
 from skill_lsp.text.edits import Edit, Fix, Span
@@ -15,27 +16,34 @@ from skill_lsp.text.edits import Edit, Fix, Span
 class QuickFix(NamedTuple):
     fix: Fix
     finding: Finding
-    is_preferred: bool
 
 
-def quick_fixes(snapshot: Snapshot, path: str, span: Span) -> Iterator[QuickFix]:
-    """For the findings that touch the span: their fixes, and then the comments that would silence them."""
-    here = {
+def findings_at(snapshot: Snapshot, path: str, span: Span) -> dict[Finding, str]:
+    """The findings that touch the span, each with the skill that reports it."""
+    return {
         finding: skill
         for finding, skill in snapshot.findings_in(path).items()
         if skill and finding.span.touches(span)
     }
-    fixer = Fixer(snapshot.checker)
+
+
+def quick_fixes(snapshot: Snapshot, path: str, findings: Mapping[Finding, str]) -> Iterator[QuickFix]:
+    """The findings' own fixes, and then the other changes that their remedies name."""
+    fixer, document = Fixer(snapshot.checker), snapshot.disk.read(path)
     # One cause may have a finding for each severity, and their fixes are the same.
-    for finding in {finding.fix: finding for finding in here}.values():
-        if fix := fixer.offer(here[finding], finding):
-            yield QuickFix(fix, finding, is_preferred=fix.safe)
-    document = snapshot.disk.read(path)
+    proposals = {finding.fix: finding for finding in findings if finding.fix}
+    if not document.undecodable:
+        proposals |= {fix: finding for finding in findings for fix in choices_for(document, finding)}
+    for proposal, finding in proposals.items():
+        if fix := fixer.offer(findings[finding], finding._replace(fix=proposal)):
+            yield QuickFix(fix, finding)
+
+
+def ignore_comments(document: Document, findings: Iterable[Finding]) -> list[QuickFix]:
     if document.undecodable or document.unreadable:
-        return
-    for comment, finding in {suppressing_fix(document, finding): finding for finding in here}.items():
-        if comment:
-            yield QuickFix(comment, finding, is_preferred=False)
+        return []
+    comments = {suppressing_fix(document, finding): finding for finding in findings}
+    return [QuickFix(comment, finding) for comment, finding in comments.items() if comment]
 
 
 def fix_all(snapshot: Snapshot, path: str) -> Fix | None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from skill_lsp.document.search import matches
 from skill_lsp.document.source import Document
+from skill_lsp.document.yaml.entries import entry_at
 from skill_lsp.lint.analyses.intent import code_at
 from skill_lsp.lint.finding import Finding
 from skill_lsp.lint.registry import RULES, explain_unknown_rule, is_on
@@ -76,14 +77,6 @@ def find_comments(document: Document) -> list[Suppression]:
 
 def has_markdown(document: Document) -> bool:
     return document.path.lower().endswith(_MARKDOWN)
-
-
-def entry_at(text: str, offset: int) -> Span:
-    """A line of YAML or of a script, with the lines that are indented below it."""
-    line = line_around(text, offset)
-    indent = offset - line.start
-    rest = re.compile(rf"(?:\s*?\n {{{indent}}}(?: |- ).*)*").match(text, line.end)
-    return Span(line.start, rest.end() if rest else line.end)
 
 
 def _block_at(document: Document, offset: int) -> Span:

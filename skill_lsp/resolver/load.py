@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from skill_lsp.document.source import Document
+from skill_lsp.document.yaml.entries import fix_of, lines_of, replacement
 from skill_lsp.document.yaml.quoting import as_scalar
 from skill_lsp.files.paths import name_of
 from skill_lsp.resolver.reading.read import read
@@ -45,6 +46,8 @@ def load(
     if target.name_folder_mismatch:
         problems = _with_name_of_folder(problems, skill, target.name_folder_mismatch)
     for problem in problems:
+        if problem.fault.kind == FaultKind.MISSING_FIELD and problem.fault.field == "name":
+            problem = problem.with_fix(_naming(skill))
         skill.report(_at_targets_cost(problem, skill) if problem.fault.field else problem)
     if not reading.gives_up:
         target.identify(skill)
@@ -54,6 +57,17 @@ def load(
 def _at_targets_cost(problem: Problem, skill: Skill) -> Problem:
     cost = skill.target.cost_of(problem.fault, Cost(problem.effect, problem.outcome), skill)
     return problem.fault.costing(*cost, detail=problem.detail)
+
+
+def _naming(skill: Skill) -> Fix | None:
+    """Gives a skill with no name that of its folder or file."""
+    header, line = skill.header, f"name: {as_scalar(skill.candidate.default_name)}"
+    if header is None or not header.entries:
+        return None
+    if "name" in header.entries:
+        return fix_of(f"Write {code(line)}", replacement(header, header.entries["name"][0], [line]))
+    first = header.root.children[0]
+    return fix_of(f"Add {code(line)}", replacement(header, first, [line, *lines_of(header, first)]))
 
 
 def _with_name_of_folder(

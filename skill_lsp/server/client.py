@@ -14,6 +14,7 @@ _REFRESH_REQUESTS = {
 }
 _OPTION_KEYS = {
     "preview": "preview",
+    "rule_manuals": "ruleManuals",
     "change_notifications": "changeNotifications",
     "heading_symbols": "headingSymbols",
     "link_completions": "linkCompletions",
@@ -59,6 +60,7 @@ class Options(NamedTuple):
     """`docs/server.md` describes them."""
 
     preview: bool = False
+    rule_manuals: bool = False
     change_notifications: bool = False
     heading_symbols: bool = True
     link_completions: bool = True

@@ -4,12 +4,14 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from skill_lsp.text.edits import Fix, Span
+from skill_lsp.text.edits import Edit, Fix, Span
 from skill_lsp.text.faults import Fault, FaultKind
-from skill_lsp.text.lines import BOM, line_around, rest_of_line
+from skill_lsp.text.lines import BOM, line_around, line_ending, rest_of_line
 from skill_lsp.text.wording import code
 
 _LATE_FENCE_REACH = 4096
+# Lines that are a `key: value`, or part of one.
+_FIELD_LINES = r"(?:(?:[\w-]++:|[ \t]++\S|- )[^\n]*+\n)++"
 _compiled = cache(re.compile)
 
 
@@ -52,6 +54,7 @@ def explain_no_header(text: str, fences: Fences) -> Fault:
     if re.match(fences.opener, text):
         return _explain_no_closer(text)
     start = int(text.startswith(BOM))
+    fix: Fix | None
     if start and re.match(fences.opener, text[1:]):
         fix = Fix.replacing(Span(0, 1), "", "Remove the byte order mark", safe=True)
         cause = "A byte order mark (BOM) comes before the opening `---`"
@@ -74,11 +77,13 @@ def explain_no_header(text: str, fences: Fences) -> Fault:
     if late := re.search(r"(?m)^---(?=[ \t]*\r?\n(?:[\w-]+:.*\n)*?(?:name|description):)", head):
         cause = "The frontmatter is not at the top of the file"
         remedy = "Move the text above it below the closing `---`."
-        return FaultKind.LATE_FRONTMATTER.at(Span(start, late.end()), cause, remedy)
+        fix = _moving_to_body(text, Span(start, late.start()))
+        return FaultKind.LATE_FRONTMATTER.at(Span(start, late.end()), cause, remedy, fix=fix)
     if re.match(r"\ufeff?(?:name|description):", text):
         cause = "The fields at the top have no opening `---`"
+        remedy = "Put a line of `---` above and below them."
         return FaultKind.MISSING_FRONTMATTER.at(
-            first_line, cause, "Put a line of `---` above and below them."
+            first_line, cause, remedy, fix=_fencing(text, start, has_opener=False)
         )
     cause = "The file has no frontmatter" if text[start:].strip() else "The file is empty"
     remedy = "Start it with `name` and `description` between two `---` lines."
@@ -97,7 +102,11 @@ def _explain_no_closer(text: str) -> Fault:
     attempt = re.compile(r"\n[ \t]*(?:[-–—]{2,}|\.\.\.\s*$)", re.MULTILINE).search(text, opening.end)
     if attempt is None:
         cause = "The frontmatter has no closing `---`"
-        return FaultKind.UNCLOSED_FRONTMATTER.at(opening, cause, "Add a line of `---` after the last field.")
+        remedy, fix = (
+            "Add a line of `---` after the last field.",
+            _fencing(text, text.find("\n") + 1, has_opener=True),
+        )
+        return FaultKind.UNCLOSED_FRONTMATTER.at(opening, cause, remedy, fix=fix)
     line = line_around(text, attempt.start() + 1)
     if line.of(text) == "---":
         cause = "The frontmatter is empty"
@@ -105,6 +114,26 @@ def _explain_no_closer(text: str) -> Fault:
             Span(opening.start, line.end), cause, "Add `name` and `description`."
         )
     return _malformed(text, line, "closing")
+
+
+def _fencing(text: str, fields_start: int, *, has_opener: bool) -> Fix | None:
+    """Adds the lines of dashes that are missing around the fields."""
+    fields = re.compile(_FIELD_LINES).match(text, fields_start)
+    if fields is None:
+        return None
+    offsets = [] if has_opener else [fields.start()]
+    if not text.startswith("---", fields.end()):
+        offsets.append(fields.end())
+    return Fix("Add `---`", tuple(Edit(Span(at, at), "---" + line_ending(text)) for at in offsets))
+
+
+def _moving_to_body(text: str, above: Span) -> Fix | None:
+    """Not for a code fence around the whole skill, whose other end would be left behind."""
+    split = OWN_LINES.split(text[above.end :])
+    if split is None or "```" in above.of(text) or text[above.end + split.body_start - 1] != "\n":
+        return None
+    body = above.end + split.body_start
+    return Fix("Move the frontmatter to the top", (Edit(above, ""), Edit(Span(body, body), above.of(text))))
 
 
 def _malformed(text: str, line: Span, which: str) -> Fault:

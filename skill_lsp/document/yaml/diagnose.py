@@ -52,6 +52,17 @@ def diagnose(reader: YamlReader, excerpt: Excerpt, ordinary: str | None = OLD_LI
     return Diagnosis([fault._replace(fix=None) for fault in faults], None)
 
 
+def faults_after_rewrite(
+    reader: YamlReader, written: Excerpt, rewritten: Excerpt, ordinary: str | None
+) -> list[Fault]:
+    """The faults that a dialect's rewrite has left, with fixes for the text as it was written."""
+    faults = diagnose(reader, rewritten, ordinary).faults
+    if rewritten is written or all(fault.fix for fault in faults):
+        return faults
+    fixes = {fault.span: fault.fix for fault in diagnose(reader, written, ordinary).faults}
+    return [fault._replace(fix=fault.fix or fixes.get(fault.span)) for fault in faults]
+
+
 def _all_or_nothing(faults: list[Fault]) -> list[Fault]:
     """Safe fixes alone must leave a file that parses, so one that is not safe makes them all unsafe."""
     if all(fault.fix and fault.fix.safe for fault in faults):

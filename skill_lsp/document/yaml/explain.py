@@ -54,7 +54,10 @@ def _bad_character(text: str, error: ParseError) -> Fault | None:
         )
     if error.problem == yaml_tree.SECOND_DOCUMENT:
         cause = "`...` or `---` starts a second YAML document in the frontmatter"
-        return FaultKind.INVALID_YAML.at(line_around(text, error.offset), cause, "Remove the marker.")
+        line = line_around(text, error.offset)
+        is_alone = line.of(text).strip() in ("...", "---")
+        fix = Fix.replacing(line, "", "Remove the marker") if is_alone else None
+        return FaultKind.INVALID_YAML.at(line, cause, "Remove the marker.", fix=fix)
     line = line_around(text, error.offset)
     if span.of(text) != "\t" or text[line.start : error.offset].strip(" \t-"):
         return None

@@ -4,10 +4,11 @@ import re
 
 from skill_lsp.document.frontmatter.fences import OWN_LINES
 from skill_lsp.document.source import Document
+from skill_lsp.document.yaml.entries import entry_at
 from skill_lsp.lint.analyses.intent import code_at
 from skill_lsp.lint.finding import Finding
 from skill_lsp.lint.registry import RULES
-from skill_lsp.lint.suppression import entry_at, has_markdown
+from skill_lsp.lint.suppression import has_markdown
 from skill_lsp.text.edits import Edit, Fix, Span
 from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.lines import BOM, line_around, line_ending

@@ -1,4 +1,4 @@
-"""The commands behind a preview, a status item and New Skill. Each takes one object."""
+"""The commands behind a preview, a status item, New Skill and a rule's manual. Each takes one object."""
 
 from typing import Any
 
@@ -7,6 +7,8 @@ from pygls.exceptions import JsonRpcInvalidParams
 from skill_lsp.ide.preview import preview_of, targets_of
 from skill_lsp.ide.refusal import Refusal
 from skill_lsp.ide.snapshot import fresh_layout
+from skill_lsp.lint.manual import manual_of
+from skill_lsp.lint.registry import RULES, explain_unknown_rule
 from skill_lsp.resolver.scaffold import ScaffoldError, create_skill
 from skill_lsp.server.session import Session
 from skill_lsp.server.uris import path_of, uri_of
@@ -39,7 +41,18 @@ def new_skill(session: Session, request: object = None, *_: object) -> dict[str,
     return {"uri": uri_of(path)}
 
 
-COMMANDS = {"skill-lsp.resolve": resolve, "skill-lsp.targets": targets, "skill-lsp.newSkill": new_skill}
+def rule(session: Session, request: object = None, *_: object) -> dict[str, str]:
+    if (name := _required(request, "rule")) not in RULES:
+        raise JsonRpcInvalidParams(". ".join(explain_unknown_rule(name)))
+    return {"markdown": manual_of(name)}
+
+
+COMMANDS = {
+    "skill-lsp.resolve": resolve,
+    "skill-lsp.targets": targets,
+    "skill-lsp.newSkill": new_skill,
+    "skill-lsp.rule": rule,
+}
 
 
 def _text(request: object, key: str) -> str | None:

@@ -8,7 +8,7 @@ from skill_lsp.document.frontmatter.fences import Fences, Split, explain_no_head
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token, in_order, scan
 from skill_lsp.document.yaml import scalars
-from skill_lsp.document.yaml.dialects.dialect import Dialect
+from skill_lsp.document.yaml.dialects.dialect import Dialect, quoting_fix
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.files.paths import is_within, parent, shown
 from skill_lsp.targets.agent import Agent
@@ -72,10 +72,13 @@ def _json_only(header: Header) -> Iterator[Fault]:
     for node in header.nodes:
         if node.tag and node.tag != "!" and not node.tag.startswith(scalars.CORE_TAG):
             cause = f"{code(node.tag)} is read as a YAML tag"
-            yield FaultKind.INVALID_YAML.at(header.span(node), cause, "Quote the value.")
-        if node.kind == "map" and any(key.kind != "scalar" for key, _ in node.pairs()):
+        elif node.kind == "map" and any(key.kind != "scalar" for key, _ in node.pairs()):
             cause = "This is read as a YAML map whose key is not text"
-            yield FaultKind.INVALID_YAML.at(header.span(node), cause, "Quote the value.")
+        else:
+            continue
+        yield FaultKind.INVALID_YAML.at(
+            header.span(node), cause, "Quote the value.", fix=quoting_fix(header, node)
+        )
 
 
 _BUILTINS = frozenset(

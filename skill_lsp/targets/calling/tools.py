@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from skill_lsp.document.tokens import Token
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
-from skill_lsp.text.edits import Span
+from skill_lsp.text.edits import Fix, Span
 from skill_lsp.text.faults import Fault
 from skill_lsp.text.wording import code
 
@@ -17,9 +17,14 @@ class Flaw(NamedTuple):
     # Completes a sentence that starts with the faulty text.
     what: str
     remedy: str
+    # The text as it should be, if there is only one way to correct it.
+    meant: str | None = None
 
     def at(self, span: Span, text: str) -> Fault:
-        return Fault(span, f"{code(text)} {self.what}", self.remedy)
+        # In a value with escapes, the span is the whole value's.
+        is_exact = span.end - span.start == len(text)
+        fix = Fix.changing(span, self.meant) if self.meant and is_exact else None
+        return Fault(span, f"{code(text)} {self.what}", self.remedy, fix=fix)
 
 
 # Takes a tool's name, and what is in the brackets after it.
@@ -41,15 +46,20 @@ class Tools:
         """`field_name` is that of the top-level field that has the rule."""
         tool, bracket, rest = rule.partition("(")
         if not tool or tool != tool.rstrip():
-            return Flaw("is parted from its tool's name", "Remove the space before the bracket.")
+            meant = f"{tool.rstrip()}({rest}" if tool else None
+            return Flaw("is parted from its tool's name", "Remove the space before the bracket.", meant)
         if re.match(r"(?i)mcp(?:[:.]|_(?!_))", tool):
-            return Flaw("is not how an MCP tool is named", "Write it as `mcp__server__tool`.")
+            parts = re.split(r"[:.]", rule)[1:] if rule[3] != "_" and not bracket else []
+            meant = "__".join(["mcp", *parts]) if parts else None
+            return Flaw("is not how an MCP tool is named", "Write it as `mcp__server__tool`.", meant)
         if tool.startswith("["):
             return Flaw(
                 "starts with the bracket of a list that is read as text", "Remove the square brackets."
             )
         if tool.endswith(";") and tool[:-1] in self.names:
-            return Flaw("ends with a semicolon", "Put a space or a comma between rules.")
+            return Flaw(
+                "ends with a semicolon", "Put a space or a comma between rules.", rule.removesuffix(";")
+            )
         if not bracket:
             name = re.split(r"[:\[{]", tool)[0]
             has_other_marks = name != tool and name in self.specifiers

@@ -20,6 +20,7 @@ from skill_lsp.targets.schema import Cleaning, Field
 from skill_lsp.text.edits import Fix, Span
 from skill_lsp.text.faults import FILE_START, Fault, FaultKind, Problem
 from skill_lsp.text.lines import rest_of_line
+from skill_lsp.text.lists import split_items
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import code, did_you_mean, series
 
@@ -206,7 +207,7 @@ class _Decoder:
                 Fix.changing(span, meant, safe=True),
             )
         elif "array" in field.types and isinstance(value, str):
-            remedy = "Write it as a list, such as `[one, two]`."
+            remedy, fix = "Write it as a list, such as `[one, two]`.", self._as_list(node)
         elif value is None:
             remedy = "Give it a value, or remove it."
         if "\n" in self.header.excerpt.text[pair[0].end : node.start]:
@@ -223,6 +224,14 @@ class _Decoder:
         safe = not (node.tag or node.anchor) and (node.is_plain or not any(q in written for q in "\"'"))
         text = self.header.scalar_for(written) if self.header.is_json else quoted(written)
         return Fix.replacing(self.header.span(node), text, "Quote the value", safe=safe)
+
+    def _as_list(self, node: Node) -> Fix | None:
+        """Not for text that has the brackets already, and is a list gone wrong."""
+        if node.text.startswith("["):
+            return None
+        write = self.header.scalar_for if self.header.is_json else quoted
+        items = ", ".join(write(item) for _, item in split_items(node.text, "commas"))
+        return Fix.replacing(self.header.span(node), f"[{items}]", "Write it as a list")
 
     def _written(self, node: Node) -> str:
         return self.header.excerpt.text[node.start : node.end]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml import tree as yaml_tree
-from skill_lsp.document.yaml.dialects.dialect import Dialect
+from skill_lsp.document.yaml.dialects.dialect import Dialect, quoting_fix
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.document.yaml.quoting import quoted
 from skill_lsp.document.yaml.reader import YamlReader
@@ -56,7 +56,8 @@ def _check(header: Header) -> Iterator[Fault]:
         for node in parent.children:
             if node.tag and (tag := re.compile(r"!(?!![\w-])[^\s\w<-]\S*").match(text, node.start)):
                 cause = f"{code(tag[0])} is read as a YAML tag, and is an invalid one"
-                yield FaultKind.INVALID_YAML.at(header.excerpt.locate(*tag.span()), cause, "Quote the value.")
+                span, fix = header.excerpt.locate(*tag.span()), quoting_fix(header, node)
+                yield FaultKind.INVALID_YAML.at(span, cause, "Quote the value.", fix=fix)
             elif node.style and not node.is_alias:
                 yield from _misplaced(header, node, _indent_of(parent, text))
 

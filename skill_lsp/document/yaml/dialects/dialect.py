@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from skill_lsp.document.yaml import tree as yaml_tree
 from skill_lsp.document.yaml.header import Header
+from skill_lsp.document.yaml.quoting import quoted
 from skill_lsp.document.yaml.reader import OLD_LINE_BREAKS, YamlReader
 from skill_lsp.document.yaml.tree import Node, ParseError
-from skill_lsp.text.edits import Edit, Excerpt
+from skill_lsp.text.edits import Edit, Excerpt, Fix
 from skill_lsp.text.faults import Fault, FaultKind
 from skill_lsp.text.wording import code
 
@@ -26,14 +27,14 @@ class Dialect(NamedTuple):
 
     def read(self, reader: YamlReader, excerpt: Excerpt) -> Header | list[Fault]:
         """The header, or why this dialect cannot read it."""
-        tree = reader.parse(excerpt.text, self.ordinary)
+        written, tree = excerpt, reader.parse(excerpt.text, self.ordinary)
         if isinstance(tree, ParseError) and self.adapt and tree.problem != yaml_tree.TOO_LONG:
             excerpt = excerpt.edited(self.adapt(excerpt.text))
             tree = reader.parse(excerpt.text, self.ordinary)
         if isinstance(tree, ParseError):
-            from skill_lsp.document.yaml.diagnose import diagnose
+            from skill_lsp.document.yaml.diagnose import faults_after_rewrite
 
-            return diagnose(reader, excerpt, self.ordinary).faults
+            return faults_after_rewrite(reader, written, excerpt, self.ordinary)
         header = reader.header(excerpt, tree, self.merges and "<<" in excerpt.text)
         faults: list[Fault] = []
         for check in self.checks:
@@ -45,6 +46,14 @@ def break_cycle(text: str) -> list[Edit]:
     """For parsers that allow a value to hold itself. No field can use such a value."""
     alias = yaml_tree.circular_alias(text)
     return [Edit(alias, "[]")] if alias else []
+
+
+def quoting_fix(header: Header, node: Node) -> Fix | None:
+    """For a value on one line that was meant as text, and that a tag or brackets make something else."""
+    written = header.excerpt.text[node.start : node.end]
+    if "\n" in written or node.is_alias or not (node.is_plain or node.style == "flow"):
+        return None
+    return Fix.replacing(header.span(node), quoted(written), "Quote the value")
 
 
 def duplicate_key(header: Header, key: Node) -> Fault:

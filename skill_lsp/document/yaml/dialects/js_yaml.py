@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from math import inf
 from typing import Any
 
-from skill_lsp.document.yaml.dialects.dialect import Dialect, break_cycle, duplicate_key
+from skill_lsp.document.yaml.dialects.dialect import Dialect, break_cycle, duplicate_key, quoting_fix
 from skill_lsp.document.yaml.header import Header
-from skill_lsp.document.yaml.quoting import quoted
 from skill_lsp.document.yaml.scalars import CORE_TAG, DECIMAL, NOT_FINITE, Timestamp, Typing, typing_by
 from skill_lsp.document.yaml.tree import Node
 from skill_lsp.text.edits import Edit, Fix, Span
@@ -88,10 +87,8 @@ def _node_faults(header: Header, typing: Typing) -> Iterator[Fault]:
         if node.is_alias:
             continue
         if node.tag and not _fits_its_tag(node, typing):
-            span = header.span(node)
-            fix = Fix.replacing(span, quoted(header.excerpt.text[node.start : node.end]), "Quote the value")
             subject = "An unquoted value that starts with `!`"
-            yield _invalid(span, subject, "Quote the value.", fix if node.is_plain else None)
+            yield _invalid(header.span(node), subject, "Quote the value.", quoting_fix(header, node))
         if node.kind == "map":
             yield from _map_faults(header, node, typing)
         if node.style == "flow":
@@ -157,7 +154,9 @@ def _flow_faults(header: Header, collection: Node) -> Iterator[Fault]:
         if not item.is_plain:
             continue
         if item.text == "-" and text[item.end] != ":":
-            yield _invalid(header.span(item), "A lone `-` in brackets", "Quote the value.")
+            yield _invalid(
+                header.span(item), "A lone `-` in brackets", "Quote the value.", quoting_fix(header, item)
+            )
         elif header.root.style != "flow" and re.search(r"\n[^ \r\n]", text[item.start : item.end]):
             subject = "An item that goes on over several lines without indentation"
             yield _invalid(header.span(item), subject, "Indent its later lines.")

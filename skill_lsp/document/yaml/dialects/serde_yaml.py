@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 
-from skill_lsp.document.yaml.dialects.dialect import Dialect, duplicate_key
+from skill_lsp.document.yaml.dialects.dialect import Dialect, duplicate_key, quoting_fix
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.document.yaml.scalars import SERDE, TYPE_TAGS
 from skill_lsp.document.yaml.tree import Node
@@ -19,7 +19,8 @@ def value_faults(header: Header) -> Iterator[Fault]:
     for node in header.nodes:
         if node.kind == "scalar":
             if (node.tag or len(node.text) >= _SHORTEST_OVERFLOW) and (cause := _unreadable(node)):
-                yield FaultKind.INVALID_YAML.at(header.span(node), cause, "Quote the value.")
+                fix = quoting_fix(header, node)
+                yield FaultKind.INVALID_YAML.at(header.span(node), cause, "Quote the value.", fix=fix)
         elif not node.is_alias:
             seen: dict[Hashable, Node] = {}
             for key, _ in node.pairs():

@@ -6,9 +6,13 @@ Moving it there satisfies the specification's validator, and stops it from worki
 
 from collections.abc import Iterator
 
+from skill_lsp.document.yaml.entries import fix_of, insertion, lines_of, removal, replacement
+from skill_lsp.document.yaml.header import Header
+from skill_lsp.document.yaml.tree import Node
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.skill import Skill
+from skill_lsp.text.edits import Fix
 from skill_lsp.text.escapes import any_spelling_of
 from skill_lsp.text.faults import Fault, Problem
 
@@ -31,7 +35,16 @@ def _check(skill: Skill) -> Iterator[Problem]:
             continue
         if pair[1].text.lower() != str(field.default).lower():
             cause, remedy = f"`{name}` is under `metadata`", "Move it to the top level."
-            yield Fault(header.span(pair[0]), cause, remedy).costing("alters", "ignore it")
+            fix = _moving_up(header, pair[0])
+            yield Fault(header.span(pair[0]), cause, remedy, fix=fix).costing("alters", "ignore it")
+
+
+def _moving_up(header: Header, key: Node) -> Fix | None:
+    metadata, value = header.entries["metadata"]
+    title, lines = f"Move `{key.text}` to the top level", lines_of(header, key)
+    if len(header.entries_of(value)) == 1:
+        return fix_of(title, replacement(header, metadata, lines))
+    return fix_of(title, removal(header, key), insertion(header, metadata, lines))
 
 
 register(Rule("misplaced-field", __doc__, _EXAMPLE, SkillCheck(_check, needs=(any_spelling_of(*_NAMES),))))

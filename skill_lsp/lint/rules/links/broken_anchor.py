@@ -14,6 +14,7 @@ from skill_lsp.document.source import Document
 from skill_lsp.lint.analyses.mentioned_paths import APPARENT_LINK, apparent_links, links_where, own_file
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
+from skill_lsp.text.edits import Fix, Span
 from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import code, did_you_mean
@@ -53,7 +54,9 @@ def _check(subject: Subject) -> Iterator[Problem]:
             f"{code(link.path) if link.path else 'This file'} has no heading for {code('#' + link.anchor)}"
         )
         remedy = did_you_mean("#" + meant) if meant else "Add the heading, or fix the link."
-        yield Fault(span, cause, remedy).costing("alters")
+        start = subject.document.text.find("#", *span)
+        fix = Fix.changing(Span(start, span.end), f"#{meant}") if meant and start >= 0 else None
+        yield Fault(span, cause, remedy, fix=fix).costing("alters")
 
 
 def _has_anchor(document: Document, anchor: str) -> bool:

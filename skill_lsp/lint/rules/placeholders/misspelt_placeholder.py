@@ -7,6 +7,9 @@ That is a typo in a declared name or in `$ARGUMENTS`, braces around either, or a
 import re
 from collections.abc import Iterator
 
+from skill_lsp.document.argument_hint import read_hint
+from skill_lsp.document.yaml.entries import fix_of, insertion
+from skill_lsp.document.yaml.quoting import as_scalar
 from skill_lsp.lint.analyses.argument_typos import ALL_ARGUMENTS, find_typos, find_undeclared
 from skill_lsp.lint.analyses.joined_fixes import with_joined_fixes
 from skill_lsp.lint.analyses.references import BARE_REFERENCE, BRACED_REFERENCE, TEMPLATE_REFERENCE
@@ -44,7 +47,16 @@ def _typos(skill: Skill) -> Iterator[Problem]:
 def _undeclared(skill: Skill) -> Iterator[Problem]:
     for span, name in find_undeclared(skill):
         cause, remedy = f"`argument-hint` does not declare `${name}`", f"Add `{name}` to `arguments`."
-        yield Fault(span, cause, remedy).costing("alters", "leave it as it is")
+        yield Fault(span, cause, remedy, fix=_declaring(skill)).costing("alters", "leave it as it is")
+
+
+def _declaring(skill: Skill) -> Fix | None:
+    """Names stand for positions, so all of the hint's are declared, in its order."""
+    header, hint = skill.header, read_hint(skill.header)
+    if header is None or hint is None or "arguments" in header.entries:
+        return None
+    line = f"arguments: [{', '.join(map(as_scalar, hint.labels))}]"
+    return fix_of(f"Add {code(line)}", insertion(header, header.entries["argument-hint"][0], [line]))
 
 
 register(

@@ -78,7 +78,8 @@ def _flaw(match: re.Match[str]) -> tuple[str, str, Fix | None]:
         return "The `!` is not right before the opening backtick", "Move it there.", fix
     if match[0].startswith("`"):
         return "Not every agent runs a fence marked `!`", "Put each command in backticks after a `!`.", None
-    return "There is no white space before the `!`", "Put a space or a line break before it.", None
+    fix = Fix.replacing(Span(match.start(), match.start()), " ", "Put a space before the `!`")
+    return "There is no white space before the `!`", "Put a space or a line break before it.", fix
 
 
 register(Rule("inert-shell", __doc__, _EXAMPLE, SkillCheck(_check, needs=(_APPARENT_COMMAND,))))

@@ -47,7 +47,9 @@ def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
         match = re.fullmatch(r"(?:\$\{?(\w+)\}?/)?([^$*?{`~/][^$*?{`]*)", script)
         folder = match and folders.get(match[1] or "")
         if match and folder and (flaw := _flaw(skill, folder, match[2], is_direct)):
-            yield flaw.at(span, script).costing("alters", "fail to run this hook")
+            written = skill.header.span_within(field_value.node, match[2])
+            fix = flaw.at(written, match[2]).fix
+            yield flaw.at(span, script).costing("alters", "fail to run this hook").with_fix(fix)
 
 
 def _scripts(command: str) -> Iterator[tuple[str, bool]]:
@@ -74,8 +76,8 @@ def _flaw(skill: Skill, folder: str, relative: str, is_direct: bool) -> Flaw | N
         if folder != own and files.absence(own, relative) is None:
             path = shown(joined(own, relative), folder)
             what = "is in the skill's folder, and a hook's path does not start there"
-            return Flaw(what, f"Write {code(path)}.")
-        return Flaw(missing.flaw, missing.remedy)
+            return Flaw(what, f"Write {code(path)}.", path)
+        return Flaw(missing.flaw, missing.remedy, missing.meant)
     if is_direct and not skill.env.disk.is_executable(f"{folder}/{relative}"):
         return Flaw("is not executable", "Run `chmod +x` on it, or name its interpreter.")
     return None

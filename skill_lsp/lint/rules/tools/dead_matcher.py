@@ -7,6 +7,7 @@ server's bare name. Some events take no matcher, and run the hook every time.
 
 from collections.abc import Iterator
 
+from skill_lsp.document.yaml.entries import removing
 from skill_lsp.lint.analyses.known_names import misspelling
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, ValueCheck, register
@@ -26,7 +27,9 @@ def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
     if event is None:
         return
     if hooks.ignores_matcher(matcher, event):
-        fault = Fault(span, f"`{event}` takes no matcher", "Remove it.")
+        fault = Fault(
+            span, f"`{event}` takes no matcher", "Remove it.", fix=removing(skill.header, field_value.key)
+        )
         yield fault.costing("alters", "run this hook every time")
     elif flaw := hooks.flaw_in_matcher(matcher, event):
         yield flaw.at(span, matcher).costing("alters", "never run this hook")

@@ -7,6 +7,7 @@ address needs `domain:`, and some tools never look at their specifier. An MCP to
 
 from collections.abc import Iterator
 
+from skill_lsp.document.yaml.entries import removing
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, ValueCheck, register
 from skill_lsp.targets.loading.decode import FieldValue
@@ -20,12 +21,16 @@ _EXAMPLE = Example(
 
 
 def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
+    assert skill.header is not None
     hooks, path = skill.target.hooks, field_value.path
     event = hooks.event_at(path)
     for rule, span in skill.items_in(field_value.field, field_value.node):
         if event and event not in hooks.tool_events:
             cause = f"{code(event)} is not an event of a tool, and this hook has a tool rule"
-            yield Fault(span, cause, f"Remove `{field_value.key.text}`.").costing("alters", "never run it")
+            fix = removing(skill.header, field_value.key)
+            yield Fault(span, cause, f"Remove `{field_value.key.text}`.", fix=fix).costing(
+                "alters", "never run it"
+            )
         elif flaw := skill.target.tools.flaw_in_rule(rule, str(path[0])):
             yield flaw.at(span, rule).costing("alters", "match nothing with it")
 

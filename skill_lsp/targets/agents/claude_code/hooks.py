@@ -47,7 +47,8 @@ class ClaudeCodeHooks(Hooks):
 
     def flaw_in_matched_tool(self, name: str) -> Flaw | None:
         is_server = re.fullmatch(r"mcp__(?:(?!__).)+", name)
-        return Flaw("names a server", f"Write {code(name + '__.*')}.") if is_server else None
+        meant = f"{name}__.*"
+        return Flaw("names a server", f"Write {code(meant)}.", meant) if is_server else None
 
     def folders(self, skill: ParsedSkill) -> dict[str, str]:
         # Outside a plugin, this variable is a hook's only way to its skill's folder.

@@ -18,17 +18,21 @@ def _check_command(tool: str, command: str) -> Flaw | None:
     if re.search(r":\* ?[,|]|\*, ", command) or re.match(r"(\w+) [\w -]+, ?\1 ", command):
         return Flaw("lists several commands", "Give each a rule of its own.")
     if re.match(_COLON_FOR_SPACE, command):
+        spaced = re.sub(r":(?!\*\Z)", " ", command)
         remedy = "Use a space; a colon is special only in a final `:*`."
-        return Flaw("has a colon between the words of a command", remedy)
+        return Flaw("has a colon between the words of a command", remedy, f"{tool}({spaced})")
     if re.fullmatch(r"""(["'])[^"']*\*\1""", command):
-        return Flaw("has quotes around its pattern", "Remove them.")
+        return Flaw("has quotes around its pattern", "Remove them.", f"{tool}({command[1:-1]})")
     return None
 
 
 def _check_domain(tool: str, specifier: str) -> Flaw | None:
     if re.fullmatch(r"domain:[^/]+", specifier):
         return None
-    return Flaw("does not name a domain", f"Write it as `{tool}(domain:example.com)`.")
+    # With a path, the author meant less than the whole domain.
+    host = re.fullmatch(r"(?:domain:)?(?:https?://)?([\w-]++(?:\.[\w-]++)++)(?:/\**)?", specifier)
+    meant = host and f"{tool}(domain:{host[1]})"
+    return Flaw("does not name a domain", f"Write it as `{tool}(domain:example.com)`.", meant)
 
 
 def _accept_path(tool: str, path: str) -> None:
@@ -37,7 +41,7 @@ def _accept_path(tool: str, path: str) -> None:
 
 def _refuse_path(tool: str, path: str, *, covered_by: str) -> Flaw:
     remedy = f"Write `{covered_by}(...)`, which covers it."
-    return Flaw(f"has a path, which is never consulted for `{tool}`", remedy)
+    return Flaw(f"has a path, which is never consulted for `{tool}`", remedy, f"{covered_by}({path})")
 
 
 class ClaudeCodeTools(Tools):

@@ -101,9 +101,12 @@ def _misplaced_keys(decoded: Decoded) -> Iterator[Problem]:
 def _colour_and_icon_problems(skill: ParsedSkill, decoded: Decoded) -> Iterator[Problem]:
     header, folder = decoded.header, skill.candidate.folder
     colour = header.find(("interface", "brand_color"))
-    if colour and re.compile(r":[ \t]+#[0-9A-Fa-f]{6}\b").match(header.excerpt.text, colour[0].end):
+    if colour and (
+        cut := re.compile(r":[ \t]+(#[0-9A-Fa-f]{6})\b").match(header.excerpt.text, colour[0].end)
+    ):
+        fix = Fix.replacing(header.excerpt.locate(*cut.span(1)), f'"{cut[1]}"', "Quote the value")
         cause, span = "`#` starts a comment", header.span(colour[0])
-        yield FaultKind.COMMENT_CUTS_VALUE.at(span, cause, "Quote the value.").costing(
+        yield FaultKind.COMMENT_CUTS_VALUE.at(span, cause, "Quote the value.", fix=fix).costing(
             "alters", "get no colour"
         )
     for name in ("icon_small", "icon_large"):
