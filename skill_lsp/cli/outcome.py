@@ -9,11 +9,20 @@ from skill_lsp.files.paths import name_of, on_disk, parent, shown
 from skill_lsp.lint.finding import Finding
 
 
+class Reason(NamedTuple):
+    """Why a target checks some files."""
+
+    target: str
+    why: str
+    # False if it only also judges them.
+    is_chosen: bool
+
+
 class Outcome(NamedTuple):
     files: int
     findings: list[Finding]
-    # For each target and reason for choosing it, how many files.
-    reasons: Counter[tuple[str, str]]
+    # How many files each has.
+    reasons: Counter[Reason]
     in_baseline: int
     files_fixed: int
     wants_summary: bool

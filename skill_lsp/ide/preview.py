@@ -22,11 +22,12 @@ def preview_of(view: SkillView, target: Target | None, arguments: str | None) ->
 
 
 def targets_of(view: SkillView | None) -> dict[str, Any]:
-    """All the targets, and those that were chosen for the skill, with the reasons."""
-    assignments = view.assignments if view else []
+    """All the targets, those that were chosen for the skill and those that also judge it, with reasons."""
+    chosen, judging = (view.assignments, view.also_judging) if view else ([], [])
     return {
         "available": [{"target": target.id, "title": target.label} for target in TARGETS.values()],
-        "chosen": [{"target": one.target.id, "why": one.why} for one in assignments],
+        "chosen": [{"target": one.target.id, "why": one.why} for one in chosen],
+        "alsoJudging": [{"target": one.target.id, "why": one.why} for one in judging],
     }
 
 
@@ -70,6 +71,7 @@ def _row(view: SkillView, target: Target, one: TargetResult | None) -> dict[str,
         "target": target.id,
         "title": target.label,
         "chosen": why is not None,
+        "alsoJudges": any(assignment.target is target for assignment in view.also_judging),
         "why": why,
         "status": one.entry.status if one else "rejected",
         "reason": next(iter(one.caveats), None) if one else _NO_SUCH_FILES,

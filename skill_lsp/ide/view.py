@@ -27,7 +27,9 @@ class SkillView:
         self.snapshot = views.snapshot
         self.file = file
         self.document = document
-        self.assignments = self.snapshot.checker.assignments(file.real)
+        assignments = self.snapshot.checker.assignments(file.real)
+        self.assignments = [assignment for assignment in assignments if assignment.is_chosen]
+        self.also_judging = [assignment for assignment in assignments if not assignment.is_chosen]
 
     @property
     def is_reference(self) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from skill_lsp.files.disk import Disk, Unreadable
 from skill_lsp.files.paths import joined, parent, shown
 from skill_lsp.lint.finding import Finding
+from skill_lsp.lint.severity import SEVERITIES, Severity
 from skill_lsp.text.faults import FILE_START, FaultKind
 from skill_lsp.text.limits import MAX_BASELINE_BYTES
 
@@ -59,14 +60,19 @@ class Baseline:
     def without_known(self, findings: list[Finding]) -> list[Finding]:
         if not self._counts:
             return findings
-        seen: Counter[_Key] = Counter()
-        new = []
-        for finding in findings:
-            key = self._key(finding)
-            seen[key] += 1
-            if seen[key] > self._counts[key]:
-                new.append(finding)
-        return new
+        used = Counter[_Key]()
+
+        def take_entry(finding: Finding, severities: Iterable[Severity]) -> bool:
+            path, rule, _, line = self._key(finding)
+            for key in ((path, rule, severity, line) for severity in severities):
+                if used[key] < self._counts[key]:
+                    used[key] += 1
+                    return True
+            return False
+
+        # Exact matches come first, so that none loses its entry to a finding of another severity.
+        left = [finding for finding in findings if not take_entry(finding, [finding.severity])]
+        return [finding for finding in left if not take_entry(finding, _accepting_severities(finding))]
 
     def rewrite(self, findings: Iterable[Finding], was_checked: Callable[[str], bool]) -> None:
         """Record these findings. What is recorded for files that were not checked stays."""
@@ -99,6 +105,12 @@ class Baseline:
             reason = f"it has no {error}" if isinstance(error, KeyError) else error
             raise BaselineError(self.path, f"is not a baseline ({reason})", "Fix it, or delete it.") from None
         return counts
+
+
+def _accepting_severities(finding: Finding) -> tuple[Severity, ...]:
+    """An entry accepts a finding unless that has become more severe for a chosen target."""
+    ranks = (SEVERITIES.index(verdict.severity) for verdict in finding.verdicts if verdict.is_chosen)
+    return SEVERITIES[: min(ranks, default=len(SEVERITIES)) + 1]
 
 
 def fingerprint(finding: Finding) -> str:

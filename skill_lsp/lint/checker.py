@@ -7,9 +7,10 @@ from collections.abc import Iterable
 
 from skill_lsp.lint.cross_check import CrossCheck
 from skill_lsp.lint.examine import Report, examine
-from skill_lsp.lint.finding import SEVERITIES, Finding, FindingBuilder
+from skill_lsp.lint.finding import Finding, FindingBuilder, without_minor_repeats
 from skill_lsp.lint.other_files import check_other_files
 from skill_lsp.lint.registry import RULES, explain_unknown_rule, reported
+from skill_lsp.lint.severity import SEVERITIES
 from skill_lsp.lint.suppression import is_silenced, unused
 from skill_lsp.resolver.config import ConfigError
 from skill_lsp.resolver.inherited import InheritedSkillsCache
@@ -28,6 +29,7 @@ class Checker:
         self.workspace = workspace
         self.files: dict[str, SkillFile] = {}
         self.reports: dict[str, Report] = {}
+        self._assignments: dict[str, list[Assignment]] = {}
         # One for each skill set in which a file is checked.
         self.cross_checks: dict[SkillSet, CrossCheck] = {}
         self.unsettled: set[SkillSet] = set()
@@ -44,6 +46,7 @@ class Checker:
             for assignment in self.assignments(file.real):
                 self._note(file, assignment.skill_set, None)
         self.files[file.real], self.reports[file.real] = file, report
+        self._assignments[file.real] = self.workspace.assignments_with(file, report.guesses)
         for assignment, summary in zip(self.assignments(file.real), report.summaries, strict=True):
             self._note(file, assignment.skill_set, summary)
 
@@ -95,8 +98,8 @@ class Checker:
         return skill_set.summarise(candidate)
 
     def assignments(self, real: str) -> list[Assignment]:
-        """The file's assignments, with those that were guessed from its fields."""
-        return self.workspace.assignments_with(self.files[real], self.reports[real].guesses)
+        """The file's chosen targets, guessed ones included, and then those that also judge it."""
+        return self._assignments[real]
 
     def is_skill(self, real: str) -> bool:
         return real in self.reports and any(self.reports[real].summaries)
@@ -109,6 +112,7 @@ class Checker:
             idle = list(unused(comments, findings, file.settings.levels)) if self.sees_all else []
             findings = [finding for finding in findings if not is_silenced(finding, comments)]
             findings += self._about_checking(file, idle)
+        findings = without_minor_repeats(findings)
         if len(findings) > MAX_FINDINGS_PER_FILE:
             findings = self._most_severe(file, findings)
         return sorted(findings, key=_in_order) if len(findings) > 1 else findings
@@ -128,8 +132,9 @@ class Checker:
         if not across:
             return self.reports[real].findings
         builder = self._builder(self.files[real])
+        is_sample = self.workspace.layout.is_sample(self.files[real].path)
         for assignment, problems in across:
-            builder.add_for(assignment, problems)
+            builder.add_for(assignment, problems, is_sample=is_sample)
         return self.reports[real].findings + builder.findings()
 
     def _most_severe(self, file: SkillFile, findings: list[Finding]) -> list[Finding]:
@@ -156,7 +161,10 @@ class Checker:
 
     def findings_on_other_files(self) -> list[Finding]:
         """Those that belong to no one skill."""
-        return check_other_files(self.workspace, self.cross_checks, self.config_errors())
+        # An agent that only judges a library will be run in other projects, with their settings.
+        chosen = {one.skill_set for several in self._assignments.values() for one in several if one.is_chosen}
+        skill_sets = [skill_set for skill_set in self.cross_checks if skill_set in chosen]
+        return check_other_files(self.workspace, skill_sets, self.config_errors())
 
     def config_errors(self) -> list[ConfigError]:
         for config in self.workspace.layout.configs:

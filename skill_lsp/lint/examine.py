@@ -6,20 +6,21 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from skill_lsp.document.source import Document
 from skill_lsp.lint.active_rules import ActiveRules, FileChecks, active_rules
-from skill_lsp.lint.analyses.unknown_keys import likely_readers, readers_by_keys, readers_of
+from skill_lsp.lint.analyses.unknown_keys import likely_readers, readers_of
 from skill_lsp.lint.finding import Finding, FindingBuilder
 from skill_lsp.lint.registry import Reported, reported
 from skill_lsp.lint.rule import Subject
 from skill_lsp.lint.suppression import Suppression, find_comments
 from skill_lsp.resolver.load import is_meant_as_skill, load
+from skill_lsp.resolver.roles import Guess
 from skill_lsp.resolver.workspace import Assignment, SkillFile, Workspace
 from skill_lsp.targets.catalog.entry import Summary
 from skill_lsp.targets.discovery.package import Package
 from skill_lsp.targets.discovery.roots import Candidate
-from skill_lsp.targets.registry import TARGETS, audience_of
+from skill_lsp.targets.registry import TARGETS, audience_of, readers_by_keys
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
-from skill_lsp.text.faults import Problem
+from skill_lsp.text.faults import Effect, Problem
 from skill_lsp.text.limits import MAX_FINDINGS_PER_FILE
 
 Checked = TypeVar("Checked", contravariant=True)
@@ -37,8 +38,8 @@ class Report(NamedTuple):
     # Before suppression, which has to wait for the findings across files.
     findings: list[Finding]
     suppressions: list[Suppression]
-    guesses: dict[str, str]
-    # One for each assignment, guessed ones included. None where the file turned out to be no skill.
+    guesses: dict[str, Guess]
+    # One for each assignment, chosen or not. None where the file turned out to be no skill.
     summaries: list[Summary | None]
 
 
@@ -50,36 +51,67 @@ def examine(workspace: Workspace, file: SkillFile, drafts: Mapping[str, Document
     rules = active_rules(file.settings.levels)
     checks = rules.for_file(document)
     builder = FindingBuilder(document, file.context.config, package.read)
-    summaries: list[Summary | None] = []
-    found: list[tuple[Assignment, Skill]] = []
-    for assignment in workspace.assignments_with(file, guesses):
-        if not is_meant_as_skill(assignment.candidate, document):
-            summaries.append(None)
-            continue
-        skill = load(assignment.target, assignment.candidate, document, assignment.skill_set.env, package)
+    assignments = workspace.assignments_with(file, guesses)
+    loaded = [
+        (
+            assignment,
+            load(assignment.target, assignment.candidate, document, assignment.skill_set.env, package),
+        )
+        for assignment in assignments
+        if is_meant_as_skill(assignment.candidate, document)
+    ]
+    skills = [skill for _, skill in loaded]
+    for assignment, skill in loaded:
         skill.is_asked_for = file.is_explicit and len(file.assignments) < len(TARGETS)
-        summaries.append(skill.summary())
+        skill.is_chosen, skill.for_all_targets = assignment.is_chosen, skills
+    by_set = {assignment.skill_set: skill.summary() for assignment, skill in loaded}
+    summaries = [by_set.get(assignment.skill_set) for assignment in assignments]
+    is_sample = workspace.layout.is_sample(file.path)
+    found: list[tuple[Assignment, Skill]] = []
+    for assignment, skill in loaded:
         problems = reported(skill.problems[:_CAP]) if skill.problems else []
         if not skill.not_found:
             found.append((assignment, skill))
             # An agent that decodes the file in its own way has other text.
             own_checks = checks if skill.document is document else rules.for_file(skill.document)
             problems += _check_skill(skill, rules, own_checks, file)
-        if assignment.skill_set.is_guessed:
-            problems = [pair for pair in problems if not _is_for_another(skill, pair[1].fault.field)]
         if problems:
-            builder.add_for(assignment, problems)
+            _add(builder, assignment, skill, problems, is_sample=is_sample)
     if found and not document.unreadable:
         subject = Subject(file, document, [skill for _, skill in found])
         if problems := _run(checks.of_file, subject):
-            for assignment, _ in found:
-                builder.add_for(assignment, problems)
-        _add_borrowed_fields(builder, found, rules)
+            for assignment, skill in [pair for pair in found if pair[0].is_chosen] or found:
+                _add(builder, assignment, skill, problems, is_sample=is_sample)
+        for assignment, skill in found:
+            if skill.unknown and (problems := _problems_with_borrowed_fields(skill, rules)):
+                builder.add_for(assignment._replace(role="guessed"), problems, is_sample=is_sample)
+    # The skills refer to this list, and the cycle would keep them in memory.
+    skills.clear()
     findings = builder.findings()
     comments = find_comments(document) if any(summaries) else []
     for path in dict.fromkeys(finding.path for finding in findings if finding.is_in_other_file):
         comments += [comment._replace(path=path) for comment in find_comments(package.read(path))]
     return Report(findings, comments, guesses, summaries)
+
+
+def _add(
+    builder: FindingBuilder,
+    assignment: Assignment,
+    skill: Skill,
+    problems: list[Reported],
+    *,
+    is_sample: bool,
+) -> None:
+    if assignment.role != "chosen":
+        problems = [pair for pair in problems if not _is_for_another(skill, pair[1].fault.field)]
+    if skill.candidate.resource_of:
+        # Another skill's example was not meant to load, so it matters only where it does.
+        is_sample = skill.rejection is not None
+        if is_sample and not assignment.is_chosen:
+            return
+    is_judging = assignment.role == "judging"
+    commands = [token for token in skill.tokens if token.kind == "shell"] if is_judging else []
+    builder.add_for(assignment, problems, commands=commands, is_sample=is_sample)
 
 
 def _run(checks: Mapping[str, _Check[Checked]], checked: Checked) -> list[Reported]:
@@ -123,41 +155,31 @@ def _is_for_another(skill: Skill, name: str | None) -> bool:
     return bool(readers) and skill.target not in readers
 
 
-def _add_borrowed_fields(
-    builder: FindingBuilder, found: list[tuple[Assignment, Skill]], rules: ActiveRules
-) -> None:
-    """In a skill for any agent, one agent's field must still suit one of the agents that it may be for."""
-    for _, skill in found:
-        audience = audience_of(skill.target)
-        if len(audience) == 1 or skill.header is None:
-            continue
-        for unknown in skill.unknown:
-            name = unknown.key.text
-            readers = likely_readers(skill.header, name) if readers_of(unknown) else []
-            if readers and not any(other.target in readers for _, other in found):
-                for reader, problems in _problems_with_field(readers, name, skill, rules).items():
-                    builder.add(problems, reader, skill.candidate.path, is_guessed=True)
+def _problems_with_borrowed_fields(skill: Skill, rules: ActiveRules) -> list[Reported]:
+    """In a skill for any agent, a common agent's field must still suit one of the agents that read it."""
+    if len(audience_of(skill.target)) == 1 or skill.header is None:
+        return []
+    problems = []
+    for unknown in skill.unknown:
+        name = unknown.key.text
+        readers = likely_readers(skill.header, name) if readers_of(unknown) else []
+        common = [reader for reader in readers if reader.judges_libraries]
+        if common and not any(other.target in readers for other in skill.for_all_targets):
+            by_reader = {reader: _problems_with_field(reader, name, skill, rules) for reader in readers}
+            if all(by_reader.values()):
+                problems += by_reader[common[0]]
+    return problems
 
 
-def _problems_with_field(
-    readers: list[Target], name: str, skill: Skill, rules: ActiveRules
-) -> dict[Target, list[Reported]]:
-    """The first reader's problems with the field, and those of others who agree. Empty if one accepts it."""
-    by_reader = {}
-    for reader in readers:
-        other = load(reader, as_loose(skill.candidate), skill.document, skill.env, skill.package)
-        every_problem = [*reported(other.problems), *_check_values(other, rules)]
-        problems = [(rule_id, problem) for rule_id, problem in every_problem if problem.fault.field == name]
-        if all(problem.effect == "harmless" for _, problem in problems):
-            return {}
-        if reader.schema.properties[name].is_inert:
-            problems = [(rule_id, problem._replace(effect="harmless")) for rule_id, problem in problems]
-        by_reader[reader] = problems
-    shared = {(problem.fault.cause, problem.fault.remedy) for _, problem in by_reader[readers[0]]}
-    return {
-        reader: [pair for pair in problems if (pair[1].fault.cause, pair[1].fault.remedy) in shared]
-        for reader, problems in by_reader.items()
-    }
+def _problems_with_field(reader: Target, name: str, skill: Skill, rules: ActiveRules) -> list[Reported]:
+    """They are warnings at most, since the reader is not one of the skill's targets."""
+    other = load(reader, as_loose(skill.candidate), skill.document, skill.env, skill.package)
+    effect: Effect = "harmless" if reader.schema.properties[name].is_inert else "alters"
+    return [
+        (rule_id, problem._replace(effect=effect))
+        for rule_id, problem in [*reported(other.problems), *_check_values(other, rules)]
+        if problem.fault.field == name and problem.effect != "harmless"
+    ]
 
 
 def as_loose(candidate: Candidate) -> Candidate:

@@ -1,28 +1,23 @@
 """Findings: the problems of all of a file's targets, merged by cause, with a message and a position."""
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from skill_lsp.document.source import Document
-from skill_lsp.lint.registry import Reported, is_on
+from skill_lsp.document.tokens import Token
+from skill_lsp.lint.registry import RULES, Reported, is_on
+from skill_lsp.lint.severity import SEVERITIES, Severity, severity_of
 from skill_lsp.resolver.config import Config
+from skill_lsp.resolver.roles import Role, is_chosen
 from skill_lsp.resolver.workspace import Assignment
+from skill_lsp.targets.registry import STANDARD
 from skill_lsp.targets.target import Target
 from skill_lsp.text.edits import Fix, Span
-from skill_lsp.text.faults import Effect, Problem, Related
+from skill_lsp.text.faults import FILE_START, Problem, Related
 from skill_lsp.text.lines import rest_of_line
 from skill_lsp.text.masking import masked_excerpt
 from skill_lsp.text.wording import series
 
-Severity = Literal["error", "warning", "info"]
-SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")
-
-_SEVERITY_OF: dict[Effect, Severity] = {
-    "rejects": "error",
-    "loses": "error",
-    "alters": "warning",
-    "harmless": "info",
-}
 _SNIPPET_LENGTH, _SNIPPET_LEAD = 120, 50
 
 
@@ -31,6 +26,15 @@ class Snippet(NamedTuple):
 
     text: str
     marked: Span
+
+
+class Verdict(NamedTuple):
+    """How severe a finding is for one target."""
+
+    target: str
+    severity: Severity
+    # False if the target only also judges the file.
+    is_chosen: bool
 
 
 class Finding(NamedTuple):
@@ -42,9 +46,10 @@ class Finding(NamedTuple):
     end_line: int
     end_column: int
     rule: str
+    # The highest of its verdicts.
     severity: Severity
     message: str
-    targets: tuple[str, ...]
+    verdicts: tuple[Verdict, ...]
     span: Span
     snippet: Snippet
     fix: Fix | None = None
@@ -53,10 +58,32 @@ class Finding(NamedTuple):
     field: str | None = None
     # It is in one of the skill's other files, so `span` does not refer to the skill itself.
     is_in_other_file: bool = False
+    # It matters little to the author, so it is shown only if it is the file's first of its rule.
+    is_minor: bool = False
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        """Those for which it has its severity."""
+        return tuple(verdict.target for verdict in self.verdicts if verdict.severity == self.severity)
 
 
-# A problem, its target, the path by which that reaches the file, and whether the target is only a guess.
-_Group = list[tuple[Problem, Target, str, bool]]
+class _Share(NamedTuple):
+    """One target's part of a finding."""
+
+    problem: Problem
+    target: Target
+    # The path by which the target reaches the file.
+    path: str
+    role: Role
+    severity: Severity
+    is_minor: bool
+
+
+class _Cause(NamedTuple):
+    rule: str
+    path: str | None
+    span: Span
+    text: str
 
 
 class FindingBuilder:
@@ -66,32 +93,47 @@ class FindingBuilder:
         self._document = document
         self._config = config
         self._read = read
-        self._groups: dict[tuple[str, str | None, Span, str, Severity], _Group] = {}
+        self._groups: dict[_Cause, list[_Share]] = {}
         self._levels: dict[str | None, Mapping[str, str] | None] = {}
 
-    def add_for(self, assignment: Assignment, problems: Iterable[Reported]) -> None:
-        path, is_guessed = assignment.candidate.path, assignment.skill_set.is_guessed
-        self.add(problems, assignment.target, path, is_guessed=is_guessed)
+    def add_for(
+        self,
+        assignment: Assignment,
+        problems: Iterable[Reported],
+        *,
+        commands: Sequence[Token] = (),
+        is_sample: bool = False,
+    ) -> None:
+        target, path, role = assignment.target, assignment.candidate.path, assignment.role
+        self.add(problems, target, path, role, commands=commands, is_sample=is_sample)
 
     def add(
-        self, problems: Iterable[Reported], target: Target, path: str, *, is_guessed: bool = False
+        self,
+        problems: Iterable[Reported],
+        target: Target,
+        path: str,
+        role: Role = "chosen",
+        *,
+        commands: Sequence[Token] = (),
+        is_sample: bool = False,
     ) -> None:
+        """`commands` is the target's inline shell. In a sample, all but risky content is minor."""
         for rule_id, problem in problems:
             fault = problem.fault
             levels = self._levels_in(fault.path)
             if levels is None or not is_on(rule_id, levels):
                 continue
-            severity = _SEVERITY_OF[problem.effect]
-            if (level := levels.get(rule_id)) in SEVERITIES:
-                severity = level
-            elif severity == "error" and (is_guessed or not target.is_certain):
-                severity = "warning"
-            key = (rule_id, fault.path, fault.span, fault.cause, severity)
-            self._groups.setdefault(key, []).append((problem, target, path, is_guessed))
+            is_excused = is_sample and not RULES[rule_id].is_about_risk
+            usual = None if is_excused else severity_of(problem, target, role, commands)
+            level = levels.get(rule_id)
+            severity = level if level in SEVERITIES else usual or "info"
+            share = _Share(problem, target, path, role, severity, is_minor=usual is None)
+            self._groups.setdefault(_Cause(rule_id, fault.path, fault.span, fault.cause), []).append(share)
 
     def findings(self) -> list[Finding]:
-        """One for each cause and severity."""
-        return [self._finding(key[0], key[-1], group) for key, group in self._groups.items()]
+        """One for each cause."""
+        groups = _under_specification(self._groups) if len(self._groups) > 1 else self._groups
+        return [self._finding(cause.rule, _speaking(shares)) for cause, shares in groups.items()]
 
     def _levels_in(self, other_path: str | None) -> Mapping[str, str] | None:
         """The user's choice for each rule, or None if the file is excluded."""
@@ -101,9 +143,9 @@ class FindingBuilder:
             self._levels[other_path] = None if is_excluded else self._config.settings_for(*paths).levels
         return self._levels[other_path]
 
-    def _finding(self, rule_id: str, severity: Severity, group: _Group) -> Finding:
-        problem, _, path, _ = group[0]
-        fault = problem.fault
+    def _finding(self, rule_id: str, shares: list[_Share]) -> Finding:
+        first = shares[0]
+        fault = first.problem.fault
         document = self._read(fault.path) if fault.path else self._document
         lines, span = document.lines, fault.span
         if span.start == span.end:
@@ -111,33 +153,89 @@ class FindingBuilder:
         line, column = lines.position(span.start)
         end_line, end_column = lines.position(span.end)
         return Finding(
-            path=fault.path or path,
+            path=fault.path or first.path,
             line=line + 1,
             column=column + 1,
             end_line=end_line + 1,
             end_column=end_column + 1,
             rule=rule_id,
-            severity=severity,
-            message=_message(group),
-            targets=tuple(dict.fromkeys(target.id for _, target, _, _ in group)),
+            severity=first.severity,
+            message=_message(shares),
+            verdicts=_verdicts(shares),
             span=span,
             snippet=_snippet(document, lines.line_span(line), span),
-            fix=fault.fix if document.undecodable is None else None,
+            fix=fault.fix if document.undecodable is None and not first.is_minor else None,
             related=fault.related,
             unnecessary=fault.unnecessary,
             field=fault.field,
             is_in_other_file=fault.path is not None,
+            is_minor=first.is_minor,
         )
 
 
-def _message(group: _Group) -> str:
-    first = group[0][0]
+def without_minor_repeats(findings: list[Finding]) -> list[Finding]:
+    """A minor finding stays only if no other has its rule in the file, or marks the same text."""
+    minor = [finding for finding in findings if finding.is_minor]
+    if not minor:
+        return findings
+    kept = [finding for finding in findings if not finding.is_minor]
+    rules = {(finding.path, finding.rule) for finding in kept}
+    places = {(finding.path, finding.span) for finding in kept}
+    for finding in sorted(minor, key=lambda finding: finding.span):
+        if (finding.path, finding.rule) not in rules and (finding.path, finding.span) not in places:
+            rules.add((finding.path, finding.rule))
+            kept.append(finding)
+    return kept
+
+
+def _under_specification(groups: dict[_Cause, list[_Share]]) -> dict[_Cause, list[_Share]]:
+    """What agents make of a value that the specification rules out has that cause, even in other words."""
+    ruled_out = {
+        _value_at_fault(cause, share): cause
+        for cause, shares in groups.items()
+        for share in shares
+        if share.target is STANDARD and share.problem.effect == "rejects"
+    }
+    merged = {cause: list(groups[cause]) for cause in ruled_out.values()}
+    for cause, shares in groups.items():
+        if cause not in merged:
+            is_own = any(share.target is STANDARD for share in shares)
+            leading = cause if is_own else ruled_out.get(_value_at_fault(cause, shares[0]), cause)
+            merged.setdefault(leading, []).extend(shares)
+    return merged
+
+
+def _value_at_fault(cause: _Cause, share: _Share) -> _Cause:
+    """Whatever the file lacks is reported at its start, so there the field tells faults apart."""
+    return cause._replace(text=(share.problem.fault.field or "") if cause.span == FILE_START else "")
+
+
+def _speaking(shares: list[_Share]) -> list[_Share]:
+    """The most severe first. Minor shares count only if there are no others."""
+    if len(shares) == 1:
+        return shares
+    speaking = [share for share in shares if not share.is_minor] or shares
+    return sorted(speaking, key=lambda share: SEVERITIES.index(share.severity))
+
+
+def _verdicts(shares: list[_Share]) -> tuple[Verdict, ...]:
+    verdicts: dict[Target, Verdict] = {}
+    for share in shares:
+        verdicts.setdefault(share.target, Verdict(share.target.id, share.severity, is_chosen(share.role)))
+    return tuple(verdicts.values())
+
+
+def _message(shares: list[_Share]) -> str:
+    first = shares[0].problem
+    if shares[0].severity != "info":
+        # Who copes with the fault is no help to someone who has to fix it.
+        shares = [share for share in shares if share.severity != "info"]
     clauses: dict[tuple[str, str], dict[str, None]] = {}
-    is_alone = all(target is group[0][1] for _, target, _, _ in group)
-    for problem, target, _, is_guessed in group:
+    is_alone = all(share.target is shares[0].target for share in shares)
+    for problem, target, _, role, _, _ in shares:
         if not problem.outcome:
             continue
-        if clause := target.consequence(problem, is_guessed=is_guessed, is_alone=is_alone):
+        if clause := target.consequence(problem, is_guessed=role != "chosen", is_alone=is_alone):
             clauses.setdefault((clause.predicate, problem.detail), {})[clause.subject] = None
     if clauses:
         consequences = [

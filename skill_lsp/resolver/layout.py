@@ -9,6 +9,7 @@ from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import home_folder, is_within, lineage, parent, shown
 from skill_lsp.resolver.config import CONFIG_FILES, PYPROJECT, Config, mentions_our_table, read_config
 from skill_lsp.resolver.discover import Discovery
+from skill_lsp.resolver.samples import holds_samples
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.targets.config_files import ConfigFiles
 from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, SKILL_FILE, Root, Walk
@@ -47,6 +48,8 @@ class FolderContext(NamedTuple):
     is_in_repository: bool = False
     # The folder is a skill's, or inside one, and that skill is not the whole project.
     is_in_skill: bool = False
+    # It is in a folder of templates or test fixtures. None outside the opened and named folders.
+    has_samples: bool | None = None
 
     @property
     def baseline_path(self) -> str:
@@ -115,6 +118,10 @@ class Layout:
         assert context is not None
         return context
 
+    def is_sample(self, path: str) -> bool:
+        """Whether a file is a template or a test fixture that the user has not asked about by name."""
+        return bool(self.at(parent(path)).has_samples) and path not in self._named
+
     def leads_to_root(self, folder: str) -> bool:
         return folder in self._ancestors_of_roots
 
@@ -170,6 +177,10 @@ class Layout:
         if has_markers and (folder == context.project or folder != self._real_home):
             context = self._with_settings_in(folder, context)
             self._register_plugins(folder)
+        if is_repository or folder in self._projects or folder in self._named:
+            context = context._replace(has_samples=False)
+        elif context.has_samples is False and self._starts_samples(folder, context):
+            context = context._replace(has_samples=True)
         if enclosing_roots := self._roots_by_path.get(folder):
             # The innermost root decides, unless it takes only some of the files below it.
             outer = (
@@ -179,6 +190,14 @@ class Layout:
             )
             context = context._replace(enclosing_roots=(*outer, *enclosing_roots.values()))
         return context
+
+    def _starts_samples(self, folder: str, outer: FolderContext) -> bool:
+        """An agent loads what is in its root, whatever the folders there are called."""
+        return (
+            holds_samples(folder, self.disk)
+            and folder not in self._roots_by_path
+            and not any(enclosing.root.walk.exclusive for enclosing in outer.enclosing_roots)
+        )
 
     def _enter_repository(self, top: str, outer: FolderContext) -> FolderContext:
         self._register_project(top)

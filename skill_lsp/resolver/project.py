@@ -118,5 +118,7 @@ def _targets_of_file(workspace: Workspace, file: SkillFile) -> list[Target]:
     document = workspace.disk.read(file.path)
     assignments = workspace.assignments_with(file, workspace.guesses(file, document))
     return [
-        assignment.target for assignment in assignments if is_meant_as_skill(assignment.candidate, document)
+        assignment.target
+        for assignment in assignments
+        if assignment.is_chosen and is_meant_as_skill(assignment.candidate, document)
     ]

@@ -10,12 +10,15 @@ from skill_lsp.files.paths import home_folder, is_within, lineage, name_of, pare
 from skill_lsp.resolver.config import Config, FileSettings
 from skill_lsp.resolver.ignore import NEVER_ENTERED, GitIgnores
 from skill_lsp.resolver.layout import AGENT_FOLDERS, FolderContext, Layout
+from skill_lsp.resolver.roles import Guess, Role, guess_roles, is_chosen
+from skill_lsp.resolver.samples import is_sub_skill
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, SKILL_FILE, Candidate, Root
-from skill_lsp.targets.registry import STANDARD, TARGETS, guessed_targets
+from skill_lsp.targets.registry import LIBRARY_JUDGES, STANDARD, TARGETS
 from skill_lsp.targets.target import Target
 
 _LOOSE = "in no agent's folder"
+_JUDGING = Guess("judging", "anyone may install a published skill")
 
 
 class Assignment(NamedTuple):
@@ -23,8 +26,13 @@ class Assignment(NamedTuple):
 
     skill_set: SkillSet
     candidate: Candidate
-    # Why the target was chosen.
+    # Why the target checks the file.
     why: str
+    role: Role = "chosen"
+
+    @property
+    def is_chosen(self) -> bool:
+        return is_chosen(self.role)
 
     @property
     def target(self) -> Target:
@@ -36,11 +44,17 @@ class SkillFile(NamedTuple):
 
     path: str
     real: str
+    # Those that the user or the file's place chooses. `Workspace.assignments_with` gives the rest too.
     assignments: list[Assignment]
     context: FolderContext
     settings: FileSettings
     # The user chose the targets.
     is_explicit: bool
+
+    @property
+    def in_library(self) -> Assignment | None:
+        """The specification's assignment, if the file is published where no agent reads it."""
+        return next((assignment for assignment in self.assignments if assignment.why == _LOOSE), None)
 
     @property
     def candidates(self) -> list[Candidate]:
@@ -133,24 +147,37 @@ class Workspace:
             assignments = assignments or self._loose_assignments([STANDARD], path, real, _LOOSE)
         return SkillFile(path, real, assignments, context, settings, bool(named)) if assignments else None
 
-    def guesses(self, file: SkillFile, document: Document) -> dict[str, str]:
-        """The ids of the agents whose own fields a loose skill uses, each with one such field."""
-        if (
-            file.is_explicit
-            or any(assignment.why != _LOOSE for assignment in file.assignments)
-            or document.frontmatter is None
-        ):
-            return {}
-        return {target.id: field for target, field in guessed_targets(document.frontmatter).items()}
+    def guesses(self, file: SkillFile, document: Document) -> dict[str, Guess]:
+        """By target id, the agents that a skill in a library seems to be written for."""
+        published = file.in_library
+        return guess_roles(document, published.candidate.folder, self.disk) if published else {}
 
-    def assignments_with(self, file: SkillFile, guesses: dict[str, str]) -> list[Assignment]:
-        assignments = file.assignments
-        for target, field in guesses.items():
-            why = f"uses its field `{field}`"
-            assignments = assignments + self._loose_assignments(
-                [TARGETS[target]], file.path, file.real, why, is_guessed=True
+    def assignments_with(self, file: SkillFile, guesses: dict[str, Guess]) -> list[Assignment]:
+        """All of the file's assignments: the chosen targets, and then those that also judge it."""
+        published = file.in_library
+        if published is None:
+            return file.assignments
+        roles = {TARGETS[target]: guess for target, guess in guesses.items() if guess.role == "guessed"}
+        for target in self._judges_of(published.candidate, file):
+            roles.setdefault(target, guesses.get(target.id, _JUDGING))
+        for assignment in file.assignments:
+            roles.pop(assignment.target, None)
+        candidate, added = published.candidate, []
+        for target, (role, why) in roles.items():
+            (skill_set,) = self.layout.loose_sets(
+                candidate.root, [target], is_guessed=not target.judges_libraries
             )
-        return assignments
+            added.append(Assignment(skill_set, candidate, why, role))
+        return file.assignments + added
+
+    def _judges_of(self, candidate: Candidate, file: SkillFile) -> Sequence[Target]:
+        may_be_nested = self.layout.at(parent(candidate.folder)).is_in_skill
+        if candidate.resource_of or (
+            may_be_nested and is_sub_skill(candidate, file.context.project, self.disk)
+        ):
+            # It is installed with the skill that holds it, where only some agents look.
+            return [target for target in LIBRARY_JUDGES if target.loads_nested_examples]
+        return () if self.layout.is_sample(file.path) else LIBRARY_JUDGES
 
     def assignment_for(self, file: SkillFile, target: Target) -> Assignment | None:
         """The file's assignment with any target, chosen or not."""
@@ -162,12 +189,12 @@ class Workspace:
         return trial.assignments[0] if trial else None
 
     def _loose_assignments(
-        self, targets: Sequence[Target], path: str, real: str, why: str, *, is_guessed: bool = False
+        self, targets: Sequence[Target], path: str, real: str, why: str
     ) -> list[Assignment]:
         folder, _, name = path.rpartition("/")
         if name.lower() != LOWER_SKILL_FILE:
             return []
-        skill_sets = self.layout.loose_sets(self.layout.library_of(folder), targets, is_guessed=is_guessed)
+        skill_sets = self.layout.loose_sets(self.layout.library_of(folder), targets)
         return [
             Assignment(skill_set, candidate, why)
             for skill_set in skill_sets

@@ -7,7 +7,8 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from skill_lsp.ide.snapshot import Snapshot
-from skill_lsp.lint.finding import Finding, Severity
+from skill_lsp.lint.finding import Finding
+from skill_lsp.lint.severity import Severity
 from skill_lsp.server.client import Client
 from skill_lsp.server.documents import Documents
 from skill_lsp.server.index import Index

@@ -5,6 +5,7 @@ from functools import cache
 
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.targets.agents.standard import Standard
+from skill_lsp.targets.schema import Field
 from skill_lsp.targets.target import REGISTERED, Target
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import did_you_mean
@@ -12,6 +13,7 @@ from skill_lsp.text.wording import did_you_mean
 # Importing anything from `agents` has registered them all.
 TARGETS: dict[str, Target] = {kind.id: kind() for kind in REGISTERED}
 STANDARD = TARGETS[Standard.id]
+LIBRARY_JUDGES = tuple(target for target in TARGETS.values() if target.judges_libraries)
 
 
 def targets_named(names: Iterable[str]) -> list[Target]:
@@ -46,13 +48,33 @@ def program_titles(targets: Iterable[Target]) -> list[str]:
     return [target.title for target in targets if list(audience_of(target)) == [target]]
 
 
+def readers_by_keys(header: Header, name: str) -> list[Target]:
+    """Of the targets that honour a field, those that know the most of the keys inside its value."""
+    readers = field_readers().get(name, [])
+    keys = {key.text for node in header.entries[name][1].walk() for key, _ in node.pairs()}
+    known = [len(keys & _keys_in(reader.schema.properties[name])) for reader in readers]
+    return [reader for reader, count in zip(readers, known, strict=True) if count == max(known)]
+
+
+@cache
+def _keys_in(field: Field) -> frozenset[str]:
+    inner = [*field.properties.values(), *([field.items] if field.has_items else [])]
+    return frozenset(field.properties).union(*map(_keys_in, inner))
+
+
 def guessed_targets(header: Header) -> dict[Target, str]:
     """The agents whose unmistakable fields the frontmatter uses, each with such a field."""
     guesses: dict[Target, str] = {}
     for name in header.entries:
         if name in STANDARD.schema.properties:
             continue
-        for target in field_readers().get(name, ()):
+        readers = field_readers().get(name, [])
+        if len(readers) > 1 and header.entries[name][1].kind != "scalar":
+            # Where agents define a field differently, a form that no common agent has is a sign too.
+            first, *others = readers_by_keys(header, name)
+            if not others and not first.judges_libraries:
+                guesses.setdefault(first, name)
+        for target in readers:
             field = target.schema.properties[name]
             inner = header.entries_of(header.entries[name][1])
             # A map is the agent's only if it has one of the agent's keys.

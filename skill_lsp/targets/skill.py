@@ -1,5 +1,7 @@
 """What one target makes of one file."""
 
+from collections.abc import Sequence
+
 from skill_lsp.document.source import Document
 from skill_lsp.targets.catalog.entry import Summary
 from skill_lsp.targets.discovery.package import Package
@@ -31,6 +33,10 @@ class Skill(ParsedSkill):
         self.not_found: Problem | None = None
         # The user named this target, and not just all of them.
         self.is_asked_for = False
+        # False if the target only also judges the file.
+        self.is_chosen = True
+        # While it is checked, the file as each of its targets loads it, chosen or not.
+        self.for_all_targets: Sequence[Skill] = ()
 
     @property
     def problems(self) -> tuple[Problem, ...]:

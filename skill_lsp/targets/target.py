@@ -1,6 +1,6 @@
 """A program that finds and accepts skills. It is data, plus a method only where it really differs."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeVar
 
@@ -47,6 +47,8 @@ class Target:
     basis: Literal["observed", "source", "docs"]
     # False where so little is documented that no problem is sure enough to be an error.
     is_certain = True
+    # So many people install skills with it that it judges every published library, chosen or not.
+    judges_libraries = False
 
     # Discovery.
     locations = Locations()
@@ -60,6 +62,8 @@ class Target:
     name_folder_mismatch: Violation | None = None
     # Any key may be used under `metadata`, even one that is also a top-level field.
     allows_any_metadata = False
+    # For fields that it ignores, how to get the same effect. Each completes "For TITLE, ...".
+    own_ways: Mapping[str, str] = {}
     # Text that the target refuses to install.
     refused_content: tuple[RefusedText, ...] = ()
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 
 _QUOTE_LIMIT = 60
+_KINDS_SHOWN = 4
+_CHARACTER_KINDS = {" ": "spaces", "_": "underscores", ".": "dots"}
 
 
 def code(text: str) -> str:
@@ -11,6 +13,21 @@ def code(text: str) -> str:
     if len(line) > _QUOTE_LIMIT:
         line = line[: _QUOTE_LIMIT - 1] + "…"
     return f"`` {line} ``" if "`" in line else f"`{line}`"
+
+
+def kinds_of(characters: Iterable[str]) -> str:
+    """As in "capitals and spaces". Of many kinds, the first few."""
+    return series(list(dict.fromkeys(map(_kind_of, dict.fromkeys(characters))))[:_KINDS_SHOWN])
+
+
+def _kind_of(character: str) -> str:
+    if character in _CHARACTER_KINDS:
+        return _CHARACTER_KINDS[character]
+    if character.isascii() and character.isupper():
+        return "capitals"
+    if character.isalpha() and not character.isascii():
+        return "letters outside ASCII"
+    return code(character) if character.isprintable() else ascii(character)
 
 
 def series(items: Iterable[str], last: str = "and") -> str:

@@ -13,7 +13,7 @@ import pytest
 FIXTURES = Path(__file__).with_name("release_0_1_0")
 # In pieces, so that scanners do not take the fixture for a leak.
 TOKEN = "ghp_" + "a1B2c3D4e5F6" * 3
-KEYS = ("path", "line", "column", "rule", "severity", "targets")
+KEYS = ("path", "line", "column", "rule")
 
 
 def fixture(name):
@@ -35,7 +35,15 @@ def project(box):
 def as_recorded(findings):
     """Rules that were added since may find more, so only the recorded rules count."""
     rules = {rule for _, _, _, rule, _, _ in FINDINGS} | set(tomllib.loads(fixture("config.toml"))["rules"])
-    return [[finding[key] for key in KEYS] for finding in findings if finding["rule"] in rules]
+    return [row for finding in findings if finding["rule"] in rules for row in by_severity(finding)]
+
+
+def by_severity(finding):
+    """That release gave one finding for each severity of a cause."""
+    targets = {}
+    for target, severity in finding["severities"].items():
+        targets.setdefault(severity, []).append(target)
+    return [[*(finding[key] for key in KEYS), *pair] for pair in targets.items()]
 
 
 def test_the_config_gives_the_same_findings(project):
@@ -44,4 +52,5 @@ def test_the_config_gives_the_same_findings(project):
 
 def test_the_baseline_accepts_them_all(project):
     result = project.cli("check", "--format", "json").json
-    assert (as_recorded(result["findings"]), result["in_baseline"]) == ([], len(FINDINGS))
+    assert as_recorded(result["findings"]) == []
+    assert result["in_baseline"] + len(result["findings"]) == len(project.check("--no-baseline"))

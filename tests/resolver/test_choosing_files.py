@@ -160,7 +160,10 @@ def test_other_markdown_in_a_root_is_no_skill(box):
     ],
 )
 def test_the_place_chooses_the_targets(box, files, targets):
-    assert {target for finding in box.write(files).check() for target in finding["targets"]} == targets
+    findings = box.write(files).check()
+    assert {
+        target for f in findings for target in f["severities"] if target not in f["also_judging"]
+    } == targets
 
 
 def test_a_guessed_target_raises_no_error(box):

@@ -8,7 +8,7 @@ LOOSE = "library/tide-table/SKILL.md"
 @pytest.mark.parametrize("value", ["yes", "1.10", "2026-01-05", "2024-13-45", "0x_", "1:30", "="])
 def test_the_specification_takes_scalars_as_written(box, value):
     box.write({LOOSE: sample(description=value)})
-    assert box.check() == []
+    assert box.check("--target", "standard") == []
     assert box.listed("standard")[0]["description"] == value
 
 
@@ -52,8 +52,10 @@ def test_limits_count_in_the_targets_unit(box, target, status):
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        ("Tide", "contains `T`"),
-        ("a b", "a space"),
+        ("Tide", "has capitals,"),
+        ("a b", "has spaces,"),
+        ("Tide Table", "has capitals and spaces,"),
+        ("tide_table/é", "has underscores, `/` and letters outside ASCII,"),
         ("-a", "starts with"),
         ("a--b", "`--`"),
         ("a" * 65, "too long"),
@@ -85,13 +87,13 @@ def test_other_agents_fields_make_one_finding_under_the_specification(box):
     box.write({LOOSE: sample("user-invocable: true\nalias: tides")})
     (finding,) = box.check()
     assert finding["severity"] == "info"
-    assert "cmagent" in finding["message"]
-    assert "ShadowCode" in finding["message"]
+    assert "`user-invocable` works only in agents such as Claude Code and Copilot" in finding["message"]
+    assert "`alias` works only in ShadowCode" in finding["message"]
     assert box.spots("--target", "standard") == [("ignored-field", "warning", "user-invocable")]
 
 
 def test_other_agents_values_are_still_checked(box):
-    box.write({LOOSE: sample('paths: "src/[a"\nuser-invocable: yes')})
+    box.write({".agents/skills/tide-table/SKILL.md": sample('paths: "src/[a"\nuser-invocable: yes')})
     assert [spot for spot in box.spots() if spot[1] != "info"] == [("invalid-glob", "warning", "src/[a")]
 
 
@@ -109,7 +111,7 @@ CLAUDE_HOOKS = "hooks:\n  Stop:\n    - hooks:\n        - type: command\n        
         ("hooks:\n  events: [on_session_end]\n  command: date", [("wrong-type", ["cmagent"])]),
         ("hooks:\n  - events: [on_sesion_end]\n    command: date", [("misspelt-event", ["cmagent"])]),
         ("disallowed-tools: Webfetch", [("misspelt-tool", ["claude-code"])]),
-        ("disallowed-tools: Webfetch\nrequires:\n  bins: [git]", [("misspelt-tool", ["cmagent"])]),
+        ("disallowed-tools: Webfetch\nrisk_level: low", [("misspelt-tool", ["cmagent"])]),
     ],
 )
 def test_a_field_that_agents_define_differently_is_judged_by_the_one_it_is_for(box, fields, objections):
@@ -147,14 +149,17 @@ def test_a_hash_that_cuts_a_value(box, description, lost):
     assert box.spots() == ([("comment-cuts-value", "warning", lost)] if lost else [])
 
 
-def test_one_cause_gives_one_finding_for_each_severity(box):
+def test_one_cause_gives_one_finding_at_its_highest_severity(box):
     box.write({LOOSE: sample(description="a: b")})
-    findings = box.check("--target", "infer", "--target", "neenee", "--target", "cursor")
-    assert [(f["severity"], f["targets"]) for f in findings] == [
-        ("error", ["neenee", "infer"]),
-        ("warning", ["cursor"]),
-    ]
-    assert findings[0]["message"] == (
-        "`: ` in an unquoted value is invalid YAML, so neenee and infer will skip this skill. "
-        "Quote the value."
+    (finding,) = box.check("--target", "infer,neenee,cursor,codex")
+    assert (finding["severity"], finding["targets"]) == ("error", ["neenee", "infer"])
+    assert finding["severities"] == {
+        "neenee": "error",
+        "infer": "error",
+        "cursor": "warning",
+        "codex": "info",
+    }
+    assert finding["message"] == (
+        "`: ` in an unquoted value is invalid YAML, so neenee and infer will skip this skill, "
+        "and Cursor may skip this skill. Quote the value."
     )

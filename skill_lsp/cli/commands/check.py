@@ -8,7 +8,7 @@ from functools import partial
 from importlib import import_module
 
 from skill_lsp.cli.options import add_target_option, bad_config, from_here, named_targets
-from skill_lsp.cli.outcome import Outcome
+from skill_lsp.cli.outcome import Outcome, Reason
 from skill_lsp.cli.parallel import map_on_all_cores
 from skill_lsp.cli.path_arguments import path_argument, path_arguments
 from skill_lsp.cli.terminal import CannotRun
@@ -17,7 +17,8 @@ from skill_lsp.files.paths import home_folder, lineage, name_of, on_disk, parent
 from skill_lsp.lint.baseline import Baselines
 from skill_lsp.lint.checker import Checker
 from skill_lsp.lint.examine import examine
-from skill_lsp.lint.finding import SEVERITIES, Finding
+from skill_lsp.lint.finding import Finding
+from skill_lsp.lint.severity import SEVERITIES
 from skill_lsp.resolver.config import read_config
 from skill_lsp.resolver.layout import Layout
 from skill_lsp.resolver.workspace import Workspace
@@ -77,7 +78,7 @@ def run(options: argparse.Namespace) -> int:
     shown = [finding for finding in findings if finding.severity != "info"] if options.quiet else findings
     skills = [real for real in checker.files if checker.is_skill(real)]
     reasons = Counter(
-        (assignment.target.id, assignment.why) for real in skills for assignment in checker.assignments(real)
+        Reason(one.target.id, one.why, one.is_chosen) for real in skills for one in checker.assignments(real)
     )
     silenced = sum(map(checker.count_silenced, checker.files))
     outcome = Outcome(len(skills), shown, reasons, accepted, fixed, options.summary, options.paths, silenced)

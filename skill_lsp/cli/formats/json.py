@@ -16,6 +16,8 @@ def render(outcome: Outcome) -> str:
             "severity": finding.severity,
             "message": finding.message,
             "targets": finding.targets,
+            "severities": {verdict.target: verdict.severity for verdict in finding.verdicts},
+            "also_judging": [verdict.target for verdict in finding.verdicts if not verdict.is_chosen],
             "fix": finding.fix and ("safe" if finding.fix.safe else "unsafe"),
         }
         for path, finding in outcome.with_paths()
@@ -25,6 +27,10 @@ def render(outcome: Outcome) -> str:
         "files_fixed": outcome.files_fixed,
         "in_baseline": outcome.in_baseline,
         "silenced": outcome.silenced,
+        "targets": [
+            {"target": reason.target, "chosen": reason.is_chosen, "why": reason.why, "files": files}
+            for reason, files in outcome.reasons.items()
+        ],
     }
     # Inside a string the quotes would be escaped, so this can only be the start of a finding.
     return as_json(report | {"findings": findings}, indent=None).replace('{"path":', '\n{"path":')

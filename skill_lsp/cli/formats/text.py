@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 from skill_lsp.cli.outcome import Outcome
 from skill_lsp.cli.terminal import Painter, printable, table, width
-from skill_lsp.lint.finding import SEVERITIES, Finding
+from skill_lsp.lint.finding import Finding
+from skill_lsp.lint.severity import SEVERITIES
+from skill_lsp.targets.registry import TARGETS
 from skill_lsp.text.wording import counted
 
 # With more findings than fit on a screen, a count for each rule follows them.
@@ -19,7 +21,7 @@ def render(outcome: Outcome) -> str:
     blocks = [] if outcome.wants_summary else list(_findings(outcome, paint))
     if len(outcome.findings) > (0 if outcome.wants_summary else _MANY_FINDINGS):
         blocks.append(_by_rule(outcome.findings))
-    closing = [paint(printable(line), "dim") for line in _targets(outcome)]
+    closing = [paint(printable(line), "dim") for line in [*_chosen(outcome), *_judging(outcome)]]
     return "\n\n".join([*blocks, "\n".join([*closing, paint(totals(outcome), "bold"), *_fixable(outcome)])])
 
 
@@ -71,10 +73,11 @@ def _by_rule(findings: list[Finding]) -> str:
     )
 
 
-def _targets(outcome: Outcome) -> list[str]:
+def _chosen(outcome: Outcome) -> list[str]:
     by_target: dict[str, list[str]] = {}
-    for (target, why), count in outcome.reasons.most_common():
-        by_target.setdefault(target, []).append(why if count == outcome.files else f"{count:,} {why}")
+    for (target, why, is_chosen), count in outcome.reasons.most_common():
+        if is_chosen:
+            by_target.setdefault(target, []).append(why if count == outcome.files else f"{count:,} {why}")
     agreeing: dict[str, list[str]] = {}
     for target, reasons in by_target.items():
         shown = [*reasons[:_REASONS_SHOWN], "and others"] if len(reasons) > _REASONS_SHOWN else reasons
@@ -83,6 +86,12 @@ def _targets(outcome: Outcome) -> list[str]:
         f"{'Targets' if len(group) > 1 else 'Target'} {', '.join(group)}: {why}."
         for why, group in agreeing.items()
     ]
+
+
+def _judging(outcome: Outcome) -> list[str]:
+    judging = {reason.target for reason in outcome.reasons if not reason.is_chosen}
+    names = ", ".join(target for target in TARGETS if target in judging)
+    return [f"Published skills were also judged by {names}."] if judging else []
 
 
 def _fixable(outcome: Outcome) -> list[str]:

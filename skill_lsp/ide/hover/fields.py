@@ -15,9 +15,13 @@ def explain_name(markup: Markup, view: SkillView) -> None:
     markup.items(grouped(view.chosen, _outcome))
     markup.say("Checked for:")
     markup.items(grouped(view.chosen, lambda one: one.assignment.why))
-    if view.others:
+    judges = [assignment.target for assignment in view.also_judging]
+    if judging := [one for one in view.others if one.assignment.target in judges]:
+        markup.say("Also judged by, since anyone may install it:")
+        markup.items(grouped(judging, _outcome))
+    if rest := [one for one in view.others if one.assignment.target not in judges]:
         markup.say("If it were installed for another agent:")
-        markup.items(grouped(view.others, _outcome))
+        markup.items(grouped(rest, _outcome))
 
 
 def _outcome(one: TargetResult) -> str:

@@ -1,14 +1,16 @@
 """Sorts the keys that a target does not read: misspelt, another agent's, or nobody's."""
 
-from functools import cache, lru_cache
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.targets.loading.decode import UnknownKey
-from skill_lsp.targets.registry import STANDARD, audience_of, field_readers
+from skill_lsp.targets.registry import STANDARD, audience_of, field_readers, program_titles, readers_by_keys
 from skill_lsp.targets.schema import Field
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.text.spelling import near_miss
+from skill_lsp.text.wording import series
 
 # A short word that is one letter from another agent's field is more often a field of the author's own.
 _DISTINCTIVE_LENGTH = 9
@@ -20,12 +22,17 @@ def readers_of(unknown: UnknownKey) -> list[Target]:
     return [] if unknown.within else field_readers().get(unknown.key.text, [])
 
 
-def readers_by_keys(header: Header, name: str) -> list[Target]:
-    """Of the targets that honour a field, those that know the most of the keys inside its value."""
-    readers = field_readers().get(name, [])
-    keys = {key.text for node in header.entries[name][1].walk() for key, _ in node.pairs()}
-    known = [len(keys & _keys_in(reader.schema.properties[name])) for reader in readers]
-    return [reader for reader, count in zip(readers, known, strict=True) if count == max(known)]
+def where_it_works(targets: Sequence[Target]) -> str:
+    """Completes a sentence about a field or placeholder. It names the common agents, if there are any."""
+    every = program_titles(targets) or [targets[0].title]
+    common = [target.title for target in targets if target.judges_libraries] or every
+    return f"works only in {'' if common == every else 'agents such as '}{series(common)}"
+
+
+def own_ways(name: str, skills: Iterable[Skill]) -> str:
+    """How to get a field's effect in the targets of these skills. Empty if none has a way."""
+    targets = dict.fromkeys(skill.target for skill in skills if name in skill.target.own_ways)
+    return " ".join(f"For {target.title}, {target.own_ways[name]}." for target in targets)
 
 
 def likely_readers(header: Header, name: str) -> list[Target]:
@@ -37,12 +44,6 @@ def likely_readers(header: Header, name: str) -> list[Target]:
         return sum(reader in readers for readers in extra), reader.basis == "observed"
 
     return sorted(readers_by_keys(header, name), key=likelihood, reverse=True)
-
-
-@cache
-def _keys_in(field: Field) -> frozenset[str]:
-    inner = [*field.properties.values(), *([field.items] if field.has_items else [])]
-    return frozenset(field.properties).union(*map(_keys_in, inner))
 
 
 def meant_field(skill: Skill, unknown: UnknownKey) -> tuple[str, Field] | None:

@@ -78,9 +78,8 @@ class Draft:
     def counterpart_of(self, finding: Finding, location: Location) -> Finding | None:
         """This draft's version of a finding of the base. None if it is gone for any of its targets."""
         left = self.findings_at(location, finding.rule)
-        if set(finding.targets).difference(*(other.targets for other in left)):
-            return None
-        return next(other for other in left if finding.targets[0] in other.targets)
+        remaining = {verdict.target: other for other in left[::-1] for verdict in other.verdicts}
+        return remaining[finding.targets[0]] if remaining.keys() >= set(finding.targets) else None
 
     @cached_property
     def _by_rule(self) -> dict[str, list[tuple[Finding, Location]]]:

@@ -51,9 +51,14 @@ def leaves_new_fault(before: Draft, after: Draft) -> bool:
 
 def _newly_affected(before: Draft, finding: Finding, location: Location) -> set[str]:
     """The finding's targets that did not have it, or not as an error."""
-    earlier = before.findings_at(location, finding.rule)
-    matches = [other for other in earlier if other.severity == "error" or finding.severity != "error"]
-    return set(finding.targets).difference(*(other.targets for other in matches))
+    earlier = [verdict for other in before.findings_at(location, finding.rule) for verdict in other.verdicts]
+    as_error = {verdict.target for verdict in earlier if verdict.severity == "error"}
+    at_all = {verdict.target for verdict in earlier}
+    return {
+        verdict.target
+        for verdict in finding.verdicts
+        if verdict.target not in (as_error if verdict.severity == "error" else at_all)
+    }
 
 
 def keeps_meaning(before: Draft, after: Draft) -> bool:

@@ -57,7 +57,11 @@ class Standard(Agent):
         if problem.effect in ("rejects", "loses"):
             return Consequence("the skill", f"breaks {self.title}")
         # What agents do in general adds nothing where real ones are named.
-        return Consequence("agents", f"will {problem.outcome}") if is_alone else None
+        if not is_alone:
+            return None
+        if is_guessed:
+            return Consequence("some agents", f"would {problem.outcome}")
+        return Consequence("agents", f"will {problem.outcome}")
 
     def audience(self, all_targets: Sequence[Target]) -> Sequence[Target]:
         return all_targets

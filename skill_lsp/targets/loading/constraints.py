@@ -11,7 +11,7 @@ from skill_lsp.text.edits import Fix, Span
 from skill_lsp.text.faults import FILE_START, SKIPS, Effect, Fault, FaultKind, Problem
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.units import measure, over_limit
-from skill_lsp.text.wording import code, did_you_mean, series
+from skill_lsp.text.wording import code, did_you_mean, kinds_of, series
 
 # Writes text as a scalar in the file's language.
 Writer = Callable[[str], str]
@@ -68,9 +68,12 @@ def text_problems(
 
 def _banned(field: Field, label: str, found: re.Match[str], span: Span, write: Writer) -> Problem:
     ban = field.bans[int(str(found.lastgroup)[1:])]
-    what = "a space" if found[0] == " " else code(found[0]) if found[0].isprintable() else ascii(found[0])
+    if ban.says == "contains" and len(found[0]) == 1:
+        flaw = f"has {kinds_of(re.findall(ban.pattern, found.string))}"
+    else:
+        flaw = f"{ban.says} {'a space' if found[0] == ' ' else code(found[0])}"
     kind = FaultKind.INVALID_NAME if field.is_name else FaultKind.INVALID_VALUE
-    problem = violated(field, kind, span, f"{label} {ban.says} {what}", ban.remedy or field.remedy or "")
+    problem = violated(field, kind, span, f"{label} {flaw}", ban.remedy or field.remedy or "")
     slug = re.sub(r"[^a-z0-9]+", "-", found.string.lower()).strip("-")
     loses_letters = any(character.isalnum() and not character.isascii() for character in found.string)
     if span == FILE_START or not slug or loses_letters or field.banned.search(slug):

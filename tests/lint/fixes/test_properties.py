@@ -135,11 +135,15 @@ def test_name_fixes_leave_no_new_error_or_collision(box, declared, options):
     for folder, name in zip(["a-b", "a_b", "c", "help"], declared, strict=True):
         box.write({f"{folder}/SKILL.md": f"---\nname: {name}\ndescription: Is {folder}.\n---\nGo.\n"})
 
+    def is_minor(finding):
+        """Such a finding is hidden while the file has another of its rule."""
+        return finding["severity"] == "info" and finding["also_judging"]
+
     def faults():
         return Counter(
             (finding["path"], finding["rule"], target)
             for finding in box.check(*options)
-            if finding["severity"] == "error" or "collision" in finding["rule"]
+            if finding["severity"] == "error" or ("collision" in finding["rule"] and not is_minor(finding))
             for target in finding["targets"]
         )
 

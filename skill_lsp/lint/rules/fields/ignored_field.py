@@ -1,52 +1,111 @@
 """A field works in other agents, and does nothing in this one.
 
-It is a warning when the field changes what a skill does, such as `disable-model-invocation`, and info when
-it only describes the skill. Fields that are just for people, such as `license` and `version`, are left alone.
-Under `standard`, all such fields make one finding that says who honours them: info, or a warning if you
-asked for `standard` by name.
+It is a warning when the field changes what a skill does, such as `context`, and info when it only describes
+the skill or has its default value. If you did not name the agent, and another of the skill's targets honours
+the field, it is a warning only if the field holds the model back, as `disable-model-invocation` does, or if
+the agent has its own way to say the same. Fields that are just for people, such as `version`, are left alone.
+Under `standard`, all such fields make one finding: info, or a warning if you asked for `standard` by name.
 """
 
 from collections.abc import Iterator
 
-from skill_lsp.lint.analyses.unknown_keys import readers_of
+from skill_lsp.lint.analyses.unknown_keys import own_ways, readers_of, where_it_works
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, UnknownKeysCheck, register
-from skill_lsp.targets.registry import audience_of, program_titles
+from skill_lsp.targets.loading.decode import UnknownKey
+from skill_lsp.targets.registry import audience_of
+from skill_lsp.targets.schema import Field
 from skill_lsp.targets.skill import Skill
-from skill_lsp.targets.target import Target
 from skill_lsp.text.faults import Effect, Fault, Problem
 from skill_lsp.text.wording import series
 
 _EXAMPLE = Example("codex", sample("disable-model-invocation: true"), sample())
+_RESTRICTIONS = ("disable-model-invocation", "disallowed-tools")
+_ALLOW = "If that is acceptable, list it in `allowed-fields` in the config."
 
 
 def _check(skill: Skill) -> Iterator[Problem]:
-    foreign = [(unknown.key, readers) for unknown in skill.unknown if (readers := readers_of(unknown))]
+    foreign = [unknown for unknown in skill.unknown if readers_of(unknown)]
     if not foreign or skill.header is None:
         return
-    audience = audience_of(skill.target)
-    if all(reader in audience for _, readers in foreign for reader in readers):
-        # The skill may well reach the agents that honour these fields.
-        named = series(f"`{key.text}` ({_titles(readers)})" for key, readers in foreign)
-        cause = f"{named} {'is' if len(foreign) == 1 else 'are'} not in {skill.target.short_title}"
-        effect: Effect = "alters" if skill.is_asked_for else "harmless"
-        remedy = "Only the agents named will honour " + ("it." if len(foreign) == 1 else "them.")
-        yield Fault(skill.header.span(foreign[0][0]), cause, remedy).costing(effect)
+    if len(audience_of(skill.target)) > 1:
+        yield _not_in_specification(skill, foreign)
         return
-    for key, readers in foreign:
-        span, own = skill.header.span(key), skill.target.schema.properties.get(key.text)
-        fields = [reader.schema.properties[key.text] for reader in readers]
-        if fields[0].is_for_people:
-            continue
-        effect = "harmless" if all(field.is_inert for field in fields) else "alters"
-        detail = (own.quirks.unimplemented or "") if own else ""
-        cause = f"`{key.text}` works only in {_titles(readers)}"
-        remedy = "If that is acceptable, list it in `allowed-fields` in the config."
-        yield Fault(span, cause, remedy, unnecessary=True).costing(effect, "ignore it", detail=detail)
+    for unknown in foreign:
+        if not _definitions(unknown)[0].is_for_people:
+            own = skill.target.schema.properties.get(unknown.key.text)
+            detail = (own.quirks.unimplemented or "") if own else ""
+            effect: Effect = "alters" if _is_missed(skill, unknown) else "harmless"
+            yield _ignored(skill, unknown).costing(effect, "ignore it", detail=detail)
 
 
-def _titles(readers: list[Target]) -> str:
-    return series(program_titles(readers) or [readers[0].title])
+def _not_in_specification(skill: Skill, foreign: list[UnknownKey]) -> Problem:
+    assert skill.header is not None
+    effect: Effect = "alters" if skill.is_asked_for else "harmless"
+    first = foreign[0]
+    if not _definitions(first)[0].is_for_people and any(one.is_chosen for one in _ignoring(skill, first)):
+        # A chosen agent reports this key, and one finding is enough.
+        return _ignored(skill, first).costing(effect)
+    names = series(f"`{unknown.key.text}`" for unknown in foreign)
+    cause = f"{names} {'is' if len(foreign) == 1 else 'are'} not in {skill.target.short_title}"
+    notes = [f"{_cause(one)}. {_own_ways(skill, one)}".rstrip() for one in foreign if _is_working(one)]
+    remedy = " ".join(notes) or "Agents load the skill anyway, but strict validators refuse it."
+    return Fault(skill.header.span(first.key), cause, remedy).costing(effect)
+
+
+def _ignored(skill: Skill, unknown: UnknownKey) -> Fault:
+    assert skill.header is not None
+    remedy = _own_ways(skill, unknown) or _ALLOW
+    return Fault(skill.header.span(unknown.key), _cause(unknown), remedy, unnecessary=True)
+
+
+def _cause(unknown: UnknownKey) -> str:
+    if _is_working(unknown):
+        return f"`{unknown.key.text}` {where_it_works(readers_of(unknown))}"
+    return f"`{unknown.key.text}` is not a field in every agent"
+
+
+def _definitions(unknown: UnknownKey) -> list[Field]:
+    return [reader.schema.properties[unknown.key.text] for reader in readers_of(unknown)]
+
+
+def _is_working(unknown: UnknownKey) -> bool:
+    return not all(field.is_inert for field in _definitions(unknown))
+
+
+def _has_default(skill: Skill, unknown: UnknownKey) -> bool:
+    """Whether the value asks for what an agent without the field does anyway."""
+    assert skill.header is not None
+    pair = skill.header.entries.get(unknown.key.text)
+    if pair is None or unknown.key.text in skill.target.schema.properties:
+        return False
+    defaults = (field.default for field in _definitions(unknown)[::-1] if field.default is not None)
+    return pair[1].text.lower() == str(next(defaults, None)).lower()
+
+
+def _is_missed(skill: Skill, unknown: UnknownKey) -> bool:
+    """Whether the author expects this agent to act on the field."""
+    name = unknown.key.text
+    if not _is_working(unknown) or _has_default(skill, unknown):
+        return False
+    if skill.is_asked_for or name in _RESTRICTIONS or name in skill.target.own_ways:
+        return True
+    receivers = {target for other in skill.for_all_targets for target in audience_of(other.target)}
+    return receivers.isdisjoint(readers_of(unknown))
+
+
+def _ignoring(skill: Skill, unknown: UnknownKey) -> list[Skill]:
+    """The skill as each agent that ignores the key loads it."""
+    return [
+        other
+        for other in skill.for_all_targets
+        if len(audience_of(other.target)) == 1
+        and any(theirs.key.text == unknown.key.text and not theirs.within for theirs in other.unknown)
+    ]
+
+
+def _own_ways(skill: Skill, unknown: UnknownKey) -> str:
+    return "" if _has_default(skill, unknown) else own_ways(unknown.key.text, _ignoring(skill, unknown))
 
 
 register(Rule("ignored-field", __doc__, _EXAMPLE, UnknownKeysCheck(_check)))

@@ -3,13 +3,14 @@
 It does no harm: every agent ignores keys that it does not know. The specification keeps your own keys
 under `metadata`, and its reference validator and Claude's upload form refuse them anywhere else. To keep a
 key where it is, list it under `allowed-fields` in the config. A stray key inside a field that does
-something, such as a hook, is a warning, unless it could be the name of a new event.
+something, such as a hook, is a warning, unless it could be the name of a new event. So is a key for which
+one of the targets has a way of its own, such as `allow_implicit_invocation`.
 """
 
 import re
 from collections.abc import Iterator
 
-from skill_lsp.lint.analyses.unknown_keys import meant_field, readers_of
+from skill_lsp.lint.analyses.unknown_keys import meant_field, own_ways, readers_of
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, UnknownKeysCheck, register
 from skill_lsp.targets.skill import Skill
@@ -31,6 +32,8 @@ def _check(skill: Skill) -> Iterator[Problem]:
         remedy = (
             "Remove it." if unknown.within else "Move it under `metadata`, or list it in `allowed-fields`."
         )
+        if not unknown.within and (ways := own_ways(unknown.key.text, skill.for_all_targets)):
+            effect, remedy = "alters", ways
         where = " here" if unknown.within else ""
         cause = f"{code(unknown.key.text)} is not a field that any agent reads{where}"
         yield Fault(skill.header.span(unknown.key), cause, remedy, unnecessary=True).costing(effect)

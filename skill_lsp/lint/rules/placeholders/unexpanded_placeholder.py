@@ -20,6 +20,7 @@ from skill_lsp.lint.analyses.intent import (
     is_taught,
 )
 from skill_lsp.lint.analyses.numbered_placeholders import declared_count, sort_positions
+from skill_lsp.lint.analyses.unknown_keys import where_it_works
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.registry import TARGETS
@@ -60,7 +61,7 @@ def _check(skill: Skill) -> Iterator[Problem]:
         expanders = _EXPANDERS[form]
         span = None if target in expanders else next(_uses(skill, form), None)
         if span:
-            cause = f"{code(span.of(text))} works only in {series(other.title for other in expanders)}"
+            cause = f"{code(span.of(text))} {where_it_works(expanders)}"
             yield Fault(span, cause, _remedy(target, form)).costing(*cost)
 
 

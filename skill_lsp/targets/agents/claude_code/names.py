@@ -15,7 +15,7 @@ from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.constraints import violated
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.text.faults import FILE_START, FaultKind
-from skill_lsp.text.wording import code
+from skill_lsp.text.wording import code, kinds_of
 
 # The commands and bundled skills of every session. A folder can replace one, and `name` cannot.
 _ALWAYS_BUILT_IN = frozenset(
@@ -102,7 +102,7 @@ def _declared_name(skill: ParsedSkill) -> str | None:
     if not name:
         return None
     if character := " " if " " in name else refused_character(name):
-        field, cause = skill.schema.properties["name"], f"`name` contains {_character(character)}"
+        field, cause = skill.schema.properties["name"], f"`name` has {kinds_of(character)}"
         skill.report(violated(field, FaultKind.INVALID_NAME, skill.span("name"), cause, "Remove it."))
         return None
     return name

@@ -73,6 +73,12 @@ _SKILL_PARSING = Parsing(
 _PLUGIN_PARSING = _SKILL_PARSING._replace(max_file_bytes=1024 * 1024)
 _COMMAND_PARSING = _PLUGIN_PARSING._replace(skipped_fields=("name",))
 _ROOTS = {".claude/skills": claude_roots.SKILLS, ".claude/commands": claude_roots.COMMANDS}
+_OWN_WAYS = {
+    "globs": "use `paths`",
+    "policy": "use `disable-model-invocation`",
+    "allow_implicit_invocation": "use `disable-model-invocation`",
+    "triggers": "use `when_to_use`",
+}
 
 
 @register
@@ -81,6 +87,8 @@ class ClaudeCode(Agent):
     title = "Claude Code"
     release = "2.1.358"
     basis = "observed"
+    judges_libraries = True
+    own_ways = _OWN_WAYS
 
     locations = Locations(
         project_roots=_ROOTS,

@@ -32,7 +32,7 @@ from skill_lsp.targets.target import register
 from skill_lsp.text.faults import FILE_START, Fault, FaultKind
 from skill_lsp.text.rust import BLANK
 from skill_lsp.text.units import cut
-from skill_lsp.text.wording import code, counted
+from skill_lsp.text.wording import code, counted, kinds_of
 
 _MAX_QUALIFIED_NAME = 129
 _MAX_FOLDERS = 2_000
@@ -49,6 +49,12 @@ _PICKER_ONLY = "call it only from the `/skills` picker"
 
 _WALK = Walk(min_depth=0, max_depth=6, file_links=False)
 _ROOTS = dict.fromkeys((".codex/skills", ".agents/skills"), _WALK)
+_OWN_WAYS = {
+    "disable-model-invocation": f"set `policy.allow_implicit_invocation: false` in `{_COMPANION}`",
+    "policy": f"move it to `{_COMPANION}`",
+    "allow_implicit_invocation": f"move it under `policy` in `{_COMPANION}`",
+    "short-description": "move it under `metadata`",
+}
 
 
 @register
@@ -57,6 +63,8 @@ class Codex(Agent):
     title = "Codex"
     release = "0.177.4"
     basis = "observed"
+    judges_libraries = True
+    own_ways = _OWN_WAYS
 
     locations = Locations(
         project_roots=_ROOTS,
@@ -109,6 +117,11 @@ class Codex(Agent):
                 skill.reject(
                     FaultKind.FIELD_TOO_LONG, skill.span("name"), cause, "Shorten either name.", detail
                 )
+        if not re.fullmatch(_NAME, skill.name) and not skill.is_rejected:
+            label = "`name`" if skill.name == skill.fields.get("name") else f"The name {code(skill.name)}"
+            cause = f"{label} has {kinds_of(re.sub(_NAME, '', skill.name))}"
+            fault = FaultKind.INVALID_NAME.at(skill.span("name"), cause, "Use letters, digits and hyphens.")
+            skill.report(fault.costing("alters", _PICKER_ONLY))
         if _is_in_portable_plugin(skill):
             room = _MAX_PORTABLE_BYTES - len(skill.document.text[: skill.body.start].encode(errors="replace"))
             limit_body(skill, max(room, 0), "bytes", "cut it here, as the plugin is in the portable format")
@@ -222,8 +235,6 @@ def _give_command(entry: Entry, bundled: tuple[str, ...]) -> None:
     command = f"${entry.name}"
     if not re.fullmatch(_NAME, entry.name):
         entry.reason = f"{code(command)} has a character that cannot be part of a mention"
-        remedy = "Use letters, digits and hyphens in the name."
-        entry.report(FaultKind.INVALID_NAME, "alters", entry.reason, _PICKER_ONLY, remedy)
     elif entry.name.upper() in _SHELL_VARIABLES:
         entry.reason = f"`{command}` is taken for an environment variable"
         entry.report(FaultKind.BUILTIN_COLLISION, "alters", entry.reason, _PICKER_ONLY, "Rename the skill.")

@@ -74,6 +74,7 @@ class Copilot(Agent):
     title = "Copilot"
     release = "1.0.102"
     basis = "observed"
+    judges_libraries = True
 
     locations = Locations(
         project_roots={

@@ -27,7 +27,7 @@ from skill_lsp.targets.loading.parsing import Parsing, Repair
 from skill_lsp.targets.target import register
 from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.javascript import SPACE, SPACES, trim
-from skill_lsp.text.wording import code
+from skill_lsp.text.wording import code, kinds_of
 
 _WALK = Walk(min_depth=0, skipped_folders=("node_modules",))
 _MANIFEST = "gemini-extension.json"
@@ -57,6 +57,7 @@ class Gemini(Agent):
     title = "Gemini CLI"
     release = "0.72.0"
     basis = "observed"
+    judges_libraries = True
 
     locations = Locations(
         project_roots=_ROOTS,
@@ -124,7 +125,7 @@ class Gemini(Agent):
         written, description = (js_yaml.text_of(skill.header, key) for key in ("name", "description"))
         name = written.translate(_REPLACED_IN_NAMES)
         if name != written:
-            cause = f"`name` contains {code(next(c for c in written if ord(c) in _REPLACED_IN_NAMES))}"
+            cause = f"`name` has {kinds_of(c for c in written if ord(c) in _REPLACED_IN_NAMES)}"
             outcome, remedy = f"call the skill {code(name)}", "Use hyphens instead."
             skill.report(
                 FaultKind.INVALID_NAME.at(skill.span("name"), cause, remedy).costing("alters", outcome)

@@ -24,7 +24,7 @@ from skill_lsp.targets.target import register
 from skill_lsp.text.edits import Edit, Excerpt, Span
 from skill_lsp.text.faults import Fault, FaultKind
 from skill_lsp.text.javascript import SPACE, locale_order, trim
-from skill_lsp.text.wording import code
+from skill_lsp.text.wording import code, kinds_of
 
 _WALK = Walk(min_depth=0, max_depth=ANY_DEPTH)
 _SHARED_ROOTS = {".claude/skills": _WALK._replace(hidden=True), ".agents/skills": _WALK._replace(hidden=True)}
@@ -56,12 +56,17 @@ def _block_edits(text: str) -> Iterator[Edit]:
                 yield Edit(Span(line.start(2) + len(value), line.end(2)), "")
 
 
+_OWN_WAYS = {"disable-model-invocation": "deny the skill under `permission.skill` in `opencode.json`"}
+
+
 @register
 class OpenCode(Agent):
     id = "opencode"
     title = "OpenCode"
     release = "1.19.5"
     basis = "observed"
+    judges_libraries = True
+    own_ways = _OWN_WAYS
 
     locations = Locations(
         project_roots=_PROJECT_ROOTS,
@@ -131,7 +136,9 @@ class OpenCode(Agent):
         if "description" in skill.fields:
             skill.description = js_yaml.text_of(skill.header, "description")
         if not _can_be_typed(skill.name):
-            cause = "`name` contains white space" if skill.name else "`name` is empty"
+            cause = (
+                f"`name` has {kinds_of(filter(str.isspace, skill.name))}" if skill.name else "`name` is empty"
+            )
             outcome, remedy = "give this skill no command", self.schema.properties["name"].remedy or ""
             skill.report(
                 FaultKind.INVALID_NAME.at(skill.span("name"), cause, remedy).costing("alters", outcome)
