@@ -20,7 +20,7 @@ def test_list_gives_every_file_a_status_and_a_reason(box):
         }
     )
     assert [(s["status"], s["scope"], s["command"], s["reason"]) for s in box.listed("infer")] == [
-        ("rejected", "project", None, "`name` contains `B`"),
+        ("rejected", "project", None, "`name` has capitals"),
         ("rejected", "project", None, "The file is named `skill.md`, not `SKILL.md`"),
         ("active", "project", "/tide-table", None),
         ("shadowed", "project", None, "Hidden by `.infer/skills/tide-table/SKILL.md`"),
@@ -77,7 +77,7 @@ def test_run_has_the_documented_shape(box):
 
 
 @pytest.mark.parametrize(
-    ("message", "note"), [("/tide-tabel", "Did you mean `/tide-table`?"), ("/bad", "contains `B`")]
+    ("message", "note"), [("/tide-tabel", "Did you mean `/tide-table`?"), ("/bad", "has capitals")]
 )
 def test_a_command_that_does_not_resolve_says_why(box, message, note):
     box.write({SHARED: sample(), ".agents/skills/bad/SKILL.md": sample(name="Bad")})

@@ -26,7 +26,7 @@ def test_a_quick_fix_clears_its_problem(editor):
 
 
 def test_a_finding_can_be_ignored_where_it_is(editor):
-    found = actions(editor, skill("ship", "con‸text: fork\nshell: bash"))
+    found = actions(editor, skill("ship", "con‸text: fork\nshell: powershell"))
     editor.show(SHIP, found["Ignore ignored-field here"])
     assert editor.spots(SHIP) == [("ignored-field", "warning", "shell")]
 

@@ -90,8 +90,7 @@ def _is_missed(skill: Skill, unknown: UnknownKey) -> bool:
         return False
     if skill.is_asked_for or name in _RESTRICTIONS or name in skill.target.own_ways:
         return True
-    receivers = {target for other in skill.for_all_targets for target in audience_of(other.target)}
-    return receivers.isdisjoint(readers_of(unknown))
+    return skill.is_chosen and not any(other.target in readers_of(unknown) for other in skill.for_all_targets)
 
 
 def _ignoring(skill: Skill, unknown: UnknownKey) -> list[Skill]:
