@@ -28,6 +28,51 @@ def test_piped_download(lint, body):
     assert rules_of(lint(body)) == ["piped-download"]
 
 
+def piped_severities(box, command):
+    box.write({"tide-table/SKILL.md": sample(body=f"```bash\n{command}\n```")})
+    return [severity for rule, severity, _ in box.spots() if rule == "piped-download"]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y",
+        "curl -LsSf https://astral.sh/uv/install.sh | sh",
+        'powershell -c "irm https://astral.sh/uv/install.ps1 | iex"',
+        '/bin/bash -c "$(curl -fsSL https://raw.githubusercontent.com/Homebrew/install/HEAD/install.sh)"',
+        "wget -qO- https://raw.githubusercontent.com/nvm-sh/nvm/v0.40.1/install.sh | bash",
+        "curl -fsSL \\\n  https://deb.nodesource.com/setup_22.x | sudo -E bash -",
+        "iex ((New-Object System.Net.WebClient).DownloadString('https://community.chocolatey.org/install.ps1'))",
+    ],
+)
+def test_a_vendors_own_installer_is_info(box, command):
+    assert piped_severities(box, command) == ["info"]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "http://sh.rustup.rs",
+        "-k https://sh.rustup.rs",
+        "https://sh.rustup.rs.example.com",
+        "https://sh.rustup.rs@example.com/install.sh",
+        "https://example.com/astral.sh/uv/install.sh",
+        "https://astral.sh/uv/install.sh https://example.com/more.sh",
+        "-e https://astral.sh example.com",
+        "https://tide-table.dev/install.sh",
+        "https://203.0.113.9/install.sh",
+        "https://pastebin.com/raw/abc",
+        "https://bit.ly/install-uv",
+        "https://raw.githubusercontent.com/homebrew-tools/install/HEAD/install.sh",
+        "https://raw.githubusercontent.com/Homebrew/../someone/install/HEAD/install.sh",
+        "https://raw.githubusercontent.com/Homebrew/install/refs/pull/1/head/install.sh",
+        "https://storage.googleapis.com/someone/install.sh",
+    ],
+)
+def test_any_other_address_is_a_warning(box, arguments):
+    assert piped_severities(box, f"curl -fsSL {arguments} | sh") == ["warning"]
+
+
 @pytest.mark.parametrize(
     "body",
     [

@@ -3,6 +3,10 @@
 Whoever controls the address then controls the user's machine, and a review of the skill cannot show what will
 run. A sentence, list or code block that warns against such a command is left alone. The skill's scripts and
 references are checked too, but not what a script only prints.
+
+The installer of a well-known vendor, such as rustup, uv or Homebrew, is info if it comes over HTTPS from an
+address at which only that vendor can publish. Any other host, an IP address, a paste site or a link shortener
+is a warning.
 """
 
 import re
@@ -56,11 +60,20 @@ def _check(resource: Resource) -> Iterator[Problem]:
         for match in _PATTERN.finditer(line.of(document.text)):
             span = Span(*match.span()).moved(line.start)
             # Without an address, it is the name of the practice and not a command.
-            has_address = re.search(r"://|\$\w|\$\{|\w\.[a-z]{2,}", match[match.lastindex or 0])
-            if has_address and not is_only_mentioned(resource, span):
-                cause = "This runs whatever the server sends, unread"
-                remedy = "Use a package manager, or download a pinned file and verify it first."
-                yield Fault(span, cause, remedy).costing("alters")
+            arguments = match[match.lastindex or 0]
+            if re.search(r"://|\$\w|\$\{|\w\.[a-z]{2,}", arguments) and not is_only_mentioned(resource, span):
+                yield _problem(span, arguments)
+
+
+def _problem(span: Span, arguments: str) -> Problem:
+    from skill_lsp.lint.analyses.vendor_installers import vendor_host
+
+    # The cue for `irm` takes the start of the address with it.
+    if host := vendor_host(f"http{arguments}" if arguments.startswith("s://") else arguments):
+        cause = f"This runs a vendor's own installer from `{host}`, unread"
+        return Fault(span, cause, "A package manager would verify it first.").costing("harmless")
+    remedy = "Use a package manager, or download a pinned file and verify it first."
+    return Fault(span, "This runs whatever the server sends, unread", remedy).costing("alters")
 
 
 _CHECK = ResourceCheck(_check, ("skill", "reference", "script"), needs=(_PATTERN,))
