@@ -3,7 +3,7 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 
 from skill_lsp.files.disk import Disk, Unreadable
 from skill_lsp.files.paths import joined, parent, shown
@@ -74,13 +74,17 @@ class Baseline:
         left = [finding for finding in findings if not take_entry(finding, [finding.severity])]
         return [finding for finding in left if not take_entry(finding, _accepting_severities(finding))]
 
-    def rewrite(self, findings: Iterable[Finding], was_checked: Callable[[str], bool]) -> None:
-        """Record these findings. What is recorded for files that were not checked stays."""
+    def rewrite(
+        self, findings: Iterable[Finding], was_checked: Callable[[str], bool], skipped_rules: Container[str]
+    ) -> None:
+        """Record these findings. What is recorded for files or rules that were not checked stays."""
         counts = Counter(map(self._key, findings))
         renewed = {key[0] for key in counts}
         for key, count in self._counts.items():
             path = joined(parent(self.path), key[0])
-            if key[0] not in renewed and not was_checked(path) and os.path.lexists(path):
+            if key[1] in skipped_rules or (
+                key[0] not in renewed and not was_checked(path) and os.path.lexists(path)
+            ):
                 counts[key] = count
         # One finding to a line keeps diffs and merges small.
         rows = [json.dumps(dict(zip(_KEYS, key, strict=True), count=counts[key])) for key in sorted(counts)]

@@ -3,8 +3,9 @@
 `check` makes one pass. The server keeps a checker, and examines a file again at each edit.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
+from skill_lsp.files.paths import parent
 from skill_lsp.lint.cross_check import CrossCheck
 from skill_lsp.lint.examine import Report, examine
 from skill_lsp.lint.finding import Finding, FindingBuilder, without_minor_repeats
@@ -25,8 +26,10 @@ from skill_lsp.text.limits import MAX_FINDINGS_PER_FILE
 class Checker:
     """Files are known by their real paths."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, selected: Collection[str] = RULES) -> None:
+        """Only the `selected` rules are reported and fixed. All run, to judge comments and fixes."""
         self.workspace = workspace
+        self.selected = selected
         self.files: dict[str, SkillFile] = {}
         self.reports: dict[str, Report] = {}
         self._assignments: dict[str, list[Assignment]] = {}
@@ -112,16 +115,20 @@ class Checker:
             idle = list(unused(comments, findings, file.settings.levels)) if self.sees_all else []
             findings = [finding for finding in findings if not is_silenced(finding, comments)]
             findings += self._about_checking(file, idle)
-        findings = without_minor_repeats(findings)
+        findings = self._of_selected_rules(without_minor_repeats(findings))
         if len(findings) > MAX_FINDINGS_PER_FILE:
             findings = self._most_severe(file, findings)
         return sorted(findings, key=_in_order) if len(findings) > 1 else findings
 
     def count_silenced(self, real: str) -> int:
         comments = self.reports[real].suppressions
-        return (
-            sum(is_silenced(finding, comments) for finding in self._before_comments(real)) if comments else 0
-        )
+        if not comments:
+            return 0
+        findings = self._of_selected_rules(self._before_comments(real))
+        return sum(is_silenced(finding, comments) for finding in findings)
+
+    def _of_selected_rules(self, findings: list[Finding]) -> list[Finding]:
+        return [finding for finding in findings if finding.rule in self.selected]
 
     def _before_comments(self, real: str) -> list[Finding]:
         across = [
@@ -164,7 +171,18 @@ class Checker:
         # An agent that only judges a library will be run in other projects, with their settings.
         chosen = {one.skill_set for several in self._assignments.values() for one in several if one.is_chosen}
         skill_sets = [skill_set for skill_set in self.cross_checks if skill_set in chosen]
-        return check_other_files(self.workspace, skill_sets, self.config_errors())
+        return self._of_selected_rules(check_other_files(self.workspace, skill_sets, self.config_errors()))
+
+    def findings_by_baseline(self, chosen: str | None = None) -> dict[str, list[Finding]]:
+        """All findings, by the path of the baseline that may accept them: `chosen`, or else the usual one."""
+        groups: dict[str, list[Finding]] = {}
+        for real, file in self.files.items():
+            groups.setdefault(chosen or file.context.baseline_path, []).extend(self.findings(real))
+        for finding in self.findings_on_other_files():
+            context = self.workspace.layout.at(parent(finding.path))
+            groups.setdefault(chosen or context.baseline_path, []).append(finding)
+        # Several skills can find one fault in a file that they share.
+        return {path: list(dict.fromkeys(findings)) for path, findings in groups.items()}
 
     def config_errors(self) -> list[ConfigError]:
         for config in self.workspace.layout.configs:

@@ -1,7 +1,7 @@
 """skill-lsp's own configuration: `skill-lsp.toml`, or `[tool.skill-lsp]` in pyproject.toml."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -64,6 +64,12 @@ class Config:
         self.error: ConfigError | None = None
         self.settings = FileSettings().changed_by(self.table)
         self.baseline = joined(self.folder, self.table["baseline"]) if "baseline" in self.table else None
+
+    def switch_on(self, rules: Iterable[str]) -> None:
+        """For all files but those whose overrides switch them off. A level that is set stays."""
+        levels = self.settings.levels
+        switched = {rule: "on" for rule in rules if levels.get(rule, "off") == "off"}
+        self.settings = self.settings._replace(levels={**levels, **switched})
 
     def excludes(self, path: str) -> bool:
         """A folder's path ends in `/`."""

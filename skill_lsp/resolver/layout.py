@@ -1,7 +1,7 @@
 """For each folder: its project, its config, and the agents' roots that contain it."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from skill_lsp.files.access import Access, Signs
@@ -71,8 +71,12 @@ class Layout:
         is_live: bool = False,
         config: Config | None = None,
         named: Sequence[str] = (),
+        rules_on: Collection[str] = (),
     ) -> None:
-        """`config` replaces all config files. `named` are other folders that the user has asked about."""
+        """`config` replaces all config files. `named` are other folders that the user has asked about.
+
+        `rules_on` are switched on in every config.
+        """
         self.disk = disk
         self.agent_configs = ConfigFiles(disk)
         self._real_home = home_folder()
@@ -91,6 +95,9 @@ class Layout:
         self._user = home, variables
         self._is_live = is_live
         self._fixed_config = config
+        self._rules_on = rules_on
+        self._default_config = config or Config()
+        self._default_config.switch_on(rules_on)
         self._contexts: dict[str, FolderContext] = {}
         self._roots_by_path: dict[str, dict[Target, EnclosingRoot]] = {}
         self._skill_sets: dict[tuple[object, ...], SkillSet] = {}
@@ -99,7 +106,7 @@ class Layout:
         self.discovery = Discovery(disk)
         # Configs and baselines that do not count, because they are in a skill's folder.
         self.disregarded: list[str] = []
-        self._outside = FolderContext(projects[0] if projects else home or "", config or Config())
+        self._outside = FolderContext(projects[0] if projects else home or "", self._default_config)
         for project in projects or [self._outside.project]:
             self._register_project(project)
         if projects:
@@ -204,7 +211,7 @@ class Layout:
         if outer.is_in_skill:
             return outer._replace(project=top, baseline=outer.baseline_path)
         # Nothing above a repository affects it, except a root that it is cloned into.
-        config = self._outside.config if top not in self._projects else self._fixed_config or Config()
+        config = self._outside.config if top not in self._projects else self._default_config
         return FolderContext(top, config, outer.enclosing_roots, is_in_repository=top != self._real_home)
 
     def _is_top(self, folder: str, outer: FolderContext) -> bool:
@@ -245,6 +252,7 @@ class Layout:
             if name in self.disk.listing(folder).files and (
                 config := read_config(f"{folder}/{name}", self.disk)
             ):
+                config.switch_on(self._rules_on)
                 self.configs.append(config)
                 return config
         return None

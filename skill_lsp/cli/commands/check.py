@@ -13,11 +13,12 @@ from skill_lsp.cli.parallel import map_on_all_cores
 from skill_lsp.cli.path_arguments import path_argument, path_arguments
 from skill_lsp.cli.terminal import CannotRun
 from skill_lsp.files.caching_disk import CachingDisk
-from skill_lsp.files.paths import home_folder, lineage, name_of, on_disk, parent
+from skill_lsp.files.paths import home_folder, lineage, name_of, on_disk
 from skill_lsp.lint.baseline import Baselines
 from skill_lsp.lint.checker import Checker
 from skill_lsp.lint.examine import examine
 from skill_lsp.lint.finding import Finding
+from skill_lsp.lint.registry import RULES, explain_unknown_rule
 from skill_lsp.lint.severity import SEVERITIES
 from skill_lsp.resolver.config import read_config
 from skill_lsp.resolver.layout import Layout
@@ -29,7 +30,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="*", metavar="PATH", help="files and folders (default: this folder)")
     add_target_option(parser)
-    add("--format", choices=("text", "json", "github", "sarif"), default="text")
+    add("--format", choices=("text", "concise", "json", "github", "sarif"), default="text")
+    add(
+        "--select",
+        action="append",
+        default=[],
+        metavar="RULE",
+        help="report and fix only this rule, even if it is off; may be repeated",
+    )
     add("--fix", action="store_true", help="apply the fixes that keep what the author meant")
     add("--unsafe-fixes", action="store_true", help="with --fix or --diff, take the other fixes too")
     add("--diff", action="store_true", help="show the fixes, and change nothing")
@@ -82,7 +90,8 @@ def run(options: argparse.Namespace) -> int:
     )
     silenced = sum(map(checker.count_silenced, checker.files))
     outcome = Outcome(len(skills), shown, reasons, accepted, fixed, options.summary, options.paths, silenced)
-    print(import_module(f"skill_lsp.cli.formats.{options.format}").render(outcome))
+    if output := import_module(f"skill_lsp.cli.formats.{options.format}").render(outcome):
+        print(output)
     failing = SEVERITIES[: 2 if options.strict else 1]
     return 2 if failed else int(any(finding.severity in failing for finding in findings))
 
@@ -95,10 +104,11 @@ def _examine_all(options: argparse.Namespace, disk: CachingDisk) -> Checker:
     config = read_config(options.config, disk) if options.config else None
     if options.config and config is None:
         raise CannotRun(f"`{from_here(options.config)}` has no `[tool.skill-lsp]`.")
+    selected = _selected_rules(options)
     user = (home_folder(), os.environ) if options.user else (None, None)
-    layout = Layout(disk, [on_disk(".")], *user, config=config, named=paths)
+    layout = Layout(disk, [on_disk(".")], *user, config=config, named=paths, rules_on=selected)
     workspace = Workspace(layout, named_targets(options))
-    checker = Checker(workspace)
+    checker = Checker(workspace, selected or RULES)
     files = workspace.files_named(paths)
     if options.user and paths == [on_disk(".")] and not files:
         files = workspace.files_in(layout.folders_of_user(paths[0]))
@@ -115,24 +125,26 @@ def _examine_all(options: argparse.Namespace, disk: CachingDisk) -> Checker:
     return checker
 
 
+def _selected_rules(options: argparse.Namespace) -> set[str]:
+    names = {name.strip() for several in options.select for name in several.split(",")} - {""}
+    if options.select and not names:
+        raise CannotRun("--select needs a rule. `skill-lsp rule` lists them.")
+    for name in sorted(names - RULES.keys()):
+        raise CannotRun(". ".join(explain_unknown_rule(name)))
+    return names
+
+
 def _new_findings(checker: Checker, options: argparse.Namespace) -> tuple[list[Finding], int]:
     """The findings that no baseline has, and how many others there were."""
     chosen = options.baseline
     if chosen and not options.write_baseline and not os.path.lexists(chosen):
         raise CannotRun(f"`{from_here(options.baseline)}` does not exist. Make it with --write-baseline.")
-    groups: dict[str, list[Finding]] = {}
-    for real, file in checker.files.items():
-        groups.setdefault(chosen or file.context.baseline_path, []).extend(checker.findings(real))
-    for finding in checker.findings_on_other_files():
-        context = checker.workspace.layout.at(parent(finding.path))
-        groups.setdefault(chosen or context.baseline_path, []).append(finding)
+    groups = checker.findings_by_baseline(chosen)
     baselines, new = Baselines(checker.workspace.disk), []
-    for path, with_repeats in groups.items():
-        # Several skills can find one fault in a file that they share.
-        findings = groups[path] = list(dict.fromkeys(with_repeats))
+    for path, findings in groups.items():
         if options.write_baseline:
             if baseline := baselines.at(path):
-                baseline.rewrite(findings, _was_checked(checker))
+                baseline.rewrite(findings, _was_checked(checker), RULES.keys() - checker.selected)
         else:
             new += findings if options.no_baseline else baselines.unaccepted(path, findings)
     for error in baselines.errors.values():

@@ -1,7 +1,7 @@
 """For people: each finding with its line of source, then what was checked, for whom, and why."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from skill_lsp.cli.outcome import Outcome
 from skill_lsp.cli.terminal import Painter, printable, table, width
@@ -51,11 +51,15 @@ def _findings(outcome: Outcome, paint: Painter) -> Iterator[str]:
             yield _finding(path, finding, paint)
 
 
-def _finding(path: str, finding: Finding, paint: Painter) -> str:
+def headline(path: str, finding: Finding, paint: Callable[[str, str], str] = lambda text, _: text) -> str:
     place = paint(f"{printable(path)}:{finding.line}:{finding.column}:", "bold")
     label = paint(f"{finding.severity}[{finding.rule}]", finding.severity)
+    return f"{place} {label} {printable(finding.message)}"
+
+
+def _finding(path: str, finding: Finding, paint: Painter) -> str:
     text, (start, end) = finding.snippet
-    lines = [f"{place} {label} {printable(finding.message)}"]
+    lines = [headline(path, finding, paint)]
     if text:
         lead = width(printable(text[:start]))
         marks = "^" * max(width(printable(text[:end])) - lead, 1)

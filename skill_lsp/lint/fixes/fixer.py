@@ -62,7 +62,7 @@ class Fixer:
 
     def fix(self, skills: Iterable[str], *, unsafe: bool) -> None:
         """Make the safe fixes in these skills, or with `unsafe` all of them."""
-        pending = deque(real for real in skills if _fixable(self._report_of(real), unsafe))
+        pending = deque(real for real in skills if self._fixable(self._report_of(real), unsafe))
         while pending:
             real = pending.popleft()
             progress = self._progress_of(real)
@@ -109,9 +109,21 @@ class Fixer:
             self._progress[real] = _Progress(draft)
         return self._progress[real]
 
+    def _fixable(self, report: Report, unsafe: bool) -> list[Finding]:
+        """The findings of the selected rules that have a proposed fix, and that no comment silences."""
+        return [
+            finding
+            for finding in report.findings
+            if finding.fix and (unsafe or finding.fix.safe) and finding.rule in self._checker.selected
+            if not is_silenced(finding, report.suppressions)
+        ]
+
+    def _fixable_in(self, draft: Draft, unsafe: bool) -> list[Finding]:
+        return [f for f in self._fixable(draft.report, unsafe) if draft.real_of(f) in draft.documents]
+
     def _next_draft(self, progress: _Progress, unsafe: bool) -> Draft | None:
         """The draft with as many of its fixes as can be made together. The rest wait for the next round."""
-        pending = _fixable_in(progress.draft, unsafe)
+        pending = self._fixable_in(progress.draft, unsafe)
         while pending and progress.trials_left:
             batch = list(_compatible(progress.draft, pending))
             if better := self._bisect(progress, batch, unsafe):
@@ -140,7 +152,7 @@ class Fixer:
             if self._is_acceptable(base, after, batch) and (unsafe or keeps_meaning(base, after)):
                 return after
             uncovered = [
-                f for f in _fixable_in(after, unsafe) if not before.findings_at(after.locate(f), f.rule)
+                f for f in self._fixable_in(after, unsafe) if not before.findings_at(after.locate(f), f.rule)
             ]
             step = list(_compatible(after, uncovered))
         return None
@@ -176,20 +188,6 @@ def with_tested_fixes(checker: Checker, findings: list[Finding]) -> list[Finding
         f._replace(fix=f.fix._replace(safe=f in safely) if f in fixed else None) if f.fix else f
         for f in findings
     ]
-
-
-def _fixable(report: Report, unsafe: bool) -> list[Finding]:
-    """The findings with a proposed fix that no comment silences."""
-    return [
-        finding
-        for finding in report.findings
-        if finding.fix and (unsafe or finding.fix.safe)
-        if not is_silenced(finding, report.suppressions)
-    ]
-
-
-def _fixable_in(draft: Draft, unsafe: bool) -> list[Finding]:
-    return [f for f in _fixable(draft.report, unsafe) if draft.real_of(f) in draft.documents]
 
 
 def _compatible(draft: Draft, findings: list[Finding]) -> Iterator[Finding]:
