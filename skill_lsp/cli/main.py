@@ -17,6 +17,7 @@ from skill_lsp.cli.terminal import CannotRun, print_error, printable
 COMMANDS = {
     "check": "find what will go wrong with skills",
     "serve": "start the language server",
+    "hook": "check what an agent has just written, from its hook",
     "list": "show what an agent would find, and what becomes of each file",
     "show": "show one skill across the targets",
     "run": "resolve one turn, without a model",

@@ -12,7 +12,10 @@ def code(text: str) -> str:
     line = " ".join(text[: _QUOTE_LIMIT * 2].splitlines())
     if len(line) > _QUOTE_LIMIT:
         line = line[: _QUOTE_LIMIT - 1] + "…"
-    return f"`` {line} ``" if "`" in line else f"`{line}`"
+    fence = "`"
+    while fence in line:
+        fence += "`"
+    return f"{fence} {line} {fence}" if "`" in line else f"`{line}`"
 
 
 def kinds_of(characters: Iterable[str]) -> str:

@@ -1,10 +1,13 @@
 """Where an agent looks for skills, and which of the files there it finds."""
 
 import re
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import name_of
+
+if TYPE_CHECKING:
+    # The `hook` command needs this module's names before it knows whether to load the YAML parser.
+    from skill_lsp.files.disk import Disk
 
 SKILL_FILE = "SKILL.md"
 LOWER_SKILL_FILE = SKILL_FILE.lower()
@@ -79,7 +82,7 @@ class Candidate(NamedTuple):
 
     @staticmethod
     def at(
-        path: str, root: Root, parts: tuple[str, ...], disk: Disk, is_doubtful: bool = False
+        path: str, root: Root, parts: tuple[str, ...], disk: "Disk", is_doubtful: bool = False
     ) -> "Candidate":
         folder, _, name = path.rpartition("/")
         is_flat = name.lower() != LOWER_SKILL_FILE

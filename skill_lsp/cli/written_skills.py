@@ -1,0 +1,31 @@
+"""Which skills an agent has changed by writing some files. It loads no rule, since often there are none."""
+
+import os
+from collections.abc import Sequence
+
+from skill_lsp.files.caching_disk import CachingDisk
+from skill_lsp.files.paths import home_folder, is_within, on_disk, parent, shown
+from skill_lsp.resolver.layout import Layout
+from skill_lsp.resolver.workspace import SkillFile, Workspace
+
+
+def workspace_for(written: Sequence[str]) -> Workspace:
+    """With the user's own skills and settings, as the agent that runs here has them."""
+    here = on_disk(".")
+    # Within the project nothing counts as named, so a test fixture that is broken on purpose stays a sample.
+    elsewhere = [path for path in written if not is_within(path, here)]
+    return Workspace(Layout(CachingDisk(), [here], home_folder(), os.environ, named=elsewhere))
+
+
+def skills_changed_by(written: Sequence[str], workspace: Workspace) -> list[SkillFile]:
+    skills = workspace.files_named([path for path in written if not os.path.isdir(path)])
+    return [skill for skill in skills if _is_changed(skill, written, workspace)]
+
+
+def _is_changed(skill: SkillFile, written: Sequence[str], workspace: Workspace) -> bool:
+    """A skill at the top of a project has all of the project in its folder, but uses only what it names."""
+    folder = parent(skill.path)
+    if folder != skill.context.project or skill.path in map(workspace.skill_path_for, written):
+        return True
+    text = workspace.disk.read(skill.path).text
+    return any(shown(path, folder) in text for path in written)
