@@ -144,6 +144,16 @@ def test_a_field_that_is_there_for_another_target(box, fields, options, severity
     assert [spot[:2] for spot in box.spots(*options)] == [("ignored-field", severity)]
 
 
+def test_a_field_of_the_specification_is_no_finding_in_a_library(box):
+    assert box.write({SKILL: sample("allowed-tools: Read")}).check() == []
+
+
+def test_a_skill_that_is_linked_in_may_have_another_agents_fields(box):
+    link = {"symlink": "../../../agents/tides.md"}
+    box.write({"agents/tides.md": sample("model: haiku"), ".gemini/skills/tide-table/SKILL.md": link})
+    assert box.spots() == [("ignored-field", "info", "model")]
+
+
 def test_a_field_that_none_of_the_targets_honours_is_a_warning(box):
     box.write({".codex/skills/tide-table/SKILL.md": sample("allowed-tools: Read")})
     assert box.spots() == [("ignored-field", "warning", "allowed-tools")]

@@ -1,19 +1,23 @@
 """A field works in other agents, and does nothing in this one.
 
 It is a warning when the field changes what a skill does, such as `context`, and info when it only describes
-the skill or has its default value. If you did not name the agent, and another of the skill's targets honours
-the field, it is a warning only if the field holds the model back, as `disable-model-invocation` does, or if
-the agent has its own way to say the same. Fields that are just for people, such as `version`, are left alone.
+the skill or has its default value. Fields that are just for people, such as `version`, are left alone.
+
+If you did not name the agent, the field may be there for another: one of the skill's other targets honours
+it, or the skill is linked in from elsewhere. It is then a warning only if it holds the model back, as
+`disable-model-invocation` does, or if this agent has its own way to say the same.
+
 Under `standard`, all such fields make one finding: info, or a warning if you asked for `standard` by name.
 """
 
 from collections.abc import Iterator
 
+from skill_lsp.files.paths import is_within
 from skill_lsp.lint.analyses.unknown_keys import own_ways, readers_of, where_it_works
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, UnknownKeysCheck, register
 from skill_lsp.targets.loading.decode import UnknownKey
-from skill_lsp.targets.registry import audience_of
+from skill_lsp.targets.registry import STANDARD, audience_of
 from skill_lsp.targets.schema import Field
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.faults import Effect, Fault, Problem
@@ -32,7 +36,9 @@ def _check(skill: Skill) -> Iterator[Problem]:
         yield _not_in_specification(skill, foreign)
         return
     for unknown in foreign:
-        if not _definitions(unknown)[0].is_for_people:
+        # The specification lets any skill have these, whoever installs it.
+        is_portable = not skill.is_chosen and unknown.key.text in STANDARD.schema.properties
+        if not is_portable and not _definitions(unknown)[0].is_for_people:
             own = skill.target.schema.properties.get(unknown.key.text)
             detail = (own.quirks.unimplemented or "") if own else ""
             effect: Effect = "alters" if _is_missed(skill, unknown) else "harmless"
@@ -46,10 +52,14 @@ def _not_in_specification(skill: Skill, foreign: list[UnknownKey]) -> Problem:
     if not _definitions(first)[0].is_for_people and any(one.is_chosen for one in _ignoring(skill, first)):
         # A chosen agent reports this key, and one finding is enough.
         return _ignored(skill, first).costing(effect)
-    names = series(f"`{unknown.key.text}`" for unknown in foreign)
-    cause = f"{names} {'is' if len(foreign) == 1 else 'are'} not in {skill.target.short_title}"
-    notes = [f"{_cause(one)}. {_own_ways(skill, one)}".rstrip() for one in foreign if _is_working(one)]
-    remedy = " ".join(notes) or "Agents load the skill anyway, but strict validators refuse it."
+    names = [f"`{unknown.key.text}`" for unknown in foreign]
+    cause = f"{series(names)} {'is' if len(foreign) == 1 else 'are'} not in {skill.target.short_title}"
+    notes = [
+        f"{subject} {where_it_works(readers_of(unknown))}. {_own_ways(skill, unknown)}"
+        for unknown, subject in zip(foreign, names if len(foreign) > 1 else ["It"], strict=True)
+        if _is_working(unknown)
+    ]
+    remedy = " ".join(map(str.rstrip, notes)) or "Strict validators refuse such fields."
     return Fault(skill.header.span(first.key), cause, remedy).costing(effect)
 
 
@@ -90,7 +100,13 @@ def _is_missed(skill: Skill, unknown: UnknownKey) -> bool:
         return False
     if skill.is_asked_for or name in _RESTRICTIONS or name in skill.target.own_ways:
         return True
-    return skill.is_chosen and not any(other.target in readers_of(unknown) for other in skill.for_all_targets)
+    is_for_another = any(other.target in readers_of(unknown) for other in skill.for_all_targets)
+    return skill.is_chosen and not is_for_another and not _is_linked_in(skill)
+
+
+def _is_linked_in(skill: Skill) -> bool:
+    """Whether a link brings the skill into the agent's root from a place that other agents may share."""
+    return not is_within(skill.candidate.real, skill.env.disk.real(skill.candidate.root.path))
 
 
 def _ignoring(skill: Skill, unknown: UnknownKey) -> list[Skill]:
