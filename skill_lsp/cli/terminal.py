@@ -47,9 +47,6 @@ def as_json(value: object, *, indent: int | None = 2, exact: bool = False) -> st
     return text.replace("##[", r"#\u0023[").replace("##vso[", r"#\u0023vso[")
 
 
-width = display_width
-
-
 def uses_colour() -> bool:
     if os.environ.get("NO_COLOR"):
         return False
@@ -83,9 +80,11 @@ def table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     """Columns that are empty in every row are left out."""
     kept = [index for index in range(len(headings)) if any(row[index] for row in rows)]
     lines = [[printable(row[index]) for index in kept] for row in [headings, *rows]]
-    widths = [max(map(width, column)) for column in zip(*lines, strict=True)]
+    widths = [max(map(display_width, column)) for column in zip(*lines, strict=True)]
     padded = [
-        "  ".join(cell + " " * (size - width(cell)) for cell, size in zip(line, widths, strict=True)).rstrip()
+        "  ".join(
+            cell + " " * (size - display_width(cell)) for cell, size in zip(line, widths, strict=True)
+        ).rstrip()
         for line in lines
     ]
     return "\n".join([Painter()(padded[0], "dim"), *padded[1:]])

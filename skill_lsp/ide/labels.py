@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from skill_lsp.ide.outcomes import wording_of
 from skill_lsp.ide.view import SkillView
 from skill_lsp.resolver.preview import argument_labels
 from skill_lsp.targets.calling.expansion import position_of
-from skill_lsp.targets.registry import TARGETS
 from skill_lsp.text.edits import Span
+from skill_lsp.text.wording import counted, series
+
+_MAX_TITLES = 2
 
 
 class InlineLabel(NamedTuple):
@@ -17,9 +20,18 @@ class InlineLabel(NamedTuple):
 
 
 def top_labels(view: SkillView) -> list[str]:
-    """The skill's command, and how many targets load it."""
-    loading = sum(one.entry.status == "active" for one in [*view.chosen, *view.others])
-    return [" ".join(view.commands) or "No command", f"Loads in {loading} of {len(TARGETS)} targets"]
+    """The skill's command, and what becomes of it in the targets that it is checked for."""
+    results = sorted([*view.chosen, *view.judging], key=lambda one: one.entry.status == "active")
+    # The line has to be short, and that a skill is accepted goes without saying beside what agents do.
+    results = [one for one in results if one.outcome != "accepted"] or results
+    groups: dict[str, list[str]] = {}
+    for one in results:
+        groups.setdefault(wording_of(one).template, []).append(one.target.short_title)
+    outcomes = (
+        template.format(series(titles) if len(titles) <= _MAX_TITLES else counted(len(titles), "target"))
+        for template, titles in groups.items()
+    )
+    return [" ".join(view.commands) or "No command", " · ".join(outcomes)]
 
 
 def inline_labels(view: SkillView, visible: Span) -> Iterator[InlineLabel]:
@@ -29,10 +41,10 @@ def inline_labels(view: SkillView, visible: Span) -> Iterator[InlineLabel]:
         end = header.value_span(pair).end
         if visible.holds(end):
             yield InlineLabel(end, " ".join(view.commands), "command")
-    names = {one.assignment.target: argument_labels(one.skill) for one in view.expanders}
+    names = {one.target: argument_labels(one.skill) for one in view.expanders}
     for token, one in view.tokens:
         if token.kind == "index" and visible.holds(token.span.end):
-            target = one.assignment.target
+            target = one.target
             position = position_of(token) - target.prompt.first_index
             if 0 <= position < len(names[target]):
                 yield InlineLabel(token.span.end, names[target][position], "argument")

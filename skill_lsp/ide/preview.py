@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from skill_lsp.ide.outcomes import wording_of
 from skill_lsp.ide.view import SkillView
-from skill_lsp.resolver.preview import TargetResult, listing_line, preview
+from skill_lsp.resolver.preview import listing_line, preview
+from skill_lsp.resolver.results import TargetResult, loads_skills
 from skill_lsp.targets.calling.turn import Turn
 from skill_lsp.targets.registry import TARGETS
 from skill_lsp.targets.target import Target
@@ -13,7 +15,7 @@ _NO_SUCH_FILES = "It reads no file of this name in this place"
 
 def preview_of(view: SkillView, target: Target | None, arguments: str | None) -> dict[str, Any]:
     """Without a `target` the most relevant one is used, and without `arguments`, samples."""
-    results = {one.assignment.target: one for one in [*view.chosen, *view.others]}
+    results = {one.target: one for one in [*view.chosen, *view.others]}
     target = target or _default_target(view)
     rows = [_row(view, other, results.get(other)) for other in TARGETS.values()]
     result = results.get(target)
@@ -32,12 +34,23 @@ def targets_of(view: SkillView | None) -> dict[str, Any]:
 
 
 def _default_target(view: SkillView) -> Target:
-    loaded = [one for one in [*view.expanders, *view.chosen] if one.entry.status != "rejected"]
-    return (loaded or view.chosen)[0].assignment.target
+    """The agent that owns the folder, even if it refuses the skill. Elsewhere, one that has most to show."""
+    installed = [one for one in view.chosen if one.is_installed]
+    owners = [one for one in installed if _owns_folder(one)]
+    agents = [one for one in view.chosen if loads_skills(one.target)]
+    written_for = [assignment.target for assignment in view.also_judging if assignment.role == "intended"]
+    intended = [one for one in view.judging if one.target in written_for]
+    expanding = [one for one in view.expanders if one.skill.rejection is None]
+    return [*owners, *installed, *agents, *intended, *expanding, *view.chosen][0].target
+
+
+def _owns_folder(result: TargetResult) -> bool:
+    root = result.skill.candidate.root
+    return any(f"/{folder}/" in f"{root.path}/" for folder in result.target.locations.own_folders)
 
 
 def _call(result: TargetResult, arguments: str | None) -> dict[str, Any]:
-    called = preview(result.skill, arguments)
+    called = preview(result, arguments)
     return {
         "name": result.entry.name,
         "arguments": called.arguments,
@@ -46,7 +59,7 @@ def _call(result: TargetResult, arguments: str | None) -> dict[str, Any]:
         "segments": [
             {"text": part.text, "kind": part.kind, "source": part.source} for part in called.segments
         ],
-        "catalogLine": listing_line(result.skill),
+        "catalogLine": listing_line(result),
     }
 
 
@@ -65,17 +78,38 @@ def _no_call(view: SkillView, target: Target, arguments: str | None) -> dict[str
     }
 
 
-def _row(view: SkillView, target: Target, one: TargetResult | None) -> dict[str, Any]:
-    why = next((assignment.why for assignment in view.assignments if assignment.target is target), None)
+def _row(view: SkillView, target: Target, result: TargetResult | None) -> dict[str, Any]:
+    reasons = {assignment.target: assignment.why for assignment in (*view.also_judging, *view.assignments)}
+    role = {
+        "title": target.label,
+        "chosen": target in view.targets,
+        "alsoJudges": target in reasons and target not in view.targets,
+        "why": reasons.get(target),
+    }
+    if result is None:
+        return _not_a_skill(target) | role
+    label, template = wording_of(result)
+    return {
+        **result.as_json(),
+        **role,
+        "label": label,
+        "headline": template.format(target.short_title),
+        "installIn": result.install_in,
+        "reason": next(iter(result.caveats), None),
+        "ignored": result.ignored_fields,
+    }
+
+
+def _not_a_skill(target: Target) -> dict[str, Any]:
+    """`show` has no row for such a target."""
     return {
         "target": target.id,
-        "title": target.label,
-        "chosen": why is not None,
-        "alsoJudges": any(assignment.target is target for assignment in view.also_judging),
-        "why": why,
-        "status": one.entry.status if one else "rejected",
-        "reason": next(iter(one.caveats), None) if one else _NO_SUCH_FILES,
-        "name": one and one.entry.name,
-        "command": one and one.entry.command,
-        "ignored": one.ignored_fields if one else [],
+        **dict.fromkeys(("name", "command", "scope", "installIn")),
+        "status": "rejected",
+        "installed": False,
+        "outcome": "not-a-skill",
+        "label": "Not a skill",
+        "headline": f"Not a skill to {target.short_title}",
+        "reason": _NO_SUCH_FILES,
+        "ignored": [],
     }

@@ -15,6 +15,7 @@ from skill_lsp.lint.finding import Finding
 from skill_lsp.lint.other_files import findings_in
 from skill_lsp.resolver.config import CONFIG_FILES
 from skill_lsp.resolver.layout import Layout
+from skill_lsp.resolver.results import Results
 from skill_lsp.resolver.workspace import SkillFile, Workspace
 from skill_lsp.targets.registry import STANDARD, field_readers
 from skill_lsp.targets.target import Target
@@ -53,6 +54,7 @@ class Snapshot:
             layout = fresh_layout(inputs.folders, self.disk)
         self.workspace = Workspace(layout, inputs.targets, "chosen in the editor's settings")
         self.checker = Checker(self.workspace)
+        self.results = Results(self.workspace)
         self._baselines = Baselines(self.disk)
         self._agent_configs: set[str] = set()
         # The skills that are checked only because one of their files is open.
@@ -79,6 +81,8 @@ class Snapshot:
                 # The first edit would have to wait for these.
                 for cross_check in self.checker.cross_checks.values():
                     cross_check.rivals()
+                for file in files.values():
+                    self.results.neighbours.naming_text(file.assignments[0].candidate)
         return self
 
     def update(
@@ -103,6 +107,8 @@ class Snapshot:
         stale = self._skills_depending_on(changed)
         if stale is None or len(stale) > _MAX_SKILLS_AT_ONCE:
             return None
+        for real in {*stale, *map(self.disk.real, changed)}:
+            self.results.neighbours.forget(real)
         for real in stale:
             files |= self._examine(self.checker.files[real])
         files.update(self.disk.real(path) for path in changed if path in self.disk.stamps)

@@ -1,7 +1,7 @@
 """One skill as the features see it. Each part is worked out when first asked for."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
 from skill_lsp.document.source import Document
@@ -9,11 +9,11 @@ from skill_lsp.document.tokens import Token
 from skill_lsp.files.paths import is_within
 from skill_lsp.ide.mentions import Directory
 from skill_lsp.ide.snapshot import Snapshot
-from skill_lsp.resolver.preview import TargetResult, assignments_for_all, result_for
+from skill_lsp.resolver.results import TargetResult
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import SkillFile
 from skill_lsp.targets.discovery.package import Package
-from skill_lsp.targets.registry import audience_of
+from skill_lsp.targets.registry import TARGETS, audience_of
 from skill_lsp.targets.target import Target
 
 _MARKDOWN = (".md", ".markdown", ".mdx")
@@ -51,22 +51,27 @@ class SkillView:
 
     @cached_property
     def chosen(self) -> list[TargetResult]:
-        """What each chosen target does with the skill, among the skills beside it."""
-        cross_checks = self.snapshot.checker.cross_checks
-        return [
-            result_for(one, self.document, cross_checks[one.skill_set].entries.get(self.file.real))
-            for one in self.assignments
-        ]
+        """What each chosen target makes of the skill."""
+        return self._results_for(self.targets)
 
     @cached_property
+    def judging(self) -> list[TargetResult]:
+        return self._results_for(assignment.target for assignment in self.also_judging)
+
+    @cached_property
+    def rest(self) -> list[TargetResult]:
+        """For the targets that do not check the file, although some may read it."""
+        checking = {assignment.target for assignment in (*self.assignments, *self.also_judging)}
+        return self._results_for(target for target in TARGETS.values() if target not in checking)
+
+    @property
     def others(self) -> list[TargetResult]:
-        """What each other target would do, if this were the only skill installed for it."""
-        assignments = assignments_for_all(self.snapshot.workspace, self.file)
-        return [
-            result_for(assignment, self.document)
-            for assignment in assignments
-            if assignment.target not in self.targets
-        ]
+        """For every target that is not chosen."""
+        return self.judging + self.rest
+
+    def _results_for(self, targets: Iterable[Target]) -> list[TargetResult]:
+        results = (self.snapshot.results.of(self.file, self.document, target) for target in targets)
+        return [result for result in results if result]
 
     @property
     def possible(self) -> Iterator[TargetResult]:
@@ -81,17 +86,16 @@ class SkillView:
         if own := [command for one in self.chosen if (command := one.command)]:
             return list(dict.fromkeys(own))
         others = self.others if self.is_for_any_agent else []
-        return [
-            command for command, _ in Counter(one.command for one in others if one.command).most_common(1)
-        ]
+        commands = Counter(one.command for one in others if one.target.judges_libraries and one.command)
+        return [command for command, _ in commands.most_common(1)]
 
     @cached_property
     def expanders(self) -> list[TargetResult]:
         """The targets that find placeholders or inline shell in the body, the most relevant first."""
         others = [one for one in self.others if one.skill.tokens] if self.is_for_any_agent else []
-        others.sort(key=lambda one: (one.command is None, -len(one.skill.tokens)))
+        others.sort(key=lambda one: (not one.target.may_have_command(one.skill), -len(one.skill.tokens)))
         found = [one for one in self.chosen if one.skill.tokens] + others
-        return sorted(found, key=lambda one: one.entry.status == "rejected")
+        return sorted(found, key=lambda one: one.skill.rejection is not None)
 
     @cached_property
     def tokens_by_start(self) -> dict[int, tuple[Token, TargetResult]]:

@@ -1,59 +1,20 @@
-"""One skill tried by itself: what each target makes of it, and the turn that calls it."""
+"""One skill tried out: the turn that calls it, and its line in the model's listing."""
 
+from copy import copy
 from typing import NamedTuple
 
 from skill_lsp.document.argument_hint import read_hint
-from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import ARGUMENT_KINDS
 from skill_lsp.resolver.catalog import Catalog
-from skill_lsp.resolver.workspace import Assignment, SkillFile, Workspace
+from skill_lsp.resolver.results import TargetResult
+from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.calling.expansion import position_of
 from skill_lsp.targets.calling.turn import Segment, Turn
 from skill_lsp.targets.catalog.entry import Entry
-from skill_lsp.targets.registry import TARGETS
 from skill_lsp.targets.skill import Skill
-from skill_lsp.targets.target import Target
 from skill_lsp.text.masking import masked
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
-
-
-class TargetResult(NamedTuple):
-    """What one target makes of a file."""
-
-    assignment: Assignment
-    skill: Skill
-    entry: Entry
-
-    @property
-    def command(self) -> str | None:
-        """What calls the skill, even where the agent's menu does not show it."""
-        return _command_of(self.entry)
-
-    @property
-    def caveats(self) -> list[str]:
-        """Why the skill may not work as written, the most serious first."""
-        losses = [
-            f"{p.fault.cause}, so the agent will {p.outcome}"
-            for p in self.skill.problems
-            if p.effect == "loses"
-        ]
-        entry = self.entry
-        reasons = [
-            entry.reason,
-            *losses,
-            entry.condition,
-            *(problem.fault.cause for problem in entry.problems),
-        ]
-        return list(dict.fromkeys(filter(None, reasons)))
-
-    @property
-    def ignored_fields(self) -> list[str]:
-        ignored = [unknown.key.text for unknown in self.skill.unknown if not unknown.within]
-        written, read = self.skill.document.frontmatter, self.skill.header
-        # An agent that falls back on scanning lines never sees the keys that it does not look for.
-        unseen = [key for key in written.entries if key not in read.entries] if written and read else []
-        return ignored + unseen
 
 
 class Preview(NamedTuple):
@@ -61,62 +22,45 @@ class Preview(NamedTuple):
     # What the user types, if the skill can be called by name.
     message: str | None
     turn: Turn
+    # Empty if the model would not get the skill.
     segments: list[Segment]
 
 
-class _OneSkillCatalog(Catalog):
-    """Uses the skill that is already loaded, and not what is on disk."""
+class _TrialCatalog(Catalog):
+    """Uses the skill that is already loaded, and has its command even where that waits on a condition."""
 
-    def __init__(self, skill: Skill) -> None:
-        super().__init__(skill.target, skill.env, Catalog.of_one(skill).entries)
-        self._skill = skill
+    def __init__(self, result: TargetResult) -> None:
+        self.own = copy(result.entry)
+        self.own.condition = None
+        entries = [self.own if entry is result.entry else entry for entry in result.catalog.entries]
+        super().__init__(result.target, result.catalog.env, entries)
+        self._skill = result.skill
 
     def load(self, entry: Entry) -> Skill:
-        return self._skill
+        return self._skill if entry is self.own else super().load(entry)
 
 
-def result_for(assignment: Assignment, document: Document, entry: Entry | None = None) -> TargetResult:
-    """Without its `entry` in the skill set's catalog, the skill is treated as the only one."""
-    skill = assignment.skill_set.load(assignment.candidate, document)
-    return TargetResult(assignment, skill, entry or Catalog.of_one(skill).entries[0])
-
-
-def assignments_for_all(
-    workspace: Workspace, file: SkillFile, targets: list[Target] | None = None
-) -> list[Assignment]:
-    """A flat file has an assignment only with the targets that have such files."""
-    return [
-        assignment
-        for target in targets or TARGETS.values()
-        if (assignment := workspace.assignment_for(file, target))
-    ]
-
-
-def preview(skill: Skill, arguments: str | None = None) -> Preview:
+def preview(result: TargetResult, arguments: str | None = None) -> Preview:
     """Call the skill through the same code as `run`. With no `arguments`, samples are used."""
-    catalog = _OneSkillCatalog(skill)
-    entry = catalog.entries[0]
-    arguments = sample_arguments(skill) if arguments is None else arguments
-    command = _command_of(entry)
-    message = command and f"{command} {arguments}".rstrip()
-    # The preview shows what happens once the command is there.
-    condition, entry.condition = entry.condition, None
-    turn = catalog.run(message or "")
-    if message is None:
-        turn.notes = [f"{entry.reason}."] if entry.reason else []
-        if entry.status != "rejected":
-            turn.activate(entry, "model")
-    turn.notes += [f"{condition}."] if condition else []
-    return Preview(arguments, message, turn, turn.skills[0].segments if turn.skills else [])
+    catalog, entry = _TrialCatalog(result), result.entry
+    arguments = sample_arguments(result.skill) if arguments is None else arguments
+    message = result.command and f"{result.command} {arguments}".rstrip()
+    if message:
+        turn = catalog.run(message)
+    else:
+        turn = Turn(result.target, "", catalog.env, catalog.load)
+        turn.notes += [f"{entry.reason}."] if entry.reason else []
+        if entry.status == "active" and entry.is_model_invocable and isinstance(result.target, Agent):
+            turn.activate(catalog.own, "model")
+    turn.notes += [f"{entry.condition}."] if entry.condition else []
+    segments = next((active.segments for active in turn.skills if active.skill is result.skill), [])
+    return Preview(arguments, message, turn, segments)
 
 
-def _command_of(entry: Entry) -> str | None:
-    return entry.command or next(iter(entry.aliases), None)
-
-
-def listing_line(skill: Skill) -> str | None:
-    """The line by which the model would choose the skill."""
-    return next((line.text for line in Catalog.of_one(skill).listing().lines), None)
+def listing_line(result: TargetResult) -> str | None:
+    """The line by which the model would choose the skill, if the listing has room for it."""
+    listing = result.catalog.listing()
+    return next((line.text for line in listing.lines if line.entry is result.entry), None)
 
 
 def argument_labels(skill: Skill) -> list[str]:

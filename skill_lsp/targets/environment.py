@@ -33,6 +33,11 @@ class Environment:
         # The config files that have been asked for, and whose settings could not be applied.
         self.faults: dict[str, Fault] = {}
 
+    def live(self) -> "Environment":
+        return Environment(
+            self.disk, self.config_files, self.project, self.home, self.variables, is_live=True
+        )
+
     def ancestors(self) -> list[str]:
         """The project and its parents up to the repository's root, if it is in a repository."""
         folders = []

@@ -17,15 +17,16 @@ def test_inlay_hints_give_the_command_and_the_arguments_names(editor):
     assert after == [("ship", "/ship"), ("$0", "port"), ("$ARGUMENTS[1]", "day")]
 
 
-def test_the_lens_counts_the_targets_and_opens_the_preview(editor):
+def test_the_lens_gives_the_outcome_and_opens_the_preview(editor):
     lenses = editor.ask("codeLens", **editor.open(SHIP, skill("ship")))
-    assert [lens.command.title for lens in lenses] == ["/ship", "Loads in 12 of 12 targets", "Preview"]
+    assert [lens.command.title for lens in lenses] == ["/ship", "Loads in Claude Code", "Preview"]
     assert (lenses[2].command.command, list(lenses[2].command.arguments)) == (
         "skill-lsp.showPreview",
         [editor.uri(SHIP)],
     )
+    editor.choose_targets(["copilot"])
     broken = editor.ask("codeLens", **editor.show(SHIP, skill("ship", description="Use when: asked")))
-    assert broken[1].command.title != lenses[1].command.title
+    assert broken[1].command.title == "Refused by Copilot"
 
 
 def test_a_client_with_no_preview_gets_no_lens_for_it(plain):

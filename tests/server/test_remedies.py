@@ -59,6 +59,7 @@ FILES = [
     (STANDARD, skill("ship", description="Go -‸-- now"), skill("ship", description="Go — now")),
     (STANDARD, skill("ship", body="Go. <!-- skill-lsp: ig‸nore -->"), skill("ship", body="Go.")),
     (CLAUDE, skill("ship", body="[a](#ti‸dez)\n\n# Tides"), skill("ship", body="[a](#tides)\n\n# Tides")),
+    (CLAUDE, skill("ship", body="{{ar‸gs}} or {{args}}"), skill("ship", body="$ARGUMENTS or $ARGUMENTS")),
     (CLAUDE, skill("ship", body="Date:!`da‸te`"), skill("ship", body="Date: !`date`")),
     (CLAUDE, skill("ship", body="Use `a !‸` or `b`."), skill("ship", body="Use `a ! ` or `b`.")),
     (
@@ -97,6 +98,14 @@ def test_the_first_action_makes_the_change(editor, path, wrong, right, newline):
     assert fixed == right.replace("\n", newline)
     editor.show(path, fixed)
     assert editor.rules(path) == []
+
+
+def test_a_variable_is_corrected_although_another_target_expands_neither(editor):
+    editor.choose_targets(["claude-code", "codex"])
+    editor.write({".claude/skills/ship/log.sh": ""})
+    assert "Change to `${CLAUDE_SKILL_DIR}`" in actions(
+        editor, skill("ship", body="`sh {base‸Dir}/log.sh`"), path=CLAUDE
+    )
 
 
 def test_a_choice_is_never_made_for_the_author(editor):

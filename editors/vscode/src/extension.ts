@@ -12,6 +12,7 @@ import { toggleBuiltInSkillSupport } from "./markdown";
 import { showError } from "./messages";
 import { pickTargets } from "./pickTargets";
 import { Preview } from "./preview";
+import { registerRuleManuals } from "./ruleManuals";
 import { Server } from "./server";
 import { Status } from "./status";
 
@@ -41,6 +42,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     skill,
     preview,
     new Status(server),
+    registerRuleManuals(server),
     commands.registerCommand("skill-lsp.showPreview", (uri) => preview.show(uri)),
     commands.registerCommand("skill-lsp.pickTargets", () =>
       pickTargets(server, skill).catch(report),

@@ -40,10 +40,28 @@ export interface Turn {
   notes: string[];
 }
 
+/** `status`, `installed`, `outcome`, `scope`, `name` and `command` are as in `skill-lsp show`. */
 export interface TargetRow extends Target {
   chosen: boolean;
+  alsoJudges: boolean;
   why: string | null;
   status: "active" | "shadowed" | "rejected" | "disabled";
+  installed: boolean;
+  outcome:
+    | "loads"
+    | "would-load"
+    | "accepted"
+    | "shadowed"
+    | "disabled"
+    | "refused"
+    | "unknown"
+    | "not-a-skill";
+  /** The outcome in words: by itself, and with the target's title. */
+  label: string;
+  headline: string;
+  /** A folder that the agent reads, if it does not read this one. */
+  installIn: string | null;
+  scope: string | null;
   reason: string | null;
   name: string | null;
   command: string | null;

@@ -114,6 +114,10 @@ export class Server implements Disposable {
     return this.execute("skill-lsp.newSkill", request);
   }
 
+  rule(rule: string): Promise<{ markdown: string }> {
+    return this.execute("skill-lsp.rule", { rule });
+  }
+
   dispose(): void {
     clearTimeout(this.changeTimer);
     Disposable.from(this.subscriptions, this.changed, this.log).dispose();
@@ -137,7 +141,13 @@ export class Server implements Disposable {
 
   private options(): object {
     const targets = this.targetSetting.value;
-    return { targets, preview: true, changeNotifications: true, ...markdownOptions() };
+    return {
+      targets,
+      preview: true,
+      ruleManuals: true,
+      changeNotifications: true,
+      ...markdownOptions(),
+    };
   }
 
   private async relocate(): Promise<void> {

@@ -41,7 +41,15 @@ const NARROW_PANE_PX = 316;
 
 const code = openWorkbench(FILES);
 const chooseAgent = (name) => code.preview.getByRole("radio", { name }).check();
+const agents = () => code.preview.locator("#agents label").allInnerTexts();
 const typeArguments = (text) => code.preview.getByLabel("Arguments").fill(text);
+
+async function chooseOther(name) {
+  await code.preview.locator("#others summary").click();
+  const button = await code.seeInPreview("#others button", name);
+  await code.screenshot("others");
+  await button.click();
+}
 
 /** Writes a new skill, and opens it and its preview. */
 async function previewNew(name) {
@@ -59,7 +67,7 @@ code.step("the code lens opens the preview", async () => {
   await code.click(".codelens-decoration a", "Preview");
   await code.seeInPreview("h1", "deploy");
   await code.seeInPreview("#turn", /fork.*Edit.*Write.*PreToolUse.*make audit/s);
-  assert.equal(await code.preview.locator("#targets tbody tr").count(), 12);
+  await code.see(".codelens-decoration", /Refused\sby\sCopilot\s·\sLoads\sin\sClaude\sCode/);
 });
 
 code.step("it follows typed arguments, and trailing spaces leave the command whole", async () => {
@@ -88,12 +96,28 @@ code.step("it follows the theme", async () => {
 });
 
 code.step("it shows the agent that is picked", async () => {
-  await chooseAgent("Codex");
+  await chooseAgent("Copilot");
+  await code.seeInPreview(".verdict.refused", /Refused by .*Copilot/);
+  await code.screenshot("refused");
+  await chooseAgent("Claude Code");
+  await code.seeInPreview(".verdict.loads", "Loads in Claude Code");
+});
+
+code.step("the other targets are folded away, and say where to install", async () => {
+  assert.deepEqual(await agents(), ["Claude Code", "Copilot"]);
+  await code.seeNo("#others button", undefined, code.preview);
+  await chooseOther("Codex");
+  await code.seeInPreview(".verdict.would-load", ".codex/skills");
   await code.seeInPreview("#command", "$deploy");
   await code.seeInPreview("#prompt pre", "Deploy $service to $region.");
-  await chooseAgent("Copilot");
-  await code.seeInPreview(".obstacle", /Not loaded in .*Copilot/);
-  await code.screenshot("rejected");
+  await code.screenshot("would-load");
+});
+
+code.step("what is not known gets no cross", async () => {
+  await chooseOther("Cursor");
+  await code.seeInPreview(".verdict.unknown", "Unknown for Cursor");
+  await code.seeInPreview("#agents .unknown", "Cursor");
+  await code.screenshot("unknown");
   await chooseAgent("Claude Code");
 });
 
@@ -133,6 +157,7 @@ code.step("nothing overflows a narrow pane", async () => {
   const activityBar = await code.find(".part.activitybar").boundingBox();
   await code.page.setViewportSize({ ...wide, width: 2 * NARROW_PANE_PX + activityBar.width });
   for (const name of [long, "deploy"]) {
+    if (name === "deploy") await code.preview.locator("#others summary").click();
     await code.open(`.claude/skills/${name}/SKILL.md`);
     await code.seeInPreview("h1", name);
     await code.screenshot(`narrow-${name}`);
@@ -147,7 +172,95 @@ code.step("nothing overflows a narrow pane", async () => {
     assert.ok(width <= NARROW_PANE_PX, `The pane is ${width} px wide.`);
     assert.deepEqual(overflowing, []);
   }
+  await code.preview.locator("#others summary").click();
   await code.page.setViewportSize(wide);
+});
+
+code.step("a shadowed skill shows no prompt", async () => {
+  await code.open(COMMAND);
+  await code.seeInPreview("#prompt pre", "Say hello");
+  code.write({ ".claude/skills/greet/SKILL.md": skill("greet") });
+  await code.seeInPreview(".verdict.shadowed", ".claude/skills/greet/SKILL.md");
+  await code.see(".codelens-decoration", /Shadowed\sin\sClaude\sCode/);
+  await code.seeNo("#prompt", undefined, code.preview);
+  await code.screenshot("shadowed");
+  fs.rmSync(code.path(".claude/skills/greet"), { recursive: true });
+  await code.seeInPreview("#prompt pre", "Say hello");
+});
+
+code.step("a published skill leads with its own target, and then its judges", async () => {
+  const file = "skills/summarise/SKILL.md";
+  code.write({ [file]: skill("summarise", { body: "Summarise $ARGUMENTS in a paragraph.\n" }) });
+  await code.open(file);
+  await code.seeInPreview("h1", "summarise");
+  await code.seeInPreview(".verdict.would-load", ".claude/skills");
+  assert.deepEqual((await agents()).slice(0, 3), ["Standard", "Claude Code", "Codex"]);
+  await code.screenshot("library");
+});
+
+// Hovers and fixes
+
+const ACTION = ".action-widget .monaco-list-row";
+
+/** Opens a new skill with the cursor at the end of `text`, once it has a problem. */
+async function openFaulty(name, content, text) {
+  const file = `.claude/skills/${name}/SKILL.md`;
+  code.write({ [file]: skill(name, content) });
+  await code.open(file, text);
+  await code.see(".squiggly-error, .squiggly-warning");
+}
+
+async function takeFirstFix(title, fixed) {
+  await code.press("Control+.");
+  await code.see(`${ACTION}.focused`, title);
+  await code.press("Enter");
+  await code.see(".view-line", fixed);
+  await code.press("Control+s");
+}
+
+code.step("a hover leads with the expanded line, and labels examples", async () => {
+  await code.open(DEPLOY, "error rate of $ser");
+  await code.run("Show or Focus Hover");
+  await code.see(".monaco-hover", /^\s*2\. Watch the error rate of service .*\^{7}.*the example/s);
+  await code.screenshot("hover-placeholder");
+  await code.press("Escape");
+  await code.open(DEPLOY, "cont");
+  await code.run("Show or Focus Hover");
+  await code.see(".monaco-hover", "Example:");
+  await code.press("Escape");
+});
+
+code.step("an unquoted glob gets its fix first", async () => {
+  await openFaulty("globs", { fields: "paths:\n  - **/*.ts\n" }, "**/");
+  await takeFirstFix("Quote the value", '"**/*.ts"');
+});
+
+code.step("both prices are marked, and one fix escapes them", async () => {
+  await openFaulty("prices", { body: "Free is $0 and Pro is $9\n" }, "is $");
+  await code.eventually(async () =>
+    assert.equal((await code.texts(".squiggly-warning")).length, 2),
+  );
+  await takeFirstFix("Escape the placeholders", /\\\$0.*\\\$9/);
+});
+
+code.step("one fix changes every use of a guessed variable", async () => {
+  code.write({ ".claude/skills/guess/run.sh": "date\n" });
+  const body = "Run `sh {baseDir}/run.sh`.\n\nThen run `sh $SKILL_DIR/run.sh`.\n";
+  await openFaulty("guess", { body }, "{base");
+  await takeFirstFix("in 2 places", /Then.*CLAUDE_SKILL_DIR/);
+});
+
+code.step("with no fix, Enter opens the rule's manual and ignores nothing", async () => {
+  await openFaulty("filler", { body: "1. Say what to do first.\n" }, "1. Say");
+  await code.press("Control+.");
+  await code.see(`${ACTION}.focused`, "Explain leftover-template");
+  await code.see(ACTION, "Ignore leftover-template");
+  await code.screenshot("no-fix");
+  await code.press("Enter");
+  await code.seeInPreview("h2", "leftover-template");
+  await code.screenshot("manual");
+  await code.run("View: Focus Second Editor Group");
+  await code.run("View: Close Editor");
 });
 
 // Never stale
@@ -169,9 +282,9 @@ code.step("it follows a skill on disk after its tab is closed", async () => {
 code.step("it follows a change to the agent's settings", async () => {
   await previewNew("optional");
   code.write({ ".claude/settings.json": { skillOverrides: { optional: "off" } } });
-  await code.seeInPreview(".obstacle", "skillOverrides");
+  await code.seeInPreview(".verdict.disabled", "skillOverrides");
   fs.rmSync(code.path(".claude/settings.json"));
-  await code.seeNo(".obstacle", undefined, code.preview);
+  await code.seeInPreview(".verdict.loads");
 });
 
 code.step("it drops a skill that is deleted while its tab is open", async () => {

@@ -30,9 +30,9 @@ export class Section {
   private readonly body = element("div");
   readonly node: HTMLDetailsElement;
 
-  constructor(id: string, title: string) {
+  constructor(id: string, title: string, { open = true } = {}) {
     const summary = element("summary", {}, [element("h2", {}, [title]), this.aside]);
-    this.node = element("details", { id, open: true }, [summary, this.body]);
+    this.node = element("details", { id, open }, [summary, this.body]);
   }
 
   /** A section with no content is hidden. */

@@ -1,7 +1,7 @@
 import type { FromPage, PageState, Query, Resolution, ToPage } from "../src/protocol";
 import { element, muted, prose, Section } from "./dom";
 import { promptSize, promptView } from "./prompt";
-import { loadCount, obstacleView, targetChoices, targetTable } from "./targets";
+import { otherTargetsSummary, otherTargetsView, targetChoices, verdictView } from "./targets";
 import { turnView } from "./turn";
 
 const host = acquireVsCodeApi<PageState>();
@@ -23,18 +23,19 @@ const input = element("input", {
 const useSamples = element("button", { type: "button" }, ["Use samples"]);
 const samplesHint = muted(["Samples: type your own"]);
 const composer = element("label", { id: "composer" }, [command, input, samplesHint, useSamples]);
-const obstacle = element("div", { role: "status" });
+const verdict = element("div", { role: "status" });
 const prompt = new Section("prompt", "Prompt");
 const turn = new Section("turn", "Turn");
 const catalog = new Section("catalog", "Catalog entry");
-const table = new Section("targets", "Targets");
+const others = new Section("others", "Other targets", { open: false });
 const notice = element("p", { id: "notice", hidden: true });
 const main = element("main", { hidden: true }, [
   name,
   targets,
+  others.node,
+  verdict,
   element("div", { id: "pinned" }, [composer]),
-  obstacle,
-  ...[prompt, turn, catalog, table].map((section) => section.node),
+  ...[prompt, turn, catalog].map((section) => section.node),
 ]);
 
 function send(message: FromPage): void {
@@ -63,12 +64,12 @@ function render(resolution: Resolution): void {
   name.textContent = resolution.name;
   targets.replaceChildren(...targetChoices(resolution));
   renderComposer(resolution);
-  obstacle.replaceChildren(...obstacleView(resolution));
+  verdict.replaceChildren(...verdictView(resolution));
   prompt.show(promptView(resolution.segments), promptSize(resolution.segments));
   turn.show(turnView(resolution));
   const line = resolution.catalogLine;
   catalog.show(line ? [element("pre", {}, [line])] : [], "What the model chooses by");
-  table.show(targetTable(resolution), loadCount(resolution));
+  others.show(otherTargetsView(resolution), otherTargetsSummary(resolution));
   if (focused && document.hasFocus()) {
     document.getElementById(focused)?.focus({ preventScroll: true });
   }
@@ -104,6 +105,12 @@ useSamples.addEventListener("click", () => ask({ ...query, arguments: undefined 
 targets.addEventListener("change", (event) =>
   ask({ ...query, target: (event.target as HTMLInputElement).value }),
 );
+others.node.addEventListener("click", ({ target }) => {
+  if (!(target instanceof HTMLButtonElement)) return;
+  others.node.open = false;
+  others.node.querySelector("summary")?.focus();
+  ask({ ...query, target: target.value });
+});
 window.addEventListener("message", (event) => receive(event.data));
 document.body.append(notice, main);
 send({ kind: "ready" });

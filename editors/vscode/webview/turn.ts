@@ -2,9 +2,9 @@ import type { Hook, Resolution } from "../src/protocol";
 import { type Child, code, element, muted, prose } from "./dom";
 
 /** Everything about the turn other than the prompt. A fact that does not apply is left out. */
-export function turnView({ turn, message, segments }: Resolution): Child[] {
-  // The notes of a skill that gives nothing only repeat the obstacle above them.
-  if (segments.length === 0 && turn.skills.length === 0 && !turn.dispatch) return [];
+export function turnView({ turn, message }: Resolution): Child[] {
+  // With no call, the notes only repeat the verdict above them.
+  if (message === null && turn.skills.length === 0) return [];
   const [invoked, ...others] = turn.skills;
   const { dispatch, mode, user_message: userMessage } = turn;
   const facts: [string, Child[][]][] = [

@@ -10,9 +10,9 @@ from skill_lsp.cli.parallel import map_on_all_cores
 from skill_lsp.cli.path_arguments import path_argument
 from skill_lsp.cli.terminal import Painter, as_json, print_error, printable, table
 from skill_lsp.files.paths import on_disk
-from skill_lsp.resolver.catalog import Catalog
-from skill_lsp.resolver.preview import TargetResult, assignments_for_all, preview, result_for
+from skill_lsp.resolver.preview import preview
 from skill_lsp.resolver.project import Project
+from skill_lsp.resolver.results import Results, TargetResult
 from skill_lsp.resolver.workspace import Workspace
 from skill_lsp.targets.discovery.roots import SKILL_FILE
 from skill_lsp.targets.registry import TARGETS
@@ -38,17 +38,14 @@ def run(options: argparse.Namespace) -> int:
             print(as_json({"path": None, "targets": []}))
         return 1
     document = workspace.disk.read(file.path)
-    assignments = assignments_for_all(workspace, file, targets or list(project.config.settings.targets))
+    all_results = Results(workspace)
+    wanted = targets or project.config.settings.targets or TARGETS.values()
+    results = [result for target in wanted if (result := all_results.of(file, document, target))]
     if options.skills_dir:
-        catalogs = project.catalogs([assignment.target for assignment in assignments], map_on_all_cores)
-    else:
-        catalogs = Catalog.of_sets([assignment.skill_set for assignment in assignments], map_on_all_cores)
-    results = [
-        result_for(
-            assignment, document, next((e for e in catalog.entries if e.candidate.real == file.real), None)
-        )
-        for assignment, catalog in zip(assignments, catalogs, strict=True)
-    ]
+        catalogs = project.catalogs([result.target for result in results], map_on_all_cores)
+        for result, catalog in zip(results, catalogs, strict=True):
+            if any(entry.candidate.real == file.real for entry in catalog.entries):
+                result.catalog = catalog
     entries = document.frontmatter.entries if document.frontmatter else {}
     about = {
         name: entries[name][1].text if name in entries else None
@@ -81,12 +78,17 @@ def _locate(project: Project, wanted: str, targets: list[str]) -> str | None:
 
 def _row(one: TargetResult) -> dict[str, Any]:
     return {
-        "target": one.assignment.target.id,
+        "target": one.target.id,
         **entry_json(one.entry),
-        "installed": one.entry.candidate.root.scope != "loose",
+        **one.as_json(),
         "ignored_fields": one.ignored_fields,
-        "hooks": [hook._asdict() for hook in preview(one.skill).turn.hooks],
+        "hooks": [hook._asdict() for hook in preview(one).turn.hooks],
     }
+
+
+def _status(row: dict[str, Any]) -> str:
+    status: str = "unknown" if row["outcome"] == "unknown" else row["status"]
+    return status if row["installed"] else f"{status}*"
 
 
 def _as_text(path: str, about: dict[str, str | None], rows: list[dict[str, Any]]) -> str:
@@ -100,7 +102,7 @@ def _as_text(path: str, about: dict[str, str | None], rows: list[dict[str, Any]]
     cells = [
         (
             row["target"],
-            row["status"] if row["installed"] else row["status"] + "*",
+            _status(row),
             row["name"],
             row["command"] or "",
             ", ".join(row["ignored_fields"]),

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from skill_lsp.cli.outcome import Outcome
-from skill_lsp.cli.terminal import Painter, printable, table, width
+from skill_lsp.cli.terminal import Painter, printable, table
 from skill_lsp.lint.finding import Finding
 from skill_lsp.lint.severity import SEVERITIES
 from skill_lsp.targets.registry import TARGETS
+from skill_lsp.text.units import display_width
 from skill_lsp.text.wording import counted
 
 # With more findings than fit on a screen, a count for each rule follows them.
@@ -61,8 +62,8 @@ def _finding(path: str, finding: Finding, paint: Painter) -> str:
     text, (start, end) = finding.snippet
     lines = [headline(path, finding, paint)]
     if text:
-        lead = width(printable(text[:start]))
-        marks = "^" * max(width(printable(text[:end])) - lead, 1)
+        lead = display_width(printable(text[:start]))
+        marks = "^" * max(display_width(printable(text[:end])) - lead, 1)
         lines.append(f"{paint(f'{finding.line:>5} |', 'dim')} {printable(text)}")
         gutter = " " * len(f"{finding.line:>5}") + " |"
         lines.append(f"{paint(gutter, 'dim')} {' ' * lead}{paint(marks, finding.severity)}")

@@ -17,7 +17,7 @@ _FILES_SHOWN = 15
 
 
 def explain_glob(markup: Markup, view: SkillView, offset: int) -> Span | None:
-    for _, skill, _ in view.possible:
+    for skill in (one.skill for one in view.possible):
         for value in skill.field_values:
             if value.field.syntax != "globs":
                 continue

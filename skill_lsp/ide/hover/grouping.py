@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from skill_lsp.resolver.preview import TargetResult
+from skill_lsp.resolver.results import TargetResult
 from skill_lsp.text.wording import series
 
 
@@ -13,5 +13,5 @@ def grouped(
     groups: dict[str, list[str]] = {}
     for one in results:
         if text := describe(one):
-            groups.setdefault(text, []).append(one.assignment.target.title)
+            groups.setdefault(text, []).append(one.target.title)
     return [(series(titles), text) for text, titles in groups.items()]

@@ -7,7 +7,8 @@ from skill_lsp.ide.hover.expanded_line import marked_line, span_in_prompt
 from skill_lsp.ide.hover.grouping import grouped
 from skill_lsp.ide.markup import Markup
 from skill_lsp.ide.view import SkillView
-from skill_lsp.resolver.preview import Preview, TargetResult, argument_labels, preview
+from skill_lsp.resolver.preview import Preview, argument_labels, preview
+from skill_lsp.resolver.results import TargetResult
 from skill_lsp.targets.calling.expansion import position_of
 from skill_lsp.text.edits import Span
 from skill_lsp.text.masking import masked
@@ -27,23 +28,23 @@ class _Prompt(NamedTuple):
 def explain_token(markup: Markup, view: SkillView, offset: int) -> Span | None:
     if offset < view.document.body.start:
         return None
-    touched = {one.assignment.target: token for one in view.expanders if (token := _token_at(one, offset))}
+    touched = {one.target: token for one in view.expanders if (token := _token_at(one, offset))}
     if not touched:
         return None
-    results = [one for one in view.expanders if one.assignment.target in touched]
-    token = touched[results[0].assignment.target]
-    prompts = [_prompt_of(one, touched[one.assignment.target]) for one in results]
+    results = [one for one in view.expanders if one.target in touched]
+    token = touched[results[0].target]
+    prompts = [_prompt_of(one, touched[one.target]) for one in results]
     lines = (marked_line(prompt.text, prompt.value) for prompt in prompts if prompt.value)
     if line := next(lines, None):
         markup.verbatim(line)
-    markup.items(grouped(results, lambda one: _meaning(one, touched[one.assignment.target])))
-    _show(markup, view, prompts)
+    markup.items(grouped(results, lambda one: _meaning(one, touched[one.target])))
+    _show(markup, prompts)
     return token.span
 
 
 def show_prompts(markup: Markup, view: SkillView) -> None:
-    with_arguments = [one for one in view.chosen if one.assignment.target.prompt.placeholders]
-    _show(markup, view, [_prompt_of(one, None) for one in view.expanders or with_arguments])
+    with_arguments = [one for one in view.chosen if one.target.prompt.placeholders]
+    _show(markup, [_prompt_of(one, None) for one in view.expanders or with_arguments])
 
 
 def _token_at(one: TargetResult, offset: int) -> Token | None:
@@ -52,7 +53,7 @@ def _token_at(one: TargetResult, offset: int) -> Token | None:
 
 
 def _meaning(one: TargetResult, token: Token) -> str | None:
-    target, names = one.assignment.target, argument_labels(one.skill)
+    target, names = one.target, argument_labels(one.skill)
     if token.kind == "shell":
         return (
             f"runs this under {code(one.skill.shell)} each time the skill is used, before the model sees "
@@ -73,16 +74,16 @@ def _meaning(one: TargetResult, token: Token) -> str | None:
 
 
 def _prompt_of(one: TargetResult, token: Token | None) -> _Prompt:
-    tried = preview(one.skill)
+    tried = preview(one)
     text = masked("".join(segment.text for segment in tried.segments))
     return _Prompt(one, tried, text, token and span_in_prompt(one.skill, token, tried.segments))
 
 
-def _show(markup: Markup, view: SkillView, prompts: list[_Prompt]) -> None:
+def _show(markup: Markup, prompts: list[_Prompt]) -> None:
     groups: dict[tuple[str, str], list[str]] = {}
     for prompt in prompts:
-        target = prompt.result.assignment.target
-        title = target.title if target in view.targets else f"{target.title} (if installed)"
+        result = prompt.result
+        title = result.target.title if result.is_installed else f"{result.target.title} (if installed)"
         if prompt.tried.segments:
             groups.setdefault((_cause(prompt.tried), _excerpt(prompt)), []).append(title)
         elif prompt.tried.turn.notes:

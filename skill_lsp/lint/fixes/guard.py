@@ -37,6 +37,9 @@ def leaves_new_fault(before: Draft, after: Draft) -> bool:
         location = after.locate(finding)
         if not (targets := _newly_affected(before, finding, location)):
             continue
+        # A corrected placeholder is rightly plain text to the others, unless it was not before.
+        if finding.rule == "unexpanded-placeholder" and not _was_expanded(before, location, targets):
+            continue
         # What the whole file lacks is reported on its first line, and is not about that line.
         is_in_fix = (finding.line > 1 or finding.is_in_other_file) and any(
             map(location.touches, after.edited)
@@ -59,6 +62,15 @@ def _newly_affected(before: Draft, finding: Finding, location: Location) -> set[
         for verdict in finding.verdicts
         if verdict.target not in (as_error if verdict.severity == "error" else at_all)
     }
+
+
+def _was_expanded(before: Draft, location: Location, targets: set[str]) -> bool:
+    skills = (
+        assignment.skill_set.load(assignment.candidate, before.document)
+        for assignment in before.summaries
+        if assignment.target.id in targets
+    )
+    return any(token.span.touches(location.span) for skill in skills for token in skill.tokens)
 
 
 def keeps_meaning(before: Draft, after: Draft) -> bool:

@@ -27,7 +27,7 @@ from skill_lsp.targets.registry import TARGETS
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.text.cues import one_of
-from skill_lsp.text.edits import Span
+from skill_lsp.text.edits import Edit, Fix, Span
 from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.wording import code, series
 
@@ -62,7 +62,20 @@ def _check(skill: Skill) -> Iterator[Problem]:
         span = None if target in expanders else next(_uses(skill, form), None)
         if span:
             cause = f"{code(span.of(text))} {where_it_works(expanders)}"
-            yield Fault(span, cause, _remedy(target, form)).costing(*cost)
+            yield Fault(span, cause, _remedy(target, form), fix=_translating(skill, form)).costing(*cost)
+
+
+def _translating(skill: Skill, form: str) -> Fix | None:
+    """Only the placeholders for all of the arguments mean the same in every agent."""
+    meant = next(filter(_takes_all_arguments, skill.target.prompt.placeholders), None)
+    if meant is None or not _takes_all_arguments(form):
+        return None
+    return Fix(f"Change to {code(meant)}", tuple(Edit(span, meant) for span in _uses(skill, form)))
+
+
+def _takes_all_arguments(form: str) -> bool:
+    """The others have a number, which `_EXPANDERS` leaves out."""
+    return any(form in target.prompt.placeholders for target in _EXPANDERS.get(form, ()))
 
 
 def _forms_in(document: Document) -> list[str]:
