@@ -6,7 +6,7 @@ from typing import Any, Literal
 from skill_lsp.document.source import Document
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.neighbours import Neighbours
-from skill_lsp.resolver.scaffold import roots_for_new_skill
+from skill_lsp.resolver.new_skill_roots import roots_for_new_skill
 from skill_lsp.resolver.workspace import Assignment, SkillFile, Workspace
 from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.catalog.entry import Entry

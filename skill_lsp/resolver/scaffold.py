@@ -1,33 +1,71 @@
-"""Makes a new skill that its targets accept, in a folder that they read."""
+"""Makes a new skill that its targets accept, where all of them find it."""
 
+import os
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
 
 from skill_lsp.document.source import Document
 from skill_lsp.document.yaml.quoting import as_scalar
-from skill_lsp.files.paths import is_reserved_on_windows
+from skill_lsp.files.folder_links import try_to_link
+from skill_lsp.files.paths import is_reserved_on_windows, parent
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.layout import Layout
 from skill_lsp.resolver.load import load
+from skill_lsp.resolver.new_skill_roots import roots_covering
 from skill_lsp.targets.discovery.roots import SKILL_FILE, Candidate, Root
 from skill_lsp.targets.registry import STANDARD
 from skill_lsp.targets.target import Target
 from skill_lsp.text.filler import FILLER_DESCRIPTION, FILLER_STEPS
-from skill_lsp.text.wording import code, series
+from skill_lsp.text.wording import code
 
 
 class ScaffoldError(Exception):
     pass
 
 
+class NewSkill(NamedTuple):
+    path: str
+    # The folders in other roots that lead to it, and those that hold a copy.
+    links: list[str]
+    copies: list[str]
+
+
 def create_skill(
-    layout: Layout, project: str, name: str, targets: Sequence[Target], description: str | None = None
-) -> str:
-    """Write the skill and give its path. Never overwrites."""
+    layout: Layout,
+    project: str,
+    name: str,
+    targets: Sequence[Target],
+    description: str | None = None,
+    *,
+    may_link: bool = True,
+) -> NewSkill:
+    """Never overwrites, and makes the skill for all of the targets or for none."""
     if flaw := folder_name_flaw(name):
         raise ScaffoldError(flaw)
-    root = _shared_root(layout, project, targets)
-    path = f"{root.path}/{name}/{SKILL_FILE}"
+    first, *others = roots_covering(layout, project, targets)
     text = _working_skill(name, targets, description)
+    _require_accepted(layout, project, first.root, name, text, targets)
+    made = NewSkill(f"{first.root.path}/{name}/{SKILL_FILE}", [], [])
+    _write(layout, project, made.path, text)
+    try:
+        for root, takes_link in others:
+            folder = f"{root.path}/{name}"
+            if may_link and takes_link and try_to_link(folder, parent(made.path), layout.disk):
+                made.links.append(folder)
+            else:
+                _write(layout, project, f"{folder}/{SKILL_FILE}", text)
+                made.copies.append(folder)
+    except ScaffoldError:
+        _remove(made)
+        raise
+    return made
+
+
+def _require_accepted(
+    layout: Layout, project: str, root: Root, name: str, text: str, targets: Sequence[Target]
+) -> None:
+    path = f"{root.path}/{name}/{SKILL_FILE}"
     candidate = Candidate.at(path, root._replace(scope="loose"), (name, SKILL_FILE), layout.disk)
     env = layout.environment(project)
     # The specification's rules for a name also keep it from leaving the root.
@@ -42,13 +80,26 @@ def create_skill(
         (entry,) = Catalog.of_one(skill).entries
         if clash := next((p for p in entry.problems if p.effect != "harmless"), None):
             raise ScaffoldError(f"{clash.fault.cause} in {target.title}. Choose another name.")
+
+
+def _write(layout: Layout, project: str, path: str, text: str) -> None:
+    env = layout.environment(project)
     try:
         layout.disk.write(path, text, replacing=None)
     except FileExistsError:
         raise ScaffoldError(f"`{env.short_path(path)}` already exists, and was left as it is.") from None
     except OSError as error:
         raise ScaffoldError(f"`{env.short_path(path)}` cannot be written. {error.strerror}.") from None
-    return path
+
+
+def _remove(made: NewSkill) -> None:
+    for link in made.links:
+        os.unlink(link)
+    for folder in [parent(made.path), *made.copies]:
+        os.unlink(f"{folder}/{SKILL_FILE}")
+        # The folder may have had other files before.
+        with suppress(OSError):
+            os.rmdir(folder)
 
 
 def folder_name_flaw(name: str) -> str | None:
@@ -56,29 +107,6 @@ def folder_name_flaw(name: str) -> str | None:
     if is_reserved_on_windows(name):
         return f"Windows reserves {code(name)} for a device, so it cannot name a folder. Choose another name."
     return None
-
-
-def roots_for_new_skill(layout: Layout, project: str, target: Target) -> list[Root]:
-    """Where the target would find a new skill: the project before the home folder, its own root first."""
-    roots = [root for root in layout.project_set(target, project).roots if root.walk.kind == "skill"]
-    in_project = {f"{project}/{relative}": relative for relative in target.locations.project_roots}
-    usable = [root for root in roots if root.path in in_project] or [
-        root for root in roots if root.scope == "user"
-    ]
-    return sorted(
-        usable,
-        key=lambda root: [not t.locations.owns(in_project.get(root.path, "")) for t in (target, STANDARD)],
-    )
-
-
-def _shared_root(layout: Layout, project: str, targets: Sequence[Target]) -> Root:
-    first, *others = (roots_for_new_skill(layout, project, target) for target in targets)
-    for root in first:
-        if all(any(root.path == other.path for other in roots) for roots in others):
-            return root
-    raise ScaffoldError(
-        f"No one folder is read by {series(target.id for target in targets)}. Name fewer targets."
-    )
 
 
 def skeleton(name: str, targets: Sequence[Target]) -> str:

@@ -77,6 +77,14 @@ def test_targets_says_which_were_chosen_and_why(editor):
     assert resolve(editor, "README.md") is None
 
 
+def test_targets_that_only_judge_a_library_are_not_chosen(editor):
+    path = "skills/ship/SKILL.md"
+    editor.write({path: SAILS}).indexed()
+    answer = editor.command("targets", uri=editor.uri(path))
+    assert [one["target"] for one in answer["chosen"]] == ["standard"]
+    assert {"claude-code", "codex"} <= {one["target"] for one in answer["alsoJudging"]}
+
+
 def test_new_skill_writes_a_file_and_never_over_another(editor):
     request = {"folder": editor.box.project.as_uri(), "name": "ship", "target": "claude-code"}
     assert editor.command("newSkill", **request) == {"uri": editor.uri(SHIP)}

@@ -8,6 +8,8 @@ export interface Target {
 export interface Targets {
   available: Target[];
   chosen: { target: string; why: string }[];
+  /** Not chosen, but anyone may install a published skill for them. An older server leaves this out. */
+  alsoJudging?: { target: string; why: string }[];
 }
 
 /** What the server picks for itself is left out. */

@@ -38,11 +38,13 @@ export class Status implements Disposable {
     await commands.executeCommand("setContext", "skill-lsp.isSkill", isSkill);
   }
 
-  private showTargets({ available, chosen }: Targets): void {
+  private showTargets({ available, chosen, alsoJudging = [] }: Targets): void {
     const titleOf = new Map(available.map(({ target, title }) => [target, title]));
     const titles = chosen.map(({ target }) => titleOf.get(target));
     const rest = titles.length > TITLES_SHOWN ? ` +${titles.length - TITLES_SHOWN}` : "";
     const reasons = chosen.map(({ target, why }) => `${titleOf.get(target)}: ${plainText(why)}`);
+    const judges = alsoJudging.map(({ target }) => titleOf.get(target));
+    if (judges.length > 0) reasons.push(`Also judged by ${judges.join(", ")}`);
     this.item.text = `$(target) ${titles.slice(0, TITLES_SHOWN).join(", ")}${rest}`;
     this.item.tooltip = [...reasons, "", "Click to choose the targets."].join("\n");
     this.item.command = "skill-lsp.pickTargets";

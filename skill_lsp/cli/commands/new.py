@@ -1,7 +1,8 @@
-"""Makes a skill that passes `check`, in the folder that its target reads. It never overwrites."""
+"""Makes a skill that passes `check`, where all of its targets find it. It never overwrites."""
 
 import argparse
 import os
+import sys
 
 from skill_lsp.cli.headless import open_project
 from skill_lsp.cli.options import add_target_option, from_here, named_targets
@@ -19,6 +20,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--project", type=path_argument, metavar="DIR", help="by default, the top of this repository"
     )
+    parser.add_argument(
+        "--copy", action="store_true", help="where it needs a second folder, copy and do not link"
+    )
     parser.set_defaults(skills_dir=[])
 
 
@@ -30,8 +34,23 @@ def run(options: argparse.Namespace) -> int:
     project = open_project(options)
     targets = named_targets(options) or project.config.settings.targets or [STANDARD]
     try:
-        path = create_skill(project.layout, project.folder, options.name, targets, options.description)
+        made = create_skill(
+            project.layout,
+            project.folder,
+            options.name,
+            targets,
+            options.description,
+            may_link=not options.copy,
+        )
     except ScaffoldError as error:
         raise CannotRun(str(error)) from None
-    print(printable(from_here(path) if is_within(path, project.folder) else path))
+
+    def shown(path: str) -> str:
+        return printable(from_here(path) if is_within(path, project.folder) else path)
+
+    print(shown(made.path))
+    for link in made.links:
+        print(f"Linked from {shown(link)}", file=sys.stderr)
+    for copy in made.copies:
+        print(f"Copied to {shown(copy)}", file=sys.stderr)
     return 0

@@ -32,7 +32,7 @@ def new_skill(session: Session, request: object = None, *_: object) -> dict[str,
     if (folder := path_of(_required(request, "folder"))) is None:
         raise Refusal("A skill can be made only in a folder on this machine.")
     try:
-        path = create_skill(fresh_layout([folder]), folder, name, [target])
+        path = create_skill(fresh_layout([folder]), folder, name, [target]).path
     except ScaffoldError as error:
         raise Refusal(str(error)) from None
     except OSError as error:
