@@ -41,6 +41,8 @@ class Quirks(NamedTuple):
     splits_list_items: bool = False
     # Some of the values, where any other is allowed too.
     known_values: tuple[str, ...] = ()
+    # Values of the right type for which the agent refuses the skill.
+    refused_values: tuple[str, ...] = ()
     # A key that authors write in place of this one, although it looks different.
     confused_with: str | None = None
     # Matches the keys that a later release may add to this map.
@@ -201,7 +203,24 @@ class Field:
         """The values worth offering: all that are allowed, or the known ones of an open set."""
         switches = ["true", "false"] if "boolean" in self.types else []
         conditional = self._schema.get("then", {}).get("enum", [])
-        return [*switches, *filter(None, self.words), *conditional, *self.quirks.known_values]
+        values = [*switches, *filter(None, self.words), *conditional, *self.quirks.known_values]
+        return [value for value in values if value not in self.quirks.refused_values]
+
+    def lacking(self, values: Mapping[str, object]) -> list[str]:
+        """The keys that a map with these values still needs."""
+        conditional = [key for test, keys in self._variants if _passes(values, test) for key in keys]
+        return [key for key in (*self.required, *conditional) if key not in values]
+
+    def for_other_variants(self, values: Mapping[str, object]) -> set[str]:
+        """The keys that only another variant of the map needs, such as `url` in a hook of type `command`."""
+        needed = {key for test, keys in self._variants if _passes(values, test) for key in keys}
+        return {key for _, keys in self._variants for key in keys} - needed if needed else set()
+
+    @cached_property
+    def _variants(self) -> list[tuple[dict[str, Any], list[str]]]:
+        """Each test of a map's values, with the keys that a map which passes it needs."""
+        rules = (rule for rule in self._schema.get("allOf", ()) if "required" in rule.get("then", ()))
+        return [(rule["if"]["properties"], rule["then"]["required"]) for rule in rules]
 
     def at(self, path: "tuple[str | int, ...]") -> "Field | None":
         """The field at a path of keys and indexes."""
@@ -216,3 +235,7 @@ class Field:
 
     def _child(self, schema: dict[str, Any], key: str) -> "Field":
         return Field(schema, self._file_name, self._all_quirks, self, key)
+
+
+def _passes(values: Mapping[str, object], test: dict[str, Any]) -> bool:
+    return all(values.get(key) in wanted["enum"] for key, wanted in test.items())

@@ -33,6 +33,7 @@ from skill_lsp.targets.environment import Environment, strings
 from skill_lsp.targets.loading.checks import limit_body, require_body, require_valid_default_name
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
+from skill_lsp.targets.schema import Quirks
 from skill_lsp.targets.target import register
 from skill_lsp.text.faults import FILE_START, Effect, Fault, FaultKind, Problem
 from skill_lsp.text.units import cut, measure
@@ -117,6 +118,7 @@ class ShadowCode(Agent):
         typing=scalars.SERDE,
     )
     commands = CommandSyntax(sigil="/", builtins=_BUILTINS)
+    quirks = {"user-invocable": Quirks(refused_values=("false",))}
     prompt = PromptSyntax(
         placeholders=dict.fromkeys(("$ARGUMENTS", "{{args}}"), "Everything typed after the command.")
     )

@@ -100,10 +100,15 @@ class _Decoder:
         if node.kind == "map" and "object" in types:
             value: Any = self.read_map(field, pair, path)
         elif node.kind == "list" and "array" in types:
+            earlier = len(self.problems)
             items = (
                 self._value(field.items, (item, item), (*path, i)) for i, item in enumerate(node.children)
             )
             value = [item for item in items if item is not _DROPPED]
+            if field.items.properties and (found := self.problems[earlier:]):
+                from skill_lsp.targets.loading.stray_dash import with_dashes_named
+
+                self.problems[earlier:] = with_dashes_named(found, self.header, node, field.items)
         else:
             value = self._typed(field, pair, path)
         if value is _DROPPED:
@@ -208,12 +213,19 @@ class _Decoder:
             )
         elif "array" in field.types and isinstance(value, str):
             remedy, fix = "Write it as a list, such as `[one, two]`.", self._as_list(node)
+        elif value is None and isinstance(path[-1], int) and not node.text:
+            cause, remedy = f"{cause}: nothing follows its dash", "Write the item, or remove the dash."
         elif value is None:
             remedy = "Give it a value, or remove it."
         if "\n" in self.header.excerpt.text[pair[0].end : node.start]:
             # A value on the lines below is known by its key.
             span = Span(self.header.span(pair[0]).start, span.end)
-        return violated(field, FaultKind.WRONG_TYPE, span, cause, remedy).with_fix(fix)
+        problem = violated(field, FaultKind.WRONG_TYPE, span, cause, remedy).with_fix(fix)
+        if node.kind == "list" and field.properties:
+            from skill_lsp.targets.loading.stray_dash import dashed_map_fault
+
+            return problem._replace(fault=dashed_map_fault(problem.fault, self.header, node, field))
+        return problem
 
     def _quoting(self, field: Field, node: Node, value: object) -> Fix | None:
         """Quotes around what was meant as text: a bare word or, in prose, brackets on one line."""
