@@ -1,9 +1,13 @@
 """Reads `argument-hint`, which is free text such as `<file> [--force]`, as a list of arguments."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from skill_lsp.document.outline import outline
+from skill_lsp.document.source import Document
 from skill_lsp.document.yaml.header import Header
+from skill_lsp.text.edits import Span
 
 _ARGUMENT = r"\[[^\[\]]*\]|<[^<>]*>|[^\s\[\]<>|]+"
 
@@ -37,3 +41,14 @@ def read_hint(header: Header | None) -> ArgumentHint | None:
         return ArgumentHint([f"[{item.text or source[item.start : item.end]}]" for item in value.children])
     text = value.text if value.kind == "scalar" else source[value.start : value.end]
     return ArgumentHint(re.findall(_ARGUMENT, text))
+
+
+def places_in_hint(document: Document, name: str) -> Iterator[tuple[Span, bool]]:
+    """Where the hint has an argument's name, and whether that is all of a label. `--name` is an option."""
+    text, pattern = document.text, re.compile(rf"(?<![\w./-]){re.escape(name)}(?![\w/-]|\.\w)")
+    # From the outline, since a hint such as `[a] [b]` is not valid YAML.
+    for hint in (slot.value for slot in document.derived(outline) if slot.path == ("argument-hint",)):
+        for word in pattern.finditer(text, *hint):
+            before, after = text[hint.start : word.start()], text[word.end() : hint.end]
+            is_in_phrase = re.search(r"[<\[(][\w ]*\w \Z", before) or re.match(r" \w[\w ]*[>\])]|=", after)
+            yield Span(*word.span()), not is_in_phrase

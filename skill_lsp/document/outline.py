@@ -44,11 +44,12 @@ def header_span(document: Document) -> Span | None:
     return split.header if split else None
 
 
-def outline(document: Document) -> list[Slot]:
-    """In the order of the text."""
+def outline(document: Document, without: Span | None = None) -> list[Slot]:
+    """In the order of the text. `without` is a line to leave out."""
     reader = _OutlineReader(document.text)
     for line in _lines(document.text, header_span(document) or Span(0, 0)):
-        reader.read(line)
+        if line != without:
+            reader.read(line)
     return reader.slots
 
 

@@ -135,6 +135,10 @@ class Snapshot:
         """All that may have findings."""
         return {*self.checker.files, *self._reporters, *self._findings_of_no_skill}
 
+    @property
+    def open_files(self) -> set[str]:
+        return set(map(self.disk.real, self._open))
+
     def is_checked(self, path: str) -> bool:
         """Whether the file is a skill or a config, has findings, or is read to check a skill."""
         real = self.disk.real(path)

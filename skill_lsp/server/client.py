@@ -18,6 +18,7 @@ _OPTION_KEYS = {
     "change_notifications": "changeNotifications",
     "heading_symbols": "headingSymbols",
     "link_completions": "linkCompletions",
+    "trigger_suggest": "triggerSuggest",
 }
 
 
@@ -47,6 +48,11 @@ class Client:
         self.has_document_changes = bool(declared("workspace.workspace_edit.document_changes")) or is_neovim
         operations = declared("workspace.workspace_edit.resource_operations") or ()
         self.moves_files = self.has_document_changes and types.ResourceOperationKind.Rename in operations
+        self.confirms_edits = (
+            self.has_document_changes
+            and declared("workspace.workspace_edit.change_annotation_support") is not None
+            and bool(declared("text_document.rename.honors_change_annotations"))
+        )
         self.watches_files = bool(declared("workspace.did_change_watched_files.dynamic_registration"))
         self.shows_progress = bool(declared("window.work_done_progress"))
         self.refresh_requests = [
@@ -64,6 +70,7 @@ class Options(NamedTuple):
     change_notifications: bool = False
     heading_symbols: bool = True
     link_completions: bool = True
+    trigger_suggest: bool = False
 
     def updated(self, settings: object) -> "Options":
         """An option that the settings leave out keeps its value."""

@@ -22,6 +22,7 @@ import {
 import { MARKDOWN_PATHS_SETTING, MarkdownAdapter, markdownOptions } from "./markdown";
 import { plainText } from "./messages";
 import type { Query, Resolution, Targets } from "./protocol";
+import { guardUnsavedFiles } from "./rename";
 import { Setup } from "./setup";
 import { TargetSetting } from "./targetSetting";
 
@@ -195,7 +196,7 @@ export class Server implements Disposable {
       // Otherwise each request that a restart cuts short shows an error.
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       initializationOptions: () => this.options(),
-      middleware: this.markdown.middleware,
+      middleware: { ...this.markdown.middleware, ...guardUnsavedFiles(DOCUMENTS) },
       connectionOptions: { messageStrategy: { handleMessage: showAsPlainText } },
     });
     client.onNotification(MODEL_CHANGED, () => this.announceChange());

@@ -15,6 +15,7 @@ from skill_lsp.targets.discovery.roots import ANY_DEPTH, Candidate, Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
+from skill_lsp.targets.naming import Naming
 from skill_lsp.targets.target import RefusedText, register
 from skill_lsp.text.cues import one_of
 from skill_lsp.text.faults import FaultKind
@@ -98,6 +99,7 @@ class Antares(Agent):
         ),
         RefusedText("a system path opened to everyone", one_of("chmod") + r"\s+777\s+/"),
     )
+    naming = Naming(user_settings={".antares/config.yaml": "skills.disabled"}, fields=("chains_with",))
 
     def roots(self, env: Environment) -> list[Root]:
         of_user = self.roots_of_user(env)

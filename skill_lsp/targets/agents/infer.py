@@ -17,6 +17,7 @@ from skill_lsp.targets.discovery.roots import Candidate, Plugin, Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings, tables
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
+from skill_lsp.targets.naming import Naming
 from skill_lsp.targets.target import register
 from skill_lsp.text.wording import code
 
@@ -52,6 +53,10 @@ class Infer(Agent):
     )
     name_folder_mismatch = "rejects"
     commands = CommandSyntax(sigil="/", builtins=_BUILTINS)
+    naming = Naming(
+        project_settings=dict.fromkeys(("config.yaml", ".infer/config.yaml"), "agent.skills.disabled_skills"),
+        user_settings={".infer/config.yaml": "agent.skills.disabled_skills"},
+    )
 
     def roots(self, env: Environment) -> list[Root]:
         plugins = env.config(self.user_path(env, ".infer/plugins.yaml"))

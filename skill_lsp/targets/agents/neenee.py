@@ -18,6 +18,7 @@ from skill_lsp.targets.discovery.roots import Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
+from skill_lsp.targets.naming import Naming
 from skill_lsp.targets.schema import read_schema
 from skill_lsp.targets.target import register
 from skill_lsp.text.faults import FaultKind
@@ -54,6 +55,7 @@ class Neenee(Agent):
         coercions=(scalars.as_written,),
     )
     commands = CommandSyntax(sigil="@")
+    naming = Naming(user_settings={".config/neenee/config.toml": "skills.disabled"})
 
     def roots(self, env: Environment) -> list[Root]:
         data, cache, skills = _own_folder(env, "data"), _own_folder(env, "cache"), _settings(env)

@@ -28,6 +28,7 @@ from skill_lsp.targets.environment import Environment, setting, strings, tables
 from skill_lsp.targets.loading.checks import limit_body, require_valid_default_name
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing, Repair
+from skill_lsp.targets.naming import Naming
 from skill_lsp.targets.target import register
 from skill_lsp.text.faults import FILE_START, Fault, FaultKind
 from skill_lsp.text.rust import BLANK
@@ -84,6 +85,10 @@ class Codex(Agent):
         coercions=(scalars.as_written,),
     )
     commands = CommandSyntax(sigil="$")
+    naming = Naming(
+        instructions=("AGENTS.md", "AGENTS.override.md"),
+        user_settings={".codex/config.toml": "skills.config.name"},
+    )
 
     def roots_of_user(self, env: Environment) -> list[Root]:
         home = self.user_path(env, ".codex")

@@ -39,6 +39,7 @@ from skill_lsp.targets.environment import Environment, strings
 from skill_lsp.targets.loading.checks import require_valid_default_name
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
+from skill_lsp.targets.naming import Naming
 from skill_lsp.targets.target import register
 from skill_lsp.text.faults import FaultKind, Problem
 from skill_lsp.text.rust import BLANK
@@ -105,6 +106,13 @@ class Copilot(Agent):
         },
         escape="\\",
         blanks_missing_arguments=True,
+    )
+    naming = Naming(
+        instructions=("AGENTS.md", ".github/copilot-instructions.md"),
+        project_settings=dict.fromkeys(
+            (".github/copilot/settings.json", ".github/copilot/settings.local.json"), "disabledSkills"
+        ),
+        user_settings={".copilot/settings.json": "disabledSkills"},
     )
 
     def _setting(self, env: Environment, name: str, old_name: str) -> list[str]:

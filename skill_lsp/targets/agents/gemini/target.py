@@ -24,6 +24,7 @@ from skill_lsp.targets.discovery.roots import Candidate, Plugin, Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing, Repair
+from skill_lsp.targets.naming import Naming
 from skill_lsp.targets.target import register
 from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.javascript import SPACE, SPACES, trim
@@ -86,6 +87,11 @@ class Gemini(Agent):
             "pathSeparator": "In an extension's skill, the system's path separator.",
             "/": "In an extension's skill, the system's path separator.",
         }
+    )
+    naming = Naming(
+        instructions=("GEMINI.md",),
+        project_settings={_SETTINGS: "skills.disabled"},
+        user_settings={_SETTINGS: "skills.disabled"},
     )
 
     def roots_of_user(self, env: Environment) -> list[Root]:
@@ -194,6 +200,9 @@ class Gemini(Agent):
         lines = (skill_element(entry, entry.path) for entry in reversed(active(entries)))
         note = "The skills that come with Gemini CLI are listed before these."
         return fill(lines)._replace(preamble=_PREAMBLE, closing="\n</available_skills>", note=note)
+
+    def variables_in(self, skill: ParsedSkill) -> list[str]:
+        return list(self.prompt.variables) if skill.plugin else []
 
     def tokens(self, skill: ParsedSkill) -> list[Token]:
         if skill.plugin is None:

@@ -10,7 +10,7 @@ from skill_lsp.targets.config_files import BadConfig, json_object
 from skill_lsp.targets.environment import Environment, setting, strings
 
 _COMMANDS = ("command", "commands")
-_FILES = ("opencode.json", "opencode.jsonc")
+CONFIG_NAMES = ("opencode.json", "opencode.jsonc")
 
 
 def is_set(env: Environment, *variables: str) -> bool:
@@ -29,9 +29,9 @@ class Settings:
         # The folders that may hold skills and commands, in the order in which OpenCode reads them.
         self.folders = list(dict.fromkeys([user_folder, *further] if user_folder else further))
         paths = [
-            *(f"{user_folder}/{name}" for name in ("config.json", *_FILES) if user_folder),
+            *(f"{user_folder}/{name}" for name in ("config.json", *CONFIG_NAMES) if user_folder),
             self._path_in("OPENCODE_CONFIG"),
-            *(f"{folder}/{name}" for folder in [*reversed(projects), *further] for name in _FILES),
+            *(f"{folder}/{name}" for folder in [*reversed(projects), *further] for name in CONFIG_NAMES),
         ]
         layers = [*map(env.config, paths), self._json_in("OPENCODE_CONFIG_CONTENT")]
         layers.append({"permission": self._json_in("OPENCODE_PERMISSION")})
