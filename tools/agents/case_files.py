@@ -6,6 +6,8 @@ A case is one JSON line: {"name", "files": {path: text | {"symlink": target}}, "
 
 A case may instead hold "expect": {target: {"level", "file", "line"}}, which is what `check` must say:
 "error", "flagged" (a warning or an error) or "silent" (neither, anywhere). A null file or line is any.
+
+In a case with "install": [plugin], the project is published, and the record is of installing those plugins.
 """
 
 import json
@@ -29,6 +31,9 @@ ROOTS = {
 }
 # Those that a case is for if it names none.
 USUAL_AGENTS = ("claude-code", "codex", "gemini", "opencode", "copilot")
+# In such a case, these start the description of what is meant to load, and of what could be left out on
+# purpose. A hook writes a word that starts with one of them.
+SHIPS, MAY_SHIP = "Ships", "Optional"
 _NOT_ON_WINDOWS = r'[<>:"|?*\\\x00-\x1f]|[^./][ .](?:/|$)|/(?i:con|prn|aux|nul|com\d|lpt\d)[./]'
 Case = dict[str, Any]
 

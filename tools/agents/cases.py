@@ -16,6 +16,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import install
 import observe
 import pinned
 from case_files import ROOTS, Case, agents_of, laid_out, load, save
@@ -56,6 +57,8 @@ def record_one(job: Job) -> None:
     with laid_out(case, agent) as (project, home):
         sends = [f"--send={message}" for message in case.get("send", [])]
         command = [sys.executable, observe.__file__, agent, str(project), f"--home={home}", *sends]
+        if "install" in case:
+            command = [sys.executable, install.__file__, agent, str(project), "--", *case["install"]]
         case.setdefault("observed", {})[agent] = json.loads(subprocess.check_output(command))
 
 

@@ -5,6 +5,7 @@ Prompts must match exactly; descriptions up to white space and the escaping of a
 
 import json
 import os
+import re
 import subprocess
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -12,7 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
-from case_files import Case, laid_out
+from case_files import MAY_SHIP, SHIPS, Case, laid_out
 
 Runner = Callable[[list[str], Path, dict[str, str]], str]
 """Runs skill-lsp with these arguments, working directory and whole environment; returns its stdout."""
@@ -96,12 +97,29 @@ def against_expectation(expect: Case, ask: Ask) -> list[str]:
     return [f"expected {expect}, got {[(f['path'], f['line'], f['rule']) for f in found]}"]
 
 
+def against_installation(case: Case, agent: str, ask: Ask) -> list[str]:
+    """`check` needs an error exactly where the agent gives one, or loses what was meant to ship.
+
+    Where it only leaves out something optional, a warning will do.
+    """
+    observed = case["observed"][agent]
+    arrived = {*observed.get("hooks", ()), *(skill["description"] for skill in observed["skills"])}
+    lost = set(re.findall(rf"(?:{SHIPS}|{MAY_SHIP})-[a-z]+-[0-9]+", json.dumps(case["files"]))) - arrived
+    is_broken = observed["errors"] or any(mark.startswith(SHIPS) for mark in lost)
+    findings = [f for f in ask("check", ".")["findings"] if f["severity"] != "info"]
+    errors = [finding["message"] for finding in findings if finding["severity"] == "error"]
+    if (is_broken and not errors) or (lost and not findings) or (errors and not is_broken and not lost):
+        return [mismatch("check", errors or findings, observed["errors"] or sorted(lost))]
+    return []
+
+
 def differences(case: Case, agent: str, run: Runner) -> list[str]:
     """One line for each way in which skill-lsp differs from the case."""
     with asking(case, agent, run) as ask:
         if "expect" in case:
             return against_expectation(case["expect"][agent], ask)
-        return against_record(case["observed"][agent], ask, agent)
+        listing = against_record(case["observed"][agent], ask, agent)
+        return listing + against_installation(case, agent, ask) if "install" in case else listing
 
 
 def skill_texts(case: Case) -> dict[str, str]:
