@@ -7,6 +7,7 @@ import subprocess
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 from typing import NamedTuple
+from unittest.mock import patch
 
 from case_files import write_files
 from systems import skipping_unsupported
@@ -45,10 +46,11 @@ class Sandbox:
     def read(self, name):
         return self.path(name).read_bytes().decode(errors="surrogateescape")
 
-    def cli(self, *arguments):
+    def cli(self, *arguments, stdin=""):
         """The command, run in this process, which is far quicker than starting one."""
         out, err = io.StringIO(newline=""), io.StringIO()
-        with redirect_stdout(out), redirect_stderr(err):
+        given = io.TextIOWrapper(io.BytesIO(stdin.encode()))
+        with redirect_stdout(out), redirect_stderr(err), patch.object(sys, "stdin", given):
             try:
                 status = main(arguments)
             except SystemExit as stop:

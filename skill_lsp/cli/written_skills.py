@@ -25,7 +25,9 @@ def skills_changed_by(written: Sequence[str], workspace: Workspace) -> list[Skil
 def _is_changed(skill: SkillFile, written: Sequence[str], workspace: Workspace) -> bool:
     """A skill at the top of a project has all of the project in its folder, but uses only what it names."""
     folder = parent(skill.path)
-    if folder != skill.context.project or skill.path in map(workspace.skill_path_for, written):
+    manifests = {found.root.plugin.manifest for found in skill.candidates if found.root.plugin}
+    is_loaded_from = skill.path in map(workspace.skill_path_for, written) or not manifests.isdisjoint(written)
+    if is_loaded_from or folder != skill.context.project:
         return True
     text = workspace.disk.read(skill.path).text
     return any(shown(path, folder) in text for path in written)

@@ -89,9 +89,22 @@ class Workspace:
         return list(files.values())
 
     def files_named(self, paths: Sequence[str]) -> list[SkillFile]:
-        """As `files_in`, and for a path that is one of a skill's other files or folders, that skill."""
+        """As `files_in`, and for a path that is one of a skill's other files or folders, that skill.
+
+        A manifest stands for the skills of its plugin.
+        """
         holders = [self._skill_holding(path) for path in paths]
-        return self.files_in([*paths, *filter(None, holders)])
+        shipped = [skill for path in paths for skill in self._skills_shipped_by(path)]
+        return self.files_in([*paths, *filter(None, holders), *shipped])
+
+    def _skills_shipped_by(self, path: str) -> list[str]:
+        names = {f"/{name}" for target in TARGETS.values() for name in target.locations.manifests}
+        folders = sorted(path.removesuffix(name) for name in names if path.endswith(name))
+        return [
+            file.path
+            for file in self.files_in(folders)
+            if any(found.root.plugin and found.root.plugin.manifest == path for found in file.candidates)
+        ]
 
     def skill_path_for(self, path: str) -> str:
         """A companion file stands for its skill, and any other file for itself."""

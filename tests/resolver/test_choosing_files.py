@@ -201,6 +201,14 @@ def test_a_named_file_checks_the_skill_that_it_belongs_to(box, named):
     assert flagged(box, f"a/{named}") == ["a/SKILL.md"]
 
 
+def test_a_named_manifest_checks_the_skills_of_its_plugin(box):
+    manifests = {"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "panel/plugin.json": '{"id": "panel"}'}
+    box.write(
+        manifests | {f"{folder}/a/SKILL.md": BROKEN for folder in ("kit/skills", "panel/docs", "other")}
+    )
+    assert flagged(box, *manifests) == ["kit/skills/a/SKILL.md"]
+
+
 def test_the_users_own_root_is_checked_as_the_users(box):
     box.write({"~/.claude/skills/claude-api/SKILL.md": sample(name="claude-api")})
     result = box.cli("check", str(box.path("~/.claude/skills")))

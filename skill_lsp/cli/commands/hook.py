@@ -33,7 +33,7 @@ def run(options: argparse.Namespace) -> int:
     if edits is None:
         return 0
     paths = [joined(edits.folder, path, may_be_remote=True) for path in edits.paths]
-    if not any(map(_may_be_checked, paths)):
+    if not any(map(may_be_checked, paths)):
         return 0
     try:
         with chdir(edits.folder):
@@ -58,7 +58,7 @@ def _check(written: list[str]) -> str | None:
     return feedback_on(workspace, skills, written)
 
 
-def _may_be_checked(path: str) -> bool:
+def may_be_checked(path: str) -> bool:
     """A quick test, which saves loading the targets and rules for most of what an agent writes."""
     return path.lower().endswith(_STANDALONE_SUFFIXES) or any(
         os.path.lexists(f"{folder}/{SKILL_FILE}") for folder in lineage(parent(path))
