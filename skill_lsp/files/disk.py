@@ -3,8 +3,9 @@
 import errno
 import os
 import stat
+from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.access import Access
@@ -14,6 +15,8 @@ from skill_lsp.text.limits import MAX_FILE_BYTES
 
 if TYPE_CHECKING:
     from skill_lsp.files.git_records import GitRecords
+
+T = TypeVar("T")
 
 # Opening a FIFO must not wait for a writer.
 _READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
@@ -46,6 +49,7 @@ class Disk:
     def __init__(self) -> None:
         self.access = Access()
         self._listings: dict[str, Listing] = {}
+        self._derived: dict[tuple[str, object], tuple[Listing, Any]] = {}
         self._real_folders: dict[str, str] = {}
         self._buffers: dict[str, Document] = {}
         self._real_buffers: dict[str, Document] = {}
@@ -118,6 +122,15 @@ class Disk:
                     names.append(name)
         return Listing(tuple(sorted(folders)), tuple(sorted(files)), frozenset(links), tuple(dangling), error)
 
+    def derived(self, folder: str, compute: Callable[[Listing], T]) -> T:
+        """The result of a function of the folder's listing, computed once for each listing."""
+        listing = self.listing(folder)
+        known = self._derived.get((folder, compute))
+        if known is None or known[0] is not listing:
+            known = self._derived[folder, compute] = listing, compute(listing)
+        result: T = known[1]
+        return result
+
     def names(self, folder: str) -> frozenset[str]:
         """The names of all files, folders and links in the folder."""
         listing = self._whole_listing(folder)
@@ -125,6 +138,9 @@ class Disk:
 
     def exists(self, path: str) -> bool:
         return os.path.exists(path)
+
+    def is_file(self, path: str) -> bool:
+        return self.exists(path) and not os.path.isdir(path)
 
     def is_executable(self, path: str) -> bool:
         return os.access(path, os.X_OK)

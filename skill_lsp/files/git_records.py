@@ -6,7 +6,7 @@ from collections.abc import Callable
 from skill_lsp.files.git import ignored_paths, index_of, is_repository, line_ends_in_index, tracked_modes
 from skill_lsp.files.paths import is_within, lineage, parent
 
-EXECUTABLE, NOT_EXECUTABLE, LINK = "100755", "100644", "120000"
+_NOT_EXECUTABLE, _LINK = "100644", "120000"
 # An index of about 20,000 files. A larger one takes too long to list whole.
 _MAX_INDEX_BYTES = 2_000_000
 
@@ -38,7 +38,14 @@ class GitRecords:
         self._tops: dict[str, str | None] = {}
         self._ignored: dict[str, bool] = {}
 
-    def mode(self, real: str) -> str | None:
+    def is_not_executable(self, real: str) -> bool:
+        return self._mode(real) == _NOT_EXECUTABLE
+
+    def is_link(self, path: str) -> bool:
+        """The folder in `path` is real."""
+        return self._mode(path) == _LINK
+
+    def _mode(self, real: str) -> str | None:
         """None if git does not track the file."""
         repository = self._repository_of(real)
         if repository is None:
@@ -53,10 +60,11 @@ class GitRecords:
             return False
         if real not in self._ignored:
             top = repository.top if repository else project
-            steps = [step for step in lineage(real) if is_within(step, top)]
-            has_rules = repository or any(os.path.isfile(f"{step}/.gitignore") for step in steps)
-            # Given a path inside an ignored folder, git names the folder.
-            self._ignored[real] = bool(has_rules) and not set(steps).isdisjoint(ignored_paths(top, real))
+            steps = [step for step in lineage(real) if is_within(parent(step), top)]
+            has_rules = repository or any(os.path.isfile(f"{parent(step)}/.gitignore") for step in steps)
+            # Git names an ignored folder in place of its files, and only if the question covers that folder.
+            ignored = ignored_paths(top, steps[-1]) if steps and has_rules else ()
+            self._ignored[real] = any(step in ignored for step in steps)
         return self._ignored[real]
 
     def has_added_crlf(self, real: str) -> bool:

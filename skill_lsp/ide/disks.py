@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk, Listing
@@ -26,6 +27,7 @@ _LAYOUT_SUFFIXES = (
 )
 # This many files and folders can be read in the time of a keystroke or two.
 _MAX_PARTIAL_ENTRIES = 150
+_MAX_KEPT_DOCUMENTS = 400
 
 
 class TrackedDisk(Disk):
@@ -36,6 +38,8 @@ class TrackedDisk(Disk):
         # By a file's real path, the other skills whose findings depend on it.
         self.readers: dict[str, set[str]] = {}
         self._reader: str | None = None
+        # Each edit of a skill checks its other files again, which then need not be read or parsed again.
+        self._read_saved = lru_cache(_MAX_KEPT_DOCUMENTS)(lambda path, _stamp: Disk.read(self, path))
 
     @contextmanager
     def reading_for(self, reader: str) -> Iterator[None]:
@@ -53,7 +57,9 @@ class TrackedDisk(Disk):
 
     def read(self, path: str) -> Document:
         self.depend_on(path)
-        return super().read(path)
+        if self.real(path) in self._real_buffers:
+            return super().read(path)
+        return self._read_saved(path, _stamp(path))
 
     def read_bytes(self, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
         self.depend_on(path)
@@ -104,6 +110,8 @@ class TrackedDisk(Disk):
         entries: dict[str, bool] = {}
         folders: set[str] = set()
         for path in paths:
+            # Two quick writes can leave the same stamp.
+            self._read_saved.cache_clear()
             above = next((step for step in lineage(parent(path)) if step in self._listings), path)
             if above == parent(path) and name_of(path) in self._listings[above].links:
                 entries[path] = False

@@ -97,10 +97,7 @@ class ActiveRules:
 
 
 def _on_own_file(check: ResourceCheck) -> FileCheck:
-    return FileCheck(
-        lambda subject: check.run(Resource(subject.document, subject.file.path, "skill", subject)),
-        check.needs,
-    )
+    return FileCheck(lambda subject: check.run(subject.as_resource), check.needs)
 
 
 def _runnable(checks: dict[str, CuedCheck], cued_rules: frozenset[str]) -> dict[str, CuedCheck]:

@@ -72,7 +72,16 @@ class Baseline:
 
         # Exact matches come first, so that none loses its entry to a finding of another severity.
         left = [finding for finding in findings if not take_entry(finding, [finding.severity])]
-        return [finding for finding in left if not take_entry(finding, _accepting_severities(finding))]
+        left = [finding for finding in left if not take_entry(finding, _accepting_severities(finding))]
+        return [finding for finding in left if not self._accepts_at_link(finding)]
+
+    def _accepts_at_link(self, finding: Finding) -> bool:
+        """One entry on the skill's link to a file stands for all of the rule's findings in that file."""
+        if finding.linked_from is None:
+            return False
+        at_link = finding._replace(path=finding.linked_from.path, snippet=finding.linked_from.snippet)
+        path, rule, _, line = self._key(at_link)
+        return any(self._counts[path, rule, severity, line] for severity in _accepting_severities(finding))
 
     def rewrite(
         self, findings: Iterable[Finding], was_checked: Callable[[str], bool], skipped_rules: Container[str]

@@ -9,6 +9,7 @@ from skill_lsp.lint.active_rules import ActiveRules, FileChecks, active_rules
 from skill_lsp.lint.analyses.unknown_keys import likely_readers, readers_of
 from skill_lsp.lint.finding import Finding, FindingBuilder
 from skill_lsp.lint.registry import Reported, reported
+from skill_lsp.lint.resources import check_resources
 from skill_lsp.lint.rule import Subject
 from skill_lsp.lint.suppression import Suppression, find_comments
 from skill_lsp.resolver.load import is_meant_as_skill, load
@@ -79,7 +80,7 @@ def examine(workspace: Workspace, file: SkillFile, drafts: Mapping[str, Document
             _add(builder, assignment, skill, problems, is_sample=is_sample)
     if found and not document.unreadable:
         subject = Subject(file, document, [skill for _, skill in found])
-        if problems := _run(checks.of_file, subject):
+        if problems := _run(checks.of_file, subject) + check_resources(subject, rules, drafts):
             for assignment, skill in [pair for pair in found if pair[0].is_chosen] or found:
                 _add(builder, assignment, skill, problems, is_sample=is_sample)
         for assignment, skill in found:

@@ -28,6 +28,14 @@ class Snippet(NamedTuple):
     marked: Span
 
 
+class LinkInSkill(NamedTuple):
+    """Where the skill's own file links to the file that a finding is in."""
+
+    path: str
+    span: Span
+    snippet: Snippet
+
+
 class Verdict(NamedTuple):
     """How severe a finding is for one target."""
 
@@ -60,6 +68,8 @@ class Finding(NamedTuple):
     is_in_other_file: bool = False
     # It matters little to the author, so it is shown only if it is the file's first of its rule.
     is_minor: bool = False
+    # A comment or a baseline's entry for that place covers the finding too.
+    linked_from: LinkInSkill | None = None
 
     @property
     def targets(self) -> tuple[str, ...]:
@@ -152,6 +162,11 @@ class FindingBuilder:
             span = rest_of_line(document.text, span.start)
         line, column = lines.position(span.start)
         end_line, end_column = lines.position(span.end)
+        # Beside one secret in a script or in settings, there may be another of a form that is not masked.
+        is_secret = fault.path is not None and any(secret.span == span for secret in document.secrets)
+        shown = (
+            Span(span.start, min(span.end, lines.line_span(line).end)) if is_secret else lines.line_span(line)
+        )
         return Finding(
             path=fault.path or first.path,
             line=line + 1,
@@ -163,14 +178,20 @@ class FindingBuilder:
             message=_message(shares),
             verdicts=_verdicts(shares),
             span=span,
-            snippet=_snippet(document, lines.line_span(line), span),
+            snippet=_snippet(document, shown, span),
             fix=fault.fix if document.undecodable is None and not first.is_minor else None,
             related=fault.related,
             unnecessary=fault.unnecessary,
             field=fault.field,
             is_in_other_file=fault.path is not None,
             is_minor=first.is_minor,
+            linked_from=fault.linked_from and self._link_in_skill(first.path, fault.linked_from),
         )
+
+    def _link_in_skill(self, path: str, span: Span) -> LinkInSkill:
+        lines = self._document.lines
+        line = lines.line_span(lines.position(span.start)[0])
+        return LinkInSkill(path, span, _snippet(self._document, line, span))
 
 
 def without_minor_repeats(findings: list[Finding]) -> list[Finding]:

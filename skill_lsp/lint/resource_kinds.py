@@ -1,6 +1,7 @@
 """What each of a skill's files is for, judged by its path, so that a rule reads only what it needs."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 # skill: the skill's own file. reference: Markdown that the model reads. script: a program that it runs.
@@ -24,9 +25,12 @@ _FIXTURE_FOLDERS = frozenset(
 _FIXTURE_NAME = re.compile(r"^test[_-]|[._-](?:test|spec|min|bundle)\.\w+$|-lock\.\w+$")
 # What is in these is copied or shown, so its paths and commands are for another place.
 _TEMPLATE_FOLDERS = frozenset("assets template templates example examples samples".split())
-_FOR_PEOPLE = re.compile(r"readme|changelog|contributing|license|notice|install|history")
+_SAMPLE_NAME = re.compile(r"template|(?:example|sample)(?!s)")
+_FOR_PEOPLE = re.compile(r"(?:readme|changelog|contributing|license|notice)\b")
 
 
+# Skills repeat each other's file names, and several rules ask about each.
+@lru_cache(maxsize=1024)
 def kind_of(relative: str) -> ResourceKind:
     """`relative` starts at the skill's folder."""
     *folders, name = relative.lower().split("/")
@@ -38,6 +42,7 @@ def kind_of(relative: str) -> ResourceKind:
         return kind
     if not _FIXTURE_FOLDERS.isdisjoint(folders) or (kind != "reference" and _FIXTURE_NAME.search(name)):
         return "fixture"
-    if not _TEMPLATE_FOLDERS.isdisjoint(folders) or (kind == "reference" and "template" in name):
+    if not _TEMPLATE_FOLDERS.isdisjoint(folders) or (kind == "reference" and _SAMPLE_NAME.search(name)):
         return "text"
-    return "text" if kind == "reference" and not folders and _FOR_PEOPLE.match(name) else kind
+    is_for_people = kind == "reference" and "references" not in folders and _FOR_PEOPLE.match(name)
+    return "text" if is_for_people else kind

@@ -1,6 +1,6 @@
 """Runs the checks of a skill's other files. A file is read only if some check takes its kind."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import islice
 
 from skill_lsp.lint.active_rules import ActiveRules
@@ -13,11 +13,15 @@ from skill_lsp.text.limits import MAX_FINDINGS_PER_FILE, MAX_RESOURCE_BYTES
 _USUAL_FOLDERS = ("references", *SCRIPT_FOLDERS)
 
 
-def check_resources(subject: Subject, rules: ActiveRules) -> list[Reported]:
+def check_resources(
+    subject: Subject, rules: ActiveRules, only: Container[str] | None = None
+) -> list[Reported]:
+    """`only` has the real paths of the files to check. Trying a fix needs just those that had findings."""
     package, room = subject.skills[0].package, MAX_RESOURCE_BYTES
+    disk = subject.skills[0].env.disk
     problems: list[Reported] = []
     for path, kind in _files_of(subject):
-        if not rules.reads(kind):
+        if not rules.reads(kind) or (only is not None and disk.real(path) not in only):
             continue
         document = package.read(path)
         room -= len(document.utf8)
@@ -46,7 +50,7 @@ def _files_of(subject: Subject) -> Iterator[tuple[str, ResourceKind]]:
     # Where the skill is at the top of a repository, most files belong to the project around it.
     is_shared = subject.skills[0].env.disk.listing(package.folder).has(".git")
     for path in package.resources:
-        relative = path[len(package.folder) + 1 :]
+        relative = package.relative(path)
         top, slash, _ = relative.partition("/")
         if not is_shared or top in _USUAL_FOLDERS or top + slash in subject.document.text:
             yield path, kind_of(relative)

@@ -29,6 +29,10 @@ class Subject(NamedTuple):
     # One for each target that finds the file.
     skills: list[Skill]
 
+    @property
+    def as_resource(self) -> "Resource":
+        return Resource(self.document, self.file.path, "skill", self)
+
     def is_ignored(self, path: str) -> bool:
         """Whether git ignores a file. In a skill that is itself ignored, no file counts as such."""
         disk, project = self.skills[0].env.disk, self.file.context.project

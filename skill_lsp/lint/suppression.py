@@ -44,6 +44,8 @@ class Suppression(NamedTuple):
         if self.scope is None:
             # A skill's own `ignore-file` also covers its other files, since JSON has no comments.
             return is_same_file or self.path is None
+        if finding.linked_from and self.path is None:
+            return self.scope.holds(finding.linked_from.span.start)
         return is_same_file and self.scope.holds(finding.span.start)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from skill_lsp.document.source import Document
 from skill_lsp.document.yaml.entries import fix_of, lines_of, replacement
 from skill_lsp.document.yaml.quoting import as_scalar
+from skill_lsp.files.link_text import link_as_text
 from skill_lsp.files.paths import name_of
 from skill_lsp.resolver.reading.read import read
 from skill_lsp.targets.discovery.not_found import inside_another
@@ -17,7 +18,7 @@ from skill_lsp.targets.schema import Violation
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.text.edits import Fix
-from skill_lsp.text.faults import FaultKind, Problem
+from skill_lsp.text.faults import SKIPS, FaultKind, Problem
 from skill_lsp.text.wording import code
 
 
@@ -43,6 +44,9 @@ def load(
     elif candidate.root.scope != "loose":
         skill.not_found = target.why_not_found(candidate, env)
     problems = reading.problems
+    if reading.decoded is None and (link := link_as_text(document, env.disk)):
+        outcome = "take that path for the whole skill"
+        problems = [link.costing("rejects", SKIPS) if reading.gives_up else link.costing("loses", outcome)]
     if target.name_folder_mismatch:
         problems = _with_name_of_folder(problems, skill, target.name_folder_mismatch)
     for problem in problems:

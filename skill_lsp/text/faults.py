@@ -37,6 +37,7 @@ class FaultKind(Enum):
     INVALID_YAML = auto()
     LATE_FRONTMATTER = auto()
     LIMIT_EXCEEDED = auto()
+    LINK_AS_TEXT = auto()
     LINK_LEAVES_PROJECT = auto()
     MALFORMED_AGENT_CONFIG = auto()
     MALFORMED_FENCE = auto()
@@ -84,6 +85,8 @@ class Fault(NamedTuple):
     field: str | None = None
     # The file that `span` is in, if it is not the skill's own.
     path: str | None = None
+    # For a fault in another file, the skill's link to that file. What silences it there silences it too.
+    linked_from: Span | None = None
     # The text has no effect, and an editor may fade it.
     unnecessary: bool = False
 

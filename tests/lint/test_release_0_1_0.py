@@ -47,7 +47,12 @@ def by_severity(finding):
 
 
 def test_the_config_gives_the_same_findings(project):
-    assert as_recorded(project.check("--no-baseline")) == FINDINGS
+    """Except that a dead link in a reference is now reported in that file."""
+    findings = as_recorded(project.check("--no-baseline"))
+    (moved,) = (row for row in findings if row[3] == "broken-reference-link")
+    (before,) = (row for row in FINDINGS if row[3] == "broken-reference-link")
+    assert moved == ["skills/links/notes.md", 1, 9, *before[3:]]
+    assert [row for row in findings if row != moved] == [row for row in FINDINGS if row != before]
 
 
 def test_the_baseline_accepts_them_all(project):

@@ -46,7 +46,9 @@ def test_a_very_deep_tree(box):
         os.mkdir(folder)
     box.write({f"{folders[-1]}/SKILL.md": sample(name="Bad")})
     try:
-        assert [finding["path"] for finding in box.check()] == [f"{folders[-1]}/SKILL.md"]
+        assert [(finding["path"], finding["rule"]) for finding in box.check()] == [
+            (f"{folders[-1]}/SKILL.md", rule) for rule in ("unportable-name", "invalid-name")
+        ]
     finally:
         # pytest's own clean-up is recursive.
         os.unlink(f"{folders[-1]}/SKILL.md")

@@ -1,5 +1,6 @@
 """Diagnostics follow every file that they depend on or are in: scripts, references and manifests."""
 
+import subprocess
 import sys
 
 import pytest
@@ -96,3 +97,57 @@ def test_a_linked_manifest_is_followed_at_its_real_path(editor):
     assert editor.indexed().command("resolve", uri=editor.uri(name))["name"] == "kit:one"
     editor.show("kit.json", '{"name": "box"}')
     assert editor.indexed().command("resolve", uri=editor.uri(name))["name"] == "box:one"
+
+
+def test_a_dead_link_shows_in_the_reference_and_is_fixed_there(editor):
+    notes, moved = ".claude/skills/one/notes.md", ".claude/skills/one/guides/north.md"
+    editor.write({ONE: skill("one", body="See [it](notes.md)."), notes: "[North](north.md)\n", moved: "N\n"})
+    editor.until(lambda: editor.rules(notes), ["broken-reference-link"])
+    assert editor.rules(ONE) == []
+    editor.indexed().show(notes, "[North](guides/north.md)\n")
+    editor.until(lambda: editor.rules(notes), [])
+    editor.delete(moved)
+    editor.until(lambda: editor.rules(notes), ["broken-reference-link"])
+
+
+def test_a_scripts_faults_show_in_it_and_follow_the_skill(editor):
+    script = ".claude/skills/one/scripts/x.sh"
+    editor.write({ONE: skill("one", body="Run `sh scripts/x.sh`."), "other.txt": ""})
+    editor.until(lambda: editor.rules(ONE), [])
+    editor.indexed().write({script: "date\r\n"})
+    editor.until(lambda: editor.rules(script), ["unrunnable-script"])
+    editor.write({script: "cat $CLAUDE_SKILL_DIR/a\r\n"})
+    editor.until(lambda: sorted(editor.rules(script)), ["unexpanded-variable", "unrunnable-script"])
+    editor.show(ONE, skill("one", body="List the tides."))
+    editor.until(lambda: editor.rules(script), ["unexpanded-variable"])
+    editor.show(script, "date\n")
+    editor.until(lambda: editor.rules(script), [])
+
+
+def test_a_named_file_is_missing_until_it_is_made(editor):
+    editor.write({ONE: skill("one", body="See `references/x.md`.")})
+    editor.until(lambda: editor.rules(ONE), ["missing-resource"])
+    editor.indexed().write({".claude/skills/one/references/x.md": "X\n"})
+    editor.until(lambda: editor.rules(ONE), [])
+
+
+def test_an_edit_to_one_copy_shows_in_both(editor):
+    copy, text = ".codex/skills/one/SKILL.md", skill("one", body="Read the gauge.")
+    editor.write({ONE: text, copy: text})
+    editor.indexed().show(ONE, text + "Add the surge.\n")
+    editor.until(lambda: [editor.rules(ONE), editor.rules(copy)], [["drifted-copy"]] * 2)
+    editor.close(ONE)
+    editor.until(lambda: [editor.rules(ONE), editor.rules(copy)], [[], []])
+
+
+def test_the_mode_in_git_is_followed(editor):
+    script = ".claude/skills/one/x.sh"
+    editor.box.write({ONE: skill("one", body="Run `./x.sh`."), script: "#!/bin/sh\n"})
+    editor.box.path(script).chmod(0o755)
+    for command in (["init", "-q"], ["add", "--chmod=-x", "."]):
+        subprocess.run(["git", *command], check=True)
+    editor.report([ONE, script])
+    editor.until(lambda: editor.rules(ONE), ["script-not-executable"])
+    editor.indexed()
+    subprocess.run(["git", "update-index", "--chmod=+x", script], check=True)
+    editor.until(lambda: editor.rules(ONE), [])

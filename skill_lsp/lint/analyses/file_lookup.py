@@ -1,14 +1,22 @@
 """Looks for the files that a skill names, giving the same answer on disks that ignore case."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk
-from skill_lsp.files.paths import joined
+from skill_lsp.files.paths import is_within, joined, name_of, parent, shown
+from skill_lsp.targets.discovery.package import Package
+from skill_lsp.text.edits import Fix, Span
+from skill_lsp.text.faults import Fault
 from skill_lsp.text.spelling import near_miss
-from skill_lsp.text.wording import did_you_mean
+from skill_lsp.text.wording import code, did_you_mean
 
 # In a larger folder, only a difference of case is looked for.
 _MAX_SUGGESTIONS = 200
+# More paths than this into one missing folder are reported as one finding.
+_MAX_SEPARATE_FINDINGS = 3
+_COMMON_NAMES = ("", "skill.md", "readme.md", "index.md", "__init__.py")
 
 
 class MissingPath(NamedTuple):
@@ -55,6 +63,23 @@ class FileLookup:
             return MissingPath("differs in case from the file's name, which matters on Linux", meant)
         return _MISSING._replace(meant=meant)
 
+    def with_namesake(
+        self, missing: MissingPath, folder: str, relative: str, package: Package
+    ) -> MissingPath:
+        """Suggests the file of that name elsewhere in the skill, which is likelier than a typo."""
+        name = name_of(relative).lower()
+        if (
+            missing.flaw != _MISSING.flaw
+            or name in _COMMON_NAMES
+            or not is_within(joined(folder, relative), package.folder)
+        ):
+            return missing
+        namesakes = [path for path in package.resources if name_of(path).lower() == name]
+        if len(namesakes) > 1:
+            # Such as one for each language. The folder's name may tell them apart.
+            namesakes = [path for path in namesakes if name_of(parent(path)) == name_of(parent(relative))]
+        return missing._replace(meant=shown(namesakes[0], folder)) if len(namesakes) == 1 else missing
+
     def lacks_folder(self, folder: str, name: str) -> bool:
         return name not in (".", "..") and self._nearest_name(folder, name) is None
 
@@ -78,3 +103,32 @@ class FileLookup:
         if len(names) > _MAX_SUGGESTIONS or not self._disk.may_read(folder):
             return min((other for other in names if other.lower() == name.lower()), default=None)
         return near_miss(name, sorted(names))
+
+
+def missing_path_faults(
+    document: Document,
+    absent: list[tuple[Span, str, MissingPath]],
+    files: FileLookup,
+    start: str,
+    *,
+    is_link: bool,
+) -> Iterator[Fault]:
+    """`absent` has paths from the folder `start`. A link starts with its path, and a word ends with it."""
+    paths = "links" if is_link else "paths"
+    by_folder: dict[str, list[tuple[Span, str, MissingPath]]] = {}
+    for span, path, missing in absent:
+        folder, slash, _ = path.removeprefix("./").partition("/")
+        by_folder.setdefault(folder if slash and not missing.meant else ".", []).append((span, path, missing))
+    for folder, group in by_folder.items():
+        if len(group) > _MAX_SEPARATE_FINDINGS and files.lacks_folder(start, folder):
+            cause = f"{len(group)} {paths} lead into {code(folder + '/')}, which does not exist"
+            yield Fault(group[0][0], cause, f"Add the folder, or fix the {paths}.")
+            continue
+        for span, path, missing in group:
+            written = (
+                Span(span.start, span.start + len(path)) if is_link else Span(span.end - len(path), span.end)
+            )
+            can_fix = missing.meant and " " not in missing.meant and written.of(document.text) == path
+            fix = Fix.changing(written, missing.meant) if missing.meant and can_fix else None
+            cause = f"{'The linked file ' if is_link else ''}{code(path)} {missing.flaw}"
+            yield Fault(span, cause, missing.remedy, fix=fix)

@@ -4,7 +4,7 @@ import re
 from itertools import islice
 
 from skill_lsp.document.markdown.parser import Code, code_regions
-from skill_lsp.document.search import occurrences, text_after, text_before
+from skill_lsp.document.search import count_of, occurrences, text_after, text_before
 from skill_lsp.document.source import Document
 from skill_lsp.text.edits import Span
 
@@ -28,6 +28,13 @@ _NOT_WARNINGS = (
     r"|not detected"
 )
 _EXPLAINS_SYNTAX = r"placeholder|substitut|interpolat|syntax|expand|replaced|\bliteral|\b(?:un)?support"
+_MADE_OR_OPTIONAL = (
+    r"(?i)(?:>|-o|--out[\w-]*=?|\b(?:mkdir(?: -p)?|touch|tee(?: -a)?|venv|create|if|test -\w)|\[ (?:! )?-\w"
+    r"""|\b(?:write|save|store|append|log|cache|output)s?\b[^`]{0,60} (?:to|in|into|as|at|under)) ?[`"']*$"""
+)
+_OPTIONAL = r"(?i)[`\"',( ]*if (?:it |there|present|any|one)"
+# Only a guide to writing or reviewing skills names their file this often.
+_MIN_MENTIONS_IN_A_GUIDE = 5
 
 
 def code_at(document: Document, offset: int) -> Code | None:
@@ -79,6 +86,16 @@ def is_taught(document: Document, syntax: str) -> bool:
     """Whether the skill is a guide to writing files with this syntax in them."""
     uses = islice(occurrences(document, [syntax]), MAX_CANDIDATES)
     return sum(_is_sample(code_at(document, offset)) for _, offset in uses) >= _MIN_SAMPLES_IN_A_GUIDE
+
+
+def is_made_or_optional(text: str, span: Span) -> bool:
+    before = text_before(text, span.start).lstrip("> ")
+    return bool(re.search(_MADE_OR_OPTIONAL, before) or re.match(_OPTIONAL, text_after(text, span.end)))
+
+
+def is_about_skills(document: Document) -> bool:
+    """Whether its paths and placeholders are likely to be those of another skill."""
+    return count_of(document, "SKILL.md") - count_of(document, "/SKILL.md") >= _MIN_MENTIONS_IN_A_GUIDE
 
 
 def is_in_other_language(document: Document, offset: int) -> bool:

@@ -9,8 +9,10 @@ from typing import NamedTuple
 from skill_lsp.document.markdown.links import DESTINATION, LocalPath, local_path, real_destinations, unescaped
 from skill_lsp.document.search import matches, text_before
 from skill_lsp.document.source import Document
-from skill_lsp.files.paths import is_within, joined
+from skill_lsp.files.paths import is_within, joined, name_of
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES
+from skill_lsp.lint.resource_kinds import kind_of
+from skill_lsp.lint.rule import Resource
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.text.cues import CuedPattern, one_of
@@ -22,6 +24,7 @@ _NOT_A_REAL_PATH = r"[*{}<>$|\[\]…]|\.\.\.|path/to/|your[-_]|my(?<!\wmy)[-_]|x
 _DOMAINS = (".com", ".org", ".net", ".io", ".dev", ".ai")
 RESOURCE_FOLDERS = ("references", "scripts", "assets")
 _USUAL_FOLDERS = (".", "..", *RESOURCE_FOLDERS)
+_MAX_REFERENCES = 100
 
 
 class MentionedPath(NamedTuple):
@@ -100,6 +103,18 @@ def own_file(skill: Skill, relative: str) -> str | None:
     folder, disk = skill.candidate.folder, skill.env.disk
     path = joined(folder, relative)
     return path if is_within(disk.real(path), disk.real(folder)) else None
+
+
+def is_led_to(resource: Resource) -> bool:
+    """Whether the model may come to a file: the skill, or a reference, names it or its folder."""
+    owner, package = resource.owner, resource.owner.skills[0].package
+    name, top = name_of(resource.path), package.relative(resource.path).partition("/")[0]
+    if resource.kind == "skill" or name in owner.document.text or f"{top}/" in owner.document.text:
+        return True
+    references = [path for path in package.resources if kind_of(package.relative(path)) == "reference"]
+    return any(
+        path != resource.path and name in package.read(path).text for path in references[:_MAX_REFERENCES]
+    )
 
 
 def is_file_path(path: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from skill_lsp.document.search import text_before
+from skill_lsp.document.search import count_of, text_before
 from skill_lsp.document.source import Document
 from skill_lsp.lint.analyses.intent import is_warned_against
 from skill_lsp.lint.resource_kinds import SHELL_SUFFIXES
@@ -18,7 +18,7 @@ _HERE_DOCUMENT = r"""(?ms)\bcat\b[^\n|]{0,80}?<<-? ?["']?(\w+)["']?[^\n|]{0,80}+
 # A call's arguments may start on the line after it.
 _CALL_LINES = 2
 # As words of the text, and not in an address.
-_ATTACK_WORDS = r"(?i)(?<![\w./-])(?:attack|vulnerab|exploit)\w*+(?![.-]\w)"
+_ATTACK_WORDS = (" attack", " Attack", " vulnerab", " Vulnerab", " exploit", " Exploit")
 _MIN_ATTACK_WORDS = 5
 
 
@@ -50,7 +50,7 @@ def is_shell_script(script: Document) -> bool:
 
 
 def _describes_attacks(reference: Document) -> bool:
-    return len(re.findall(_ATTACK_WORDS, reference.text)) >= _MIN_ATTACK_WORDS
+    return sum(count_of(reference, word) for word in _ATTACK_WORDS) >= _MIN_ATTACK_WORDS
 
 
 def _printed_blocks(script: Document) -> list[Span]:

@@ -26,6 +26,8 @@ class PromptSyntax(NamedTuple):
     variables: Mapping[str, str] = {}
     # The variables that stand for the skill's own folder.
     folder_variables: tuple[str, ...] = ()
+    # The variables that are replaced in the text only, and that a script does not find in its environment.
+    unexported_variables: tuple[str, ...] = ()
     # The program for inline shell where the skill names none. None if there is no inline shell.
     default_shell: str | None = None
     # What stands in for inline shell that prints nothing.

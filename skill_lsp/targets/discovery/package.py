@@ -1,13 +1,16 @@
 """The files that go with a skill: its scripts, references and assets, and the manifests of its plugin."""
 
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property
+from typing import Any, TypeVar
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk
 from skill_lsp.targets.discovery.roots import SKILL_FILE, Candidate, Plugin
 from skill_lsp.text.limits import MAX_RESOURCES
+
+T = TypeVar("T")
 
 _NOT_PUBLISHED = (".git", "node_modules", "__pycache__", ".venv")
 
@@ -25,6 +28,8 @@ class Package:
         self._candidates = candidates
         self._disk = disk
         self._documents = dict(drafts or {})
+        self._links: list[str] = []
+        self._derived: dict[Hashable, Any] = {}
 
     @property
     def folder(self) -> str:
@@ -50,9 +55,28 @@ class Package:
             listing = self._disk.listing(folder)
             if folder == candidate.folder or SKILL_FILE not in listing.files:
                 paths += [f"{folder}/{name}" for name in listing.files]
+                self._links += [f"{folder}/{name}" for name in sorted(listing.links)]
                 entered = (n for n in listing.folders if n not in _NOT_PUBLISHED and n not in listing.links)
                 pending += [f"{folder}/{name}" for name in entered]
         return [path for path in paths if path != candidate.path][:MAX_RESOURCES]
+
+    @property
+    def links(self) -> list[str]:
+        """The files and folders in the skill's folder that are symbolic links."""
+        # Listing the resources finds them.
+        _ = self.resources
+        return self._links
+
+    def relative(self, path: str) -> str:
+        """For a path in the skill's folder."""
+        return path[len(self.folder) + 1 :]
+
+    def derived(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """What several rules need to know of these files, computed once."""
+        if key not in self._derived:
+            self._derived[key] = compute()
+        result: T = self._derived[key]
+        return result
 
     def read(self, path: str) -> Document:
         """Any file that belongs with the skill. A fault in it gives this path as `Fault.path`."""

@@ -117,4 +117,11 @@ def test_a_missing_folder_is_one_cause(lint):
 def test_links_in_a_reference_file(box, reference, text, reported):
     files = {"SKILL.md": sample(body=f"See [a]({reference})."), reference: text, "references/b.md": "B"}
     box.write({f"tide-table/{path}": content for path, content in files.items()})
-    assert box.spots() == [("broken-reference-link", "warning", reference)] * reported
+    assert box.spots() == [("broken-reference-link", "warning", "gone.md")] * reported
+    assert [finding["path"] for finding in box.check()] == [f"tide-table/{reference}"] * reported
+
+
+def test_links_in_a_copied_page_or_in_a_file_that_nothing_leads_to(lint, box):
+    beside = {"page.md": " ".join(f"[a]({name}.md)" for name in "abcde"), "old.md": "[a](gone.md)"}
+    lint("See [it](page.md).", beside=beside)
+    assert box.spots() == [("broken-reference-link", "info", "a.md")]

@@ -144,7 +144,7 @@ def test_counting_from_one_is_renumbered_and_not_escaped(box, language):
 )
 def test_no_fix_where_it_would_hide_the_fault_or_lead_nowhere(box, fields, body, targets):
     scripts = {PATH.replace("SKILL.md", name): "" for name in ("tides.sh", "step2.sh")}
-    box.write({PATH: sample(fields, body), **scripts})
+    box.write({PATH: sample(fields, body), **scripts, "skill-lsp.toml": 'rules.missing-resource = "off"'})
     assert [finding["fix"] for finding in box.check("--target", targets, "--quiet")] == [None]
     assert box.cli("check", "--target", targets, "--diff", "--unsafe-fixes").out == ""
 
@@ -252,7 +252,7 @@ def test_plugin_variables_work_in_a_plugin(box):
     ],
 )
 def test_guessed_placeholders(lint, body, found):
-    assert lint(body, 'argument-hint: "<harbour>"') == found
+    assert lint(body, 'argument-hint: "<harbour>"', beside={"tides.sh": ""}) == found
 
 
 @pytest.mark.parametrize("hint", ["[harbour]", '"<harbour>"', ">-\n  [harbour name]", "\n  - harbour"])

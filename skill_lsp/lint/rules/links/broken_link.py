@@ -2,25 +2,21 @@
 
 The model follows links to read the rest of a skill. A name in the wrong case works on macOS and Windows and
 fails on Linux, so it is reported everywhere. Text in code is not a link, and web addresses are never fetched.
-Many links into one missing folder make one finding.
+Many links into one missing folder make one finding. If the skill has a file of that name elsewhere, the
+fix links to it.
 """
 
 from collections.abc import Iterator
 
 from skill_lsp.document.markdown.links import LocalPath
-from skill_lsp.document.source import Document
-from skill_lsp.lint.analyses.file_lookup import FileLookup, MissingPath
+from skill_lsp.lint.analyses.file_lookup import FileLookup, MissingPath, missing_path_faults
 from skill_lsp.lint.analyses.mentioned_paths import APPARENT_LINK, links_where
 from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
 from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
-from skill_lsp.text.edits import Fix, Span
-from skill_lsp.text.faults import Fault, Problem
-from skill_lsp.text.wording import code
+from skill_lsp.text.faults import Problem
 
 _SKILL = {EXAMPLE_PATH: sample(body="See [the harbours](harbours.md).")}
 _EXAMPLE = Example("standard", _SKILL, _SKILL | {"tide-table/harbours.md": "North quay\n"})
-# More links than this into one missing folder are reported as one finding.
-_MAX_SEPARATE_FINDINGS = 3
 
 
 def _check(subject: Subject) -> Iterator[Problem]:
@@ -37,27 +33,13 @@ def _check(subject: Subject) -> Iterator[Problem]:
             absences[link.path] = missing
         return absences[link.path]
 
-    by_folder: dict[str, list[tuple[Span, str]]] = {}
-    for span, link in links_where(document, absence_of):
-        folder, slash, _ = link.path.removeprefix("./").partition("/")
-        by_folder.setdefault(folder if slash else ".", []).append((span, link.path))
-    for folder, links in by_folder.items():
-        if len(links) > _MAX_SEPARATE_FINDINGS and files.lacks_folder(own, folder):
-            cause = f"{len(links)} links lead into {code(folder + '/')}, which does not exist"
-            yield Fault(links[0][0], cause, "Add the folder, or fix the links.").costing("alters")
-        else:
-            yield from (
-                _broken(document, span, path, missing) for span, path in links if (missing := absences[path])
-            )
-
-
-def _broken(document: Document, span: Span, path: str, missing: MissingPath) -> Problem:
-    fix = None
-    if missing.meant and " " not in missing.meant and document.text.startswith(path, span.start):
-        written = Span(span.start, span.start + len(path))
-        fix = Fix.changing(written, missing.meant)
-    cause = f"The linked file {code(path)} {missing.flaw}"
-    return Fault(span, cause, missing.remedy, fix=fix).costing("alters")
+    absent = [
+        (span, link.path, files.with_namesake(missing, own, link.path, skill.package))
+        for span, link in links_where(document, absence_of)
+        if (missing := absences[link.path])
+    ]
+    for fault in missing_path_faults(document, absent, files, own, is_link=True):
+        yield fault.costing("alters")
 
 
 register(Rule("broken-link", __doc__, _EXAMPLE, FileCheck(_check, needs=(APPARENT_LINK,))))

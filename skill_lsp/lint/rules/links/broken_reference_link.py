@@ -1,66 +1,89 @@
-"""A reference file that the skill links to has a link that leads nowhere.
+"""One of the skill's reference files has a link that leads nowhere.
 
-The model follows those links too. The finding is on the skill's link to the reference file. Only Markdown in
-the skill's own folder is checked, and not that in `assets/` or `templates/`, whose links are for where it
-will be used. A path may start from the reference file or from the skill.
+The model follows those links too. The finding is in the reference file, and a comment on the skill's link to
+that file silences it as well. Only Markdown that the skill leads the model to is checked, and not that in
+`assets/` or `templates/`, whose links are for where it will be used. A path may start from the reference file
+or from the skill. Pages copied from a web site keep that site's links, and get one info.
 """
 
 from collections.abc import Iterator
-from functools import partial
 
 from skill_lsp.document.markdown.links import LocalPath
-from skill_lsp.files.paths import parent
-from skill_lsp.lint.analyses.file_lookup import FileLookup
-from skill_lsp.lint.analyses.mentioned_paths import APPARENT_LINK, links_where, own_file
+from skill_lsp.files.paths import joined, name_of, parent, shown
+from skill_lsp.lint.analyses.file_lookup import FileLookup, MissingPath, missing_path_faults
+from skill_lsp.lint.analyses.mentioned_paths import (
+    APPARENT_LINK,
+    apparent_links,
+    is_led_to,
+    links_where,
+    own_file,
+)
 from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
-from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
-from skill_lsp.targets.discovery.roots import SKILL_FILE
-from skill_lsp.text.faults import Fault, Problem, Related
-from skill_lsp.text.wording import code
+from skill_lsp.lint.rule import Resource, ResourceCheck, Rule, register
+from skill_lsp.text.edits import Span
+from skill_lsp.text.faults import Fault, Problem
+from skill_lsp.text.wording import counted
 
 _FILES = {
     EXAMPLE_PATH: sample(body="See [the harbours](harbours.md)."),
     "tide-table/harbours.md": "The [north quay](north.md) dries out.\n",
 }
 _EXAMPLE = Example("standard", _FILES, _FILES | {"tide-table/north.md": "Depth: 2 m\n"})
-_MAX_REFERENCES = 100
+_WEB_PAGES = (".html", ".htm", ".ipynb", ".rst")
+# A file with more dead links than this was written for another place.
+_MAX_MISTAKES, _MAX_MISTAKES_IF_ALL_DEAD = 10, 4
 
 
-def _check(subject: Subject) -> Iterator[Problem]:
-    skill = subject.skills[0]
-    own, disk = skill.candidate.folder, skill.env.disk
-    listing, files = disk.listing(own), FileLookup(disk)
-    # The skill has no other file.
-    if len(listing.files) < 2 and not listing.folders:
+def _check(resource: Resource) -> Iterator[Problem]:
+    document, skill = resource.document, resource.owner.skills[0]
+    folder, own, files = parent(resource.path), skill.package.folder, FileLookup(skill.env.disk)
+    absences: dict[str, MissingPath | None] = {"": None}
+
+    def absence_of(link: LocalPath) -> MissingPath | None:
+        if link.path not in absences:
+            missing = files.absence(folder, link.path)
+            is_missing = missing and all(files.absence(base, link.path) for base in (own, skill.env.project))
+            absences[link.path] = missing if is_missing else None
+        return absences[link.path]
+
+    absent = [
+        (span, link.path, files.with_namesake(missing, folder, link.path, skill.package))
+        for span, link in links_where(document, absence_of)
+        if (missing := absences[link.path])
+    ]
+    if not absent or not own_file(skill, shown(resource.path, own)) or not is_led_to(resource):
         return
-    faults: dict[str, tuple[str, Related] | None] = {}
-
-    def is_dead(folder: str, link: LocalPath) -> bool:
-        return bool(link.path) and all(
-            files.absence(base, link.path) for base in (folder, own, skill.env.project)
-        )
-
-    def first_fault(relative: str) -> tuple[str, Related] | None:
-        path = own_file(skill, relative)
-        if path is None or path.endswith(f"/{SKILL_FILE}"):
-            return None
-        reference = skill.package.read(path)
-        for span, link in links_where(reference, partial(is_dead, parent(path))):
-            line = reference.lines.position(span.start)[0] + 1
-            cause = f"Line {line} of {code(relative)} links to {code(link.path)}, which does not exist"
-            return cause, Related(path, span, "The broken link")
-        return None
-
-    def leads_to_fault(link: LocalPath) -> bool:
-        is_reference = link.path.endswith(".md") and not any(w in link.path for w in ("asset", "template"))
-        if is_reference and link.path not in faults and len(faults) < _MAX_REFERENCES:
-            faults[link.path] = first_fault(link.path)
-        return bool(faults.get(link.path))
-
-    for span, link in links_where(subject.document, leads_to_fault):
-        if fault := faults.pop(link.path, None):
-            remedy = "Add the file, or fix the path."
-            yield Fault(span, fault[0], remedy, related=fault[1]).costing("alters")
+    linked_from = _link_in_skill(resource)
+    unexplained = {path for _, path, missing in absent if not missing.meant}
+    has_live_link = any(path and not missing for path, missing in absences.items())
+    is_web_page = unexplained and all(path.endswith(_WEB_PAGES) for path in unexplained)
+    if is_web_page or len(unexplained) > (_MAX_MISTAKES if has_live_link else _MAX_MISTAKES_IF_ALL_DEAD):
+        cause = f"The file has {counted(len(absent), 'link')} to pages that did not come with it"
+        fault = Fault(absent[0][0], cause, "Give them their web addresses, or remove them.")
+        yield fault._replace(linked_from=linked_from).costing("harmless")
+        return
+    for fault in missing_path_faults(document, absent, files, folder, is_link=True):
+        yield fault._replace(linked_from=linked_from).costing("alters")
 
 
-register(Rule("broken-reference-link", __doc__, _EXAMPLE, FileCheck(_check, needs=(APPARENT_LINK,))))
+def _link_in_skill(resource: Resource) -> Span | None:
+    own, name = resource.owner.skills[0].package.folder, name_of(resource.path)
+    links = resource.owner.document.derived(apparent_links)
+    return next(
+        (
+            span
+            for span, link in links
+            if name_of(link.path) == name and joined(own, link.path) == resource.path
+        ),
+        None,
+    )
+
+
+register(
+    Rule(
+        "broken-reference-link",
+        __doc__,
+        _EXAMPLE,
+        ResourceCheck(_check, ("reference",), needs=(APPARENT_LINK,)),
+    )
+)

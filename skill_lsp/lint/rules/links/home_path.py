@@ -1,17 +1,21 @@
 """A path leads into one person's home folder.
 
 It works on the author's machine alone. Examples such as `/home/user`, the accounts of containers and CI, and
-skills in your own home folder are left alone.
+skills in your own home folder are left alone. Scripts are checked too, and in references the paths of
+scripts and of skills' files.
 """
 
 import re
 from collections.abc import Iterator
 from itertools import islice
 
-from skill_lsp.document.search import matches
+from skill_lsp.document.search import matches, text_after
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, is_illustration, is_warned_against
+from skill_lsp.lint.analyses.path_words import is_personal
+from skill_lsp.lint.analyses.script_runs import apparent_runs
+from skill_lsp.lint.analyses.script_text import is_in_comment
 from skill_lsp.lint.example import Example, sample
-from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
+from skill_lsp.lint.rule import Resource, ResourceCheck, Rule, register
 from skill_lsp.text.cues import one_of
 from skill_lsp.text.edits import Span
 from skill_lsp.text.faults import Fault, Problem
@@ -28,8 +32,8 @@ _GENERIC_ACCOUNT = (
 )
 
 
-def _check(subject: Subject) -> Iterator[Problem]:
-    document, text = subject.document, subject.document.text
+def _check(resource: Resource) -> Iterator[Problem]:
+    document, text = resource.document, resource.document.text
     for match in islice(matches(document, _HOME), MAX_CANDIDATES):
         home, start = match[0], match.start()
         is_absolute = home[0] == ":" or not re.search(
@@ -38,10 +42,31 @@ def _check(subject: Subject) -> Iterator[Problem]:
         if not is_absolute or re.fullmatch(_GENERIC_ACCOUNT, match[1]):
             continue
         span = Span(start - (home[0] == ":" and start > 0), match.end(1))
-        is_own = subject.skills[0].candidate.root.scope == "user"
-        if not is_own and not is_illustration(document, span) and not is_warned_against(document, span):
+        if not is_personal(resource.owner) and _is_used(resource, span):
             cause = f"{code(span.of(text))} is one person's home folder"
             yield Fault(span, cause, "Use `~`, or a path from the skill's folder.").costing("alters")
 
 
-register(Rule("home-path", __doc__, _EXAMPLE, FileCheck(_check, needs=(_HOME,))))
+def _is_used(resource: Resource, span: Span) -> bool:
+    document = resource.document
+    if resource.kind == "script":
+        return not is_in_comment(document, span.start)
+    # A reference has many such paths in samples of output.
+    if (
+        resource.kind == "reference"
+        and "/skills/" not in text_after(document.text, span.end).partition(" ")[0]
+    ):
+        runs = document.derived(apparent_runs)
+        if not any(run.interpreter and run.word.span.holds(span.start) for run in runs):
+            return False
+    return not is_illustration(document, span) and not is_warned_against(document, span)
+
+
+register(
+    Rule(
+        "home-path",
+        __doc__,
+        _EXAMPLE,
+        ResourceCheck(_check, ("skill", "reference", "script"), needs=(_HOME,)),
+    )
+)

@@ -5,13 +5,11 @@ of other files, and files that the skill writes are left alone. The icons in Cod
 checked too.
 """
 
-import re
 from collections.abc import Iterator
 
-from skill_lsp.document.search import text_after, text_before
 from skill_lsp.document.tokens import VARIABLE_START
 from skill_lsp.lint.analyses.file_lookup import FileLookup
-from skill_lsp.lint.analyses.intent import is_illustration, is_taught
+from skill_lsp.lint.analyses.intent import is_illustration, is_made_or_optional, is_taught
 from skill_lsp.lint.analyses.mentioned_paths import variable_paths
 from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
 from skill_lsp.lint.rule import Rule, SkillCheck, register
@@ -22,11 +20,6 @@ from skill_lsp.text.wording import code
 
 _SKILL = {EXAMPLE_PATH: sample(body="Run `python ${CLAUDE_SKILL_DIR}/tides.py`.")}
 _EXAMPLE = Example("claude-code", _SKILL, _SKILL | {"tide-table/tides.py": "print('ebbing')\n"})
-_MADE_OR_OPTIONAL = (
-    r"(?i)(?:>|-o|--out[\w-]*=?|\b(?:mkdir(?: -p)?|touch|tee(?: -a)?|venv|create|if|test -\w)|\[ (?:! )?-\w"
-    r"""|\b(?:write|save|store|append|log|cache|output)s?\b[^`]{0,60} (?:to|in|into|as|at|under)) ?[`"']*$"""
-)
-_OPTIONAL = r"(?i)[`\"',( ]*if (?:it |there|present|any|one)"
 
 
 def _check(skill: Skill) -> Iterator[Problem]:
@@ -34,8 +27,12 @@ def _check(skill: Skill) -> Iterator[Problem]:
     if not paths:
         return
     document, files = skill.document, FileLookup(skill.env.disk)
-    absent = [(path, missing) for path in paths if (missing := files.absence(path.folder, path.relative))]
-    exempt = tuple(path.written for path, _ in absent if _is_made_or_optional(document.text, path.span))
+    absent = [
+        (path, files.with_namesake(missing, path.folder, path.relative, skill.package))
+        for path in paths
+        if (missing := files.absence(path.folder, path.relative))
+    ]
+    exempt = tuple(path.written for path, _ in absent if is_made_or_optional(document.text, path.span))
     variables = {path.written.partition("}")[0] for path, _ in absent}
     exempt += tuple(variable for variable in variables if is_taught(document, variable))
     for path, missing in absent:
@@ -44,11 +41,6 @@ def _check(skill: Skill) -> Iterator[Problem]:
             fix = Fix.changing(tail, meant) if meant else None
             cause = f"{code(path.written)} {missing.flaw}"
             yield Fault(path.span, cause, missing.remedy, fix=fix).costing("alters")
-
-
-def _is_made_or_optional(text: str, span: Span) -> bool:
-    before = text_before(text, span.start).lstrip("> ")
-    return bool(re.search(_MADE_OR_OPTIONAL, before) or re.match(_OPTIONAL, text_after(text, span.end)))
 
 
 register(

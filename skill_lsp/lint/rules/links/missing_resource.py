@@ -1,53 +1,110 @@
-"""The body names a script or a reference that is not in the skill's folder for them.
+"""The text names one of the skill's files, and there is no such file.
 
-Only paths in code that lead into the skill's own `scripts/`, `references/` or `assets/` count, and only if
-that folder is there, since otherwise the path may be about the user's project. Even so, about half of
-such paths are examples or another skill's files, which is why the rule is off by default.
+This is for a path that is not a link, as in "See `references/gauges.md`" or `python scripts/tides.py`. It is
+taken for the skill's own if it leads into `references/` or into a folder that the skill has, starts at
+something like `{baseDir}`, or is called bundled. Left alone are files that the project, the plugin or a skill
+named nearby has, files that the skill writes or can do without, examples, and guides to writing skills. Many
+paths into one missing folder make one finding.
 """
 
-import re
 from collections.abc import Iterator
-from itertools import islice
 
-from skill_lsp.document.search import text_before
-from skill_lsp.lint.analyses.file_lookup import FileLookup
-from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, SHELL_LANGUAGES, code_at
-from skill_lsp.lint.analyses.mentioned_paths import RESOURCE_FOLDERS, is_file_path
+from skill_lsp.document.search import present
+from skill_lsp.files.disk import Listing
+from skill_lsp.files.paths import is_within, joined, lineage, name_of, parent
+from skill_lsp.lint.analyses.file_lookup import FileLookup, missing_path_faults
+from skill_lsp.lint.analyses.intent import is_made_or_optional
+from skill_lsp.lint.analyses.mentioned_paths import is_file_path, is_led_to
+from skill_lsp.lint.analyses.ownership import USUAL_FOLDERS, PathInText
+from skill_lsp.lint.analyses.path_words import PathWord, after_own_folder, folder_of, project_of, words_with
+from skill_lsp.lint.analyses.script_runs import apparent_runs, run_at
 from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
-from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
-from skill_lsp.text.edits import Span
-from skill_lsp.text.faults import Fault, Problem
-from skill_lsp.text.wording import code
+from skill_lsp.lint.rule import Resource, ResourceCheck, Rule, register
+from skill_lsp.text.faults import Problem
 
-_SCRIPT = {"tide-table/scripts/tides.py": "print('high')\n"}
-_EXAMPLE = Example(
-    "standard",
-    {EXAMPLE_PATH: sample(body="Run `python scripts/tide.py`."), **_SCRIPT},
-    {EXAMPLE_PATH: sample(body="Run `python scripts/tides.py`."), **_SCRIPT},
-)
-_NOT_THERE_YET = r"(?i)creat|generat|writ|sav|output|\badd|e\.g\.|example|such as|like|\bif\b|>|-o "
+_SKILL = {EXAMPLE_PATH: sample(body="See `references/gauges.md` for the gauges.")}
+_EXAMPLE = Example("standard", _SKILL, _SKILL | {"tide-table/references/gauges.md": "North quay\n"})
+# How the usual stand-ins for the skill's folder end.
+_BASE_ENDINGS = ("Dir}/", "DIR}/", "DIR/", "dir>/")
 
 
-def _check(subject: Subject) -> Iterator[Problem]:
-    document, skill = subject.document, subject.skills[0]
-    own, disk = skill.candidate.folder, skill.env.disk
-    folders = [] if skill.candidate.is_flat else disk.listing(own).folders
-    files, seen = FileLookup(disk), set()
-    for folder in filter(RESOURCE_FOLDERS.__contains__, folders):
-        pattern = re.compile(rf"{folder}/(?<=[ `]{folder}/)[\w./-]{{1,200}}\.\w{{1,5}}(?=[ `\r\n])")
-        for match in islice(pattern.finditer(document.text, document.body.start), MAX_CANDIDATES):
-            if match[0] in seen or not is_file_path(match[0]):
-                continue
-            seen.add(match[0])
-            missing = files.absence(own, match[0])
-            if not missing or not files.absence(skill.env.project, match[0]):
-                continue
-            region = code_at(document, match.start())
-            is_planned = re.search(_NOT_THERE_YET, text_before(document.text, match.start()))
-            is_link_text = document.text.startswith("`](", match.end())
-            if region and region.language in SHELL_LANGUAGES and not is_planned and not is_link_text:
-                cause = f"{code(match[0])} {missing.flaw}"
-                yield Fault(Span(*match.span()), cause, missing.remedy).costing("alters")
+def _check(resource: Resource) -> Iterator[Problem]:
+    skill = resource.owner.skills[0]
+    if skill.candidate.is_flat:
+        return
+    package, own, files = skill.package, skill.candidate.folder, FileLookup(skill.env.disk)
+    absent = []
+    for relative, words in _paths_named(resource).items():
+        shipped = package.derived(_check, lambda: frozenset(package.resources))
+        missing = None if f"{own}/{relative}" in shipped else files.absence(own, relative)
+        if missing is None or any(is_made_or_optional(resource.document.text, word.span) for word in words):
+            continue
+        if _is_elsewhere(resource, relative):
+            words = [word for word in words if word.starts_at_skill]
+        missing = files.with_namesake(missing, own, relative, package)
+        if word := next(
+            (w for w in words if PathInText(resource, w, relative, missing.meant).is_own()), None
+        ):
+            absent.append((word.span, relative, missing))
+    if absent and is_led_to(resource):
+        for fault in missing_path_faults(resource.document, absent, files, own, is_link=False):
+            yield fault.costing("alters")
 
 
-register(Rule("missing-resource", __doc__, _EXAMPLE, FileCheck(_check), is_opt_in=True))
+def _paths_named(resource: Resource) -> dict[str, list[PathWord]]:
+    """By their paths from the skill's folder, the words that may name a file of the skill."""
+    document, skill = resource.document, resource.owner.skills[0]
+    starts = skill.env.disk.derived(skill.candidate.folder, _starts_of_own_paths)
+    words = words_with(
+        document, [*starts, *_BASE_ENDINGS, f"skills/{name_of(skill.candidate.folder)}/"], document.body.start
+    )
+    # A script that is called bundled, or that the agent runs by itself, may be anywhere.
+    scripts = set()
+    if resource.kind == "skill" and present(document, ("undled", "!`")):
+        scripts = {run.word for run in document.derived(apparent_runs)}
+    named: dict[str, list[PathWord]] = {}
+    for word in sorted(scripts.union(words)):
+        if word.base:
+            relative = word.relative if _starts_at_known_folder(resource, word) else None
+        elif word.relative.startswith(starts):
+            relative = word.relative
+        else:
+            relative = after_own_folder(word, resource.owner) if "skills/" in word.relative else None
+            relative = relative or (word.relative if word in scripts else None)
+        if not relative or ".." in relative or not is_file_path(relative):
+            continue
+        if "." in name_of(relative) or (relative.startswith("scripts/") and run_at(document.text, word)):
+            named.setdefault(relative, []).append(word)
+    return named
+
+
+def _starts_of_own_paths(listing: Listing) -> tuple[str, ...]:
+    folders = {f"{name}/" for name in (*USUAL_FOLDERS, *listing.folders) if not name.startswith(".")}
+    # A file beside the skill is often named in capitals, whatever its real name.
+    files = [name[:-3].upper() + ".md" for name in listing.files if name.endswith(".md") and name.islower()]
+    return (*folders, *files)
+
+
+def _starts_at_known_folder(resource: Resource, word: PathWord) -> bool:
+    """A path after a variable for the skill's folder, where an agent expands it, is for `missing-file`."""
+    owner = resource.owner
+    if resource.kind == "skill" and any(word.variable in s.target.body_folders(s) for s in owner.skills):
+        return False
+    if word.starts_at_skill:
+        return True
+    folder = folder_of(word, owner)
+    return bool(folder and folder == project_of(owner) and run_at(resource.document.text, word))
+
+
+def _is_elsewhere(resource: Resource, relative: str) -> bool:
+    """From the file's own folder, or from any above it in the project."""
+    owner = resource.owner
+    top, skill = owner.file.context.project, owner.skills[0]
+    folders = {folder for folder in lineage(parent(resource.path)) if is_within(folder, top)}
+    folders = folders | {parent(resource.path), project_of(owner) or top}
+    return any(
+        skill.env.disk.exists(joined(folder, relative)) for folder in folders - {skill.candidate.folder}
+    )
+
+
+register(Rule("missing-resource", __doc__, _EXAMPLE, ResourceCheck(_check, ("skill", "reference"))))

@@ -2,7 +2,9 @@
 
 from skill_lsp.lint.rules.placement import (
     catalog_over_budget,
+    drifted_copy,
     misplaced_skill,
+    sample_skill,
     similar_descriptions,
     wrong_file_name,
 )

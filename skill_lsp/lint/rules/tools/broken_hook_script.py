@@ -1,21 +1,23 @@
 """A hook runs a script that is missing or cannot be run.
 
 A relative path starts from the folder that the hook runs in, which in Claude Code is the project's and not
-the skill's. A script that is run directly must be executable. A variable that works in the body may be empty
-in a hook. A command that changes folder or tests for its script first is left alone.
+the skill's. A script that is run directly must be executable, in git too. What `unrunnable-script` finds,
+such as CRLF line ends, is reported in the script. A variable that works in the body may be empty in a hook. A
+command that changes folder or tests for its script first is left alone.
 """
 
 import re
 from collections.abc import Iterator
 
-from skill_lsp.files.paths import joined, shown
+from skill_lsp.files.paths import joined, name_of, shown
 from skill_lsp.lint.analyses.file_lookup import FileLookup
+from skill_lsp.lint.analyses.script_faults import faults_as_saved, flaw_in_mode
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, ValueCheck, register
 from skill_lsp.targets.calling.tools import Flaw
 from skill_lsp.targets.loading.decode import FieldValue
 from skill_lsp.targets.skill import Skill
-from skill_lsp.text.faults import Fault, Problem
+from skill_lsp.text.faults import Fault, Problem, Related
 from skill_lsp.text.wording import code, series
 
 _SKILL = {
@@ -43,17 +45,26 @@ def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
             yield fault.costing("alters", "run it with nothing there")
     if re.search(_GUARDED, command):
         return
-    for script, is_direct in _scripts(command):
+    for script, interpreter in _scripts(command):
         match = re.fullmatch(r"(?:\$\{?(\w+)\}?/)?([^$*?{`~/][^$*?{`]*)", script)
         folder = match and folders.get(match[1] or "")
-        if match and folder and (flaw := _flaw(skill, folder, match[2], is_direct)):
+        if not match or not folder:
+            continue
+        path, is_shared = joined(folder, match[2]), skill.candidate.root.scope != "user"
+        if skill.env.disk.is_file(path):
+            related = Related(skill.candidate.path, span, "The hook")
+            for fault in faults_as_saved(
+                skill.package.read(path), interpreter, skill.env.disk, is_shared=is_shared
+            ):
+                yield fault._replace(path=path, related=related).costing("alters", "fail to run the hook")
+        if flaw := _flaw(skill, folder, match[2], is_direct=not interpreter):
             written = skill.header.span_within(field_value.node, match[2])
             fix = flaw.at(written, match[2]).fix
             yield flaw.at(span, script).costing("alters", "fail to run this hook").with_fix(fix)
 
 
-def _scripts(command: str) -> Iterator[tuple[str, bool]]:
-    """Each script, and whether it is run directly."""
+def _scripts(command: str) -> Iterator[tuple[str, str]]:
+    """Each script with its interpreter, which is empty if it is run directly."""
     import shlex
 
     for simple in re.split(r"&&|[;|\n]", command):
@@ -64,13 +75,13 @@ def _scripts(command: str) -> Iterator[tuple[str, bool]]:
         operands = [word for word in words[1:] if not word.startswith("-")]
         if words and re.fullmatch(_INTERPRETER, words[0].rpartition("/")[2]):
             if operands and not {"-c", "-e", "-m"} & set(words) and re.search(_SCRIPT_NAME, operands[0]):
-                yield operands[0], False
+                yield operands[0], name_of(words[0])
         # Installed and built programs are not in a fresh checkout.
         elif words and "/" in words[0] and not re.search(r"node_modules/|venv/|vendor/|target/", words[0]):
-            yield words[0], True
+            yield words[0], ""
 
 
-def _flaw(skill: Skill, folder: str, relative: str, is_direct: bool) -> Flaw | None:
+def _flaw(skill: Skill, folder: str, relative: str, *, is_direct: bool) -> Flaw | None:
     own, files = skill.candidate.folder, FileLookup(skill.env.disk)
     if missing := files.absence(folder, relative):
         if folder != own and files.absence(own, relative) is None:
@@ -78,9 +89,7 @@ def _flaw(skill: Skill, folder: str, relative: str, is_direct: bool) -> Flaw | N
             what = "is in the skill's folder, and a hook's path does not start there"
             return Flaw(what, f"Write {code(path)}.", path)
         return Flaw(missing.flaw, missing.remedy, missing.meant)
-    if is_direct and not skill.env.disk.is_executable(f"{folder}/{relative}"):
-        return Flaw("is not executable", "Run `chmod +x` on it, or name its interpreter.")
-    return None
+    return flaw_in_mode(skill.env.disk, joined(folder, relative)) if is_direct else None
 
 
 register(Rule("broken-hook-script", __doc__, _EXAMPLE, ValueCheck(_check, syntax="command")))

@@ -121,6 +121,10 @@ class ClaudeCode(Agent):
             "CLAUDE_PLUGIN_DATA": "In a plugin: a folder for its data, which outlasts updates.",
         },
         folder_variables=("CLAUDE_SKILL_DIR",),
+        unexported_variables=tuple(
+            f"CLAUDE_{name}"
+            for name in ("SKILL_DIR", "PROJECT_DIR", "SESSION_ID", "PLUGIN_ROOT", "PLUGIN_DATA")
+        ),
         default_shell="bash",
         empty_shell_output="(Bash completed with no output)",
     )

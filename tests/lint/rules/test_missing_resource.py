@@ -1,0 +1,88 @@
+import pytest
+
+from skill_lsp.lint.example import sample
+
+SKILL = "skills/tide-table/SKILL.md"
+BESIDE = {"scripts/tides.py": "", "guides/north.md": "North\n", "forms.md": "Forms\n"}
+
+
+@pytest.mark.parametrize(
+    ("body", "marked"),
+    [
+        ("See `{}`.", "references/x.md"),
+        ("For the gauges, follow {}.", "references/gauges.md"),
+        ("| Gauges | **`{}`** |", "./reference/gauges.md"),
+        ("详见{}的说明", "references/gauges.md"),
+        ("To create a chart, see `{}`.", "assets/chart.json"),
+        ("Run `python3 {} --all`.", "scripts/surge.py"),
+        ("```sh\n{} north\n```", "scripts/surge"),
+        ("```python\n# See {}\n```", "references/gauges.md"),
+        ("- `{}`: the south quay", "guides/south.md"),
+        ("## Templates\n\n- `{}`", "templates/table.html"),
+        ("Run the bundled `node {}`.", "surge.js"),
+        ("Run `python {}`.", "<skill-dir>/tools/surge.py"),
+        ("Run `python {}`.", ".claude/skills/tide-table/surge.py"),
+        ("For forms, read {}.", "FORMS.md"),
+        ("Now: !`sh {}`", "tools/build.sh"),
+        ("Now: !`sh {}`", "${CLAUDE_PROJECT_DIR}/tools/build.sh"),
+    ],
+)
+def test_a_named_file_is_missing(lint, body, marked):
+    assert lint(body.format(marked), "allowed-tools: Bash", beside=BESIDE) == [("missing-resource", marked)]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Run `python scripts/tides.py`, and read guides/north.md.",
+        "Edit `src/main.py` and `docs/index.md`. Then run `./tools/deploy.sh` and `templates/make.py`.",
+        "Add a file for each harbour, e.g. `references/dover.md`.",
+        "Save it to `references/notes.md`. Next time, read `references/notes.md`.",
+        "Create `scripts/migrate.py`.",
+        "Read `references/local.md` if it exists.",
+        "Read `references/<harbour>.md`, `references/*.md` or `references/{name}.md`.",
+        "Run `python scripts/script_name.py --help`.",
+        "Run your project's `scripts/test.sh`, or `scripts/lint.sh` in the repository.",
+        "See https://example.com/references/gauges.md.",
+        "```sh\ngit clone https://example.com/gauge && cd gauge\npython scripts/train.py\n```",
+        "```markdown\nSee `references/gauges.md`.\n```",
+        "```\nERROR scripts/helper.py:42\n```",
+        "SKILL.md " * 5 + "Put the schema in `references/schema.md`.",
+    ],
+)
+def test_a_path_that_is_not_the_skills_own(lint, body):
+    assert lint(body, beside=BESIDE) == []
+
+
+def test_a_file_of_the_project_or_of_a_skill_named_nearby(lint, box):
+    box.write({"scripts/build.sh": "", ".claude/skills/moon/references/phases.md": "Full\n"})
+    assert lint("Run `sh scripts/build.sh`. The moon skill has `references/phases.md`.", beside=BESIDE) == []
+
+
+def test_a_missing_folder_is_one_finding(lint):
+    body = " ".join(f"See `references/{name}.md`." for name in "abcd")
+    assert lint(body) == [("missing-resource", "references/a.md")]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "rule", "fixed"),
+    [
+        ("SKILL.md", "See [it](north.md#quay).", "broken-link", "See [it](guides/north.md#quay)."),
+        ("SKILL.md", "See `references/north.md`.", "missing-resource", "See `guides/north.md`."),
+        ("references/a.md", "See [it](north.md).", "broken-reference-link", "See [it](../guides/north.md)."),
+        ("references/a.md", "See `references/north.md`.", "missing-resource", "See `guides/north.md`."),
+    ],
+)
+def test_the_file_of_that_name_elsewhere_is_the_fix(box, name, text, rule, fixed):
+    path = f"skills/tide-table/{name}"
+    box.write({SKILL: sample(body="See `references/a.md`."), "skills/tide-table/references/a.md": "A\n"})
+    box.write({"skills/tide-table/guides/north.md": "# Quay\n", path: sample(body=text)})
+    assert [(one["path"], one["rule"], one["fix"]) for one in box.check()] == [(path, rule, "unsafe")]
+    box.cli("check", "--fix", "--unsafe-fixes")
+    assert box.read(path) == sample(body=fixed)
+
+
+def test_two_files_of_that_name_give_no_fix(box):
+    box.write({SKILL: sample(body="See [it](north.md).")})
+    box.write({f"skills/tide-table/{language}/north.md": "North\n" for language in ("en", "fr")})
+    assert [(one["rule"], one["fix"]) for one in box.check()] == [("broken-link", None)]
