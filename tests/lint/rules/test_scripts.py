@@ -49,7 +49,7 @@ def found(box):
     ],
 )
 def test_a_script_that_is_run_directly_must_be_executable(lint, box, body, marked):
-    assert lint(body, ALLOWED, beside=SCRIPTS) == [("script-not-executable", marked)]
+    assert lint(body, ALLOWED, beside=SCRIPTS, mode=0o644) == [("script-not-executable", marked)]
     box.cli("check", "--fix", "--unsafe-fixes")
     assert box.check() == []
 
@@ -69,7 +69,7 @@ def test_a_script_that_is_run_directly_must_be_executable(lint, box, body, marke
     ],
 )
 def test_a_script_that_is_only_named_need_not_be(lint, body):
-    assert lint(body, beside=SCRIPTS) == []
+    assert lint(body, beside=SCRIPTS, mode=0o644) == []
 
 
 def test_the_mode_that_git_records_counts(found, box):
