@@ -116,7 +116,7 @@ def test_each_pattern_is_compiled(lint):
     ],
 )
 def test_broken_hook_script(lint, box, command, says):
-    assert lint(fields=hook(command=command), beside={"log.sh": ""}) == [
+    assert lint(fields=hook(command=command), beside={"log.sh": ""}, mode=0o644) == [
         ("broken-hook-script", f"'{command}'")
     ]
     assert says in box.check()[0]["message"]
