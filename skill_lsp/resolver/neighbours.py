@@ -1,7 +1,9 @@
 """Arranges one skill among only those that could affect it, without loading the rest."""
 
 import re
-from collections.abc import Hashable, Iterable
+from collections import Counter
+from collections.abc import Hashable
+from typing import NamedTuple
 
 from skill_lsp.document.frontmatter.fences import OWN_LINES, opening_text
 from skill_lsp.resolver.catalog import Catalog
@@ -13,6 +15,18 @@ from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.skill import Skill
 
 
+class _Group(NamedTuple):
+    own: Candidate
+    keys: set[Hashable]
+    # Highest rank first. The skill itself has no summary here, since that changes with each edit.
+    members: list[tuple[Candidate, Summary | None]]
+
+
+def _names_among(keys: set[Hashable]) -> set[str]:
+    """Any other clash key stands for an allowance that files share."""
+    return {key for key in keys if isinstance(key, str) and key == folded(key)}
+
+
 class Neighbours:
     """Files are known by their real paths. What is read of one is kept until it is forgotten."""
 
@@ -20,18 +34,18 @@ class Neighbours:
         self._workspace = workspace
         self._naming_texts: dict[str, dict[str, str]] = {}
         self._summaries: dict[SkillSet, dict[str, Summary | None]] = {}
-        # For each skill set, the last skill that was asked about, and the entries around it.
-        self._last: dict[SkillSet, tuple[Entry, list[Entry]]] = {}
+        # For each skill set, the group around the last skill that was asked about.
+        self._groups: dict[SkillSet, _Group] = {}
 
     def catalog_around(self, skill: Skill, skill_set: SkillSet) -> Catalog:
         """The skill has the same entry in it as in the whole catalog that `list` shows."""
         own, env = Entry(skill.candidate, skill.summary()), skill_set.env.live()
-        last = self._last.get(skill_set)
-        if last is None or (last[0].candidate, last[0].summary) != (own.candidate, own.summary):
-            entries = self._with_rivals(own, skill_set)
-            skill.target.arrange(entries, env)
-            last = self._last[skill_set] = own, entries
-        return Catalog(skill.target, env, last[1])
+        keys, group = skill.target.clash_keys(own, env), self._groups.get(skill_set)
+        if group is None or (group.own, group.keys) != (own.candidate, keys):
+            group = self._groups[skill_set] = _Group(own.candidate, keys, self._members(own, keys, skill_set))
+        entries = [Entry(candidate, summary) if summary else own for candidate, summary in group.members]
+        skill.target.arrange(entries, env)
+        return Catalog(skill.target, env, entries)
 
     def naming_text(self, candidate: Candidate) -> str:
         """The end of its path and its header, folded. They hold any name that an agent could give it."""
@@ -48,35 +62,49 @@ class Neighbours:
         self._naming_texts.pop(real, None)
         for summaries in self._summaries.values():
             summaries.pop(real, None)
-        self._last = {key: last for key, last in self._last.items() if last[0].candidate.real == real}
+        self._groups = {key: group for key, group in self._groups.items() if group.own.real == real}
 
-    def _with_rivals(self, own: Entry, skill_set: SkillSet) -> list[Entry]:
-        """Those that share a clash key with the skill, or with one of these, highest rank first."""
-        target, env = skill_set.target, skill_set.env
-        group = {own.candidate.real: own}
-        keys = pending = target.clash_keys(own, env)
+    def _members(
+        self, own: Entry, keys: set[Hashable], skill_set: SkillSet
+    ) -> list[tuple[Candidate, Summary | None]]:
+        others = self._namesakes(_names_among(keys), skill_set, own.candidate.real)
+        if len(_names_among(keys)) < len(keys):
+            others |= self._sharing_allowance(skill_set)
+        others.pop(own.candidate.real, None)
+        ranked = (
+            skill_set.among([own.candidate.real, *others]) if others else {own.candidate.real: own.candidate}
+        )
+        return [(candidate, others.get(real)) for real, candidate in ranked.items()]
+
+    def _namesakes(self, names: set[str], skill_set: SkillSet, own: str) -> dict[str, Summary]:
+        """Those that share one of the names, those that share a name with them, and so on."""
+        found: dict[str, Summary] = {}
+        pending = names
         while pending:
-            found: set[Hashable] = set()
-            for candidate in self._possible_holders(pending, skill_set):
-                if candidate.real not in group and (summary := self._summary_of(candidate, skill_set)):
-                    entry = Entry(candidate, summary)
-                    if not keys.isdisjoint(theirs := target.clash_keys(entry, env)):
-                        group[candidate.real] = entry
-                        found |= theirs
-            keys, pending = keys | found, found - keys
-        return [group[real] for real in skill_set.among(group)] if len(group) > 1 else [own]
+            pattern, learnt = re.compile("|".join(pending)), set[str]()
+            for real, candidate in skill_set.candidates.items():
+                if real == own or real in found or not pattern.search(self.naming_text(candidate)):
+                    continue
+                if summary := self._summary_of(candidate, skill_set):
+                    theirs = _names_among(
+                        skill_set.target.clash_keys(Entry(candidate, summary), skill_set.env)
+                    )
+                    if theirs & names:
+                        found[real] = summary
+                        learnt |= theirs
+            names, pending = names | learnt, learnt - names
+        return found
 
-    def _possible_holders(self, keys: set[Hashable], skill_set: SkillSet) -> Iterable[Candidate]:
-        """Any file may have a key that is not a name, such as a root's allowance of files."""
-        names = [key for key in keys if isinstance(key, str) and key == folded(key)]
-        if len(names) < len(keys):
-            return skill_set.candidates.values()
-        pattern = re.compile("|".join(names))
-        return [
-            candidate
-            for candidate in skill_set.candidates.values()
-            if pattern.search(self.naming_text(candidate))
-        ]
+    def _sharing_allowance(self, skill_set: SkillSet) -> dict[str, Summary]:
+        """Enough of each root's first files to tell whether the target stops before a later one."""
+        allowance, found = skill_set.target.locations.file_allowance, dict[str, Summary]()
+        counts: Counter[str] = Counter()
+        for real, candidate in skill_set.candidates.items():
+            is_needed = allowance is None or counts[candidate.root.path] <= allowance
+            if is_needed and (summary := self._summary_of(candidate, skill_set)):
+                found[real] = summary
+                counts[candidate.root.path] += 1
+        return found
 
     def _summary_of(self, candidate: Candidate, skill_set: SkillSet) -> Summary | None:
         summaries = self._summaries.setdefault(skill_set, {})

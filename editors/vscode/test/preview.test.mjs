@@ -259,7 +259,6 @@ code.step("with no fix, Enter opens the rule's manual and ignores nothing", asyn
   await code.press("Enter");
   await code.seeInPreview("h2", "leftover-template");
   await code.screenshot("manual");
-  await code.run("View: Focus Second Editor Group");
   await code.run("View: Close Editor");
 });
 

@@ -78,7 +78,16 @@ function callingNote(row: TargetRow, { message, segments }: Resolution): Child[]
   if (row.outcome === "shadowed" || row.outcome === "disabled") {
     return ["The model never gets this text."];
   }
-  if (row.status !== "active" || row.outcome === "accepted" || message !== null) return [];
+  if (row.status !== "active" || message !== null) return [];
+  if (row.outcome === "accepted") {
+    return [
+      muted([
+        segments.length > 0
+          ? "Pick an agent to try its command."
+          : "It runs no skills, so it makes no prompt.",
+      ]),
+    ];
+  }
   return [
     segments.length > 0
       ? "It has no command, so only the model can pick it."

@@ -97,6 +97,7 @@ class ShadowCode(Agent):
     basis = "source"
 
     locations = Locations(
+        file_allowance=_MAX_FILES,
         project_roots={
             ".shadow/commands": _COMMANDS,
             ".shadow/skills": _SKILLS,

@@ -23,6 +23,8 @@ class Locations(NamedTuple):
     manifests: tuple[str, ...] = ()
     # Files in a skill's folder that the target reads with it.
     companions: tuple[str, ...] = ()
+    # The target stops after this many files, if nothing stops it sooner. None if it does not count them.
+    file_allowance: int | None = None
 
     def owns(self, relative_root: str) -> bool:
         return any(is_within(relative_root, folder) for folder in self.own_folders)
