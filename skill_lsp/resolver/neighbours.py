@@ -13,6 +13,7 @@ from skill_lsp.targets.catalog.entry import Entry, Summary
 from skill_lsp.targets.catalog.precedence import folded
 from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.skill import Skill
+from skill_lsp.text.escapes import decoded
 
 
 class _Group(NamedTuple):
@@ -55,6 +56,8 @@ class Neighbours:
             split = document.split(OWN_LINES)
             header = split.header.of(document.text) if split else opening_text(document.text)
             fields = re.sub(r"(?m)^description:.*", "", header)
+            if unescaped := decoded(fields):
+                fields += unescaped.text
             by_path[candidate.path] = folded("".join([*candidate.parts, candidate.default_name, fields]))
         return by_path[candidate.path]
 

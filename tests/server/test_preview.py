@@ -23,6 +23,7 @@ LAYOUTS = {
     "twin-in-another-folder": {SHIP: PLAIN, ".claude/skills/boat/SKILL.md": TWIN},
     "twin-with-broken-yaml": {SHIP: PLAIN, ".claude/skills/boat/SKILL.md": COLON},
     "twin-in-quotes": {SHARED: PLAIN, ".agents/skills/boat/SKILL.md": skill('"ship"')},
+    "twin-with-an-escape": {SHARED: PLAIN, ".agents/skills/boat/SKILL.md": skill('"sh\\x69p"')},
     "twin-in-capitals": {SHARED: PLAIN, ".agents/skills/boat/SKILL.md": skill("Ship")},
     "twin-that-is-a-command": {SHIP: PLAIN, ".claude/commands/ship.md": "Sail.\n"},
     "chain-of-names": {
