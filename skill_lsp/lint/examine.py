@@ -18,10 +18,10 @@ from skill_lsp.resolver.workspace import Assignment, SkillFile, Workspace
 from skill_lsp.targets.catalog.entry import Summary
 from skill_lsp.targets.discovery.package import Package
 from skill_lsp.targets.discovery.roots import Candidate
-from skill_lsp.targets.registry import TARGETS, audience_of, readers_by_keys
+from skill_lsp.targets.registry import STANDARD, TARGETS, audience_of, readers_by_keys
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
-from skill_lsp.text.faults import Effect, Problem
+from skill_lsp.text.faults import Effect, FaultKind, Problem
 from skill_lsp.text.limits import MAX_FINDINGS_PER_FILE
 
 Checked = TypeVar("Checked", contravariant=True)
@@ -105,6 +105,8 @@ def _add(
 ) -> None:
     if assignment.role != "chosen":
         problems = [pair for pair in problems if not _is_for_another(skill, pair[1].fault.field)]
+    if skill.target is STANDARD and not skill.is_asked_for:
+        problems = [(rule_id, _excusing_tool_settings(skill, problem)) for rule_id, problem in problems]
     if skill.candidate.resource_of:
         # Another skill's example was not meant to load, so it matters only where it does.
         is_sample = skill.rejection is not None
@@ -113,6 +115,17 @@ def _add(
     is_judging = assignment.role == "judging"
     commands = [token for token in skill.tokens if token.kind == "shell"] if is_judging else []
     builder.add_for(assignment, problems, commands=commands, is_sample=is_sample)
+
+
+def _excusing_tool_settings(skill: Skill, problem: Problem) -> Problem:
+    """Some tools want a map of their settings under `metadata`, so the author cannot make it text."""
+    fault, header = problem.fault, skill.header
+    if header and fault.kind is FaultKind.WRONG_TYPE and fault.field == "metadata":
+        for key, value in header.entries_of(header.entries["metadata"][1]).values():
+            if value.kind == "map" and fault.span.start in (header.span(key).start, header.span(value).start):
+                remedy = "The specification allows only text here, but a tool may need this."
+                return fault._replace(remedy=remedy, fix=None).costing("harmless")
+    return problem
 
 
 def _run(checks: Mapping[str, _Check[Checked]], checked: Checked) -> list[Reported]:

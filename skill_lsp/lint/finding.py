@@ -7,16 +7,15 @@ from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
 from skill_lsp.lint.registry import RULES, Reported, is_on
 from skill_lsp.lint.severity import SEVERITIES, Severity, severity_of
+from skill_lsp.lint.shares import Cause, Share, message_of, speaking, under_specification
 from skill_lsp.resolver.config import Config
 from skill_lsp.resolver.roles import Role, is_chosen
 from skill_lsp.resolver.workspace import Assignment
-from skill_lsp.targets.registry import STANDARD
 from skill_lsp.targets.target import Target
 from skill_lsp.text.edits import Fix, Span
-from skill_lsp.text.faults import FILE_START, Problem, Related
+from skill_lsp.text.faults import Related
 from skill_lsp.text.lines import rest_of_line
 from skill_lsp.text.masking import masked_excerpt
-from skill_lsp.text.wording import series
 
 _SNIPPET_LENGTH, _SNIPPET_LEAD = 120, 50
 
@@ -77,25 +76,6 @@ class Finding(NamedTuple):
         return tuple(verdict.target for verdict in self.verdicts if verdict.severity == self.severity)
 
 
-class _Share(NamedTuple):
-    """One target's part of a finding."""
-
-    problem: Problem
-    target: Target
-    # The path by which the target reaches the file.
-    path: str
-    role: Role
-    severity: Severity
-    is_minor: bool
-
-
-class _Cause(NamedTuple):
-    rule: str
-    path: str | None
-    span: Span
-    text: str
-
-
 class FindingBuilder:
     """Gathers the problems of one file, and of the files that go with it, for all of its targets."""
 
@@ -103,7 +83,7 @@ class FindingBuilder:
         self._document = document
         self._config = config
         self._read = read
-        self._groups: dict[_Cause, list[_Share]] = {}
+        self._groups: dict[Cause, list[Share]] = {}
         self._levels: dict[str | None, Mapping[str, str] | None] = {}
 
     def add_for(
@@ -137,13 +117,15 @@ class FindingBuilder:
             usual = None if is_excused else severity_of(problem, target, role, commands)
             level = levels.get(rule_id)
             severity = level if level in SEVERITIES else usual or "info"
-            share = _Share(problem, target, path, role, severity, is_minor=usual is None)
-            self._groups.setdefault(_Cause(rule_id, fault.path, fault.span, fault.cause), []).append(share)
+            share = Share(problem, target, path, role, severity, is_minor=usual is None)
+            self._groups.setdefault(Cause(rule_id, fault.path, fault.span, fault.cause), []).append(share)
 
     def findings(self) -> list[Finding]:
         """One for each cause."""
-        groups = _under_specification(self._groups) if len(self._groups) > 1 else self._groups
-        return [self._finding(cause.rule, _speaking(shares)) for cause, shares in groups.items()]
+        groups = self._groups
+        if len(groups) > 1:
+            groups = under_specification(groups, self._document.lines)
+        return [self._finding(cause.rule, speaking(shares)) for cause, shares in groups.items()]
 
     def _levels_in(self, other_path: str | None) -> Mapping[str, str] | None:
         """The user's choice for each rule, or None if the file is excluded."""
@@ -153,7 +135,7 @@ class FindingBuilder:
             self._levels[other_path] = None if is_excluded else self._config.settings_for(*paths).levels
         return self._levels[other_path]
 
-    def _finding(self, rule_id: str, shares: list[_Share]) -> Finding:
+    def _finding(self, rule_id: str, shares: list[Share]) -> Finding:
         first = shares[0]
         fault = first.problem.fault
         document = self._read(fault.path) if fault.path else self._document
@@ -175,7 +157,7 @@ class FindingBuilder:
             end_column=end_column + 1,
             rule=rule_id,
             severity=first.severity,
-            message=_message(shares),
+            message=message_of(shares),
             verdicts=_verdicts(shares),
             span=span,
             snippet=_snippet(document, shown, span),
@@ -209,67 +191,11 @@ def without_minor_repeats(findings: list[Finding]) -> list[Finding]:
     return kept
 
 
-def _under_specification(groups: dict[_Cause, list[_Share]]) -> dict[_Cause, list[_Share]]:
-    """What agents make of a value that the specification rules out has that cause, even in other words."""
-    ruled_out = {
-        _value_at_fault(cause, share): cause
-        for cause, shares in groups.items()
-        for share in shares
-        if share.target is STANDARD and share.problem.effect == "rejects"
-    }
-    merged = {cause: list(groups[cause]) for cause in ruled_out.values()}
-    for cause, shares in groups.items():
-        if cause not in merged:
-            is_own = any(share.target is STANDARD for share in shares)
-            leading = cause if is_own else ruled_out.get(_value_at_fault(cause, shares[0]), cause)
-            merged.setdefault(leading, []).extend(shares)
-    return merged
-
-
-def _value_at_fault(cause: _Cause, share: _Share) -> _Cause:
-    """Whatever the file lacks is reported at its start, so there the field tells faults apart."""
-    return cause._replace(text=(share.problem.fault.field or "") if cause.span == FILE_START else "")
-
-
-def _speaking(shares: list[_Share]) -> list[_Share]:
-    """The most severe first. Minor shares count only if there are no others."""
-    if len(shares) == 1:
-        return shares
-    speaking = [share for share in shares if not share.is_minor] or shares
-    return sorted(speaking, key=lambda share: SEVERITIES.index(share.severity))
-
-
-def _verdicts(shares: list[_Share]) -> tuple[Verdict, ...]:
+def _verdicts(shares: list[Share]) -> tuple[Verdict, ...]:
     verdicts: dict[Target, Verdict] = {}
     for share in shares:
         verdicts.setdefault(share.target, Verdict(share.target.id, share.severity, is_chosen(share.role)))
     return tuple(verdicts.values())
-
-
-def _message(shares: list[_Share]) -> str:
-    first = shares[0].problem
-    if shares[0].severity != "info":
-        # Who copes with the fault is no help to someone who has to fix it.
-        shares = [share for share in shares if share.severity != "info"]
-    clauses: dict[tuple[str, str], dict[str, None]] = {}
-    is_alone = all(share.target is shares[0].target for share in shares)
-    for problem, target, _, role, _, _ in shares:
-        if not problem.outcome:
-            continue
-        if clause := target.consequence(problem, is_guessed=role != "chosen", is_alone=is_alone):
-            clauses.setdefault((clause.predicate, problem.detail), {})[clause.subject] = None
-    if clauses:
-        consequences = [
-            f"{series(who)} {what}{_in_brackets(detail)}" for (what, detail), who in clauses.items()
-        ]
-        sentence = f"{first.fault.cause}, so {', and '.join(consequences)}."
-    else:
-        sentence = f"{first.fault.cause}{_in_brackets(first.detail)}."
-    return f"{sentence} {first.fault.remedy}".rstrip()
-
-
-def _in_brackets(detail: str) -> str:
-    return f" ({detail})" if detail else ""
 
 
 def _snippet(document: Document, line: Span, span: Span) -> Snippet:

@@ -8,18 +8,22 @@ from skill_lsp.document.yaml.quoting import as_scalar
 from skill_lsp.files.link_text import link_as_text
 from skill_lsp.files.paths import name_of
 from skill_lsp.resolver.reading.read import read
+from skill_lsp.resolver.samples import is_sub_skill
 from skill_lsp.targets.discovery.not_found import inside_another
 from skill_lsp.targets.discovery.package import Package
 from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.constraints import text_problems, violated
 from skill_lsp.targets.loading.cost import Cost
+from skill_lsp.targets.registry import STANDARD
 from skill_lsp.targets.schema import Violation
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.text.edits import Fix
 from skill_lsp.text.faults import SKIPS, FaultKind, Problem
 from skill_lsp.text.wording import code
+
+_SUB_SKILL_NOTE = "that matters only if it is installed without the skill that holds it"
 
 
 def is_meant_as_skill(candidate: Candidate, document: Document) -> bool:
@@ -50,12 +54,20 @@ def load(
     if target.name_folder_mismatch:
         problems = _with_name_of_folder(problems, skill, target.name_folder_mismatch)
     for problem in problems:
+        if target is STANDARD and _is_name_of_sub_skill(problem, skill):
+            problem = problem.fault.costing("harmless", detail=_SUB_SKILL_NOTE)
         if problem.fault.kind == FaultKind.MISSING_FIELD and problem.fault.field == "name":
             problem = problem.with_fix(_naming(skill))
         skill.report(_at_targets_cost(problem, skill) if problem.fault.field else problem)
     if not reading.gives_up:
         target.identify(skill)
     return skill
+
+
+def _is_name_of_sub_skill(problem: Problem, skill: Skill) -> bool:
+    """Authors give such a skill a name like `parent-child`, which stays unique where agents do load it."""
+    is_about_name = problem.fault.kind in (FaultKind.INVALID_NAME, FaultKind.NAME_FOLDER_MISMATCH)
+    return is_about_name and is_sub_skill(skill.candidate, skill.env.project, skill.env.disk)
 
 
 def _at_targets_cost(problem: Problem, skill: Skill) -> Problem:

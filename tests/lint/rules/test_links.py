@@ -56,6 +56,15 @@ def test_broken_anchor(lint, destination):
     assert lint(f"See [it]({destination}).", beside=BESIDE) == [("broken-anchor", destination)]
 
 
+def test_links_that_work_only_from_a_linked_files_real_folder_are_one_finding(box):
+    body = "See [a](ebb.md), [b](flood.md) and [c](gone.md)."
+    box.write({"docs/tides.md": sample(body=body), "docs/ebb.md": "", "docs/flood.md": ""})
+    box.write({".gemini/skills/tide-table/SKILL.md": {"symlink": "../../../docs/tides.md"}})
+    linked, gone = box.check()
+    assert (linked["marked"], gone["marked"]) == ("ebb.md", "gone.md")
+    assert "symbolic link" in linked["message"]
+
+
 def test_file_outside_the_skill_is_not_read(lint, box):
     box.write({"notes.md": "# Notes\n"})
     assert (
