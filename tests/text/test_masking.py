@@ -23,6 +23,8 @@ CALLS = {
     },
     "new": [],
     "rule": [],
+    # tests/cli/test_hook.py has this one.
+    "hook": [],
     # tests/server/test_secrets.py has this one.
     "serve": [],
 }
