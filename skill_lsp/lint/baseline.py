@@ -13,6 +13,8 @@ from skill_lsp.text.faults import FILE_START, FaultKind
 from skill_lsp.text.limits import MAX_BASELINE_BYTES
 
 _VERSION = 1
+# These rules' findings are counted by the line, as in the baselines of 0.1.0.
+_ONE_ENTRY_PER_LINE = ("accidental-placeholder",)
 _KEYS = ("path", "rule", "severity", "fingerprint")
 _Key = tuple[str, str, str, str]
 
@@ -60,13 +62,16 @@ class Baseline:
     def without_known(self, findings: list[Finding]) -> list[Finding]:
         if not self._counts:
             return findings
-        used = Counter[_Key]()
+        used, accepted_lines = Counter[_Key](), set[tuple[_Key, int]]()
 
         def take_entry(finding: Finding, severities: Iterable[Severity]) -> bool:
             path, rule, _, line = self._key(finding)
             for key in ((path, rule, severity, line) for severity in severities):
+                if rule in _ONE_ENTRY_PER_LINE and (key, finding.line) in accepted_lines:
+                    return True
                 if used[key] < self._counts[key]:
                     used[key] += 1
+                    accepted_lines.add((key, finding.line))
                     return True
             return False
 
@@ -87,7 +92,7 @@ class Baseline:
         self, findings: Iterable[Finding], was_checked: Callable[[str], bool], skipped_rules: Container[str]
     ) -> None:
         """Record these findings. What is recorded for files or rules that were not checked stays."""
-        counts = Counter(map(self._key, findings))
+        counts = Counter(map(self._key, _one_for_each_entry(findings)))
         renewed = {key[0] for key in counts}
         for key, count in self._counts.items():
             path = joined(parent(self.path), key[0])
@@ -118,6 +123,14 @@ class Baseline:
             reason = f"it has no {error}" if isinstance(error, KeyError) else error
             raise BaselineError(self.path, f"is not a baseline ({reason})", "Fix it, or delete it.") from None
         return counts
+
+
+def _one_for_each_entry(findings: Iterable[Finding]) -> Iterable[Finding]:
+    distinct = {
+        (f.path, f.line, f.rule, f.severity) if f.rule in _ONE_ENTRY_PER_LINE else index: f
+        for index, f in enumerate(findings)
+    }
+    return distinct.values()
 
 
 def _accepting_severities(finding: Finding) -> tuple[Severity, ...]:

@@ -131,3 +131,11 @@ def test_writing_for_some_files_keeps_the_counts_of_the_others(box):
     box.cli("check", "--write-baseline")
     box.cli("check", "a", "--write-baseline")
     assert box.check() == []
+
+
+def test_one_entry_accepts_all_the_placeholders_on_a_line(box):
+    path, line = ".claude/skills/tide-table/SKILL.md", "A table costs $5 or $9.\n"
+    box.write({path: sample(body=line)}).cli("check", "--write-baseline")
+    assert [row["count"] for row in json.loads(box.read(BASELINE))["findings"]] == [1]
+    assert box.check() == []
+    assert [finding["line"] for finding in box.write({path: sample(body=line * 2)}).check()] == [6, 6]
