@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
+from skill_lsp.resolver.inline_shell.in_turn import resolve_inline_shell
 from skill_lsp.resolver.load import load
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.targets.calling.turn import Turn
@@ -98,15 +99,5 @@ class Catalog:
         """Resolve one turn. Inline shell runs only with `execute`, for `timeout` seconds a command."""
         turn = Turn(self.target, message, self.env, self.load, grants)
         self.target.respond(turn, self.entries)
-        for active in turn.skills:
-            if not any(segment.kind == "shell" for segment in active.segments):
-                continue
-            if execute:
-                from skill_lsp.resolver.inline_shell.run import run_inline_shell
-
-                run_inline_shell(active, self.target.prompt, timeout)
-            else:
-                turn.notes.append(
-                    f"`{active.name}` has inline shell, shown here as written. The agent runs it."
-                )
+        resolve_inline_shell(turn, self.target, timeout if execute else None)
         return turn

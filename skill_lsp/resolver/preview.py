@@ -6,6 +6,7 @@ from typing import NamedTuple
 from skill_lsp.document.argument_hint import read_hint
 from skill_lsp.document.tokens import ARGUMENT_KINDS
 from skill_lsp.resolver.catalog import Catalog
+from skill_lsp.resolver.inline_shell.in_turn import resolve_inline_shell
 from skill_lsp.resolver.results import TargetResult
 from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.calling.expansion import position_of
@@ -52,6 +53,7 @@ def preview(result: TargetResult, arguments: str | None = None) -> Preview:
         turn.notes += [f"{entry.reason}."] if entry.reason else []
         if entry.status == "active" and entry.is_model_invocable and isinstance(result.target, Agent):
             turn.activate(catalog.own, "model")
+            resolve_inline_shell(turn, result.target, None)
     turn.notes += [f"{entry.condition}."] if entry.condition else []
     segments = next((active.segments for active in turn.skills if active.skill is result.skill), [])
     return Preview(arguments, message, turn, segments)

@@ -9,6 +9,7 @@ from skill_lsp.document.tokens import Token
 from skill_lsp.files.globs import glob_matcher
 from skill_lsp.files.paths import is_within, joined
 from skill_lsp.targets.calling.hooks import Hooks
+from skill_lsp.targets.calling.inline_shell import InlineShell
 from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.tools import Tools
 from skill_lsp.targets.calling.turn import ActiveSkill, Segment, Turn
@@ -218,6 +219,10 @@ class Target:
     def tokens(self, skill: ParsedSkill) -> list[Token]:
         """The placeholders and inline shell in the body, in order."""
         return []
+
+    def inline_shell(self) -> InlineShell:
+        """Asked only for a skill that has some, since an answer may import the shell parser."""
+        return InlineShell()
 
     def body_folders(self, skill: ParsedSkill) -> dict[str, str]:
         """The variables in the body that stand for a folder which is known before any turn."""

@@ -116,7 +116,7 @@ def test_a_command_that_might_run_an_argument_is_refused(box, command, arguments
     "command", ["echo a\\\n#;$ARGUMENTS", "echo ==\n$ARGUMENTS", "echo a\n\\\n$ARGUMENTS"]
 )
 def test_a_command_that_the_parser_misreads_is_refused(box, command):
-    box.write({"go/SKILL.md": sample(body=f"```!\n{command}\n```", name="go")})
+    box.write({"go/SKILL.md": sample("allowed-tools: Bash", f"```!\n{command}\n```", name="go")})
     turn = box.run("claude-code", "/go touch made", "--exec")
     assert "[not run: the command could not be parsed" in turn["skills"][0]["prompt"]
     assert not box.path("made").exists()

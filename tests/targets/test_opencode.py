@@ -102,5 +102,5 @@ def test_severity_follows_what_the_repair_achieves(box, text, found):
 def test_inline_shell_runs_anywhere_but_never_from_an_argument(box):
     box.write({SKILL: named("a", "Now:!`echo noon` $ARGUMENTS")})
     turn = box.run("opencode", "/a !`echo late`", "--exec")
-    assert turn["skills"][0]["prompt"].startswith("Now:noon !`echo late`\n")
+    assert turn["skills"][0]["prompt"].startswith("Now:noon\n !`echo late`\n")
     assert "OpenCode runs that too" in turn["notes"][0]

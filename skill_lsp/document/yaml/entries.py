@@ -6,6 +6,7 @@ There is none for JSON, or for a key that shares its line with another.
 import re
 
 from skill_lsp.document.yaml.header import Header
+from skill_lsp.document.yaml.quoting import quoted
 from skill_lsp.document.yaml.tree import Node
 from skill_lsp.text.edits import Edit, Fix, Span
 from skill_lsp.text.lines import line_around
@@ -65,6 +66,40 @@ def replacement(header: Header, key: Node, lines: list[str]) -> Edit | None:
     if entry is None or not lines:
         return None
     return Edit(header.excerpt.locate(key.start, entry.end), _line_start(header, key, entry).join(lines))
+
+
+def lines_of_list(name: str, items: list[str]) -> list[str]:
+    return [f"{name}:", *(f"  - {_as_item(item)}" for item in items)]
+
+
+def addition_to_list(header: Header, name: str, items: list[str]) -> Edit | None:
+    """Adds to a top-level field that is a list, or text with commas or spaces between its items."""
+    if name not in header.entries:
+        keys = header.root.children[::2]
+        return insertion(header, keys[-1], lines_of_list(name, items)) if keys else None
+    key, value = header.entries[name]
+    if not value.children and (value.kind == "list" or not value.text.strip()):
+        return replacement(header, key, lines_of_list(name, items))
+    if value.is_alias or value.kind == "map":
+        return None
+    if value.kind == "scalar":
+        has_spaces_only = re.search(r"[\w)] +[A-Za-z_]+(?:\(| |\Z)", re.sub(r"\([^)]*\)", "()", value.text))
+        separator = " " if has_spaces_only and "," not in value.text else ", "
+        text = separator.join([re.sub(r"\s*\n\s*", " ", value.text.strip()), *items])
+        return Edit(header.span(value), _as_item(text))
+    last = value.children[-1]
+    end = header.span(last).end
+    if value.style == "flow":
+        return Edit(Span(end, end), "".join(f", {quoted(item)}" for item in items))
+    line = line_around(header.excerpt.text, value.start)
+    dash = _newline(header) + " " * (value.start - line.start) + "- "
+    end = header.excerpt.locate(last.start, line_around(header.excerpt.text, last.end).end).end
+    return Edit(Span(end, end), "".join(dash + _as_item(item) for item in items))
+
+
+def _as_item(text: str) -> str:
+    is_plain = re.fullmatch(r"[A-Za-z][^\t\"'\\]*", text) and not re.search(r": | #|:\Z", text)
+    return text if is_plain else quoted(text)
 
 
 def _entry_of(header: Header, key: Node) -> Span | None:

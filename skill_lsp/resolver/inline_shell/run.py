@@ -1,14 +1,14 @@
-"""Runs a skill's inline shell, for `run --exec`. Nothing else in skill-lsp runs a skill's text."""
+"""Runs one inline command, for `run --exec`. Nothing else in skill-lsp runs a skill's text."""
 
 import contextlib
 import os
 import shutil
 import subprocess
 import sys
+from typing import NamedTuple
 
 from skill_lsp.resolver.inline_shell.arguments import RefusedArgument, bind_arguments
-from skill_lsp.targets.calling.syntax import PromptSyntax
-from skill_lsp.targets.calling.turn import ActiveSkill, Segment
+from skill_lsp.targets.calling.turn import Segment
 
 _POSIX_SHELLS = ("sh", "bash")
 _PROGRAMS = {"powershell": ("pwsh", "powershell")}
@@ -18,34 +18,38 @@ _SUPERVISOR = os.path.join(os.path.dirname(os.path.abspath(__file__)), "supervis
 _GRACE_SECONDS = 5
 
 
-def run_inline_shell(active: ActiveSkill, syntax: PromptSyntax, timeout: float) -> None:
-    """Put each command's output, or the reason that there is none, in its place."""
-    shell = syntax.shell_for(active.skill.fields)
-    for index, segment in enumerate(active.segments):
-        if segment.kind == "shell":
-            output = _output_of(segment, shell, active.skill.env.project, timeout)
-            active.segments[index] = segment._replace(text=output or syntax.empty_shell_output)
+class CommandResult(NamedTuple):
+    # Without a status, its last line says why.
+    output: str
+    # None if the command was not run, or did not finish.
+    status: int | None = None
 
 
-def _output_of(segment: Segment, shell: str, project: str, timeout: float) -> str:
+def run_command(
+    segment: Segment, shell: str, project: str, timeout: float, *, keeps_errors: bool
+) -> CommandResult:
     program = next(filter(None, map(shutil.which, _PROGRAMS.get(shell, (shell,)))), None)
     if program is None:
-        return f"[not run: the shell `{shell}` is not installed]"
+        return CommandResult(f"[not run: the shell `{shell}` is not installed]")
     try:
         script, variables = bind_arguments(segment.command, is_posix=shell in _POSIX_SHELLS)
         command = [program, *_OPTIONS.get(shell, ("-c",)), script]
-        return _supervised(command, project + "/", variables, timeout)
+        arguments = [project + "/", "keep" if keeps_errors else "drop", *command]
+        ending, _, output = _supervised(arguments, variables, timeout).partition("\n")
     except (RefusedArgument, OSError, ValueError) as reason:
-        return f"[not run: {reason}]"
+        return CommandResult(f"[not run: {reason}]")
+    if ending.startswith("["):
+        return CommandResult(f"{output.strip()}\n{ending}".lstrip())
+    return CommandResult(output, int(ending))
 
 
-def _supervised(command: list[str], folder: str, variables: dict[str, str], timeout: float) -> str:
+def _supervised(arguments: list[str], variables: dict[str, str], timeout: float) -> str:
     """The supervisor ends the command once its input closes, which it does however this process ends."""
     reading, writing = os.pipe()
     with open(reading, "rb") as child_input, open(writing, "wb") as keep_alive:
         supervisor = subprocess.Popen(
             # With -P, no file beside the supervisor is taken for a module.
-            [sys.executable, "-P", _SUPERVISOR, str(timeout), folder, *command],
+            [sys.executable, "-P", _SUPERVISOR, str(timeout), *arguments],
             env=os.environ | variables,
             stdin=child_input,
             stdout=subprocess.PIPE,

@@ -1,8 +1,9 @@
 """Runs one command within a time limit, and then ends every process that it started.
 
-This is a program of its own: `python supervisor.py SECONDS FOLDER PROGRAM ARGUMENT...`. So it can adopt
-orphans without changing its caller's process, and can clean up even if the caller is killed, which it learns
-from the end of its standard input. It prints the command's output, with a last line if something went wrong.
+This is a program of its own: `python supervisor.py SECONDS FOLDER keep|drop PROGRAM ARGUMENT...`, where the
+third argument is for standard error. So it can adopt orphans without changing its caller's process, and can
+clean up even if the caller is killed, which it learns from the end of its standard input. It prints a line
+with the exit status or the reason that there is none, and then the command's output.
 """
 
 import contextlib
@@ -20,13 +21,13 @@ _PR_SET_CHILD_SUBREAPER = 36
 
 
 class _Run:
-    def __init__(self, command: list[str], folder: str) -> None:
+    def __init__(self, command: list[str], folder: str, keeps_errors: bool) -> None:
         self.process = subprocess.Popen(
             command,
             cwd=folder,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
+            stderr=subprocess.STDOUT if keeps_errors else subprocess.DEVNULL,
             start_new_session=True,
         )
         self.output = b""
@@ -40,11 +41,10 @@ class _Run:
             if len(self.output) == _MAX_OUTPUT_BYTES:
                 self.ending = "[output cut]"
                 return
-        status = self.process.wait()
-        self.ending = f"[exit status {status}]" if status else ""
+        self.ending = str(self.process.wait())
 
 
-def main(seconds: float, folder: str, command: list[str]) -> NoReturn:
+def main(seconds: float, folder: str, keeps_errors: bool, command: list[str]) -> NoReturn:
     stop = threading.Event()
 
     def stop_after(work: Callable[[], object]) -> None:
@@ -58,7 +58,7 @@ def main(seconds: float, folder: str, command: list[str]) -> NoReturn:
     for name in ("SIGINT", "SIGTERM", "SIGBREAK" if sys.platform == "win32" else "SIGHUP"):
         signal.signal(getattr(signal, name), lambda *_: stop.set())
     try:
-        run = _Run(command, folder)
+        run = _Run(command, folder, keeps_errors)
     except OSError as error:
         _finish(f"[not run: {error}]")
     try:
@@ -68,7 +68,7 @@ def main(seconds: float, folder: str, command: list[str]) -> NoReturn:
         ending = cause if run.ending is None else run.ending
     finally:
         _end_descendants(run.process.pid)
-    _finish("\n".join(filter(None, [run.output.decode(errors="replace").strip(), ending])))
+    _finish(f"{ending}\n{run.output.decode(errors='replace')}")
 
 
 def _finish(report: str) -> NoReturn:
@@ -147,4 +147,4 @@ else:
 
 
 if __name__ == "__main__":
-    main(float(sys.argv[1]), sys.argv[2], sys.argv[3:])
+    main(float(sys.argv[1]), sys.argv[2], sys.argv[3] == "keep", sys.argv[4:])

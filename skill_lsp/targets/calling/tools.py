@@ -1,11 +1,10 @@
-"""What an agent knows of tools: their names, the rules that grant them, and what runs without asking."""
+"""What an agent knows of tools: their names, and the rules that grant them."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from skill_lsp.document.tokens import Token
-from skill_lsp.targets.loading.parsed_skill import ParsedSkill
+from skill_lsp.targets.loading.parsed_skill import Item, ParsedSkill
 from skill_lsp.text.edits import Fix, Span
 from skill_lsp.text.faults import Fault
 from skill_lsp.text.wording import code
@@ -25,6 +24,16 @@ class Flaw(NamedTuple):
         is_exact = span.end - span.start == len(text)
         fix = Fix.changing(span, self.meant) if self.meant and is_exact else None
         return Fault(span, f"{code(text)} {self.what}", self.remedy, fix=fix)
+
+
+class BundledServer(NamedTuple):
+    """An MCP server that comes with a skill's plugin."""
+
+    # As the plugin's files call it, and as the agent does.
+    own_name: str
+    name: str
+    # How the names of its tools start, without the final `__`.
+    tool_prefix: str
 
 
 # Takes a tool's name, and what is in the brackets after it.
@@ -69,6 +78,10 @@ class Tools:
         check, specifier = self.specifiers.get(tool), rest[:-1]
         return check(tool, specifier) if check and specifier not in ("", "*") else None
 
-    def unapproved_shell(self, skill: ParsedSkill, commands: Sequence[Token]) -> Iterator[Fault]:
-        """One fault for each of the skill's inline commands that the agent will not run without a grant."""
-        return iter(())
+    def bundled_servers(self, skill: ParsedSkill) -> list[BundledServer]:
+        """Those that the agent renames."""
+        return []
+
+    def servers_called(self, skill: ParsedSkill) -> list[Item]:
+        """The MCP servers that the frontmatter names by themselves, and not in a tool's name."""
+        return []

@@ -26,6 +26,10 @@ class Segment(NamedTuple):
     # For inline shell: the command, with each argument in it kept apart.
     command: tuple["Segment", ...] = ()
 
+    @property
+    def command_text(self) -> str:
+        return "".join(part.text for part in self.command)
+
 
 class Hook(NamedTuple):
     skill: str
@@ -104,6 +108,12 @@ class Turn:
     def fail(self, note: str) -> None:
         self.resolved = False
         self.notes.append(note)
+
+    def abort(self, note: str) -> None:
+        """The agent drops the call, and sends nothing to the model."""
+        self.skills, self.withheld_tools, self.notes = [], [], []
+        self.hooks = [hook._replace(registered=False) for hook in self.hooks]
+        self.fail(note)
 
     def fail_unknown(self, command: str, entries: list[Entry]) -> None:
         """Say why the command calls no skill."""

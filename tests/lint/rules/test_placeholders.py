@@ -52,7 +52,7 @@ def test_accidental_placeholder(lint, body, fields, marked):
         (fenced('tides --harbour "$0" --day "$1"'), HINT),
         (fenced("tides $0 | awk '/high/' | grep $1"), HINT),
         (fenced("# Tides at $0 on $1", "markdown"), HINT),
-        ("Today: !`tides $0`", ""),
+        ("Today: !`tides $0`", "allowed-tools: Bash(tides *)"),
         ("A table costs \\$2, $1.50, $20 or US$3.", ""),
         (fenced("awk '{print $1}' tides.txt"), ""),
         (fenced('file="$file"\nwc "$file"'), "arguments: [file]"),

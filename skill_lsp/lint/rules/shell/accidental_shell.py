@@ -5,15 +5,13 @@ and in older releases of Claude Code, a code span that ends in `!` can start a c
 the next backtick. A fence that holds nothing but inline shell is assumed to be there to wrap its output.
 """
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 
-from skill_lsp.document.markdown.parser import Code
 from skill_lsp.document.search import occurrences
-from skill_lsp.document.source import Document
-from skill_lsp.document.tokens import SHELL_START, Token
-from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, code_at, lead_in
+from skill_lsp.document.tokens import SHELL_START
+from skill_lsp.lint.analyses.inline_commands import SPAN_REMEDY, accident_in
+from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, code_at
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.skill import Skill
@@ -26,10 +24,6 @@ _EXAMPLE = Example(
     sample(body="A report looks like this:\n\n```markdown\nStatus: !`echo ebbing`\n```"),
     sample(body="A report looks like this:\n\n```markdown\nStatus: ebbing\n```"),
 )
-_INTRODUCES_EXAMPLE = r"example|e\.g\.|like th|such as|template|syntax|sample|for instance|never|do not|don't"
-_WRAPPER = r"[`~]{3,}+[^\n]*+(?:\s*+!`[^`]++`)++\s*+[`~]{3,}\s*"
-_SPAN_REMEDY = "Put a space after the `!`, or reword it."
-_MAX_WRAPPER_LENGTH = 2_000
 
 
 def _check(skill: Skill) -> Iterator[Problem]:
@@ -38,7 +32,7 @@ def _check(skill: Skill) -> Iterator[Problem]:
     document = skill.document
     commands = [token for token in skill.tokens if token.kind == "shell"]
     for token in commands[:MAX_CANDIDATES]:
-        if fault := _accident(document, token):
+        if fault := accident_in(document, token):
             yield Fault(token.span, fault[0], fault[1]).costing("alters", f"run {code(token.key.strip())}")
     running = {token.span.start for token in commands}
     for _, start in islice(occurrences(document, (" !`",), skill.body.start), MAX_CANDIDATES):
@@ -46,33 +40,7 @@ def _check(skill: Skill) -> Iterator[Problem]:
         is_ending = region and not region.is_block and region.span.end == start + 3
         if is_ending and document.text.find("`", start + 3) >= 0:
             cause = "This code span ends in ` !`, which some loaders take for the start of inline shell"
-            yield Fault(Span(start + 1, start + 3), cause, _SPAN_REMEDY).costing("alters")
-
-
-def _accident(document: Document, token: Token) -> tuple[str, str] | None:
-    """The cause and the remedy."""
-    text, start = document.text, token.span.start
-    region = code_at(document, start)
-    if region is None:
-        if text[start - 1].isalnum() and text[start] == "!":
-            return "A `!` right before a backtick starts inline shell", _SPAN_REMEDY
-        return None
-    if region.span.start == start:
-        return None
-    if not region.is_block:
-        return "A `!` beside a backtick starts inline shell, even in a code span", _SPAN_REMEDY
-    if _only_wraps_commands(document, region):
-        return None
-    return "A code block does not protect inline shell", "Move the example to a file that the body links to."
-
-
-def _only_wraps_commands(document: Document, block: Code) -> bool:
-    return (
-        block.language not in ("markdown", "md", "yaml")
-        and block.span.end - block.span.start < _MAX_WRAPPER_LENGTH
-        and re.fullmatch(_WRAPPER, block.span.of(document.text)) is not None
-        and not re.search(_INTRODUCES_EXAMPLE, lead_in(document, block.span.start))
-    )
+            yield Fault(Span(start + 1, start + 3), cause, SPAN_REMEDY).costing("alters")
 
 
 register(

@@ -6,4 +6,5 @@ from skill_lsp.lint.rules.tools import (
     dead_tool_rule,
     misspelt_event,
     misspelt_tool,
+    unprefixed_mcp_tool,
 )

@@ -2,14 +2,14 @@
 
 from codecs import BOM_UTF16_LE
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from skill_lsp.document.json.mistakes import Mistake
 from skill_lsp.document.json.reader import JsonReader, json_in
 from skill_lsp.document.source import Document
 from skill_lsp.targets.config_files import BadConfig, json_object
-from skill_lsp.targets.environment import Environment, strings
-from skill_lsp.text.faults import FILE_START
+from skill_lsp.targets.environment import Environment, setting, strings
+from skill_lsp.text.faults import FILE_START, FaultKind
 
 MANAGED_FOLDER = "/etc/claude-code"
 _DIALECT = frozenset({Mistake.BYTE_ORDER_MARK, Mistake.EMPTY})
@@ -41,6 +41,8 @@ _SETTINGS: dict[str, _Kind] = {
     "disableSkillShellExecution": (lambda value: isinstance(value, bool | None), _SWITCH[1]),
     "skillListingBudgetFraction": (lambda value: _is_positive(value) and value <= 1, "above 0 and at most 1"),
 }
+# A project cannot choose these permission modes.
+_USERS_MODES = ("auto", "bypassPermissions")
 _PERMISSION_LISTS = ("additionalDirectories", "allow", "ask", "deny")
 _ENTRIES: dict[str, _Kind] = {
     "skillOverrides": (
@@ -54,27 +56,71 @@ _ENTRIES: dict[str, _Kind] = {
 }
 
 
+class PermissionSettings(NamedTuple):
+    """The lists of all the settings files, joined."""
+
+    allow: list[str]
+    ask: list[str]
+    deny: list[str]
+    extra_folders: list[str]
+    accepts_edits: bool
+    # A setting under which a command may run that no rule allows.
+    leniency: str | None
+    # A file that the agent may read and we cannot.
+    unreadable: str | None
+
+
 def read_settings(env: Environment, user_folder: str | None) -> dict[str, Any]:
     """All the settings files merged. Maps are merged one level down."""
-    paths = _project_files(env)
-    if user_folder is not None:
-        paths = [f"{user_folder}/settings.json", *paths, f"{MANAGED_FOLDER}/managed-settings.json"]
     merged: dict[str, Any] = {}
-    for path in paths:
+    for path in _settings_files([env.project], user_folder):
         for key, value in env.config(path, _parse_settings).items():
             is_map = isinstance(value, dict) and isinstance(merged.get(key), dict)
             merged[key] = merged[key] | value if is_map else value
     return merged
 
 
-def project_grants(env: Environment) -> Iterator[str]:
-    """The tool rules that the project's own settings allow. A user's would hold for that user alone."""
-    for path in _project_files(env):
-        yield from strings(env.config(path, _parse_settings), "permissions", "allow")
+def permission_settings(
+    env: Environment, user_folder: str | None, *, from_any_folder: bool
+) -> PermissionSettings:
+    """`from_any_folder` adds what the project's parents allow, since a session may start in one of them."""
+    own = _settings_files([env.project], user_folder)
+    paths = _settings_files(env.ancestors()[::-1], user_folder) if from_any_folder else own
+    files = {path: env.config(path, _parse_settings) for path in paths}
+
+    def joined(key: str, among: list[str]) -> list[str]:
+        return [item for path in among for item in strings(files[path], "permissions", key)]
+
+    modes = [
+        mode
+        for path in own
+        for mode in strings(files[path], "permissions", "defaultMode")
+        if mode not in _USERS_MODES or path in _settings_files([], user_folder)
+    ]
+    leniency = f"The mode `{modes[-1]}`" if modes and modes[-1] in (*_USERS_MODES, "plan") else None
+    if any(setting(config, "sandbox", "enabled") is True for config in files.values()):
+        leniency = "The sandbox"
+    # The agent ignores a malformed file too.
+    faults = {path: env.faults[path].kind for path in paths if path in env.faults}
+    unreadable = (path for path, kind in faults.items() if kind is not FaultKind.MALFORMED_AGENT_CONFIG)
+    return PermissionSettings(
+        joined("allow", paths),
+        joined("ask", own),
+        joined("deny", own),
+        list(filter(None, map(env.path_from, joined("additionalDirectories", paths)))),
+        accepts_edits=modes[-1:] == ["acceptEdits"],
+        leniency=leniency,
+        unreadable=next(unreadable, None),
+    )
 
 
-def _project_files(env: Environment) -> list[str]:
-    return [f"{env.project}/.claude/settings.json", f"{env.project}/.claude/settings.local.json"]
+def _settings_files(projects: list[str], user_folder: str | None) -> list[str]:
+    """Lowest rank first."""
+    names = ("settings.json", "settings.local.json")
+    paths = [f"{folder}/.claude/{name}" for folder in projects for name in names]
+    if user_folder is None:
+        return paths
+    return [f"{user_folder}/settings.json", *paths, f"{MANAGED_FOLDER}/managed-settings.json"]
 
 
 def _parse_settings(document: Document) -> dict[str, Any]:

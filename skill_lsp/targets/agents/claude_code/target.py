@@ -17,6 +17,7 @@ from skill_lsp.targets.agents.claude_code.text import coerce, first_line, listed
 from skill_lsp.targets.agents.claude_code.tokens import argument_names, find_tokens
 from skill_lsp.targets.agents.claude_code.tools import ClaudeCodeTools
 from skill_lsp.targets.agents.claude_code.traits import ClaudeCodeTraits
+from skill_lsp.targets.calling.inline_shell import InlineShell
 from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import ActiveSkill, Segment, Turn, slash_command
 from skill_lsp.targets.catalog.entry import Entry, active
@@ -245,6 +246,11 @@ class ClaudeCode(Agent):
     def tokens(self, skill: ParsedSkill) -> list[Token]:
         always = ["CLAUDE_PROJECT_DIR", "CLAUDE_SESSION_ID", "CLAUDE_EFFORT", *self.body_folders(skill)]
         return find_tokens(skill, [*always, "CLAUDE_PLUGIN_DATA"] if skill.plugin else always)
+
+    def inline_shell(self) -> InlineShell:
+        from skill_lsp.targets.agents.claude_code.shell.behaviour import ClaudeCodeShell
+
+        return ClaudeCodeShell(lambda env: self.user_path(env, ".claude"))
 
     def expand(self, skill: ParsedSkill, arguments: str | None) -> list[Segment]:
         from skill_lsp.targets.agents.claude_code.turn import effort_level, prompt

@@ -1,13 +1,10 @@
 """Claude Code's tools, and the rules that grant or withhold them."""
 
 import re
-from collections.abc import Iterator, Sequence
 from functools import partial
 
-from skill_lsp.document.tokens import Token
-from skill_lsp.targets.calling.tools import Flaw, Tools
-from skill_lsp.targets.loading.parsed_skill import ParsedSkill
-from skill_lsp.text.faults import Fault
+from skill_lsp.targets.calling.tools import BundledServer, Flaw, Tools
+from skill_lsp.targets.loading.parsed_skill import Item, ParsedSkill
 
 # No subcommand of these has a colon in it, as `npm run test:unit` and `rake db:migrate` do.
 _COLON_FOR_SPACE = r"(?:[\w.-]{2,}|(?:git|gh|docker|kubectl) [a-z-]+):(?!\*\Z)"
@@ -69,7 +66,15 @@ class ClaudeCodeTools(Tools):
             return Flaw("is too broad to be allowed", "Name each tool or server.")
         return super().flaw_in_rule(rule, field_name)
 
-    def unapproved_shell(self, skill: ParsedSkill, commands: Sequence[Token]) -> Iterator[Fault]:
-        from skill_lsp.targets.agents.claude_code.shell_permission import unapproved
+    def bundled_servers(self, skill: ParsedSkill) -> list[BundledServer]:
+        from skill_lsp.targets.agents.claude_code.mcp import bundled_servers
 
-        return unapproved(skill, commands)
+        return bundled_servers(skill.plugin, skill.env) if skill.plugin else []
+
+    def servers_called(self, skill: ParsedSkill) -> list[Item]:
+        header = skill.header
+        if header is None or "hooks" not in skill.fields:
+            return []
+        hooks = (header.entries_of(node) for node in header.entries["hooks"][1].walk())
+        servers = (hook["server"][1] for hook in hooks if "server" in hook and "tool" in hook)
+        return [Item(server.text, header.span(server)) for server in servers]

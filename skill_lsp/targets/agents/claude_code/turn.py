@@ -96,19 +96,25 @@ def apply_to_turn(turn: Turn, called: ActiveSkill, settings: Mapping[str, object
             turn.notes.append(f"`${{{name}}}` is shown as written, since only a session has a value for it.")
 
 
+def invalid_guard(skill: ParsedSkill) -> str | None:
+    """The event of an invalid hook for which the skill loses all its hooks and its `allowed-tools`."""
+    if skill.header is None or "hooks" not in skill.fields:
+        return None
+    events = skill.header.entries_of(skill.header.entries["hooks"][1])
+    return next((event for event in GUARD_EVENTS if _is_faulty(skill, events.get(event))), None)
+
+
+def _is_faulty(skill: ParsedSkill, pair: Pair | None) -> bool:
+    whole = pair and skill.header and skill.header.excerpt.locate(pair[0].start, pair[1].end)
+    return any(whole and whole.start <= fault.span.start < whole.end for fault in skill.faults_in("hooks"))
+
+
 def _hooks(turn: Turn, called: ActiveSkill) -> Iterator[Hook]:
     """Read from the frontmatter itself, since the fields do not say which hook lost a value."""
     skill, header = called.skill, called.skill.header
     if header is None or "hooks" not in skill.fields:
         return
-    faults = [fault.span for fault in skill.faults_in("hooks")]
-
-    def is_faulty(pair: Pair | None) -> bool:
-        whole = pair and header.excerpt.locate(pair[0].start, pair[1].end)
-        return any(whole and whole.start <= fault.start < whole.end for fault in faults)
-
-    events = header.entries_of(header.entries["hooks"][1])
-    guard = next((event for event in GUARD_EVENTS if is_faulty(events.get(event))), None)
+    events, guard = header.entries_of(header.entries["hooks"][1]), invalid_guard(skill)
     if guard:
         turn.notes.append(
             f"A `{guard}` hook of {code(called.name)} is invalid, so none of its hooks register."
@@ -121,5 +127,5 @@ def _hooks(turn: Turn, called: ActiveSkill) -> Iterator[Hook]:
             for handler in group["hooks"][1].children:
                 values = header.entries_of(handler)
                 if action := next((values[key][1].text for key in _HOOK_ACTIONS if key in values), None):
-                    is_dropped = guard or is_faulty(matcher) or is_faulty((handler, handler))
+                    is_dropped = guard or _is_faulty(skill, matcher) or _is_faulty(skill, (handler, handler))
                     yield Hook(called.name, event, matcher and matcher[1].text, action, not is_dropped)

@@ -9,6 +9,7 @@ from skill_lsp.document.tokens import Token, in_order, scan
 from skill_lsp.document.yaml.dialects import js_yaml
 from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.agents.opencode.config import Settings, is_set
+from skill_lsp.targets.calling.inline_shell import InlineShell
 from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import Segment, Turn
 from skill_lsp.targets.catalog.entry import Entry, active
@@ -57,6 +58,15 @@ def _block_edits(text: str) -> Iterator[Edit]:
 
 
 _OWN_WAYS = {"disable-model-invocation": "deny the skill under `permission.skill` in `opencode.json`"}
+
+
+class _OpenCodeShell(InlineShell):
+    """It puts in standard output as it is, whatever the exit status."""
+
+    keeps_errors = False
+
+    def output(self, printed: str, status: int) -> str:
+        return printed
 
 
 @register
@@ -173,6 +183,9 @@ class OpenCode(Agent):
             scan(text, skill.body, r"\$(?:(?P<all>ARGUMENTS)|(?P<index>[0-9]+))") if "$" in text else (),
             scan(text, skill.body, _INLINE_SHELL) if "!`" in text else (),
         )
+
+    def inline_shell(self) -> InlineShell:
+        return _OpenCodeShell()
 
     def expand(self, skill: ParsedSkill, arguments: str | None) -> list[Segment]:
         from skill_lsp.targets.agents.opencode.prompt import as_command, as_tool_result

@@ -1,0 +1,50 @@
+"""Tells the inline commands that an author meant from text that runs by accident."""
+
+import re
+
+from skill_lsp.document.markdown.parser import Code
+from skill_lsp.document.source import Document
+from skill_lsp.document.tokens import Token
+from skill_lsp.lint.analyses.intent import code_at, lead_in
+from skill_lsp.targets.skill import Skill
+
+_INTRODUCES_EXAMPLE = r"example|e\.g\.|like th|such as|template|syntax|sample|for instance|never|do not|don't"
+_WRAPPER = r"[`~]{3,}+[^\n]*+(?:\s*+!`[^`]++`)++\s*+[`~]{3,}\s*"
+SPAN_REMEDY = "Put a space after the `!`, or reword it."
+_MAX_WRAPPER_LENGTH = 2_000
+# Each is parsed, and no real skill has nearly as many.
+_MAX_COMMANDS = 200
+
+
+def commands_that_can_abort(skill: Skill) -> list[Token]:
+    commands = [token for token in skill.tokens if token.kind == "shell"][:_MAX_COMMANDS]
+    if not commands or not skill.target.inline_shell().can_abort(skill):
+        return []
+    # Of an example that runs by accident, the fault is that it runs at all.
+    return [token for token in commands if accident_in(skill.document, token) is None]
+
+
+def accident_in(document: Document, token: Token) -> tuple[str, str] | None:
+    """If the command was meant as text: the cause and the remedy."""
+    text, start = document.text, token.span.start
+    region = code_at(document, start)
+    if region is None:
+        if text[start - 1].isalnum() and text[start] == "!":
+            return "A `!` right before a backtick starts inline shell", SPAN_REMEDY
+        return None
+    if region.span.start == start:
+        return None
+    if not region.is_block:
+        return "A `!` beside a backtick starts inline shell, even in a code span", SPAN_REMEDY
+    if _only_wraps_commands(document, region):
+        return None
+    return "A code block does not protect inline shell", "Move the example to a file that the body links to."
+
+
+def _only_wraps_commands(document: Document, block: Code) -> bool:
+    return (
+        block.language not in ("markdown", "md", "yaml")
+        and block.span.end - block.span.start < _MAX_WRAPPER_LENGTH
+        and re.fullmatch(_WRAPPER, block.span.of(document.text)) is not None
+        and not re.search(_INTRODUCES_EXAMPLE, lead_in(document, block.span.start))
+    )
