@@ -76,7 +76,8 @@ def is_illustration(document: Document, span: Span) -> bool:
     """Whether the text is in a sample of another file, or in a sentence about such syntax."""
     region = code_at(document, span.start)
     if region is None or region.is_block:
-        return _is_sample(region)
+        is_json = re.match(r'\s*"[\w-]+": ', text_before(document.text, span.start)) is not None
+        return _is_sample(region) or (region is not None and not region.language and is_json)
     line = text_before(document.text, span.start) + " " + text_after(document.text, span.end)
     names_a_folder = is_whole_code_span(document, span) and span.of(document.text).endswith(("DIR}", "ROOT}"))
     return names_a_folder or re.search(_EXPLAINS_SYNTAX, line.lower()) is not None

@@ -26,7 +26,7 @@ _STAND_IN = (
 )
 # Words before a path that make it an example, the user's file, or one that is yet to be made.
 _NOT_OWN_BEFORE = (
-    r"(?i)\be\.g\b|\bexamples?\**:|for (?:example|instance)|such as|\blike\b|\ban? `$"
+    r"(?i)\be\.g\b|\bexamples?\**:|for (?:example|instance)|such as|\blike\b|\ban? `$|[`*] skill's `?$"
     r"|\b(?:your|their|user's|project's|repo\w*'s)\b[^.`(]*`?$"
     r"|\b(?:creat|generat|produc|renam|delet|remov)\w*\b[^.`]{0,40}`?$|\b(?:add|write)s? (?:\w+ ){0,2}`?$"
 )

@@ -20,6 +20,7 @@ _BACKWARDS = re.compile(r"""(?a)(?:/"(?=[}\w])|[\w./~${}<>:@-])*+""")
 _FORWARDS = re.compile(r"(?:(?!(?<=\.\w\w)[^\0-\x7f]|(?<=\.\w{3})[^\0-\x7f])[\w./@+-]|[}>]\"?(?=/)){0,200}+")
 _BASE = re.compile(r"""(?:\$\{?\w+\}?|\{\{?\w+\}\}?|<[\w/-]+>|[A-Z]+_[A-Z_]+)(?="?/)""")
 _SKILL_FOLDER = r"(?i)skill.?(?:dir|root|path|folder|home|base)|base.?dir|this.skill|path.to.skill\b"
+_GENERIC_WORDS = r"base|dir|path|to|absolute|installed|current|this|the|my|claude|codex|agent"
 
 
 class PathWord(NamedTuple):
@@ -40,6 +41,12 @@ class PathWord(NamedTuple):
     @property
     def starts_at_skill(self) -> bool:
         return bool(self.base and re.search(_SKILL_FOLDER, self.base))
+
+    def names_other_skill(self, own_name: str) -> bool:
+        """As `${MOON_SKILL_DIR}` does, in any skill but `moon`."""
+        before = re.sub(r"[\W_]", "", self.base.lower()).partition("skill")[0]
+        own = re.sub(r"[\W_]", "", own_name.lower())
+        return re.fullmatch(f"(?:{_GENERIC_WORDS})*(?:{own})?", before) is None
 
 
 def word_at(text: str, offset: int) -> PathWord | None:

@@ -36,7 +36,11 @@ def is_only_mentioned(resource: Resource, span: Span) -> bool:
     is_quoted = re.search("[\"']", re.sub(_QUOTED, "", before))
     if is_quoted and not re.search(_EVALUATES, before + document.text[span.start : span.start + 2]):
         return True
-    return any(printed.holds(span.start) for printed in document.derived(_printed_blocks))
+    return is_in_printed_block(document, span.start)
+
+
+def is_in_printed_block(script: Document, offset: int) -> bool:
+    return any(printed.holds(offset) for printed in script.derived(_printed_blocks))
 
 
 def is_in_comment(script: Document, offset: int) -> bool:

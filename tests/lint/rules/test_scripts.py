@@ -178,6 +178,7 @@ def test_a_script_at_the_top_of_the_plugin(found, box):
         ("x.sh", ". ./lib.sh\n", "./lib.sh"),
         ("x.py", "print(open('data/harbours.csv').read())\n", "data/harbours.csv"),
         ("x.sh", 'cd "$(dirname "$0")"\n. ./lib.sh\n', None),
+        ("x.sh", "cat <<EOF\nThen run:\n  bash lib.sh --all\nEOF\n", None),
         ("x.py", "open('data/harbours.csv', 'w')\nopen('report.csv')\n", None),
     ],
 )
@@ -223,6 +224,20 @@ def test_a_path_through_one_place(found, box, start, around, target, meant):
 )
 def test_a_fixed_path_that_is_right_or_no_use_of_the_file(found, body):
     assert found(body, SCRIPTS) == []
+
+
+@pytest.mark.parametrize(("around", "severity"), [({}, "info"), (PLUGIN, "warning")])
+def test_a_place_that_the_readme_installs_to(box, around, severity):
+    path = "~/.claude/skills/tide-table/x.sh"
+    readme = "Run `cp -r skills/tide-table ~/.claude/skills/tide-table`.\n"
+    box.write(around | {"README.md": readme, "skills/tide-table/x.sh": SHELL})
+    box.write({"skills/tide-table/SKILL.md": sample(body=f"Run `sh {path}`.")})
+    assert box.spots() == [("hardcoded-skill-path", severity, path)]
+
+
+def test_paths_in_samples_and_tests(found):
+    body = '```\nError: no tides in /Users/mk/tides\n```\n\n    "command": "${CLAUDE_SKILL_DIR}/format.sh"\n'
+    assert found(body, {"test_paths.py": "check('/Users/mk/tides')\n", "x.sh": "ls /home/u/tides\n"}) == []
 
 
 def test_your_own_skill_may_use_its_path_from_home(box):

@@ -1,15 +1,16 @@
 """A path leads into one person's home folder.
 
-It works on the author's machine alone. Examples such as `/home/user`, the accounts of containers and CI, and
-skills in your own home folder are left alone. Scripts are checked too, and in references the paths of
-scripts and of skills' files.
+It works on the author's machine alone. Examples such as `/home/user`, the accounts of containers and CI, quoted
+errors, and skills in your own home folder are left alone. Scripts other than tests are checked too, and in
+references the paths of scripts and of skills' files.
 """
 
 import re
 from collections.abc import Iterator
 from itertools import islice
 
-from skill_lsp.document.search import matches, text_after
+from skill_lsp.document.search import matches, text_after, text_before
+from skill_lsp.files.paths import name_of
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, is_illustration, is_warned_against
 from skill_lsp.lint.analyses.path_words import is_personal
 from skill_lsp.lint.analyses.script_runs import apparent_runs
@@ -26,10 +27,11 @@ _EXAMPLE = Example(
 )
 _HOME = one_of("/Users/", "/home/", ":\\Users\\") + r"(?=(\w[\w.-]{0,40}+)[/\\])"
 _GENERIC_ACCOUNT = (
-    r"(?i).*(?:user|name|example).*|you.*|me|my.*|someone|foo|x+|alice|bob|j(?:ohn|ane)?\.?(?:doe)?|dev(?:eloper)?"
+    r"(?i).*(?:user|name|example).*|you.*|me|my.*|someone|foo|x+|.|alice|bob|j(?:ohn|ane)?\.?(?:doe)?|dev(?:eloper)?"
     r"|shared|public|default|admin.*|runner|ubuntu|node|app|vscode|linuxbrew|jovyan|coder|deploy|git|pi|site"
     r"|jenkins|circleci|vagrant|oracle|agent|sandbox|claude|test"
 )
+_FAILURE = r"(?i)\b(?:error|failed|warning|exception|fatal)\b"
 
 
 def _check(resource: Resource) -> Iterator[Problem]:
@@ -50,7 +52,10 @@ def _check(resource: Resource) -> Iterator[Problem]:
 def _is_used(resource: Resource, span: Span) -> bool:
     document = resource.document
     if resource.kind == "script":
-        return not is_in_comment(document, span.start)
+        # In a test, such a path is made-up data.
+        return "test" not in name_of(resource.path).lower() and not is_in_comment(document, span.start)
+    if re.search(_FAILURE, text_before(document.text, span.start)):
+        return False
     # A reference has many such paths in samples of output.
     if (
         resource.kind == "reference"

@@ -69,7 +69,8 @@ def _paths_named(resource: Resource) -> dict[str, list[PathWord]]:
         elif word.relative.startswith(starts):
             relative = word.relative
         else:
-            relative = after_own_folder(word, resource.owner) if "skills/" in word.relative else None
+            is_in_root = "/skills/" in f"/{word.relative}"
+            relative = after_own_folder(word, resource.owner) if is_in_root else None
             relative = relative or (word.relative if word in scripts else None)
         if not relative or ".." in relative or not is_file_path(relative):
             continue
@@ -91,7 +92,7 @@ def _starts_at_known_folder(resource: Resource, word: PathWord) -> bool:
     if resource.kind == "skill" and any(word.variable in s.target.body_folders(s) for s in owner.skills):
         return False
     if word.starts_at_skill:
-        return True
+        return not word.names_other_skill(name_of(owner.skills[0].candidate.folder))
     folder = folder_of(word, owner)
     return bool(folder and folder == project_of(owner) and run_at(resource.document.text, word))
 

@@ -3,7 +3,8 @@
 `~/.claude/skills/NAME/run.sh` works for an author who keeps a copy there, and `skills/NAME/run.sh` only at
 the top of the author's repository. A plugin is installed in a cache, and a library's skill wherever the user
 chooses. A project's skill may use its own path from the project, and yours its path from your home folder.
-Installation steps, samples of settings, and texts that offer several places are left alone.
+Installation steps, samples of settings, and texts that offer several places are left alone. It is info
+where the project's README says to install the skill in that place, and no plugin ships it.
 """
 
 import re
@@ -58,7 +59,17 @@ def _check(resource: Resource) -> Iterator[Problem]:
     # Several places for one file are alternatives, of which the model picks the one that is there.
     uses = [(word, path) for word, path in uses if len(places[path]) == 1]
     if uses and (resource.kind == "script" or is_led_to(resource)):
-        yield _problem(resource, uses)
+        is_documented = all(_is_documented_place(word, owner) for word, _ in uses)
+        yield _fault(resource, uses).costing("harmless" if is_documented else "alters")
+
+
+def _is_documented_place(word: PathWord, owner: Subject) -> bool:
+    skill = owner.skills[0]
+    place = re.search(r"\.[\w-]+/skills/[\w-]+", word.relative)
+    if place is None or not _is_at_home(word) or skill.package.plugins:
+        return False
+    readme = skill.package.read(f"{owner.file.context.project}/README.md").text
+    return re.search(rf"\b(?:clone|cp|ln)\b.*{re.escape(place[0])}(?![\w-])", readme) is not None
 
 
 def _file_meant(word: PathWord, owner: Subject) -> str | None:
@@ -120,17 +131,17 @@ def _is_use(resource: Resource, word: PathWord) -> bool:
     return not (region and region.language in SAMPLE_LANGUAGES) and not is_warned_against(document, word.span)
 
 
-def _problem(resource: Resource, uses: list[tuple[PathWord, str]]) -> Problem:
+def _fault(resource: Resource, uses: list[tuple[PathWord, str]]) -> Fault:
     """One for the file, whose fix changes every use."""
     document, first = resource.document, uses[0][0]
     cause = f"{code(first.span.of(document.text))} is there only if the skill is installed in that one place"
     if resource.kind == "script":
-        return Fault(first.span, cause, "Build the path from the script's own folder.").costing("alters")
+        return Fault(first.span, cause, "Build the path from the script's own folder.")
     edits = [Edit(word.span, _portable(resource, word, path)) for word, path in uses]
     if not all(edit.text for edit in edits):
-        return Fault(first.span, cause, "Start the path at the skill's folder.").costing("alters")
+        return Fault(first.span, cause, "Start the path at the skill's folder.")
     fix = fix_for_words(document, edits)
-    return Fault(first.span, cause, f"Write {code(edits[0].text)}.", fix=fix).costing("alters")
+    return Fault(first.span, cause, f"Write {code(edits[0].text)}.", fix=fix)
 
 
 def _portable(resource: Resource, word: PathWord, path: str) -> str:

@@ -20,7 +20,7 @@ from skill_lsp.lint.analyses.script_runs import (
     is_real,
     scripts_run_by,
 )
-from skill_lsp.lint.analyses.script_text import is_in_comment, is_shell_script
+from skill_lsp.lint.analyses.script_text import is_in_comment, is_in_printed_block, is_shell_script
 from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
 from skill_lsp.lint.resource_kinds import kind_of
 from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
@@ -176,6 +176,7 @@ def _opened_paths(script: Document) -> list[Span]:
         Span(*match.span(1))
         for match in found
         if not re.search(_IN_ANY_PROJECT, match[1]) and not is_in_comment(script, match.start(1))
+        if not is_in_printed_block(script, match.start(1))
     ]
     return [] if not spans or re.search(_CHANGES_FOLDER, text) else spans
 
