@@ -1,8 +1,8 @@
 """A path leads into one person's home folder.
 
-It works on the author's machine alone. Examples such as `/home/user`, the accounts of containers and CI, quoted
-errors, and skills in your own home folder are left alone. Scripts other than tests are checked too, and in
-references the paths of scripts and of skills' files.
+It works on the author's machine alone. Examples such as `/home/user`, the accounts of containers and CI,
+quoted errors, and skills in your own home folder are left alone. Scripts other than tests are checked too,
+and in references the paths of scripts and of skills' files.
 """
 
 import re
