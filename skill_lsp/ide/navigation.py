@@ -8,9 +8,11 @@ from urllib.parse import quote
 from skill_lsp.document.markdown.headings import find_anchors
 from skill_lsp.document.source import Document
 from skill_lsp.files.paths import name_of, parent, shown
-from skill_lsp.ide.occurrences import Occurrence, of_arguments, of_files, of_skills, words_for
+from skill_lsp.ide.occurrences import Occurrence, is_placeholder, of_arguments, of_files
 from skill_lsp.ide.snapshot import Snapshot
 from skill_lsp.ide.view import SkillView
+from skill_lsp.resolver.references.in_file import name_span
+from skill_lsp.resolver.references.search import FileReferences, ReferenceSearch
 from skill_lsp.resolver.search import search
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.text.edits import Span
@@ -44,14 +46,35 @@ def definitions(view: SkillView, found: Occurrence) -> list[tuple[str, Span]]:
 def references_to(view: SkillView, found: Occurrence) -> Iterator[tuple[Document, list[Occurrence]]]:
     """File by file, with the declaration."""
     if found.kind == "skill":
-        for other in view.files_containing(words_for(view, found.key)):
-            yield other.document, list(of_skills(other, found.key))
+        if skill := view if found.key == view.file.real else view.views.get(found.key):
+            if span := name_span(skill.document):
+                yield skill.document, [Occurrence("skill", span, found.key, is_declaration=True)]
+            for document, references, _ in skill_references(skill, reference_search(skill)):
+                yield document, [Occurrence("skill", one.span, found.key) for one in references]
     elif found.kind == "file":
         name = name_of(found.key)
         for other in view.files_containing({name, quote(name, errors="replace")}):
             yield other.document, [link for link in of_files(other) if link.key == found.key]
     else:
         yield view.document, [use for use in of_arguments(view) if use.key == found.key]
+
+
+def reference_search(view: SkillView) -> ReferenceSearch:
+    checker = view.snapshot.checker
+    skills = {real: file for real, file in checker.files.items() if checker.is_skill(real)}
+    layout = view.snapshot.workspace.layout
+    return ReferenceSearch(view.file, skills, view.views.directories_of, layout)
+
+
+def skill_references(view: SkillView, search: ReferenceSearch) -> Iterator[FileReferences]:
+    """What rename changes or offers, and what "find references" lists."""
+    for found in search.run(view.snapshot.open_files):
+        if found.owner and found.owner.path == found.document.path:
+            other = SkillView(view.views, found.owner, found.document)
+            kept = [one for one in found.references if not is_placeholder(other, one.span)]
+            yield found._replace(references=kept)
+        else:
+            yield found
 
 
 def working_links(view: SkillView) -> list[Occurrence]:

@@ -1,17 +1,21 @@
 """The places in a skill that stand for something else: an argument, a skill or a file."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 from typing import Literal, NamedTuple
 
+from skill_lsp.document.argument_hint import places_in_hint
 from skill_lsp.document.markdown.links import find_links, local_path
 from skill_lsp.files.paths import joined, parent
-from skill_lsp.ide.mentions import SIGILS, find_mentions, spellings
 from skill_lsp.ide.view import SkillView
 from skill_lsp.lint.analyses.mentioned_paths import variable_paths
+from skill_lsp.resolver.references.directory import skill_called
+from skill_lsp.resolver.references.in_file import declared_in_skill, name_span, references_in
 from skill_lsp.targets.calling.expansion import position_of
 from skill_lsp.targets.loading.parsed_skill import Item
 from skill_lsp.text.edits import Span
+from skill_lsp.text.lines import line_around
 
 
 class Occurrence(NamedTuple):
@@ -22,10 +26,11 @@ class Occurrence(NamedTuple):
     key: str
     is_declaration: bool = False
     anchor: str = ""
+    is_certain: bool = True
 
 
 def occurrence_at(view: SkillView, offset: int) -> Occurrence | None:
-    for found in chain(of_arguments(view), of_skills(view), of_files(view)):
+    for found in chain(of_arguments(view), _of_skills(view, offset), of_files(view)):
         has_sigil = found.kind == "argument" and not found.is_declaration
         if found.span.holds(offset) or (has_sigil and offset == found.span.start - 1):
             return found
@@ -41,6 +46,9 @@ def of_arguments(view: SkillView) -> Iterator[Occurrence]:
     if not declared:
         return
     yield from (Occurrence("argument", item.span, item.text, is_declaration=True) for item in declared)
+    for item in declared:
+        for span, is_whole_label in places_in_hint(view.document, item.text):
+            yield Occurrence("argument", span, item.text, is_certain=is_whole_label)
     for token, one in view.tokens:
         if token.kind == "named":
             yield Occurrence("argument", token.key_span, token.key)
@@ -50,26 +58,22 @@ def of_arguments(view: SkillView) -> Iterator[Occurrence]:
                 yield Occurrence("position", token.span, declared[position].text)
 
 
-def of_skills(view: SkillView, of: str | None = None) -> Iterator[Occurrence]:
-    """Of any skill, or of the one with this real path."""
-    header = view.document.frontmatter
-    pair = header and header.entries.get("name")
-    if header and pair and pair[1].text and of in (None, view.file.real) and not view.is_reference:
-        span = header.span_within(pair[1], pair[1].text)
+def _of_skills(view: SkillView, offset: int) -> Iterator[Occurrence]:
+    """Those on the line that the offset is in."""
+    document = view.document
+    if span := name_span(document):
         yield Occurrence("skill", span, view.file.real, is_declaration=True)
-    for span, entry in find_mentions(view.document, view.directories, of):
-        if view.document.text[span.start] != "$" or span.start not in view.tokens_by_start:
-            yield Occurrence("skill", span, entry.candidate.real)
+    declared = declared_in_skill(document, view.targets)
+    find = partial(skill_called, directories=view.directories)
+    for one in references_in(document, view.targets, declared, find, line_around(document.text, offset)):
+        entry = find(one.span.of(document.text))
+        if entry and not is_placeholder(view, one.span):
+            yield Occurrence("skill", one.span, entry.candidate.real, is_certain=one.is_certain)
 
 
-def words_for(view: SkillView, real: str) -> set[str]:
-    """Any text that mentions the skill holds one of these."""
-    entries = filter(None, (directory.entries.get(real) for directory in view.directories))
-    return {
-        word.lstrip(SIGILS)
-        for entry in entries
-        for word in [*spellings(entry, set()), entry.candidate.default_name]
-    }
+def is_placeholder(view: SkillView, span: Span) -> bool:
+    """An argument's `$name` hides a skill's."""
+    return view.document.text[span.start] == "$" and span.start in view.tokens_by_start
 
 
 def of_files(view: SkillView) -> Iterator[Occurrence]:

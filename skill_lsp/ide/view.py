@@ -6,17 +6,16 @@ from functools import cached_property
 
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
-from skill_lsp.files.paths import is_within
-from skill_lsp.ide.mentions import Directory
 from skill_lsp.ide.snapshot import Snapshot
+from skill_lsp.resolver.references.directory import Directory
+from skill_lsp.resolver.references.prose import MARKDOWN_SUFFIXES
+from skill_lsp.resolver.references.search import own_folder
 from skill_lsp.resolver.results import TargetResult
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import SkillFile
 from skill_lsp.targets.discovery.package import Package
 from skill_lsp.targets.registry import TARGETS, audience_of
 from skill_lsp.targets.target import Target
-
-_MARKDOWN = (".md", ".markdown", ".mdx")
 
 
 class SkillView:
@@ -30,10 +29,6 @@ class SkillView:
         assignments = self.snapshot.checker.assignments(file.real)
         self.assignments = [assignment for assignment in assignments if assignment.is_chosen]
         self.also_judging = [assignment for assignment in assignments if not assignment.is_chosen]
-
-    @property
-    def is_reference(self) -> bool:
-        return self.snapshot.disk.real(self.document.path) != self.file.real
 
     @property
     def targets(self) -> list[Target]:
@@ -113,7 +108,7 @@ class SkillView:
     @cached_property
     def directories(self) -> list[Directory]:
         """The skills beside this one, for each chosen target."""
-        return [self.views.directory(assignment.skill_set) for assignment in self.assignments]
+        return self.views.directories_of(self.file)
 
     def files_containing(self, words: Collection[str]) -> Iterator["SkillView"]:
         """The skills of the workspace, and their reference files, that have any of the words."""
@@ -121,13 +116,6 @@ class SkillView:
             document = self.document if path == self.file.path else self.snapshot.disk.read(path)
             if any(word in document.text for word in words):
                 yield SkillView(self.views, file, document)
-
-
-def own_folder(file: SkillFile) -> str | None:
-    """None for a flat file, and for a skill whose folder is also a repository or a skills root."""
-    candidate = file.assignments[0].candidate
-    is_shared = candidate.is_flat or len(candidate.parts) <= 1
-    return None if is_shared or is_within(file.context.project, candidate.folder) else candidate.folder
 
 
 def _markdown_files(snapshot: Snapshot) -> Iterator[tuple[SkillFile, str]]:
@@ -138,7 +126,10 @@ def _markdown_files(snapshot: Snapshot) -> Iterator[tuple[SkillFile, str]]:
         yield file, file.path
         if own_folder(file):
             for path in Package(file.candidates, snapshot.disk).resources:
-                if path.lower().endswith(_MARKDOWN) and (real := snapshot.disk.real(path)) not in seen:
+                if (
+                    path.lower().endswith(MARKDOWN_SUFFIXES)
+                    and (real := snapshot.disk.real(path)) not in seen
+                ):
                     seen.add(real)
                     yield file, path
 
@@ -160,7 +151,11 @@ class Views:
             self._last = path, SkillView(self, checker.files[real], disk.read(path))
         return self._last[1]
 
-    def directory(self, skill_set: SkillSet) -> Directory:
+    def directories_of(self, file: SkillFile) -> list[Directory]:
+        assignments = self.snapshot.checker.assignments(file.real)
+        return [self._directory(assignment.skill_set) for assignment in assignments if assignment.is_chosen]
+
+    def _directory(self, skill_set: SkillSet) -> Directory:
         if skill_set not in self._directories:
             entries = self.snapshot.checker.cross_checks[skill_set].all_entries()
             self._directories[skill_set] = Directory(skill_set.target, entries)

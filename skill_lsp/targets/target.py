@@ -23,6 +23,7 @@ from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.cost import Cost
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
+from skill_lsp.targets.naming import Naming
 from skill_lsp.targets.schema import Field, QuirksByField, Violation, read_schema
 from skill_lsp.targets.wording import Consequence
 from skill_lsp.text.cues import CuedPattern
@@ -75,6 +76,7 @@ class Target:
     prompt = PromptSyntax()
     tools = Tools()
     hooks = Hooks()
+    naming = Naming()
 
     @cached_property
     def schema(self) -> Field:
@@ -223,6 +225,10 @@ class Target:
     def inline_shell(self) -> InlineShell:
         """Asked only for a skill that has some, since an answer may import the shell parser."""
         return InlineShell()
+
+    def variables_in(self, skill: ParsedSkill) -> list[str]:
+        """Those of `prompt.variables` that have a value in this skill's body."""
+        return list(self.prompt.variables)
 
     def body_folders(self, skill: ParsedSkill) -> dict[str, str]:
         """The variables in the body that stand for a folder which is known before any turn."""

@@ -1,4 +1,6 @@
+import json
 import os
+import re
 
 import pytest
 from lsprotocol import types
@@ -8,18 +10,45 @@ from server.editor import skill
 SHIP, DOCK = ".claude/skills/ship/SKILL.md", ".claude/skills/dock/SKILL.md"
 
 
-def renamed(editor, name, text, new_name):
-    """Carry out the rename on disk, as an editor that saves would."""
+def rename(editor, name, text, new_name):
+    """The edits by file, and the moves."""
     edit = editor.ask("rename", **editor.open(name, text), new_name=new_name)
     steps = edit.document_changes or ()
     changes = edit.changes or {step.text_document.uri: step.edits for step in steps if hasattr(step, "edits")}
-    editor.box.write(
-        {editor.name_of(uri): editor.applied(editor.name_of(uri), changes[uri]) for uri in changes}
-    )
-    for step in steps:
-        if isinstance(step, types.RenameFile):
-            os.rename(editor.name_of(step.old_uri), editor.name_of(step.new_uri))
+    for annotation in (edit.change_annotations or {}).values():
+        assert annotation.needs_confirmation
+    moves = [step for step in steps if isinstance(step, types.RenameFile)]
+    return {editor.name_of(uri): edits for uri, edits in changes.items()}, moves
+
+
+def is_doubtful(edit):
+    return isinstance(edit, types.AnnotatedTextEdit)
+
+
+def renamed(editor, name, text, new_name, *, confirm=False):
+    """Carry out the rename on disk, as an editor that saves would."""
+    changes, moves = rename(editor, name, text, new_name)
+    for file, edits in changes.items():
+        editor.box.write(
+            {file: editor.applied(file, [one for one in edits if confirm or not is_doubtful(one)])}
+        )
+    for move in moves:
+        os.rename(editor.name_of(move.old_uri), editor.name_of(move.new_uri))
     return editor.box
+
+
+def marked(editor, files, name=SHIP, skill_name="ship"):
+    """The files as they are now, with «» around what a rename changes and ‹› around what it only offers."""
+    editor.write({file: re.sub("[«»‹›]", "", text) for file, text in files.items()})
+    changes, _ = rename(editor, name, skill(f"‸{skill_name}"), "sail")
+    result = {}
+    for file in files:
+        edits = changes.get(file, ())
+        marks = [
+            ("‹{}›" if is_doubtful(one) else "«{}»").format(editor.marked(file, one.range)) for one in edits
+        ]
+        result[file] = editor.applied(file, map(types.TextEdit, (one.range for one in edits), marks))
+    return result
 
 
 def test_an_argument_is_renamed_where_the_agent_would_replace_it(editor):
@@ -30,6 +59,22 @@ def test_an_argument_is_renamed_where_the_agent_would_replace_it(editor):
         "ship", "arguments: [quay, day]", "To $quay, $0, !`ping $quay`. Not port, $portal or \\$port."
     )
     assert renamed(editor, SHIP, text, "quay").read(SHIP) == after
+
+
+@pytest.mark.parametrize(
+    ("hint", "after", "confirmed"),
+    [
+        ("[port] [day]", "[quay] [day]", None),
+        ('"<port>... [--port] [portal]"', '"<quay>... [--port] [portal]"', None),
+        ("port day", "quay day", None),
+        ('"[port number]"', '"[port number]"', '"[quay number]"'),
+    ],
+)
+def test_an_argument_is_renamed_in_the_hint(editor, hint, after, confirmed):
+    text = skill("ship", f"arguments: [po‸rt, day]\nargument-hint: {hint}", "To $port.")
+    for confirm, expected in ((False, after), (True, confirmed or after)):
+        result = skill("ship", f"arguments: [quay, day]\nargument-hint: {expected}", "To $quay.")
+        assert renamed(editor, SHIP, text, "quay", confirm=confirm).read(SHIP) == result
 
 
 @pytest.mark.parametrize(
@@ -171,3 +216,171 @@ def test_a_rename_does_not_write_through_a_link_that_leaves_the_project(editor):
     editor.open(DOCK, skill("dock", "", "Then run /ship."))
     with pytest.raises(JsonRpcException, match="leaves the project"):
         renamed(editor, SHIP, skill("sh‸ip"), "sail")
+
+
+@pytest.mark.parametrize(
+    ("name", "body"),
+    [
+        ("ship", "Use the «ship» skill, the **«ship»** skill, the skill `«ship»` and Skill(«ship»)."),
+        ("ship", "The `«ship»` and `dock` skills. See the `«ship»`\nskill. [«ship»](../«ship»/SKILL.md)"),
+        ("ship", "A ship skill. Run `‹ship›`, but not the `ship` package. Deploy to ‹/ship›."),
+        ("ship", "## Related skills\n\n- **«ship»**: to send it\n- ship it"),
+        ("ship", "Run ./ship/build.sh, and any ‹/ship›:* command."),
+        ("tide-table", "See D:/work/skills/‹tide-table›/SKILL.md or /home/a/.claude/skills/«tide-table»."),
+        ("new", "Give the ‹new› skill a name."),
+        ("tmp", "Put logs in /tmp, or copy them to /tmp. Then run «/tmp»."),
+        ("docs", "It is served at `/docs`. Read docs/api.md. See ‹/docs›, and the «/docs» command."),
+        ("tide-table", "Then «/tide-table». It is served at ‹/tide-table›.\n```sh\n«/tide-table» now\n```"),
+        ("tide-table", "For tides, see «tide-table». A ‹tide-table› format. My tide-table-2, tide-table.md"),
+        ("tide-table", "Invoke «tide-table». `‹tide-table›` handles it, not the `tide-table` package."),
+        ("tide-table", "find . -path '*/‹tide-table›/SKILL.md'"),
+        ("tide-table", "~/.claude/skills/«tide-table»/go.sh, .claude\\skills\\«tide-table»\\go.sh"),
+    ],
+)
+def test_prose_is_changed_if_certain_and_offered_if_doubtful(editor, name, body):
+    files = {DOCK: skill("dock", body=body)}
+    assert marked(editor, files, f".claude/skills/{name}/SKILL.md", name) == files
+
+
+def test_a_loose_skill_is_not_every_decorator_or_variable(editor):
+    body = "Apply the `@guidance` decorator. Ask @guidance. Print $guidance. Use the «@guidance» skill."
+    files = {"lib/dock/SKILL.md": skill("dock", body=body)}
+    assert marked(editor, files, "lib/guidance/SKILL.md", "guidance") == files
+
+
+def test_claude_codes_own_files_follow(editor):
+    rules = ["Skill(«ship»)", "Skill(«ship» *)", "Skill(«ship»:*)", "Skill(shipment)", "Bash(ship *)"]
+    settings = {"permissions": {"allow": rules}, "skillOverrides": {"«ship»": "on"}, "env": {"ship": "ship"}}
+    files = {
+        DOCK: skill("dock", "allowed-tools: Read Skill(«ship»)\nwhen_to_use: After «/ship»."),
+        ".claude/settings.json": json.dumps(settings, ensure_ascii=False),
+        ".claude/settings.local.json": '{"permissions": {"deny": ["Skill(«ship»)"]}}',
+        ".claude/agents/pilot.md": "---\nname: ship\nskills: dock, «ship»\n---\nUse the «ship» skill.\n",
+        ".claude/agents/crew/mate.md": "---\nskills:\n  - «ship»\ntools: Skill(«ship»)\n---\n",
+        "CLAUDE.md": "Release with «/ship».",
+    }
+    assert marked(editor, files) == files
+
+
+@pytest.mark.parametrize(
+    ("folder", "files"),
+    [
+        (".gemini", {".gemini/settings.json": '{"skills": {"disabled": ["«ship»"]}, "theme": "ship"}'}),
+        (".github", {".github/copilot/settings.json": '{"disabledSkills": ["«ship»"]}'}),
+        (".opencode", {"opencode.jsonc": '// ship\n{"permission": {"skill": {"«ship»": "deny"}}}'}),
+        (".infer", {".infer/config.yaml": "agent:\n  skills:\n    disabled_skills: [«ship»]\n"}),
+        (".codex", {".codex/skills/ship/agents/openai.yaml": "interface:\n  default_prompt: Try «$ship».\n"}),
+        (".codex", {"AGENTS.md": "Release with «$ship»."}),
+    ],
+)
+def test_other_agents_files_follow(editor, folder, files):
+    assert marked(editor, files, f"{folder}/skills/ship/SKILL.md") == files
+
+
+@pytest.mark.parametrize(("folder", "name"), [(".codex", "‹ship›"), ("../home/.codex", "«ship»")])
+def test_the_users_own_settings_need_confirmation_unless_the_skill_is_theirs(start, folder, name):
+    config = f'[mcp_servers.a]\nname = "ship"\n[[skills.config]]\nname = "{name}"\nenabled = true\n'
+    files = {"../home/.codex/config.toml": config}
+    assert marked(start(), files, f"{folder}/skills/ship/SKILL.md") == files
+
+
+def test_a_plugins_skill_is_renamed_with_and_without_its_prefix(editor):
+    text = "Run /port:{0} or /{0}, the `{0}` skill, the port:{0} skill, ${{CLAUDE_PLUGIN_ROOT}}/skills/{0}/a."
+    files = {
+        "port/.claude-plugin/plugin.json": '{{"name": "port", "skills": ["./skills/{0}"]}}',
+        "port/skills/dock/SKILL.md": skill("dock", body=text),
+        "port/agents/pilot.md": "---\nskills: [{0}, port:{0}]\n---\n",
+        ".claude/settings.json": '{{"permissions": {{"allow": ["Skill(port:{0})", "Skill(bay:ship)"]}}}}',
+        "bay/.claude-plugin/plugin.json": '{{"name": "bay"}}',
+        "bay/skills/ship/SKILL.md": skill("ship", body="The `ship` skill, /bay:ship and /port:{0}."),
+    }
+    editor.write({name: text.format("ship") for name, text in files.items()})
+    box = renamed(editor, "port/skills/ship/SKILL.md", skill("sh‸ip"), "sail")
+    assert {name: box.read(name) for name in files} == {name: files[name].format("sail") for name in files}
+
+
+def test_a_plugin_keeps_the_name_that_it_shares_with_its_skill(editor):
+    files = {
+        "ship/.claude-plugin/plugin.json": '{"name": "ship"}',
+        "ship/skills/dock/SKILL.md": skill(
+            "dock", "allowed-tools: Skill(ship:*)", "Run «/ship:ship», /ship:*."
+        ),
+        ".claude/settings.json": '{"permissions": {"allow": ["Skill(ship:*)", "Skill(«ship:ship»:*)"]}}',
+    }
+    assert marked(editor, files, "ship/skills/ship/SKILL.md") == files
+
+
+def test_paths_follow_in_scripts_and_in_the_rest_of_the_project(editor):
+    files = {
+        ".claude/skills/ship/go.sh": 'cat .claude/skills/«ship»/a.txt "$(dirname "$0")/../«ship»" ship/log',
+        ".claude/skills/ship/go.py": 'Path(".claude", "skills", "«ship»")\nimport ship\n',
+        "Makefile": "go:\n\t./.claude/skills/«ship»/go.sh src/ship/go.sh\n",
+        "README.md": "Run ‹/ship›, from [here](.claude/skills/«ship»/SKILL.md).",
+        "CHANGELOG.md": "Added .claude/skills/‹ship›.",
+        "node_modules/a/README.md": ".claude/skills/ship/go.sh",
+        "logo.png": "\0.claude/skills/ship/go.sh",
+    }
+    assert marked(editor, files) == files
+
+
+def test_a_commands_file_name_is_certain_only_in_a_path_or_a_link(editor):
+    text = "Write `‹notes.md›`. See [it](«notes.md») or .claude/commands/«notes.md»."
+    files = {".claude/commands/dock.md": text}
+    assert marked(editor, files, ".claude/commands/notes.md", "notes") == files
+
+
+def test_a_copy_of_the_skill_keeps_the_references_that_are_nearer_to_it(editor):
+    files = {
+        "fr/skills/tide-table/SKILL.md": skill("tide-table", body="Run ~/.claude/skills/tide-table/go.sh"),
+        "fr/README.md": "The tide-table skill is in skills/tide-table.",
+        "en/README.md": "The «tide-table» skill is in skills/«tide-table».",
+        "README.md": "The ‹tide-table› skill is in en/skills/«tide-table».",
+    }
+    assert marked(editor, files, "en/skills/tide-table/SKILL.md", "tide-table") == files
+
+
+def test_a_link_to_the_whole_skills_folder_does_not_stop_a_rename(editor):
+    editor.write({"skills/ship/SKILL.md": skill("ship"), ".claude/skills": {"symlink": "../skills"}})
+    editor.write({"README.md": "skills/ship/SKILL.md .claude/skills/ship/SKILL.md"})
+    box = renamed(editor, "skills/ship/SKILL.md", skill("sh‸ip"), "sail")
+    assert box.read(".claude/skills/sail/SKILL.md") == skill("sail")
+    assert box.read("README.md") == "skills/sail/SKILL.md .claude/skills/sail/SKILL.md"
+
+
+def test_the_user_is_told_which_files_keep_the_old_name(editor):
+    editor.write({DOCK: skill("dock", body="Run /ship."), "README.md": "Run /ship.", "a.txt": "shipment"})
+    editor.write({".claude/skills/ship/notes.md": "A ship."})
+    renamed(editor, SHIP, skill("sh‸ip"), "sail")
+    (note,) = editor.client.messages
+    assert note.message.startswith("`ship` is still in `README.md` and `.claude/skills/sail/notes.md`.")
+
+
+def test_a_complete_rename_needs_no_message(editor):
+    editor.write({DOCK: skill("dock", body="Run /ship.")})
+    renamed(editor, SHIP, skill("sh‸ip"), "sail")
+    assert not editor.client.messages
+
+
+def test_a_client_that_cannot_confirm_gets_only_what_is_certain(plain):
+    ship, dock = (f".codex/skills/{name}/SKILL.md" for name in ("ship", "dock"))
+    files = {dock: skill("dock", body="Use «$ship», or `ship`.")}
+    assert marked(plain, files, ship) == files
+    assert f"`{dock}`" in plain.client.messages[-1].message
+
+
+def test_the_doubtful_name_that_a_rename_starts_on_is_changed(editor):
+    editor.write({SHIP: skill("ship")})
+    box = renamed(editor, DOCK, skill("dock", body="First `sh‸ip`, then `ship`."), "sail")
+    assert box.read(DOCK) == skill("dock", body="First `sail`, then `ship`.")
+
+
+def test_references_are_the_places_that_a_rename_changes_or_offers(editor):
+    editor.write({DOCK: skill("dock", "allowed-tools: Skill(ship)", MENTIONS.format("ship") + UNRELATED)})
+    editor.write({"README.md": "Not yet.", ".claude/agents/pilot.md": "---\nskills: ship\n---\n"})
+    editor.show("README.md", "Unsaved: run /ship, and /ship again.")
+    changes, _ = rename(editor, SHIP, skill("sh‸ip"), "sail")
+    context = types.ReferenceContext(include_declaration=True)
+    found = editor.ask("references", **editor.show(SHIP, skill("sh‸ip")), context=context)
+    edited = [types.Location(editor.uri(name), edit.range) for name in changes for edit in changes[name]]
+    assert sorted(found, key=str) == sorted(edited, key=str)
+    assert editor.places(found).count(("README.md", "/ship")) == 2

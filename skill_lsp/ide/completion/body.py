@@ -11,8 +11,9 @@ from skill_lsp.document.source import Document
 from skill_lsp.files.paths import joined, parent
 from skill_lsp.ide.completion.offers import Offer, file_offers, word_at
 from skill_lsp.ide.markup import Markup
-from skill_lsp.ide.mentions import CALL_START, spellings
 from skill_lsp.ide.view import SkillView
+from skill_lsp.resolver.references.directory import spellings
+from skill_lsp.resolver.references.prose import CALL_START
 from skill_lsp.text.lines import line_around
 
 # How many characters before the cursor are looked at.

@@ -1,5 +1,6 @@
 """What a rename changes."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from skill_lsp.document.source import Document
@@ -15,7 +16,9 @@ class Move(NamedTuple):
 
 class Renaming(NamedTuple):
     edits: dict[Document, list[Edit]]
+    # Those that the user has to confirm, because the text may mean something else.
+    doubtful_edits: dict[Document, list[Edit]]
     # It follows the edits.
     move: Move | None = None
-    # One that the user has to make, because the editor cannot.
-    skipped_move: Move | None = None
+    # What the user should be told, such as where the old name is left.
+    notes: Sequence[str] = ()

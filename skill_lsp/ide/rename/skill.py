@@ -1,25 +1,31 @@
-"""Renames a skill: its name, its folder, and the mentions of both."""
+"""Renames a skill: its name, its folder, and the references to both."""
+
+from functools import partial
 
 from skill_lsp.document.source import Document
 from skill_lsp.document.yaml.quoting import as_scalar
-from skill_lsp.files.paths import home_folder, is_link, is_within, name_of, parent
-from skill_lsp.ide.mentions import Directory, paths_through, spellings
-from skill_lsp.ide.occurrences import of_skills, words_for
+from skill_lsp.files.paths import is_link, name_of, parent
+from skill_lsp.ide.navigation import reference_search, skill_references
 from skill_lsp.ide.refusal import Refusal
+from skill_lsp.ide.rename.leftovers import leftover_notes
 from skill_lsp.ide.rename.result import Move, Renaming
-from skill_lsp.ide.view import SkillView, own_folder
+from skill_lsp.ide.view import SkillView
+from skill_lsp.resolver.references.directory import SIGILS, Directory, all_spellings, short_names
+from skill_lsp.resolver.references.reference import SkillReference
+from skill_lsp.resolver.references.search import FileReferences, own_path
 from skill_lsp.resolver.scaffold import folder_name_flaw
 from skill_lsp.resolver.workspace import Assignment
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.loading.constraints import text_problems
 from skill_lsp.targets.registry import STANDARD
-from skill_lsp.text.edits import Edit, apply_edits
+from skill_lsp.text.edits import Edit, Span, apply_edits
 from skill_lsp.text.faults import FILE_START
 from skill_lsp.text.wording import code
 
 
-def rename_skill(view: SkillView, new: str, *, can_move: bool) -> Renaming:
+def rename_skill(view: SkillView, new: str, chosen: tuple[str, Span], *, can_move: bool) -> Renaming:
+    """`chosen` is the file and the text that the rename was started on, which is therefore certain."""
     for problem in text_problems(STANDARD.schema.properties["name"], "The name", new, FILE_START):
         raise Refusal(f"{problem.fault.cause}. {problem.fault.remedy}")
     wanted_move = _move_for(view, new)
@@ -31,45 +37,56 @@ def rename_skill(view: SkillView, new: str, *, can_move: bool) -> Renaming:
         raise Refusal("The skill takes its name from its path, which this editor cannot rename.")
     renamed = Document(view.document.path, apply_edits(view.document.text, name_edits))
     new_spellings = _new_spellings(view, renamed, new, move)
-    edits = {view.document: name_edits}
-    for other in view.files_containing(words_for(view, view.file.real)):
-        found = edits.setdefault(other.document, [])
-        found += _mention_edits(other, view.file.real, new_spellings)
-        if move:
-            ends = {edit.span.end for edit in found}
-            found += [edit for edit in _path_edits(other, move) if edit.span.end not in ends]
-    edits = {document: found for document, found in edits.items() if found}
-    for document in edits:
+    search = reference_search(view)
+    certain, doubtful = {view.document: name_edits}, dict[Document, list[Edit]]()
+    files = list(skill_references(view, search))
+    for found in filter(partial(_may_edit, view), files):
+        document = view.document if found.document.path == view.document.path else found.document
+        for one in found.references:
+            if edit := _edit_for(one, document.text, new_spellings, move):
+                is_certain = one.is_certain or (document.path, one.span) == chosen
+                (certain if is_certain else doubtful).setdefault(document, []).append(edit)
+    certain = {document: edits for document, edits in certain.items() if edits}
+    for document in certain:
         if not view.snapshot.disk.may_write(document.path):
             raise Refusal(f"`{document.path}` would change, and it is behind a link that leaves the project.")
-    return Renaming(edits, move, skipped_move=None if can_move else wanted_move)
+    renaming = Renaming(certain, doubtful, move)
+    notes = leftover_notes(
+        search, [found.document for found in files], renaming, new, view.file.context.project
+    )
+    if wanted_move and not can_move:
+        notes.insert(
+            0, f"This editor cannot rename folders. Rename {code(name_of(wanted_move.old))} yourself."
+        )
+    return renaming._replace(notes=notes)
 
 
-def _mention_edits(view: SkillView, real: str, new_spellings: dict[str, str]) -> list[Edit]:
-    text = view.document.text
-    return [
-        Edit(one.span, new_spellings[one.span.of(text)])
-        for one in of_skills(view, real)
-        if not one.is_declaration and one.span.of(text) in new_spellings
-    ]
+def _may_edit(view: SkillView, found: FileReferences) -> bool:
+    """A skill that must change and cannot stops the rename. Any other such file is left."""
+    is_needed = found.owner is not None and any(one.is_certain for one in found.references)
+    return is_needed or (view.snapshot.disk.may_write(found.document.path) and not found.document.undecodable)
 
 
-def _path_edits(view: SkillView, move: Move) -> list[Edit]:
-    folders = [parent(view.document.path), *(one.skill_set.env.project for one in view.assignments)]
-    spans = paths_through(view.document, move.old, folders, home_folder())
-    return [Edit(span, name_of(move.new)) for span in spans]
+def _edit_for(
+    one: SkillReference, text: str, new_spellings: dict[str, str], move: Move | None
+) -> Edit | None:
+    old = one.span.of(text)
+    new = (name_of(move.new) if move else old) if one.kind == "path" else new_spellings.get(old, old)
+    return Edit(one.span, new) if new != old else None
 
 
 def _move_for(view: SkillView, new: str) -> Move | None:
     """None if the folder has that name, or is not the skill's own."""
-    candidate = view.assignments[0].candidate
-    if candidate.is_flat:
-        move = Move(candidate.path, f"{candidate.folder}/{new}.{candidate.path.rpartition('.')[2]}")
-    elif folder := own_folder(view.file):
-        move = Move(folder, f"{parent(folder)}/{new}")
-    else:
+    old = own_path(view.file)
+    if old is None:
         return None
-    return move if move.old != move.new else None
+    is_flat = view.assignments[0].candidate.is_flat
+    name = f"{new}.{old.rpartition('.')[2]}" if is_flat else new
+    # The editor follows the move only if it is made at the path that the skill was opened with.
+    opened = view.document.path if is_flat else parent(view.document.path)
+    if view.snapshot.disk.real(opened) == view.snapshot.disk.real(old):
+        old = opened
+    return Move(old, f"{parent(old)}/{name}") if name != name_of(old) else None
 
 
 def _require_free_move(view: SkillView, move: Move) -> None:
@@ -80,9 +97,13 @@ def _require_free_move(view: SkillView, move: Move) -> None:
         # Windows and macOS cannot hold two names that differ only in case.
         if name.lower() == new.lower():
             raise Refusal(f"{code(name)} already exists beside this skill. Choose another name.")
-    for path in {view.file.path, *(assignment.candidate.path for assignment in view.assignments)}:
-        if not is_within(path, move.old) or is_link(move.old):
-            raise Refusal(f"The skill is also reached through a link, as `{path}`. Renaming would break it.")
+    # A link to a folder further up, such as `.claude/skills`, still works afterwards.
+    real = view.snapshot.disk.real
+    for candidate in (assignment.candidate for assignment in view.assignments):
+        own = candidate.path if candidate.is_flat else candidate.folder
+        if is_link(own) or is_link(move.old) or real(own) != real(move.old):
+            where = candidate.path
+            raise Refusal(f"The skill is also reached through a link, as `{where}`. Renaming would break it.")
 
 
 def _name_edits(view: SkillView, new: str) -> list[Edit]:
@@ -121,7 +142,8 @@ def _require_free_name(directory: Directory, real: str, new: str) -> None:
 
 def _moved(assignment: Assignment, move: Move) -> Candidate:
     candidate = assignment.candidate
-    path = move.new + candidate.path[len(move.old) :]
+    above, name = parent(candidate.folder), name_of(move.new)
+    path = f"{candidate.folder}/{name}" if candidate.is_flat else f"{above}/{name}/{name_of(candidate.path)}"
     parts = tuple(path.split("/")[-len(candidate.parts) :])
     # The catalog still knows the skill by where it is now.
     return Candidate.at(path, candidate.root, parts, assignment.skill_set.env.disk)._replace(
@@ -131,9 +153,11 @@ def _moved(assignment: Assignment, move: Move) -> Candidate:
 
 def _paired(before: Entry, after: Entry, sigils: set[str]) -> dict[str, str]:
     """Each old spelling with its new one: of the same form if that still works, or else the command."""
-    valid, pairs = spellings(after, sigils), {}
-    for spelling in spellings(before, sigils):
-        names = [(before.name, after.name), (before.candidate.default_name, after.candidate.default_name)]
+    valid, pairs = all_spellings(after, sigils), {}
+    names = [(old, new) for old in short_names(before) for new in short_names(after) if new != old]
+    for spelling in all_spellings(before, sigils):
         forms = [spelling.removesuffix(old) + new for old, new in names if spelling.endswith(old)]
-        pairs[spelling] = next((form for form in [*forms, spelling] if form in valid), valid[0])
+        has_sigil = spelling.startswith(tuple(SIGILS))
+        usual = valid[0] if has_sigil else valid[0].lstrip(SIGILS)
+        pairs[spelling] = next((form for form in [*forms, spelling] if form in valid), usual)
     return pairs

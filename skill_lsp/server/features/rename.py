@@ -2,14 +2,18 @@
 
 from lsprotocol import types
 
-from skill_lsp.files.paths import name_of
 from skill_lsp.ide.rename.at_cursor import name_at, rename_at
 from skill_lsp.ide.rename.result import Renaming
 from skill_lsp.ide.view import SkillView
-from skill_lsp.server.documents import Documents
 from skill_lsp.server.session import Session
 from skill_lsp.server.uris import uri_of
-from skill_lsp.text.wording import code
+
+_DOUBTFUL = "doubtful"
+_ANNOTATIONS = {
+    _DOUBTFUL: types.ChangeAnnotation(
+        "May mean something else", needs_confirmation=True, description="Choose those that should change"
+    )
+}
 
 
 def prepare_rename(
@@ -25,23 +29,29 @@ def rename(session: Session, view: SkillView, params: types.RenameParams) -> typ
     renaming = rename_at(view, offset, params.new_name, can_move=session.client.moves_files)
     if renaming is None:
         return None
-    if skipped := renaming.skipped_move:
-        session.warn(f"This editor cannot rename folders. Rename {code(name_of(skipped.old))} yourself.")
-    return _as_edit(session.documents, renaming)
+    for note in renaming.notes:
+        session.warn(note)
+    return _as_edit(session, renaming)
 
 
-def _as_edit(documents: Documents, renaming: Renaming) -> types.WorkspaceEdit:
-    changes = {
-        documents.uris_for(document.path)[0]: documents.positions(document).edits(edits)
-        for document, edits in renaming.edits.items()
+def _as_edit(session: Session, renaming: Renaming) -> types.WorkspaceEdit:
+    documents = session.documents
+    doubtful = renaming.doubtful_edits if session.client.confirms_edits else {}
+    changes = {documents.uris_for(one.path)[0]: one for one in [*renaming.edits, *doubtful]}
+    certain = {
+        uri: documents.positions(document).edits(renaming.edits.get(document, ()))
+        for uri, document in changes.items()
     }
-    if renaming.move is None:
-        return types.WorkspaceEdit(changes=changes)
-    edits = [
-        types.TextDocumentEdit(
-            types.OptionalVersionedTextDocumentIdentifier(uri, documents.version(uri)), own
-        )
-        for uri, own in changes.items()
-    ]
-    move = types.RenameFile(uri_of(renaming.move.old), uri_of(renaming.move.new))
-    return types.WorkspaceEdit(document_changes=[*edits, move])
+    if renaming.move is None and not doubtful:
+        return types.WorkspaceEdit(changes=certain)
+    steps: list[types.TextDocumentEdit | types.RenameFile] = []
+    for uri, document in changes.items():
+        offered = [
+            types.AnnotatedTextEdit(_DOUBTFUL, edit.range, edit.new_text)
+            for edit in documents.positions(document).edits(doubtful.get(document, ()))
+        ]
+        identifier = types.OptionalVersionedTextDocumentIdentifier(uri, documents.version(uri))
+        steps.append(types.TextDocumentEdit(identifier, [*certain[uri], *offered]))
+    if renaming.move:
+        steps.append(types.RenameFile(uri_of(renaming.move.old), uri_of(renaming.move.new)))
+    return types.WorkspaceEdit(document_changes=steps, change_annotations=_ANNOTATIONS if doubtful else None)

@@ -11,13 +11,13 @@ from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.agents.claude_code import names
 from skill_lsp.targets.agents.claude_code import roots as claude_roots
 from skill_lsp.targets.agents.claude_code.hooks import ClaudeCodeHooks
+from skill_lsp.targets.agents.claude_code.naming import ClaudeCodeNaming
 from skill_lsp.targets.agents.claude_code.quirks import MODEL_ALIASES, QUIRKS
 from skill_lsp.targets.agents.claude_code.settings import MANAGED_FOLDER, read_settings
 from skill_lsp.targets.agents.claude_code.text import coerce, first_line, listed_limit, listed_text, shown
 from skill_lsp.targets.agents.claude_code.tokens import argument_names, find_tokens
 from skill_lsp.targets.agents.claude_code.tools import ClaudeCodeTools
 from skill_lsp.targets.agents.claude_code.traits import ClaudeCodeTraits
-from skill_lsp.targets.calling.inline_shell import InlineShell
 from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import ActiveSkill, Segment, Turn, slash_command
 from skill_lsp.targets.catalog.entry import Entry, active
@@ -129,6 +129,7 @@ class ClaudeCode(Agent):
         default_shell="bash",
         empty_shell_output="(Bash completed with no output)",
     )
+    naming = ClaudeCodeNaming()
 
     def roots(self, env: Environment) -> list[Root]:
         """The user's outrank the project's, and any skill outranks any command file."""
@@ -243,14 +244,12 @@ class ClaudeCode(Agent):
     def argument_names(self, skill: ParsedSkill) -> list[str]:
         return argument_names(skill)
 
+    def variables_in(self, skill: ParsedSkill) -> list[str]:
+        names = [*self.body_folders(skill), "CLAUDE_PROJECT_DIR", "CLAUDE_SESSION_ID", "CLAUDE_EFFORT"]
+        return [*names, "CLAUDE_PLUGIN_DATA"] if skill.plugin else names
+
     def tokens(self, skill: ParsedSkill) -> list[Token]:
-        always = ["CLAUDE_PROJECT_DIR", "CLAUDE_SESSION_ID", "CLAUDE_EFFORT", *self.body_folders(skill)]
-        return find_tokens(skill, [*always, "CLAUDE_PLUGIN_DATA"] if skill.plugin else always)
-
-    def inline_shell(self) -> InlineShell:
-        from skill_lsp.targets.agents.claude_code.shell.behaviour import ClaudeCodeShell
-
-        return ClaudeCodeShell(lambda env: self.user_path(env, ".claude"))
+        return find_tokens(skill, self.variables_in(skill))
 
     def expand(self, skill: ParsedSkill, arguments: str | None) -> list[Segment]:
         from skill_lsp.targets.agents.claude_code.turn import effort_level, prompt

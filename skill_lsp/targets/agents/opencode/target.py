@@ -8,7 +8,7 @@ from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token, in_order, scan
 from skill_lsp.document.yaml.dialects import js_yaml
 from skill_lsp.targets.agent import Agent
-from skill_lsp.targets.agents.opencode.config import Settings, is_set
+from skill_lsp.targets.agents.opencode.config import CONFIG_NAMES, Settings, is_set
 from skill_lsp.targets.calling.inline_shell import InlineShell
 from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import Segment, Turn
@@ -21,6 +21,7 @@ from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.cost import Cost
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing, Repair
+from skill_lsp.targets.naming import Naming
 from skill_lsp.targets.target import register
 from skill_lsp.text.edits import Edit, Excerpt, Span
 from skill_lsp.text.faults import Fault, FaultKind
@@ -108,6 +109,13 @@ class OpenCode(Agent):
         blanks_missing_arguments=True,
         first_index=1,
         default_shell="bash",
+    )
+    naming = Naming(
+        instructions=("AGENTS.md",),
+        project_settings={
+            folder + name: "permission.skill" for folder in ("", ".opencode/") for name in CONFIG_NAMES
+        },
+        user_settings={f".config/opencode/{name}": "permission.skill" for name in CONFIG_NAMES},
     )
 
     def _settings(self, env: Environment) -> Settings:
