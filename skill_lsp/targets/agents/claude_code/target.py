@@ -18,6 +18,7 @@ from skill_lsp.targets.agents.claude_code.text import coerce, first_line, listed
 from skill_lsp.targets.agents.claude_code.tokens import argument_names, find_tokens
 from skill_lsp.targets.agents.claude_code.tools import ClaudeCodeTools
 from skill_lsp.targets.agents.claude_code.traits import ClaudeCodeTraits
+from skill_lsp.targets.calling.inline_shell import InlineShell
 from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import ActiveSkill, Segment, Turn, slash_command
 from skill_lsp.targets.catalog.entry import Entry, active
@@ -250,6 +251,11 @@ class ClaudeCode(Agent):
 
     def tokens(self, skill: ParsedSkill) -> list[Token]:
         return find_tokens(skill, self.variables_in(skill))
+
+    def inline_shell(self) -> InlineShell:
+        from skill_lsp.targets.agents.claude_code.shell.behaviour import ClaudeCodeShell
+
+        return ClaudeCodeShell(lambda env: self.user_path(env, ".claude"))
 
     def expand(self, skill: ParsedSkill, arguments: str | None) -> list[Segment]:
         from skill_lsp.targets.agents.claude_code.turn import effort_level, prompt
