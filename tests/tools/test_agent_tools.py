@@ -7,7 +7,7 @@ from sandbox import COMMAND
 def test_a_seed_decides_the_generated_skills():
     cases = generate(1, 300, list(ROOTS))
     assert cases == generate(1, 300, list(ROOTS)) != generate(2, 300, list(ROOTS))
-    assert len({path for case in cases for path in case["files"]}) == 300
+    assert len({path for case in cases for path in case["files"] if path.startswith("{root}")}) == 300
 
 
 def test_comparing_names_the_skills_that_differ():

@@ -26,13 +26,18 @@ ROOTS = {
     "gemini": ".gemini/skills",
     "opencode": ".opencode/skills",
     "copilot": ".github/skills",
+    "pi": ".pi/skills",
+    "openclaw": "skills",
     "skills-cli": "skills",
     "gh-skill": "skills",
 }
 # Those that a case is for if it names none.
 USUAL_AGENTS = ("claude-code", "codex", "gemini", "opencode", "copilot")
-# In such a case, these start the description of what is meant to load, and of what could be left out on
-# purpose. A hook writes a word that starts with one of them.
+# Settings for a batch of skills. OpenClaw would otherwise stop at 200, and leave the rest untested.
+_NO_LIMITS = {"skills": {"limits": {"maxCandidatesPerRoot": 1000, "maxSkillsLoadedPerSource": 1000}}}
+BATCH_SETTINGS = {"~/.openclaw/openclaw.json": json.dumps(_NO_LIMITS)}
+# In a case that is installed, these start the description of what is meant to load, and of what could be
+# left out on purpose. A hook writes a word that starts with one of them.
 SHIPS, MAY_SHIP = "Ships", "Optional"
 _NOT_ON_WINDOWS = r'[<>:"|?*\\\x00-\x1f]|[^./][ .](?:/|$)|/(?i:con|prn|aux|nul|com\d|lpt\d)[./]'
 Case = dict[str, Any]

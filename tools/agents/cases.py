@@ -19,7 +19,7 @@ from pathlib import Path
 import install
 import observe
 import pinned
-from case_files import ROOTS, Case, agents_of, laid_out, load, save
+from case_files import BATCH_SETTINGS, ROOTS, Case, agents_of, laid_out, load, save
 from compare import differences, differences_by_skill, skill_texts, subprocess_runner
 
 Job = tuple[Case, str]
@@ -36,7 +36,7 @@ def batches_of(tree: Path, batch_size: int = 400) -> list[Case]:
         names = {re.sub(r"[\W_]", "", name).lower() for name in [path.parent.name, *declared]}
         batch = next((b for b in batches if len(b[1]) < batch_size and not b[0] & names), None)
         if batch is None:
-            batches.append(batch := (set(), {}))
+            batches.append(batch := (set(), dict(BATCH_SETTINGS)))
         batch[0].update(names)
         batch[1][f"{{root}}/{path.parent.name}/SKILL.md"] = text
     return [{"name": f"batch-{number}", "files": files} for number, (_, files) in enumerate(batches)]

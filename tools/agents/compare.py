@@ -19,7 +19,7 @@ Runner = Callable[[list[str], Path, dict[str, str]], str]
 """Runs skill-lsp with these arguments, working directory and whole environment; returns its stdout."""
 Ask = Callable[..., Any]
 
-AGENT_SETTINGS = ("XDG_", "CODEX_", "CLAUDE_", "COPILOT_", "GEMINI_", "OPENCODE_")
+AGENT_SETTINGS = ("XDG_", "CODEX_", "CLAUDE_", "COPILOT_", "GEMINI_", "OPENCODE_", "PI_", "OPENCLAW_")
 
 
 class Listed(NamedTuple):

@@ -14,7 +14,7 @@ from pathlib import Path
 from random import Random
 
 import mistakes
-from case_files import ROOTS, Case, save
+from case_files import BATCH_SETTINGS, ROOTS, Case, save
 
 SKILLS_PER_PROJECT = 250
 FIRST_SERIAL = 1000
@@ -159,7 +159,7 @@ WEIGHTS: dict[Callable[[GeneratedSkill], None], int] = {
 
 def project(random: Random, serials: range) -> dict[str, str]:
     single_use_names = random.sample(mistakes.SINGLE_USE_NAMES, len(mistakes.SINGLE_USE_NAMES))
-    files = {}
+    files = dict(BATCH_SETTINGS)
     for serial in serials:
         skill = GeneratedSkill(random, serial, single_use_names)
         count = random.choice([1, 1, 1, 2, 2, 3, 4])

@@ -3,11 +3,14 @@
 import http.server
 import json
 import threading
+import uuid
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 Json = dict[str, Any]
+# `--approve` trusts the project.
+PI_OPTIONS = ("--offline", "--no-session", "--approve")
 
 
 class ToolCall(NamedTuple):
@@ -166,6 +169,7 @@ _PROTOCOLS: dict[str, Callable[[Json, ToolCall | None, str], Json | str]] = {
 class Runner(Protocol):
     """An agent's program, with a scratch home."""
 
+    project: Path
     home: Path
 
     def run(self, *args: str, stdin: str = "", **env: str) -> tuple[str, str]: ...
@@ -223,10 +227,45 @@ def _send_to_copilot(box: Runner, url: str, message: str, *options: str) -> tupl
     return box.run("--no-auto-update", "--allow-all-tools", *options, "-p", message, **env)
 
 
+def _pi_provider(url: str) -> Json:
+    """OpenClaw describes a provider in the same way."""
+    models = [{"id": "m", "name": "m"}]
+    return {"baseUrl": f"{url}/v1", "api": "openai-completions", "apiKey": "placeholder", "models": models}
+
+
+def _send_to_pi(box: Runner, url: str, message: str, *options: str) -> tuple[str, str]:
+    models = box.home / ".pi/agent/models.json"
+    models.parent.mkdir(parents=True, exist_ok=True)
+    models.write_text(json.dumps({"providers": {"mock": _pi_provider(url)}}))
+    return box.run(*PI_OPTIONS, "--model", "mock/m", *options, "-p", message)
+
+
+def openclaw_variables(box: Runner) -> dict[str, str]:
+    """The project is the workspace, unless the home folder has one."""
+    has_own = (box.home / ".openclaw/workspace").is_dir()
+    return {} if has_own else {"OPENCLAW_WORKSPACE_DIR": str(box.project)}
+
+
+def _send_to_openclaw(box: Runner, url: str, message: str, *options: str) -> tuple[str, str]:
+    """Its settings must be plain JSON for this."""
+    path = box.home / ".openclaw/openclaw.json"
+    path.parent.mkdir(exist_ok=True)
+    settings = json.loads(path.read_text()) if path.exists() else {}
+    settings["models"] = {"providers": {"mock": _pi_provider(url)}}
+    defaults = settings.setdefault("agents", {}).setdefault("defaults", {})
+    defaults |= {"model": {"primary": "mock/m"}, "skipBootstrap": True}
+    path.write_text(json.dumps(settings))
+    # A session of its own keeps an earlier message out of the request.
+    arguments = ("agent", "--local", "--agent=main", f"--session-id={uuid.uuid4()}", *options)
+    return box.run(*arguments, f"--message={message}", **openclaw_variables(box))
+
+
 _SENDERS = {
     "claude-code": _send_to_claude_code,
     "codex": _send_to_codex,
     "gemini": _send_to_gemini,
     "opencode": _send_to_opencode,
     "copilot": _send_to_copilot,
+    "pi": _send_to_pi,
+    "openclaw": _send_to_openclaw,
 }

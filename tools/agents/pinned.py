@@ -25,6 +25,8 @@ PROGRAMS = {
     "gemini": INSTALL / "node_modules/.bin/gemini",
     "opencode": INSTALL / f"node_modules/opencode-linux-{ARCH}/bin/opencode",
     "copilot": INSTALL / "node_modules/.bin/copilot",
+    "pi": NEWER / "node_modules/.bin/pi",
+    "openclaw": NEWER / "node_modules/.bin/openclaw",
     "skills-cli": NEWER / "node_modules/.bin/skills",
     "gh-skill": CONDA / "bin/gh",
 }
