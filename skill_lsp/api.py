@@ -3,6 +3,7 @@
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.config import ConfigError
 from skill_lsp.resolver.project import Project
+from skill_lsp.resolver.search.match import Match
 from skill_lsp.targets.calling.turn import ActiveSkill, Dispatch, Hook, Turn
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.catalog.listing import ModelListing
@@ -18,6 +19,7 @@ __all__ = [
     "Dispatch",
     "Entry",
     "Hook",
+    "Match",
     "ModelListing",
     "Project",
     "Turn",

@@ -13,7 +13,7 @@ from skill_lsp.ide.snapshot import Snapshot
 from skill_lsp.ide.view import SkillView
 from skill_lsp.resolver.references.in_file import name_span
 from skill_lsp.resolver.references.search import FileReferences, ReferenceSearch
-from skill_lsp.resolver.search import search
+from skill_lsp.resolver.search.ranking import ranked
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.text.edits import Span
 from skill_lsp.text.faults import FILE_START
@@ -99,5 +99,5 @@ def find_skills(snapshot: Snapshot, query: str) -> list[FoundSkill]:
             entry.name_span,
             shown(parent(entry.path), files[entry.candidate.real].context.project),
         )
-        for entry in search(entries, query)[:_MAX_SKILLS]
+        for entry, *_ in ranked(entries, query)[:_MAX_SKILLS]
     ]

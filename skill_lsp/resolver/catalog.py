@@ -1,21 +1,19 @@
 """The skills that one agent has in one place, arranged as the agent would arrange them."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import Any
 
 from skill_lsp.resolver.inline_shell.in_turn import resolve_inline_shell
 from skill_lsp.resolver.load import load
+from skill_lsp.resolver.mapper import Mapper
+from skill_lsp.resolver.search.match import Match
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.targets.calling.turn import Turn
-from skill_lsp.targets.catalog.entry import Entry, Summary
+from skill_lsp.targets.catalog.entry import Entry, Summary, active
 from skill_lsp.targets.catalog.listing import ModelListing
 from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
-
-# `map`, or something that spreads the same work over several processes.
-Mapper = Callable[[Callable[[str], Any], list[str]], Iterable[Any]]
 
 DEFAULT_TIMEOUT = 10.0
 
@@ -84,9 +82,13 @@ class Catalog:
 
     def search(self, query: str) -> list[Entry]:
         """The skills that load, best match first."""
-        from skill_lsp.resolver.search import search
+        return [match.entry for match in self.matches(query)]
 
-        return search(self.entries, query)
+    def matches(self, query: str, mapper: Mapper = map) -> list[Match]:
+        """As `search`, with what matched in each."""
+        from skill_lsp.resolver.search.ranking import ranked
+
+        return ranked(active(self.entries), query, self.env.disk, mapper)
 
     def run(
         self,

@@ -6,9 +6,10 @@ from functools import cached_property
 
 from skill_lsp.files.caching_disk import CachingDisk
 from skill_lsp.files.paths import all_on_disk, home_folder, is_within
-from skill_lsp.resolver.catalog import Catalog, Mapper
+from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.layout import Layout
 from skill_lsp.resolver.load import is_meant_as_skill
+from skill_lsp.resolver.mapper import Mapper
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import SkillFile, Workspace
 from skill_lsp.targets.discovery.roots import SKILL_FILE, Root, Walk

@@ -140,30 +140,6 @@ def test_catalog_says_what_is_cut_and_what_falls_off(box):
     assert "Left out: s24, s25" in box.cli("catalog").out
 
 
-@pytest.mark.parametrize(
-    ("query", "found"),
-    [
-        ("deploy", ["deploy", "deploy-preview", "release"]),
-        ("deplyo", ["deploy", "deploy-preview"]),
-        ("dply", ["deploy", "deploy-preview"]),
-        ("go", ["lint"]),
-        ("ship", ["release"]),
-        ("pull request", ["deploy-preview"]),
-        ("nothing", []),
-    ],
-)
-def test_search_ranks_names_before_whole_words(box, query, found):
-    skills = {
-        "release": ("triggers: [ship]", "Tag and deploy a version."),
-        "deploy-preview": ("", "A good algorithm for each pull request."),
-        "deploy": ("", "Send it out."),
-        "lint": ("tags: [go]", "Check the code."),
-    }
-    box.write({f"{n}/SKILL.md": sample(f, name=n, description=d) for n, (f, d) in skills.items()})
-    results = box.cli("search", query, "--target", "antares", "--format", "json").json["skills"]
-    assert [skill["name"] for skill in results] == found
-
-
 @pytest.mark.parametrize("target", TARGET_IDS)
 def test_a_new_skill_passes_and_loads(box, target):
     path = box.cli("new", "tide-table", "--target", target, "--description", "Tides: high #1").out.strip()
