@@ -210,6 +210,10 @@ class Target:
         """False if its fields leave no way to call it with arguments."""
         return True
 
+    def lacks_trigger(self, skill: ParsedSkill) -> Fault | None:
+        """For an agent in which a skill must ask to be used: the fault of one that asks in no way."""
+        return None
+
     def required_arguments(self, skill: ParsedSkill) -> str | None:
         """Sample arguments, if the skill takes only a fixed form and not any words."""
         return None

@@ -191,7 +191,55 @@ def test_packages_manifest_and_a_moved_home(box, monkeypatch):
 
 
 def test_describing_fields_are_accepted_and_background_is_not_implemented(box):
-    fields = "version: 1.10\nlicense: Apache-2.0\ncompatibility: Needs python3\nbackground: true"
+    fields = CALLABLE + "version: 1.10\nlicense: Apache-2.0\ncompatibility: Needs python3\nbackground: true"
     assert box.write({"tide-table/SKILL.md": sample(fields)}).spots("-t", "cmagent") == [
         ("ignored-field", "warning", "background")
     ]
+
+
+def test_show_gives_the_dispatch_mode_and_the_hint(box):
+    fields = "command-dispatch: tool\ncommand-tool: audit_query\nargument-hint: [json]"
+    install(box, "audit-log", CALLABLE + fields)
+    install(box, "plain", CALLABLE + 'argument-hint: "[from] [to]"')
+    direct, plain = (
+        box.cli("show", name, "-t", "cmagent", "--format=json").json for name in ("audit-log", "plain")
+    )
+    assert (direct["targets"][0]["dispatch"]["tool"], direct["argument_hint"]) == ("audit_query", "[json]")
+    assert (plain["targets"][0]["dispatch"], plain["argument_hint"]) == (None, "[from] [to]")
+    last_lines = box.cli("show", "audit-log", "-t", "cmagent").out.splitlines()[-2:]
+    assert [line.split() for line in last_lines] == [
+        ["dispatch", "in", "mode", "calls"],
+        ["cmagent", "tool", "audit_query"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("fields", "rules"),
+    [
+        ("", ["unreachable-skill"]),
+        ("user-invocable: false", ["unreachable-skill"]),
+        ("paths: src/*.rs", ["unreachable-skill"]),
+        ("activation:\n  keywords: []\n  exclude_keywords: [tide]", ["unreachable-skill"]),
+        ("user-invocable: true", []),
+        ("activation:\n  keywords: [tide]", []),
+        ("activation:\n  tags: [tide]", []),
+        ("activation:\n  patterns: [tide]", []),
+        ("user_invocable: true", ["misspelt-field"]),
+        ("activation: tide", ["wrong-type"]),
+        ("activation:\n  keywords: tide", ["wrong-type"]),
+    ],
+)
+def test_a_skill_needs_a_command_or_words_that_activate_it(box, fields, rules):
+    install(box, "tides", fields)
+    found = box.check(str(box.path(ROOT)), "--user")
+    assert [finding["rule"] for finding in found] == rules
+    assert all(
+        finding["severity"] == "warning" for finding in found if finding["rule"] == "unreachable-skill"
+    )
+
+
+def test_a_skill_for_other_agents_is_not_warned_that_cmagent_would_never_use_it(box):
+    box.write({"tide-table/SKILL.md": sample()})
+    assert box.spots() == []
+    assert box.spots("-t", "all") == [("unreachable-skill", "info", "tide-table")]
+    assert box.spots("-t", "cmagent") == [("unreachable-skill", "warning", "tide-table")]

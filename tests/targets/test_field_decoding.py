@@ -79,7 +79,7 @@ def test_nested_key_is_suggested(box):
 
 
 def test_a_plural_of_another_shape_is_not_a_typo(box):
-    box.write({LOOSE: sample("shells: [a, b]")})
+    box.write({LOOSE: sample("user-invocable: true\nshells: [a, b]")})
     assert box.spots("--target", "cmagent") == [("unknown-field", "info", "shells")]
 
 
@@ -130,7 +130,7 @@ def test_a_field_that_agents_define_differently_is_judged_by_the_one_it_is_for(b
     ],
 )
 def test_each_glob_is_judged_by_itself(box, paths, bad):
-    box.write({LOOSE: sample(f"paths: {paths}")})
+    box.write({LOOSE: sample(f"user-invocable: true\npaths: {paths}")})
     assert box.spots("--target", "cmagent") == [("invalid-glob", "error", pattern) for pattern in bad]
 
 

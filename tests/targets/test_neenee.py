@@ -81,3 +81,49 @@ def test_a_bom_hides_the_frontmatter(box):
 def test_a_clash_within_one_root_is_said_to_be_a_race(box):
     box.write({f"{ROOT}/{folder}/SKILL.md": sample(body=folder) for folder in "ab"})
     assert ["undefined" in skill["reason"] for skill in box.listed("neenee")] == [True, True]
+
+
+def test_the_listing_starts_with_the_lowest_root_and_a_winner_keeps_its_losers_place(box):
+    config = '[skills]\npaths = ["~/team"]\nurls = ["https://example.com/s"]\ndisabled = ["off"]\n'
+    skills = {
+        "~/.cache/neenee/skills/remote/s": ["far"],
+        "~/.agents/skills": ["shared", "zulu"],
+        "~/team": ["off"],
+        ROOT: ["alpha", "shared"],
+    }
+    for root, names in skills.items():
+        box.write({f"{root}/{name}/SKILL.md": sample(name=name, description=f"In {root}") for name in names})
+    box.write({"~/.config/neenee/config.toml": config, f"{ROOT}/bare/SKILL.md": "Body."})
+    box.write({"~/.agents/skills/alpha/SKILL.md": sample("tags: broken", name="alpha")})
+    assert box.cli("catalog", "-t", "neenee", "--format", "json").json["text"].split("\n") == [
+        "Available skills:",
+        *("- [remote] far", "  In ~/.cache/neenee/skills/remote/s"),
+        *("- [repo] shared", f"  In {ROOT}"),
+        *("- [user] zulu", "  In ~/.agents/skills"),
+        *("- [extra] off (disabled)", "  In ~/team"),
+        *("- [repo] alpha", f"  In {ROOT}"),
+        *("- [repo] bare", "  No description"),
+    ]
+    turn = box.run("neenee", "@alpha @zulu @off @shared")
+    assert [skill["name"] for skill in turn["skills"]] == ["shared", "zulu", "alpha"]
+    assert "`off` is mentioned but not loaded" in turn["notes"][0]
+
+
+def test_a_disabled_skill_can_be_printed_although_it_hides_another(box):
+    box.write({f"{root}/tide-table/SKILL.md": sample(body=root) for root in (ROOT, "~/.agents/skills")})
+    box.write({"~/.config/neenee/config.toml": '[skills]\ndisabled = ["tide-table"]\n'})
+    assert box.run("neenee", "/skill tide-table")["skills"][0]["prompt"].strip() == ROOT
+
+
+@pytest.mark.parametrize(
+    ("field", "status"),
+    [
+        ("name:", "active"),
+        ("tags:", "active"),
+        ("policy: {}", "active"),
+        ('name: ""', "rejected"),
+        ("dependencies: [{type: mcp}]", "rejected"),
+    ],
+)
+def test_empty_and_partial_fields(box, field, status):
+    assert states(box.write({f"{ROOT}/folder/SKILL.md": f"---\n{field}\n---\nBody."})) == {"folder": status}

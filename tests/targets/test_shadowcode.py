@@ -92,6 +92,10 @@ def test_operative_fields_are_refused_in_its_own_folders(box, field, root, statu
         sample().replace("\n---", "\n--- "),
         "---\nname: a\nBody.",
         "---\n---\nBody.",
+        "---\n# A comment\n---\nBody.",
+        "---\ndescription:\n---\nBody.",
+        sample("user-invocable: yes"),
+        sample(body="A\0B"),
     ],
 )
 def test_rejections(box, text):
@@ -116,3 +120,25 @@ def test_links_stay_inside_the_project(box):
     links = {"a": "../../lib/a", "b.md": "../../inside.md", "c.md": str(box.path("~/outside.md"))}
     box.write({f".shadow/skills/{name}": {"symlink": target} for name, target in links.items()})
     assert [status for status, _ in states(box)] == ["rejected", "active", "rejected"]
+
+
+@pytest.mark.parametrize("path", [".shadow/commands/note.yaml", f"{PROFILE}/commands/note.yml"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name: other\ndescription: Takes notes\nprompt: Note {{args}}",
+        "---\nname: other\nprompt: Note {{args}}",
+        "---\nname: other\nmodel: large\nprompt: {{args}}\n---",
+    ],
+)
+def test_a_legacy_yaml_command_is_plain_text(box, path, text):
+    box.write({path: text})
+    assert box.check(str(box.path(path)), "--user") == []
+    assert states(box) == [("active", "/note")]
+    assert box.run("shadowcode", "/note it")["skills"][0]["prompt"] == text.replace("{{args}}", "it")
+
+
+def test_empty_optional_fields_and_a_plugins_name_are_accepted(box):
+    box.write({".shadow/skills/sea--tide.md": '---\nalias: ""\nmode: ""\nargument-hint: [a, b]\n---\nBody.'})
+    assert states(box) == [("active", "/sea--tide")]
+    assert box.run("shadowcode", "/sea--tide")["mode"] is None

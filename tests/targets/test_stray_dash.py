@@ -7,7 +7,8 @@ RUN = "hooks:\n      - type: command\n        command: make"
 
 
 def skill(hooks):
-    return f"---\nname: ship\ndescription: Ships it. Use when asked to.\nhooks:\n{hooks}\n---\nShip it.\n"
+    fields = f"user-invocable: true\nhooks:\n{hooks}"
+    return f"---\nname: ship\ndescription: Ships it. Use when asked to.\n{fields}\n---\nShip it.\n"
 
 
 @pytest.mark.parametrize(

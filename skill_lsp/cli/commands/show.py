@@ -9,6 +9,7 @@ from skill_lsp.cli.options import named_targets
 from skill_lsp.cli.parallel import map_on_all_cores
 from skill_lsp.cli.path_arguments import path_argument
 from skill_lsp.cli.terminal import Painter, as_json, print_error, printable, table
+from skill_lsp.document.source import Document
 from skill_lsp.files.paths import on_disk
 from skill_lsp.resolver.preview import preview
 from skill_lsp.resolver.project import Project
@@ -51,11 +52,21 @@ def run(options: argparse.Namespace) -> int:
         name: entries[name][1].text if name in entries else None
         for name in ("description", *_DESCRIBING_FIELDS)
     }
+    about["argument_hint"] = _written_hint(document)
     rows = [_row(one) for one in results]
     facts = {"path": file.path, **about, "targets": rows}
     shown_path = project.layout.environment(project.folder).short_path(file.path)
     print(as_json(facts) if options.format == "json" else _as_text(shown_path, about, rows))
     return 0
+
+
+def _written_hint(document: Document) -> str | None:
+    """Without quotes, `[file]` is a list to YAML, so a hint that is not text is given as it is written."""
+    header = document.frontmatter
+    if header is None or "argument-hint" not in header.entries:
+        return None
+    value = header.entries["argument-hint"][1]
+    return value.text if value.kind == "scalar" else header.span(value).of(document.text)
 
 
 def _locate(project: Project, wanted: str, targets: list[str]) -> str | None:
@@ -77,12 +88,14 @@ def _locate(project: Project, wanted: str, targets: list[str]) -> str | None:
 
 
 def _row(one: TargetResult) -> dict[str, Any]:
+    turn = preview(one).turn
     return {
         "target": one.target.id,
         **entry_json(one.entry),
         **one.as_json(),
         "ignored_fields": one.ignored_fields,
-        "hooks": [hook._asdict() for hook in preview(one).turn.hooks],
+        "hooks": [hook._asdict() for hook in turn.hooks],
+        "dispatch": turn.dispatch and turn.dispatch._asdict(),
     }
 
 
@@ -95,7 +108,7 @@ def _as_text(path: str, about: dict[str, str | None], rows: list[dict[str, Any]]
     paint = Painter()
     lines = [paint(printable(path), "bold")]
     lines += [
-        f"{paint(name + ':', 'dim')} {printable(' '.join(value.split()))}"
+        f"{paint(name.replace('_', ' ') + ':', 'dim')} {printable(' '.join(value.split()))}"
         for name, value in about.items()
         if value
     ]
@@ -115,6 +128,8 @@ def _as_text(path: str, about: dict[str, str | None], rows: list[dict[str, Any]]
         lines.append(
             paint("* if it were installed: the file is not in a folder that this agent reads", "dim")
         )
+    if direct := [(row["target"], "tool", row["dispatch"]["tool"]) for row in rows if row["dispatch"]]:
+        lines += ["", table(("dispatch in", "mode", "calls"), direct)]
     hooks = [(row["target"], hook) for row in rows for hook in row["hooks"]]
     if hooks:
         cells_of_hooks = [

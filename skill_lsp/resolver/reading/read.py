@@ -42,6 +42,8 @@ def read(document: Document, parsing: Parsing, schema: Field, *, expects_header:
     """`expects_header` is false for a kind of file that often has none, such as a command."""
     if problem := _file_problem(document, parsing):
         return Reading(None, _whole(document), [problem], gives_up=True)
+    if parsing.is_plain_text:
+        return Reading(None, _whole(document), [])
     split = document.split(parsing.fences)
     if split is None:
         reading = _read_without_header(document, parsing, schema, expects_header)

@@ -27,6 +27,7 @@ _FALLBACK_BYTES, _LISTED_SKILLS, _SEARCH_RESULTS = 160, 60, 30
 _FIELD_POINTS = {"cwe_ids": 12, "owasp_id": 12, "tags": 6, "tech_stack": 6, "triggers": 5, "category": 4}
 _WHOLE_NAME_POINTS, _NAME_POINTS, _DESCRIPTION_POINTS = 100, 10, 2
 _CREDENTIALS = one_of(".ssh/id_", ".aws/credentials", "api_key", "api key", "apikey") | one_of(".env") + r"\b"
+_HUB_VERBS = ("search", "browse", "install", "add")
 _BUNDLED = frozenset(
     "browser-automation code-review git-workflow owasp-access-control owasp-authentication owasp-injection "
     "owasp-ssrf pentest-recon pentest-reporting research-a-topic shell-safely systematic-debugging "
@@ -140,7 +141,11 @@ class Antares(Agent):
         disable(entries, strings(settings, "disabled"), "`skills.disabled` in Antares' config")
         for entry in active(entries):
             is_configured = entry.candidate.root.walk == _WALK
-            if (
+            if setting(settings, "enabled") is False:
+                entry.deactivate(
+                    "disabled", "All skills are off: `skills.enabled` is false in Antares' config"
+                )
+            elif (
                 is_configured
                 and entry.fields.get("enabled") is False
                 and not setting(settings, "frontmatter_migrated")
@@ -166,6 +171,13 @@ class Antares(Agent):
             turn.fail("Antares has no command for a skill. Its model reads the catalogue, and picks one.")
             return
         query = typed[1] if typed else turn.message
+        if typed and query.partition(" ")[0] in _HUB_VERBS:
+            turn.notes.append("This command goes to the online hub, and not to the installed skills.")
+            return
+        if typed:
+            turn.notes.append(f"The command shows: {_installed(entries, query.lower()) or 'nothing'}.")
+        if not query.strip():
+            return
         scored = [(_search_score(entry, query.lower().split()), entry.name) for entry in active(entries)]
         ranked = sorted((-score, name) for score, name in scored if score is not None)[:_SEARCH_RESULTS]
         found = ", ".join(f"{name} ({-score})" for score, name in ranked) or "nothing"
@@ -173,6 +185,15 @@ class Antares(Agent):
             "No message loads a skill in Antares. Its model picks from the catalogue, or searches."
         )
         turn.notes.append(f"A search for these words finds: {found}.")
+
+
+def _installed(entries: list[Entry], wanted: str) -> str:
+    """What `/skills` shows the user, which includes the skills that are switched off."""
+    return ", ".join(
+        entry.name if entry.status == "active" else f"{entry.name} (off)"
+        for entry in sorted(entries, key=lambda entry: entry.name)
+        if entry.status in ("active", "disabled") and wanted in f"{entry.name} {entry.description}".lower()
+    )
 
 
 def _search_score(entry: Entry, words: list[str]) -> int | None:

@@ -1,11 +1,11 @@
 """The Inference Gateway CLI, from its guide and its source. The model reads a skill's file itself."""
 
-import os
 import re
 
 from skill_lsp.document.frontmatter.fences import Fences
 from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml.dialects.dialect import GO_YAML
+from skill_lsp.files.paths import name_of, parent
 from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.calling.syntax import CommandSyntax
 from skill_lsp.targets.calling.turn import Segment, Turn, Via
@@ -22,7 +22,10 @@ from skill_lsp.targets.target import register
 from skill_lsp.text.wording import code
 
 _LISTING_BYTES, _PREAMBLE_BYTES = 4000, 326
-_CALL = r"(?<!\S)/(?:[a-z0-9-]+:)?([a-z0-9-]+)|\buse\s+(?:the\s+)?([a-z0-9-]+)\s+skill\b"
+_COMMAND = r"(?<!\S)/(?:[a-z0-9-]+:(?=[a-z0-9-]+(?!\S)))?([a-z0-9-]+)"
+_PHRASE = r"\buse\s+(?:the\s+)?([a-z0-9-]+)\s+skill\b"
+# The spellings that Go takes for a boolean, in lower case.
+_TRUE, _FALSE = ("1", "t", "true"), ("0", "f", "false")
 
 _WALK = Walk(hidden=True, folder_links=False)
 _BUILTINS = frozenset(
@@ -70,23 +73,26 @@ class Infer(Agent):
             for name in strings(plugin, "name")
         ]
 
-    def _setting(self, env: Environment, name: str) -> object:
+    def _setting(self, env: Environment, *keys: str) -> object:
         """The variable overrides the project's file, which overrides the user's."""
-        if (value := env.variables.get(f"INFER_AGENT_SKILLS_{name.upper()}")) is not None:
-            return int(value) if re.fullmatch("[0-9]{1,9}", value) else re.split(r"[,\s]+", value)
-        in_project = f"{env.project}/config.yaml"
-        if not os.path.exists(in_project):
-            in_project = f"{env.project}/.infer/config.yaml"
-        paths = in_project, self.user_path(env, ".infer/config.yaml")
-        values = [setting(env.config(path), "agent", "skills", name) for path in paths]
+        if value := env.variables.get(f"INFER_AGENT_SKILLS_{'_'.join(keys).upper()}"):
+            return int(value) if re.fullmatch("[0-9]{1,9}", value) else value
+        in_project = (
+            "config.yaml" if env.disk.listing(env.project).has("config.yaml") else ".infer/config.yaml"
+        )
+        paths = f"{env.project}/{in_project}", self.user_path(env, ".infer/config.yaml")
+        values = [setting(env.config(path), "agent", "skills", *keys) for path in paths]
         return next((value for value in values if value is not None), None)
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
-        disable(
-            entries, strings(self._setting(env, "disabled_skills")), "`disabled_skills` in infer's config"
-        )
+        names = re.split(r"[,\s]+", " ".join(strings(self._setting(env, "disabled_skills"))))
+        disable(entries, names, "`disabled_skills` in infer's config")
         first_wins(entries, env)
+        is_off = str(self._setting(env, "enabled")).lower() in _FALSE
         for entry in active(entries):
+            if is_off:
+                entry.deactivate("disabled", "All skills are off: infer's `agent.skills.enabled` is false")
+                continue
             entry.command = f"/{entry.name}"
             if entry.name in self.commands.builtins:
                 replace_builtin(entry, entry.command)
@@ -96,6 +102,13 @@ class Infer(Agent):
         budget = configured if isinstance(configured, int) else _LISTING_BYTES
         lines = (ListingLine(e, _listing_text(e.name, e.description, e.candidate)) for e in active(entries))
         listing = fill(lines, budget=budget if budget > 0 else None, unit="bytes", reserved=_PREAMBLE_BYTES)
+        if left_out := sum(line.text is None for line in listing.lines):
+            count = (
+                f"... ({left_out} more skills not expanded - run `infer skills search <term>` to find one)"
+            )
+            listing = listing._replace(closing=count if left_out == len(listing.lines) else f"\n{count}")
+        if str(self._setting(env, "discovery", "enabled")).lower() in _TRUE:
+            listing = listing._replace(note="infer adds the skills of its online catalog after these.")
         return listing._replace(preamble="AVAILABLE SKILLS:\n")
 
     def expand(self, skill: ParsedSkill, arguments: str | None) -> list[Segment]:
@@ -103,9 +116,10 @@ class Infer(Agent):
 
     def respond(self, turn: Turn, entries: list[Entry]) -> None:
         loaded = {entry.name: entry for entry in active(entries)}
-        calls: dict[str, Via] = {}
-        for command, mention in re.findall(_CALL, turn.message.lower()):
-            calls.setdefault(command or mention, "command" if command else "mention")
+        message = turn.message.lower()
+        calls: dict[str, Via] = dict.fromkeys(re.findall(_COMMAND, message), "command")
+        for name in re.findall(_PHRASE, message):
+            calls.setdefault(name, "mention")
         for name, via in calls.items():
             if name in loaded:
                 turn.activate(loaded[name], via)
@@ -117,4 +131,7 @@ class Infer(Agent):
 
 
 def _listing_text(name: str, description: str, candidate: Candidate) -> str:
-    return f"- {name} ({candidate.root.scope}): {description}\n  Path: {candidate.path}"
+    root = candidate.root
+    is_shared = root.scope == "project" and name_of(parent(root.path)) == ".agents"
+    label = f"{root.plugin.name}:{name}" if root.plugin else name
+    return f"- {label} ({'agents' if is_shared else root.scope}): {description}\n  Path: {candidate.path}"

@@ -11,7 +11,7 @@ from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.calling.syntax import CommandSyntax
 from skill_lsp.targets.calling.turn import Turn, slash_command
 from skill_lsp.targets.catalog.entry import Entry, active
-from skill_lsp.targets.catalog.listing import ModelListing, fill, plain_line
+from skill_lsp.targets.catalog.listing import ListingLine, ModelListing, fill
 from skill_lsp.targets.catalog.precedence import clashes, disable, keep_any_one, shadow
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import Root, Walk
@@ -30,6 +30,9 @@ _XDG = {
     "config": ("XDG_CONFIG_HOME", ".config"),
     "cache": ("XDG_CACHE_HOME", ".cache"),
 }
+
+_REMOTE = "/skills/remote"
+_SCOPE_LABELS = {"user": "user", "configured": "extra", "extra": "extra"}
 
 _WALK = Walk(min_depth=0, max_depth=7)
 
@@ -67,7 +70,7 @@ class Neenee(Agent):
             *(Root(path, "configured", _WALK) for path in configured if path),
             Root(f"{data}/skills", "user", _WALK),
             *self.roots_of_user(env)[1:],
-            *([Root(f"{cache}/skills/remote", "user", _WALK)] if strings(skills, "urls") else []),
+            *([Root(f"{cache}{_REMOTE}", "user", _WALK)] if strings(skills, "urls") else []),
         ]
 
     def identify(self, skill: ParsedSkill) -> None:
@@ -94,17 +97,19 @@ class Neenee(Agent):
 
     def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
         note = "neenee's prompt has no listing. The model gets this one when it calls `list_skills`."
-        return fill(map(plain_line, active(entries)))._replace(note=note)
+        listing = fill(map(_listing_line, _registry(entries)))
+        return listing._replace(preamble="Available skills:\n", note=note)
 
     def respond(self, turn: Turn, entries: list[Entry]) -> None:
         known = {key: entry for entry in reversed(entries) for key in (entry.name, entry.path)}
-        known |= {entry.name: entry for entry in active(entries)}
+        registry = _registry(entries)
+        known |= {entry.name: entry for entry in registry}
         typed = slash_command(turn.message)
         if typed and typed[0] == "/skill":
             _print_skill(turn, typed[1], known.get(typed[1]))
             return
-        mentioned = [known.get(name or uri) for name, uri in re.findall(_MENTION, turn.message)]
-        for entry in dict.fromkeys(filter(None, mentioned)):
+        mentioned = {known.get(name or uri) for name, uri in re.findall(_MENTION, turn.message)}
+        for entry in filter(mentioned.__contains__, dict.fromkeys(registry + entries)):
             if entry.status != "active":
                 turn.notes.append(f"{code(entry.name)} is mentioned but not loaded. {entry.reason}.")
             elif _is_implicit(entry):
@@ -115,6 +120,26 @@ class Neenee(Agent):
                 )
         if typed and not turn.skills and typed[0][1:] in known:
             turn.fail(f"neenee has no command for a skill. Mention it as {code('@' + typed[0][1:])}.")
+
+
+def _registry(entries: list[Entry]) -> list[Entry]:
+    """The winners, disabled or not. The lowest root is read first, and a winner takes its loser's place."""
+    by_root: dict[str, list[Entry]] = {}
+    for entry in entries:
+        if entry.status != "rejected":
+            by_root.setdefault(entry.candidate.root.path, []).append(entry)
+    claims = [entry for in_root in reversed(by_root.values()) for entry in in_root]
+    winners = {entry.name: entry for entry in claims if entry.status != "shadowed"}
+    return [winners[name] for name in dict.fromkeys(entry.name for entry in claims)]
+
+
+def _listing_line(entry: Entry) -> ListingLine:
+    root = entry.candidate.root
+    is_remote = root.scope == "user" and root.path.endswith(_REMOTE)
+    scope = "remote" if is_remote else _SCOPE_LABELS.get(root.scope, "repo")
+    state = " (disabled)" if entry.status == "disabled" else ""
+    description = entry.description if entry.description.strip() else "No description"
+    return ListingLine(entry, f"- [{scope}] {entry.name}{state}\n  {description}")
 
 
 def _print_skill(turn: Turn, name: str, entry: Entry | None) -> None:

@@ -35,6 +35,7 @@ from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
 from skill_lsp.targets.schema import Quirks
 from skill_lsp.targets.target import register
+from skill_lsp.text.edits import Span
 from skill_lsp.text.faults import FILE_START, Effect, Fault, FaultKind, Problem
 from skill_lsp.text.units import cut, measure
 from skill_lsp.text.wording import code, counted, series
@@ -43,12 +44,13 @@ _MAX_FILES, _MAX_TOTAL_BYTES = 256, 2_000_000
 _MAX_ARGUMENT_BYTES, _MAX_EXPANDED_BYTES, _MAX_LOADED_BYTES = 32_000, 128_000, 32_000
 _LISTED_SKILLS, _LISTING_BYTES, _LISTED_DESCRIPTION_BYTES = 48, 6_000, 240
 _MAX_IMPORTS = 8
+_LEGACY_SUFFIXES = (".yaml", ".yml")
 _PROFILE = ".config/shadowcode/profile"
 
 _EXACT_FENCES = Fences(r"---\r?\n", r"\n---(?:\r?\n|\Z)")
 _FOLDERS = Walk(hidden=True, folder_links=False)
 _SKILLS = _FOLDERS._replace(flat=(".md",))
-_COMMANDS = _FOLDERS._replace(max_depth=0, flat=(".md", ".yaml", ".yml"), kind="command", exclusive=False)
+_COMMANDS = _FOLDERS._replace(max_depth=0, flat=(".md", *_LEGACY_SUFFIXES), kind="command", exclusive=False)
 _SHARED_ROOTS = {".agents/skills": _SKILLS, ".claude/commands": _COMMANDS, ".claude/skills": _FOLDERS}
 _PROFILE_ROOTS = {"commands": _COMMANDS, "skills": _SKILLS, **_SHARED_ROOTS}
 
@@ -150,12 +152,20 @@ class ShadowCode(Agent):
             candidates, key=lambda candidate: (len(candidate.parts) == 1, candidate.parts[0].lower())
         )
 
+    def parsing_for(self, candidate: Candidate, document: Document) -> Parsing:
+        is_legacy = candidate.path.endswith(_LEGACY_SUFFIXES)
+        return self.parsing._replace(is_plain_text=True) if is_legacy else self.parsing
+
     def identify(self, skill: ParsedSkill) -> None:
         super().identify(skill)
         skill.other_names = tuple(filter(None, [skill.fields.get("alias")]))
         skill.description = skill.fields.get("description", "Project workflow")
         skill.traits = _FileSize(len(skill.document.utf8))
         if skill.is_rejected:
+            return
+        if (nul := skill.document.text.find("\0")) >= 0:
+            cause = "The file has a NUL character"
+            skill.reject(FaultKind.NOT_UTF8, Span(nul, nul + 1), cause, "Remove it, or save as UTF-8.")
             return
         if skill.header and skill.header.root.kind != "map":
             remedy = "Add `name` and `description`, or remove both `---` lines."

@@ -26,6 +26,8 @@ class Parsing(NamedTuple):
 
     max_file_bytes: int | None = None
     needs_utf8: bool = True
+    # The whole file is the body, even where it looks like frontmatter.
+    is_plain_text: bool = False
     fences: Fences = OWN_LINES
     needs_header: bool = True
     # Finds a flaw in the frontmatter for which the target refuses the file, whatever the fields are.

@@ -71,6 +71,7 @@ def test_misspelt_tool(lint, rule, name):
 
 def test_only_a_near_miss_of_an_event_is_reported(lint):
     fields = "hooks:\n  - name: log\n    events: [on_sesion_end, on_high_tide]\n    command: date"
+    fields += "\nuser-invocable: true"
     assert lint(fields=fields, target="cmagent") == [("misspelt-event", "on_sesion_end")]
 
 

@@ -90,7 +90,7 @@ def test_each_agent_has_its_own_prices(lint):
 
 
 def test_no_arguments_without_a_command(lint):
-    assert lint("A table costs $2.", target="cmagent") == []
+    assert lint("A table costs $2.", "activation: {keywords: [table]}", target="cmagent") == []
     assert lint("A table costs $2.", "user-invocable: true", target="cmagent") == [
         ("accidental-placeholder", "$2")
     ]

@@ -21,6 +21,9 @@ def _check(subject: Subject) -> Iterator[Problem]:
     # A file with no frontmatter either has a finding for that.
     if not start or not _BLANK.match(text, start):
         return
+    # Every target takes the dashes, and what is between them, for the body.
+    if all(skill.body.start == 0 for skill in subject.skills):
+        return
     # A skill can exist for its hooks alone, and an agent that needs a body has said so in loading it.
     if not any(skill.rejection or "hooks" in skill.fields for skill in subject.skills):
         end = len(text.rstrip())

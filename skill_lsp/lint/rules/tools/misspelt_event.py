@@ -13,7 +13,7 @@ from skill_lsp.targets.loading.decode import FieldValue
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.faults import Problem
 
-_HOOK = "hooks:\n  - name: log\n    events: [{}]\n    command: date"
+_HOOK = "user-invocable: true\nhooks:\n  - name: log\n    events: [{}]\n    command: date"
 _EXAMPLE = Example("cmagent", sample(_HOOK.format("on_sesion_end")), sample(_HOOK.format("on_session_end")))
 
 

@@ -34,7 +34,8 @@ from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
 from skill_lsp.targets.schema import Quirks
 from skill_lsp.targets.target import register
-from skill_lsp.text.faults import FaultKind, Problem
+from skill_lsp.text.faults import Fault, FaultKind, Problem
+from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import code
 
 _COMMAND_LENGTH = 32
@@ -160,6 +161,15 @@ class Cmagent(Agent):
     def may_have_command(self, skill: ParsedSkill) -> bool:
         return bool(skill.fields.get("user-invocable"))
 
+    def lacks_trigger(self, skill: ParsedSkill) -> Fault | None:
+        criteria = (strings(skill.fields, "activation", name) for name in ("keywords", "tags", "patterns"))
+        if self.may_have_command(skill) or any(map(any, criteria)):
+            return None
+        if _has_failed_trigger(skill):
+            return None
+        cause = "The skill is not user-invocable, and has no `activation` keywords, tags or patterns"
+        return Fault(skill.span("name"), cause, "Add `user-invocable: true`, or `activation.keywords`.")
+
     def required_arguments(self, skill: ParsedSkill) -> str | None:
         # A tool that is called directly takes its input as JSON.
         return "{}" if skill.fields.get("command-dispatch") else None
@@ -196,6 +206,19 @@ class Cmagent(Agent):
         called = self.find_called(turn, entries)
         if turn.resolved:
             resolve(turn, called, active(entries))
+
+
+def _has_failed_trigger(skill: ParsedSkill) -> bool:
+    """An attempt to give the skill a command or an activation, whose fault has a finding of its own."""
+    triggers = ("user-invocable", "activation")
+    return bool(
+        skill.fields.get("command-dispatch")
+        or skill.fields.get("command-tool")
+        or any(map(skill.faults_in, triggers))
+        or any(
+            key.within[:1] == ("activation",) or near_miss(key.key.text, triggers) for key in skill.unknown
+        )
+    )
 
 
 def _folder_variables(skill: ParsedSkill) -> dict[str, str]:
