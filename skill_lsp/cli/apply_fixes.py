@@ -8,15 +8,16 @@ from skill_lsp.cli.options import from_here
 from skill_lsp.cli.terminal import Painter, as_json, print_error, printable
 from skill_lsp.lint.checker import Checker
 from skill_lsp.lint.fixes.fixer import Change, changes_to_write
+from skill_lsp.resolver.workspace import SkillFile
 from skill_lsp.text.lines import BOM
 from skill_lsp.text.masking import masked
 
 _LINE_STYLES = {"+": "good", "-": "error", "@": "dim"}
 
 
-def write_fixes(checker: Checker, *, unsafe: bool) -> tuple[int, bool]:
-    """How many files were changed, and whether any could not be."""
-    fixed, failed = 0, False
+def write_fixes(checker: Checker, *, unsafe: bool) -> tuple[list[SkillFile], bool]:
+    """For each file that was changed, the checked file that it belongs to; and whether any could not be."""
+    fixed, failed = [], False
     for skill, _, original, text in changes_to_write(checker, unsafe=unsafe):
         try:
             checker.workspace.disk.write(original.path, text, replacing=original.utf8)
@@ -27,7 +28,7 @@ def write_fixes(checker: Checker, *, unsafe: bool) -> tuple[int, bool]:
             # No fix is offered behind a link that leaves the project, so none has failed there.
             failed = failed or checker.workspace.disk.may_write(original.path)
         else:
-            fixed += 1
+            fixed.append(skill)
             checker.examine(skill)
     return fixed, failed
 
@@ -51,6 +52,10 @@ def show_fixes(checker: Checker, *, unsafe: bool, as_json_text: bool) -> int:
 def _diff(change: Change) -> Iterator[tuple[str, str]]:
     """Each line, and its ending."""
     path = from_here(change.real)
+    if change.skill.is_settings:
+        # They may hold credentials of any form.
+        yield printable(f"Files a/{path} and b/{path} differ"), "\n"
+        return
     for line in difflib.unified_diff(
         _lines(change.original.text), _lines(change.text), f"a/{path}", f"b/{path}"
     ):

@@ -53,6 +53,7 @@ class Disk:
         self._real_folders: dict[str, str] = {}
         self._buffers: dict[str, Document] = {}
         self._real_buffers: dict[str, Document] = {}
+        self._embedded: dict[str, Document] = {}
 
     @cached_property
     def git(self) -> "GitRecords":
@@ -69,6 +70,10 @@ class Disk:
             fault = _too_large(MAX_FILE_BYTES).fault if len(text) > MAX_FILE_BYTES else None
             self._buffers[path] = Document(path, "" if fault else text, unreadable=fault)
         self._real_buffers = {self.real(name): buffer for name, buffer in self._buffers.items()}
+
+    def embed(self, path: str, text: str) -> None:
+        """Give text that is written inside another file a path of its own, which no folder lists."""
+        self._embedded[path] = Document(path, text)
 
     def forget(self, path: str) -> None:
         """Drop what is cached about a file or folder that was made, moved or deleted."""
@@ -186,6 +191,8 @@ class Disk:
 
     def read(self, path: str) -> Document:
         """Never raises: a file that cannot be read gives a document that says why."""
+        if path in self._embedded:
+            return self._embedded[path]
         buffer = self._real_buffers.get(self.real(path)) if self._buffers else None
         if buffer and (path in self._buffers or self.may_read(path)):
             return buffer

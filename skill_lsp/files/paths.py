@@ -138,12 +138,6 @@ def _with_slashes(path: str) -> str:
     return ((drive.upper() if len(drive) == 2 else drive.lower()) + rest).rstrip("/")
 
 
-def paths_inside(folder: str, written: Iterable[str]) -> list[str]:
-    """Those of the paths, as a manifest in the folder gives them, that stay within it."""
-    paths = (joined(folder, path) for path in written if "\0" not in path)
-    return [path for path in paths if is_within(path, folder)]
-
-
 def is_network_path(written: str) -> bool:
     """Whether Windows could contact another machine, with the user's credentials, just to look it up."""
     return written[:4].replace("\\", "/").startswith(("//", "/??/"))

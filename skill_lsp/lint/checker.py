@@ -19,6 +19,7 @@ from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import Assignment, SkillFile, Workspace
 from skill_lsp.targets.catalog.entry import Summary
 from skill_lsp.targets.discovery.roots import Candidate
+from skill_lsp.targets.target import Target
 from skill_lsp.text.faults import FILE_START, FaultKind, Problem
 from skill_lsp.text.limits import MAX_FINDINGS_PER_FILE
 
@@ -77,7 +78,27 @@ class Checker:
             changed |= self.cross_checks[skill_set].settle_collisions()
             if self.sees_all:
                 changed |= self.cross_checks[skill_set].check_catalog()
-        return changed & self.files.keys()
+        return (changed | self._examine_settings()) & self.files.keys()
+
+    def _examine_settings(self) -> set[str]:
+        """The agents' settings that have turned out to be unusable, and have not been examined yet."""
+        failing = [skill_set for skill_set in self.cross_checks if skill_set.env.faults]
+        if not failing:
+            return set()
+        # An agent that only judges a library will be run in other projects, with their settings.
+        chosen = {one.skill_set for several in self._assignments.values() for one in several if one.is_chosen}
+        readers: dict[str, list[Target]] = {}
+        for skill_set in filter(chosen.__contains__, failing):
+            for path in sorted(skill_set.env.faults):
+                readers.setdefault(path, []).append(skill_set.target)
+        examined = set()
+        for path, targets in readers.items():
+            file = self.workspace.file_read_by(path, targets, is_settings=True)
+            known = self.files.get(file.real)
+            if known is None or (known.is_settings and len(known.readers) < len(file.readers)):
+                self.examine(file)
+                examined.add(file.real)
+        return examined
 
     def settle_collisions(self, real: str) -> set[str]:
         """The quick part of `settle`, for one file's skill sets. They stay unsettled."""
@@ -159,7 +180,9 @@ class Checker:
         if not problems:
             return []
         builder = self._builder(file)
-        builder.add(reported(problems), file.assignments[0].target, file.path)
+        builder.add(
+            reported(problems), file.readers[0] if file.readers else file.assignments[0].target, file.path
+        )
         return builder.findings()
 
     def _builder(self, file: SkillFile) -> FindingBuilder:
@@ -168,10 +191,7 @@ class Checker:
 
     def findings_on_other_files(self) -> list[Finding]:
         """Those that belong to no one skill."""
-        # An agent that only judges a library will be run in other projects, with their settings.
-        chosen = {one.skill_set for several in self._assignments.values() for one in several if one.is_chosen}
-        skill_sets = [skill_set for skill_set in self.cross_checks if skill_set in chosen]
-        return self._of_selected_rules(check_other_files(self.workspace, skill_sets, self.config_errors()))
+        return check_other_files(self.workspace, self.config_errors())
 
     def findings_by_baseline(self, chosen: str | None = None) -> dict[str, list[Finding]]:
         """All findings, by the path of the baseline that may accept them: `chosen`, or else the usual one."""

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol, TypeVar
 from skill_lsp.document.source import Document
 from skill_lsp.lint.active_rules import ActiveRules, FileChecks, active_rules
 from skill_lsp.lint.analyses.unknown_keys import likely_readers, readers_of
-from skill_lsp.lint.finding import Finding, FindingBuilder
+from skill_lsp.lint.finding import Finding, FindingBuilder, without_snippet
 from skill_lsp.lint.registry import Reported, reported
 from skill_lsp.lint.resources import check_resources
 from skill_lsp.lint.rule import Subject
@@ -46,6 +46,8 @@ class Report(NamedTuple):
 
 def examine(workspace: Workspace, file: SkillFile, drafts: Mapping[str, Document] | None = None) -> Report:
     """`drafts` has, by real path, texts to use in place of the skill's saved files."""
+    if file.readers:
+        return _examine_config(workspace, file, drafts)
     document = (drafts and drafts.get(file.real)) or workspace.disk.read(file.path)
     package = Package(file.candidates, workspace.disk, drafts)
     guesses = workspace.guesses(file, document)
@@ -126,6 +128,30 @@ def _excusing_tool_settings(skill: Skill, problem: Problem) -> Problem:
                 remedy = "The specification allows only text here, but a tool may need this."
                 return fault._replace(remedy=remedy, fix=None).costing("harmless")
     return problem
+
+
+def _examine_config(workspace: Workspace, file: SkillFile, drafts: Mapping[str, Document] | None) -> Report:
+    """A manifest, or an agent's settings."""
+    layout = workspace.layout
+    document = (drafts and drafts.get(file.real)) or layout.agent_configs.document(file.path)
+    builder = FindingBuilder(document, file.context.config, Package((), workspace.disk, drafts).read)
+    if file.is_settings:
+        for fault in layout.agent_configs.faults_in(file.path, document):
+            # The agent may still read a file that skill-lsp did not.
+            is_malformed = fault.kind is FaultKind.MALFORMED_AGENT_CONFIG
+            problem = fault.costing("alters", "miss all of this file's settings" if is_malformed else "")
+            for target in file.readers:
+                builder.add(reported([problem]), target, file.path)
+        return Report(list(map(without_snippet, builder.findings())), find_comments(document), {}, [])
+    from skill_lsp.lint.manifests import read_manifest
+
+    reading, is_sample = read_manifest(workspace, file, drafts), layout.is_sample(file.path)
+    for target, problem in reading.problems[:_CAP]:
+        builder.add(reported([problem]), target, file.path, is_sample=is_sample)
+    for hooks in reading.hooks:
+        problems = _check_values(hooks, active_rules(file.settings.levels))
+        builder.add(problems, hooks.target, file.path, is_sample=is_sample)
+    return Report(builder.findings(), find_comments(document), {}, [])
 
 
 def _run(checks: Mapping[str, _Check[Checked]], checked: Checked) -> list[Reported]:

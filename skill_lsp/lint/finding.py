@@ -13,7 +13,7 @@ from skill_lsp.resolver.roles import Role, is_chosen
 from skill_lsp.resolver.workspace import Assignment
 from skill_lsp.targets.target import Target
 from skill_lsp.text.edits import Fix, Span
-from skill_lsp.text.faults import Related
+from skill_lsp.text.faults import FILE_START, Related
 from skill_lsp.text.lines import rest_of_line
 from skill_lsp.text.masking import masked_excerpt
 
@@ -174,6 +174,11 @@ class FindingBuilder:
         lines = self._document.lines
         line = lines.line_span(lines.position(span.start)[0])
         return LinkInSkill(path, span, _snippet(self._document, line, span))
+
+
+def without_snippet(finding: Finding) -> Finding:
+    """Settings may hold credentials of any form, so none of their text is shown."""
+    return finding._replace(snippet=Snippet("", FILE_START))
 
 
 def without_minor_repeats(findings: list[Finding]) -> list[Finding]:

@@ -1,41 +1,30 @@
-"""Findings that belong to no one skill: on folders, configs and agents' settings."""
+"""Findings that belong to no one skill: on folders and on skill-lsp's own configs."""
 
 from collections.abc import Iterable, Iterator
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.disk import link_leaves_project
 from skill_lsp.files.paths import parent
-from skill_lsp.lint.finding import Finding, FindingBuilder, Snippet
+from skill_lsp.lint.finding import Finding, FindingBuilder, without_snippet
 from skill_lsp.lint.registry import reported
 from skill_lsp.lint.suppression import find_comments, is_silenced
 from skill_lsp.resolver.config import ConfigError
 from skill_lsp.resolver.layout import Layout
-from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import Workspace
 from skill_lsp.targets.registry import STANDARD
 from skill_lsp.targets.target import Target
 from skill_lsp.text.faults import FILE_START, FaultKind, Problem
 
 
-def check_other_files(
-    workspace: Workspace, skill_sets: Iterable[SkillSet], config_errors: Iterable[ConfigError]
-) -> list[Finding]:
+def check_other_files(workspace: Workspace, config_errors: Iterable[ConfigError]) -> list[Finding]:
     layout = workspace.layout
     findings = []
     for path, problem in _of_whole_files(workspace):
         findings += findings_in(Document(path, ""), [(problem, STANDARD)], layout)
-    in_text: dict[str, list[tuple[Problem, Target]]] = {}
     for error in config_errors:
-        in_text[error.path] = [(error.fault.costing("rejects"), STANDARD)]
-    for skill_set in skill_sets:
-        for path, fault in sorted(skill_set.env.faults.items()):
-            # The agent may still read a file that skill-lsp did not.
-            is_malformed = fault.kind is FaultKind.MALFORMED_AGENT_CONFIG
-            problem = fault.costing("alters", "miss all of this file's settings" if is_malformed else "")
-            in_text.setdefault(path, []).append((problem, skill_set.target))
-    for path, problems in in_text.items():
-        read = layout.agent_configs.document if path in layout.agent_configs.paths else layout.disk.read
-        findings += findings_in(read(path), problems, layout)
+        findings += findings_in(
+            layout.disk.read(error.path), [(error.fault.costing("rejects"), STANDARD)], layout
+        )
     return findings
 
 
@@ -44,12 +33,7 @@ def findings_in(document: Document, problems: list[tuple[Problem, Target]], layo
     for problem, target in problems:
         builder.add(reported([problem]), target, document.path)
     comments = find_comments(document)
-    # Settings may hold credentials of any form, so none of their text is shown.
-    return [
-        finding._replace(snippet=Snippet("", FILE_START))
-        for finding in builder.findings()
-        if not is_silenced(finding, comments)
-    ]
+    return [without_snippet(finding) for finding in builder.findings() if not is_silenced(finding, comments)]
 
 
 def _of_whole_files(workspace: Workspace) -> Iterator[tuple[str, Problem]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
 
+from skill_lsp.document.json.reader import json_in
 from skill_lsp.document.search import matches
 from skill_lsp.document.source import Document
 from skill_lsp.document.yaml.entries import entry_at
@@ -18,7 +19,7 @@ from skill_lsp.text.limits import MAX_SUPPRESSIONS_PER_FILE
 from skill_lsp.text.lines import line_around
 
 _COMMENT = (
-    r"(?:#|//|<!--)[ \t]*"
+    r'(?:#|//|<!--|"\$comment"[ \t]*:[ \t]*")[ \t]*'
     + one_of("skill-lsp:")
     + r"[ \t]*ignore(?P<file>-file)?(?![\w-])(?:\[(?P<rules>[^\]\n]{0,1000})\])?"
 )
@@ -59,13 +60,18 @@ def find_comments(document: Document) -> list[Suppression]:
     for match in islice(matches(document, _COMMENT), MAX_SUPPRESSIONS_PER_FILE):
         is_markdown = has_markdown(document)
         in_body = is_markdown and match.start() >= document.body.start
+        is_json = match[0].startswith('"')
         if in_body != match[0].startswith("<!--") or (is_markdown and match[0].startswith("//")):
+            continue
+        if is_json and not document.path.endswith(".json"):
             continue
         if in_body and code_at(document, match.start()):
             continue
         line = line_around(text, match.start())
         if match["file"]:
             scope = None
+        elif is_json:
+            scope = _map_around(document, match.start())
         elif text[line.start : match.start()].strip():
             scope = line
         else:
@@ -79,6 +85,13 @@ def find_comments(document: Document) -> list[Suppression]:
 
 def has_markdown(document: Document) -> bool:
     return document.path.lower().endswith(_MARKDOWN)
+
+
+def _map_around(document: Document, offset: int) -> Span | None:
+    """The innermost JSON object at the offset, unless that is the whole file."""
+    header = json_in(document).header
+    maps = [node for node in header.nodes[1:] if node.kind == "map"] if header else []
+    return next((Span(node.start, node.end) for node in maps[::-1] if node.start < offset < node.end), None)
 
 
 def _block_at(document: Document, offset: int) -> Span:

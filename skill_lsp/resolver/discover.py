@@ -76,6 +76,8 @@ class Discovery:
 
 def _walk(root: Root, disk: Disk) -> Iterator[Candidate]:
     """Depth first, in the order of their paths. Includes those that the root's walk would miss."""
+    if root.only:
+        return iter([Candidate.at(f"{root.path}/{root.only}", root, (root.only,), disk)])
     walk = root.walk
     extra_depth = _EXTRA_DEPTH if walk.exclusive else 0
     max_depth = min(max(walk.max_depth, walk.flat_depth) + extra_depth, _MAX_DEPTH)

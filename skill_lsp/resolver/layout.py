@@ -1,7 +1,7 @@
 """For each folder: its project, its config, and the agents' roots that contain it."""
 
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 from skill_lsp.files.access import Access, Signs
@@ -9,6 +9,7 @@ from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import home_folder, is_within, lineage, parent, shown
 from skill_lsp.resolver.config import CONFIG_FILES, PYPROJECT, Config, mentions_our_table, read_config
 from skill_lsp.resolver.discover import Discovery
+from skill_lsp.resolver.publications import PLUGIN_MARKERS, Publications
 from skill_lsp.resolver.samples import holds_samples
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.targets.config_files import ConfigFiles
@@ -23,9 +24,10 @@ AGENT_FOLDERS = frozenset(
     for target in TARGETS.values()
     for root in [*target.locations.project_roots, *filter(target.locations.owns, target.locations.user_roots)]
 )
-_MANIFESTS = [(manifest, target) for target in TARGETS.values() for manifest in target.locations.manifests]
-_MANIFEST_NAMES = frozenset(manifest.partition("/")[0] for manifest, _ in _MANIFESTS)
-_MARKER_NAMES = frozenset([".git", BASELINE_FILE, *CONFIG_FILES, *_MANIFEST_NAMES])
+_MANIFEST_NAMES = frozenset(
+    manifest.partition("/")[0] for target in TARGETS.values() for manifest in target.locations.manifests
+)
+_MARKER_NAMES = frozenset([".git", BASELINE_FILE, *CONFIG_FILES, *PLUGIN_MARKERS])
 _LIBRARY = Walk(any_case=True, hidden=True, exclusive=False)
 _LONE_SKILL = _LIBRARY._replace(min_depth=0, max_depth=0)
 
@@ -79,6 +81,9 @@ class Layout:
         """
         self.disk = disk
         self.agent_configs = ConfigFiles(disk)
+        self.publications = Publications(disk, self.agent_configs)
+        # One for each plugin whose folder has been entered.
+        self.plugin_sets: list[SkillSet] = []
         self._real_home = home_folder()
         user = Environment(disk, self.agent_configs, self._real_home, self._real_home, os.environ)
         own_roots = [
@@ -99,7 +104,7 @@ class Layout:
         self._default_config = config or Config()
         self._default_config.switch_on(rules_on)
         self._contexts: dict[str, FolderContext] = {}
-        self._roots_by_path: dict[str, dict[Target, EnclosingRoot]] = {}
+        self._roots_by_path: dict[str, dict[Hashable, EnclosingRoot]] = {}
         self._skill_sets: dict[tuple[object, ...], SkillSet] = {}
         self._loose_sets: dict[tuple[Root, bool], dict[Target, SkillSet]] = {}
         self._ancestors_of_roots: set[str] = set()
@@ -130,7 +135,7 @@ class Layout:
         return bool(self.at(parent(path)).has_samples) and path not in self._named
 
     def leads_to_root(self, folder: str) -> bool:
-        return folder in self._ancestors_of_roots
+        return folder in self._ancestors_of_roots or folder in self.publications.ways_to_plugins
 
     def environment(self, project: str) -> Environment:
         return Environment(self.disk, self.agent_configs, project, *self._user, is_live=self._is_live)
@@ -183,6 +188,8 @@ class Layout:
             context = context._replace(project=folder)
         if has_markers and (folder == context.project or folder != self._real_home):
             context = self._with_settings_in(folder, context)
+            self.publications.open(folder)
+        if has_markers or folder in self.publications.ways_to_plugins:
             self._register_plugins(folder)
         if is_repository or folder in self._projects or folder in self._named:
             context = context._replace(has_samples=False)
@@ -285,18 +292,15 @@ class Layout:
                     self._register(skill_set, root, base)
 
     def _register_plugins(self, folder: str) -> None:
-        listing = self.disk.listing(folder)
-        for manifest, target in _MANIFESTS:
-            key = (target, folder, "plugin")
-            if key in self._skill_sets or not listing.has(manifest.partition("/")[0]):
-                continue
-            if os.path.isfile(f"{folder}/{manifest}"):
-                env = self.environment(folder)
-                skill_set = self._skill_sets[key] = SkillSet(
-                    target, env, target.plugin_roots(folder, env), self.discovery
-                )
-                for root in skill_set.roots:
-                    self._add_root(EnclosingRoot(skill_set, root, f"in a plugin with `{manifest}`"))
+        # Of several that share a file, the last counts.
+        for published in sorted(self.publications.plugins_at(folder), key=lambda one: not one.plugin.refusal):
+            skill_set = SkillSet(
+                published.target, self.environment(folder), published.plugin.roots, self.discovery
+            )
+            self.plugin_sets.append(skill_set)
+            for root in skill_set.roots:
+                if not (root.declared and root.declared.is_embedded):
+                    self._add_root(EnclosingRoot(skill_set, root, published.why))
 
     def _register(self, skill_set: SkillSet, root: Root, base: str | None) -> None:
         """`base` is the project or home folder that the root's usual path starts from."""
@@ -315,6 +319,8 @@ class Layout:
     def _add_root(self, enclosing: EnclosingRoot) -> None:
         if enclosing.root.path not in self._roots_by_path:
             self._ancestors_of_roots.update(lineage(enclosing.root.path))
-        self._roots_by_path.setdefault(enclosing.root.path, {}).setdefault(
-            enclosing.skill_set.target, enclosing
-        )
+        # A target's own root comes first and stays. Any number of its plugins can share a folder.
+        skill_set, root = enclosing.skill_set, enclosing.root
+        roots = self._roots_by_path.setdefault(root.path, {})
+        if skill_set.target not in roots:
+            roots[(skill_set, root.only) if root.plugin else skill_set.target] = enclosing

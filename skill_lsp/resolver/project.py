@@ -12,6 +12,7 @@ from skill_lsp.resolver.load import is_meant_as_skill
 from skill_lsp.resolver.mapper import Mapper
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import SkillFile, Workspace
+from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.discovery.roots import SKILL_FILE, Root, Walk
 from skill_lsp.targets.registry import STANDARD, TARGETS, targets_named
 from skill_lsp.targets.target import Target
@@ -65,8 +66,11 @@ class Project:
                 for entry in arranged[skill_set].entries
                 if self._is_own(entry.path)
             ]
-            entries = {entry.candidate.real: entry for entry in own + arranged[installed].entries}
-            self._catalogs[target] = Catalog(target, installed.env, list(entries.values()))
+            for entry in active(own):
+                if reason := self.layout.publications.why_left_out(target, entry.candidate, self.folder):
+                    entry.deactivate("disabled", reason)
+            entries = _merged(own, arranged[installed].entries)
+            self._catalogs[target] = Catalog(target, installed.env, entries)
         return [self._catalogs[target] for target in targets]
 
     def _skill_sets(self, target: Target) -> list[SkillSet]:
@@ -82,7 +86,8 @@ class Project:
             for assignment in file.assignments
             if assignment.skill_set is not installed
         )
-        return [*dict.fromkeys(loose), installed]
+        plugins = [] if has_roots else [one for one in self.layout.plugin_sets if one.target is target]
+        return [*dict.fromkeys([*loose, *plugins]), installed]
 
     def _is_own(self, path: str) -> bool:
         return is_within(path, self.folder) and not self.config.excludes(path)
@@ -108,6 +113,18 @@ class Project:
         return {
             target for file in workspace.files_in(folders) for target in _targets_of_file(workspace, file)
         }
+
+
+def _merged(own: list[Entry], installed: list[Entry]) -> list[Entry]:
+    """Each file once, but once for each plugin that ships it. An entry that loads comes before another."""
+    reals = {entry.candidate.real for entry in installed}
+    shipped = {entry.candidate.real for entry in active(own) if entry.plugin_name}
+    kept: dict[tuple[str, str], Entry] = {}
+    for entry in own:
+        real = entry.candidate.real
+        if real not in reals and (entry.status == "active" or real not in shipped):
+            kept[real, entry.plugin_name] = entry
+    return [*kept.values(), *installed]
 
 
 def _targets_of_file(workspace: Workspace, file: SkillFile) -> list[Target]:

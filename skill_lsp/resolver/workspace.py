@@ -2,7 +2,7 @@
 
 import os
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from skill_lsp.document.source import Document
@@ -50,6 +50,9 @@ class SkillFile(NamedTuple):
     settings: FileSettings
     # The user chose the targets.
     is_explicit: bool
+    # A manifest, or an agent's settings, has no assignments. These are the targets that read it.
+    readers: tuple[Target, ...] = ()
+    is_settings: bool = False
 
     @property
     def in_library(self) -> Assignment | None:
@@ -106,6 +109,30 @@ class Workspace:
             if any(found.root.plugin and found.root.plugin.manifest == path for found in file.candidates)
         ]
 
+    def manifests_for(self, paths: Sequence[str], skills: Iterable[SkillFile]) -> list[SkillFile]:
+        """The manifests and marketplaces at or under paths that have been searched, and those of the skills.
+
+        A marketplace that is elsewhere counts only if it keeps one of the skills from loading.
+        """
+        publications, named = self.layout.publications, set(paths)
+        for path in paths:
+            self.layout.at(parent(path))
+        plugins = {one.candidate.root.plugin for file in skills for one in file.assignments}
+        wanted = publications.files_of({plugin.folder for plugin in plugins if plugin})
+        readers: dict[str, tuple[str, list[Target]]] = {}
+        for target, manifest in list(publications.files()):
+            if manifest.path in wanted or not named.isdisjoint(lineage(manifest.path)):
+                readers.setdefault(self.disk.real(manifest.path), (manifest.path, []))[1].append(target)
+        files = (self.file_read_by(path, targets) for path, targets in readers.values())
+        return [file for file in files if file.readers and not self.is_excluded(file.path)]
+
+    def file_read_by(self, path: str, targets: Iterable[Target], *, is_settings: bool = False) -> SkillFile:
+        context = self.layout.at(parent(path))
+        settings = context.config.settings_for(path)
+        named = () if is_settings else self._targets or settings.targets
+        readers = tuple(target for target in dict.fromkeys(targets) if not named or target in named)
+        return SkillFile(path, self.disk.real(path), [], context, settings, bool(named), readers, is_settings)
+
     def skill_path_for(self, path: str) -> str:
         """A companion file stands for its skill, and any other file for itself."""
         companions = (name for target in TARGETS.values() for name in target.locations.companions)
@@ -157,7 +184,8 @@ class Workspace:
                 Assignment(enclosing.skill_set, candidate, enclosing.why or "")
                 for enclosing, candidate in installed.values()
             ]
-            assignments = assignments or self._loose_assignments([STANDARD], path, real, _LOOSE)
+            if all(map(_is_only_listed, assignments)):
+                assignments = self._loose_assignments([STANDARD], path, real, _LOOSE) + assignments
         return SkillFile(path, real, assignments, context, settings, bool(named)) if assignments else None
 
     def guesses(self, file: SkillFile, document: Document) -> dict[str, Guess]:
@@ -251,6 +279,12 @@ class Workspace:
         paths = self.layout.discovery.paths_in(root)
         # Paths that start alike are neighbours in this order, and "0" is the character after "/".
         return paths[bisect_left(paths, top + "/") : bisect_left(paths, top + "0")]
+
+
+def _is_only_listed(assignment: Assignment) -> bool:
+    """A skill that only a marketplace's entry ships is still part of a library for any agent."""
+    plugin = assignment.candidate.root.plugin
+    return plugin is not None and plugin.manifest is None and plugin.marketplace is not None
 
 
 def _is_folder(path: str) -> bool:

@@ -1,7 +1,7 @@
 """Agents' config files and manifests, each read and parsed once."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from skill_lsp.document.json.reader import WITH_COMMENTS, JsonDialect, JsonReader, json_in
@@ -23,8 +23,7 @@ class BadConfig(ValueError):
 
     def __init__(self, fault: Fault) -> None:
         super().__init__(fault.cause)
-        # The fixer works only on a skill's own files.
-        self.fault = fault._replace(fix=None)
+        self.fault = fault
 
     @classmethod
     def at(cls, span: Span, cause: str, remedy: str) -> "BadConfig":
@@ -35,14 +34,33 @@ class ConfigFiles:
     def __init__(self, disk: Disk) -> None:
         self._disk = disk
         self._documents: dict[tuple[str, str], Document] = {}
+        self._drafts: Mapping[str, Document] = {}
         self._results: dict[tuple[str, ConfigParser], dict[str, Any] | Fault] = {}
         # All that have been asked for, whether they exist or not.
         self.paths: set[str] = set()
+
+    def with_drafts(self, drafts: Mapping[str, Document]) -> "ConfigFiles":
+        """The same files, with other texts for some real paths."""
+        drafted = ConfigFiles(self._disk)
+        drafted._documents, drafted._drafts = self._documents, drafts
+        return drafted
+
+    def faults_in(self, path: str, document: Document) -> list[Fault]:
+        """Why those who have failed to read a file would take nothing from this text of it."""
+        failed = [
+            parse
+            for (other, parse), found in self._results.items()
+            if other == path and isinstance(found, Fault)
+        ]
+        results = (_parsed(document, parse, is_users_own=True) for parse in failed)
+        return [result for result in results if isinstance(result, Fault)]
 
     def document(self, path: str) -> Document:
         """Links to one file share a document, if they give it the same name."""
         self.paths.add(path)
         key = (self._disk.real(path) if self._disk.may_read(path) else path, name_of(path))
+        if key[0] in self._drafts:
+            return self._drafts[key[0]]
         if key not in self._documents:
             self._documents[key] = self._disk.read(path)
         return self._documents[key]
@@ -51,20 +69,22 @@ class ConfigFiles:
         if (path, parse) not in self._results:
             self.paths.add(path)
             self._disk.depend_on(path)
-            self._results[path, parse] = self._read(path, parse, is_users_own) if os.path.exists(path) else {}
+            self._results[path, parse] = (
+                _parsed(self.document(path), parse, is_users_own=is_users_own) if os.path.exists(path) else {}
+            )
         return self._results[path, parse]
 
-    def _read(self, path: str, parse: ConfigParser, is_users_own: bool) -> dict[str, Any] | Fault:
-        document = self.document(path)
-        if document.unreadable:
-            return document.unreadable
-        try:
-            config = document.derived(parse)
-            return config if is_users_own or os.name != "nt" else _without_network_paths(config)
-        except BadConfig as error:
-            return error.fault
-        except (ValueError, RecursionError) as error:
-            return BadConfig.at(FILE_START, f"This file cannot be parsed ({error})", "Fix it.").fault
+
+def _parsed(document: Document, parse: ConfigParser, *, is_users_own: bool) -> dict[str, Any] | Fault:
+    if document.unreadable:
+        return document.unreadable
+    try:
+        config = document.derived(parse)
+        return config if is_users_own or os.name != "nt" else _without_network_paths(config)
+    except BadConfig as error:
+        return error.fault
+    except (ValueError, RecursionError) as error:
+        return BadConfig.at(FILE_START, f"This file cannot be parsed ({error})", "Fix it.").fault
 
 
 def parse_by_suffix(document: Document) -> dict[str, Any]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property
-from typing import Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
 
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
+from skill_lsp.files.disk import Disk
 from skill_lsp.files.globs import glob_matcher
 from skill_lsp.files.paths import is_within, joined
 from skill_lsp.targets.calling.hooks import Hooks
@@ -18,7 +19,7 @@ from skill_lsp.targets.catalog.listing import ModelListing
 from skill_lsp.targets.catalog.precedence import first_wins, folded
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.not_found import missed_by_walk
-from skill_lsp.targets.discovery.roots import Candidate, Root
+from skill_lsp.targets.discovery.roots import Candidate, Plugin, Root
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.cost import Cost
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
@@ -28,6 +29,9 @@ from skill_lsp.targets.schema import Field, QuirksByField, Violation, read_schem
 from skill_lsp.targets.wording import Consequence
 from skill_lsp.text.cues import CuedPattern
 from skill_lsp.text.faults import Fault, Problem
+
+if TYPE_CHECKING:
+    from skill_lsp.targets.plugins.format import PluginFormat
 
 _Kind = TypeVar("_Kind", bound="type[Target]")
 
@@ -145,9 +149,14 @@ class Target:
         ]
         return [Root(path, "user", walk) for path, walk in paths if path is not None]
 
-    def plugin_roots(self, folder: str, env: Environment) -> list[Root]:
-        """The roots of the plugin in `folder`, which has one of `manifests`; none if it is another's."""
-        return []
+    @cached_property
+    def plugin_format(self) -> "PluginFormat":
+        """How it installs plugins. Only a target with `manifests` has one, imported when it is needed."""
+        raise NotImplementedError
+
+    def why_link_is_dropped(self, link: str, plugin: Plugin, disk: Disk) -> str | None:
+        """What is said of a link in a plugin, after its name, if the installed copy will lack it."""
+        return None
 
     def why_not_found(self, candidate: Candidate, env: Environment) -> Problem | None:
         return missed_by_walk(candidate, env.disk)

@@ -20,9 +20,11 @@ class FaultKind(Enum):
     """
 
     BODY_TOO_LONG = auto()
+    BROKEN_PLUGIN_PATH = auto()
     BUILTIN_COLLISION = auto()
     BYTE_ORDER_MARK = auto()
     COMMENT_CUTS_VALUE = auto()
+    DROPPED_LINK = auto()
     DUPLICATE_KEY = auto()
     EARLY_FENCE = auto()
     EMPTY_BODY = auto()
@@ -32,6 +34,7 @@ class FaultKind(Enum):
     INVALID_BASELINE = auto()
     INVALID_CONFIG = auto()
     INVALID_GLOB = auto()
+    INVALID_MANIFEST = auto()
     INVALID_NAME = auto()
     INVALID_VALUE = auto()
     INVALID_YAML = auto()
@@ -55,6 +58,7 @@ class FaultKind(Enum):
     UNKNOWN_FIELD = auto()
     UNPORTABLE_YAML = auto()
     UNREADABLE_FILE = auto()
+    UNSHIPPED_SKILL = auto()
     UNUSED_SUPPRESSION = auto()
     WRONG_FILE_NAME = auto()
     WRONG_TYPE = auto()
@@ -111,5 +115,5 @@ class Problem(NamedTuple):
     def in_field(self, name: str | None) -> "Problem":
         return self._replace(fault=self.fault._replace(field=name))
 
-    def in_file(self, path: str) -> "Problem":
+    def in_file(self, path: str | None) -> "Problem":
         return self._replace(fault=self.fault._replace(path=path))

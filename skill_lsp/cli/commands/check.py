@@ -67,6 +67,9 @@ def run(options: argparse.Namespace) -> int:
     checker = _examine_all(options, disk)
     disk.make_room()
     fixed, failed = 0, False
+    if options.diff or options.fix:
+        # Some of the agents' settings are read only in this phase, and they can have fixes too.
+        checker.settle()
     if options.diff:
         from skill_lsp.cli.apply_fixes import show_fixes
 
@@ -76,7 +79,11 @@ def run(options: argparse.Namespace) -> int:
 
         # A fix is made in the file as it is now, and the result is read back.
         disk.stop_caching()
-        fixed, failed = write_fixes(checker, unsafe=options.unsafe_fixes)
+        changed, failed = write_fixes(checker, unsafe=options.unsafe_fixes)
+        fixed = len(changed)
+        if any(file.readers for file in changed):
+            # A manifest or a setting decides which skills there are.
+            checker = _examine_all(options, CachingDisk())
     checker.settle()
     findings, accepted = _new_findings(checker, options)
     if any(finding.fix for finding in findings):
@@ -112,11 +119,14 @@ def _examine_all(options: argparse.Namespace, disk: CachingDisk) -> Checker:
     files = workspace.files_named(paths)
     if options.user and paths == [on_disk(".")] and not files:
         files = workspace.files_in(layout.folders_of_user(paths[0]))
+    manifests = workspace.manifests_for(paths, files)
     for error in checker.config_errors():
         raise bad_config(error)
     for file, report in zip(files, map_on_all_cores(partial(examine, workspace), files), strict=True):
         checker.record(file, report)
-    is_empty = not any(map(checker.is_skill, checker.files))
+    for manifest in manifests:
+        checker.examine(manifest)
+    is_empty = not manifests and not any(map(checker.is_skill, checker.files))
     if is_empty and not options.allow_empty and not any(map(workspace.is_excluded, paths)):
         where = f"`{name_of(paths[0]) or '/'}`" if len(paths) == 1 else "these paths"
         excludes = any("exclude" in config.table for config in workspace.layout.configs)
@@ -156,7 +166,7 @@ def _new_findings(checker: Checker, options: argparse.Namespace) -> tuple[list[F
 def _was_checked(checker: Checker) -> Callable[[str], bool]:
     """A test for a skill that was checked, or one of its other files."""
     candidates = [one.candidate for file in checker.files.values() for one in file.assignments]
-    paths = {candidate.path for candidate in candidates}
+    paths = {candidate.path for candidate in candidates} | {file.path for file in checker.files.values()}
     listing = checker.workspace.disk.listing
 
     def was_checked(path: str) -> bool:

@@ -80,7 +80,7 @@ def keeps_meaning(before: Draft, after: Draft) -> bool:
             header = _yaml_in(after, real)
             if header and _swallows_field(old, new, header):
                 return False
-    return all(_reads_the_same(*pair) for pair in _loads(before, after))
+    return not before.file.assignments or all(_reads_the_same(*pair) for pair in _loads(before, after))
 
 
 def _yaml_in(draft: Draft, real: str) -> Header | None:

@@ -3,6 +3,7 @@
 import re
 
 from skill_lsp.document.frontmatter.fences import OWN_LINES
+from skill_lsp.document.json.reader import WITH_COMMENTS, json_in
 from skill_lsp.document.source import Document
 from skill_lsp.document.yaml.entries import entry_at
 from skill_lsp.lint.analyses.intent import code_at
@@ -24,8 +25,26 @@ def suppressing_fix(document: Document, finding: Finding) -> Fix | None:
     """The edit that puts a comment where it silences the finding and changes nothing else."""
     if RULES[finding.rule].reports is FaultKind.UNUSED_SUPPRESSION:
         return None
-    edit = _in_markdown(document, finding) if has_markdown(document) else _in_script(document, finding)
+    if document.path.endswith(".json") and not finding.is_in_other_file:
+        edit = _in_manifest(document, finding)
+    else:
+        edit = _in_markdown(document, finding) if has_markdown(document) else _in_script(document, finding)
     return edit and Fix(f"Ignore {finding.rule} here", (edit,))
+
+
+def _in_manifest(document: Document, finding: Finding) -> Edit | None:
+    """In the marketplace's entry, or else at the top. Elsewhere an agent may refuse a key that it lacks."""
+    reader = json_in(document)
+    if reader.header is None or reader.faults(WITH_COMMENTS):
+        return None
+    header = reader.header
+    entries = header.entries["plugins"][1].children if "plugins" in header.entries else []
+    holder = next((node for node in entries if header.span(node).holds(finding.span.start)), header.root)
+    if holder.kind != "map" or not holder.children or "$comment" in header.entries_of(holder):
+        return None
+    start = holder.children[0].start
+    space = document.text[len(document.text[:start].rstrip()) : start] or " "
+    return Edit(Span(start, start), f'"$comment": "skill-lsp: ignore[{finding.rule}]",{space}')
 
 
 def _in_script(document: Document, finding: Finding) -> Edit | None:

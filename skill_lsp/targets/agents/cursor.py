@@ -1,5 +1,8 @@
 """Cursor, from its documentation, which says little about loading. Nothing here is an error."""
 
+from functools import cached_property
+from typing import TYPE_CHECKING
+
 from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml.dialects.dialect import LENIENT
 from skill_lsp.targets.agent import Agent
@@ -7,13 +10,16 @@ from skill_lsp.targets.calling.syntax import CommandSyntax
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.precedence import clashes, report_either_used
 from skill_lsp.targets.discovery.locations import Locations
-from skill_lsp.targets.discovery.roots import ANY_DEPTH, Plugin, Root, Walk
+from skill_lsp.targets.discovery.roots import ANY_DEPTH, Walk
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
 from skill_lsp.targets.target import register
 from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.wording import code
+
+if TYPE_CHECKING:
+    from skill_lsp.targets.plugins.format import PluginFormat
 
 _MANIFEST = ".cursor-plugin/plugin.json"
 _BUNDLED = frozenset(
@@ -49,8 +55,11 @@ class Cursor(Agent):
     name_folder_mismatch = "discouraged"
     commands = CommandSyntax(sigil="/")
 
-    def plugin_roots(self, folder: str, env: Environment) -> list[Root]:
-        return [Root(f"{folder}/skills", "plugin", _WALK, Plugin("", folder, f"{folder}/{_MANIFEST}"))]
+    @cached_property
+    def plugin_format(self) -> "PluginFormat":
+        from skill_lsp.targets.plugins.format import UndocumentedPlugins
+
+        return UndocumentedPlugins(_MANIFEST, _WALK)
 
     def identify(self, skill: ParsedSkill) -> None:
         super().identify(skill)

@@ -37,9 +37,10 @@ class Entry:
         self.description = summary.description
         self.fields = summary.fields
         self.name_span = summary.name_span
+        plugin = candidate.root.plugin
         # Why it is not active, or has no command.
-        self.reason = summary.rejection
-        self.status: Status = "active" if summary.rejection is None else "rejected"
+        self.reason = summary.rejection or (plugin.refusal if plugin else None)
+        self.status: Status = "active" if self.reason is None else "rejected"
         # What the user types, as the agent's menu shows it.
         self.command: str | None = None
         # Other commands that call the skill, shown or not.

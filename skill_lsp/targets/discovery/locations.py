@@ -21,6 +21,8 @@ class Locations(NamedTuple):
     relocations: Mapping[str, str] = {}
     # Files that make their folder a plugin of this target.
     manifests: tuple[str, ...] = ()
+    # Files that list plugins for it. Of several of either kind in one folder, it reads the first.
+    marketplaces: tuple[str, ...] = ()
     # Files in a skill's folder that the target reads with it.
     companions: tuple[str, ...] = ()
     # The target stops after this many files, if nothing stops it sooner. None if it does not count them.

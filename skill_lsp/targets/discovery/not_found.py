@@ -13,6 +13,8 @@ def never_found(cause: str, remedy: str) -> Problem:
 
 def missed_by_walk(candidate: Candidate, disk: Disk) -> Problem | None:
     """Why the root's walk does not reach the file."""
+    if candidate.root.only:
+        return None
     walk, (*folders, name) = candidate.root.walk, candidate.parts
     listing = disk.listing(candidate.folder)
     if name in listing.dangling:

@@ -51,8 +51,23 @@ class Plugin(NamedTuple):
     # Empty if it has none that the target uses.
     name: str
     folder: str
-    # The path of the manifest that the target reads, if it reads one. The file may be missing.
+    # The path of the manifest that the target reads, if the plugin has one.
     manifest: str | None
+    # Why the target loads nothing from it.
+    refusal: str | None = None
+    # The folder of the marketplace that it will be copied from.
+    marketplace: str | None = None
+    # The files, or folders of them, that define its subagents.
+    agents: tuple[str, ...] = ()
+
+
+class Declared(NamedTuple):
+    """What a manifest says of one command, in place of what its file would."""
+
+    name: str
+    fields: tuple[tuple[str, str], ...]
+    # Its text is in the manifest too.
+    is_embedded: bool = False
 
 
 class Root(NamedTuple):
@@ -60,6 +75,9 @@ class Root(NamedTuple):
     scope: Scope
     walk: Walk
     plugin: Plugin | None = None
+    # The name of its only file, if a manifest names that file and not the folder.
+    only: str | None = None
+    declared: Declared | None = None
 
 
 class Candidate(NamedTuple):

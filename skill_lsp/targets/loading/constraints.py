@@ -102,6 +102,7 @@ def _unlike_example(field: Field, label: str, value: object, span: Span) -> Prob
 
 
 def _invalid(field: Field, label: str, value: object, span: Span, remedy: str) -> Problem:
+    label = label[:1].lower() + label[1:]
     return violated(
         field, FaultKind.INVALID_VALUE, span, f"{code(str(value))} is not a valid value for {label}", remedy
     )

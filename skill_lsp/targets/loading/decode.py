@@ -212,7 +212,8 @@ class _Decoder:
                 Fix.changing(span, meant, safe=True),
             )
         elif "array" in field.types and isinstance(value, str):
-            remedy, fix = "Write it as a list, such as `[one, two]`.", self._as_list(node)
+            example = '["one", "two"]' if self.header.is_json else "[one, two]"
+            remedy, fix = f"Write it as a list, such as `{example}`.", self._as_list(node)
         elif value is None and isinstance(path[-1], int) and not node.text:
             cause, remedy = f"{cause}: nothing follows its dash", "Write the item, or remove the dash."
         elif value is None:

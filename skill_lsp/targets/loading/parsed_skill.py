@@ -82,8 +82,12 @@ class ParsedSkill:
 
     def items(self, name: str) -> list[Item]:
         """The text items of a top-level field that the target keeps."""
-        if self.header is None or name not in self.fields:
+        if name not in self.fields:
             return []
+        if self.header is None or name not in self.header.entries:
+            # A manifest gave the value.
+            pieces = split_items(self.fields[name], self.schema.properties[name].split or "commas")
+            return [Item(text, FILE_START) for _, text in pieces]
         return self.items_in(self.schema.properties[name], self.header.entries[name][1])
 
     def items_in(self, field: Field, value: Node) -> list[Item]:

@@ -5,6 +5,7 @@ from skill_lsp.lint.rules.links import (
     broken_anchor,
     broken_link,
     broken_reference_link,
+    dropped_link,
     home_path,
     link_leaves_skill,
     missing_file,

@@ -17,6 +17,7 @@ from skill_lsp.lint.rule import Rule, ValueCheck, register
 from skill_lsp.targets.calling.tools import Flaw
 from skill_lsp.targets.loading.decode import FieldValue
 from skill_lsp.targets.skill import Skill
+from skill_lsp.text.edits import Span
 from skill_lsp.text.faults import Fault, Problem, Related
 from skill_lsp.text.wording import code, series
 
@@ -48,6 +49,8 @@ def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
     for script, interpreter in _scripts(command):
         match = re.fullmatch(r"(?:\$\{?(\w+)\}?/)?([^$*?{`~/][^$*?{`]*)", script)
         folder = match and folders.get(match[1] or "")
+        if match and not match[1] and not folder:
+            yield from _from_plugin(skill, skill.header.span_within(field_value.node, script), script)
         if not match or not folder:
             continue
         path, is_shared = joined(folder, match[2]), skill.candidate.root.scope != "user"
@@ -61,6 +64,17 @@ def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
             written = skill.header.span_within(field_value.node, match[2])
             fix = flaw.at(written, match[2]).fix
             yield flaw.at(span, script).costing("alters", "fail to run this hook").with_fix(fix)
+
+
+def _from_plugin(skill: Skill, span: Span, script: str) -> Iterator[Problem]:
+    """A plugin's hook runs in the user's project, which will not have the plugin's own script."""
+    for variable, folder in skill.target.hooks.folders(skill).items():
+        if skill.plugin and folder == skill.plugin.folder and skill.env.disk.is_file(joined(folder, script)):
+            meant = f"${{{variable}}}/{script.removeprefix('./')}"
+            flaw = Flaw(
+                "is in the plugin, and a hook's path does not start there", f"Write {code(meant)}.", meant
+            )
+            yield flaw.at(span, script).costing("alters", "fail to run this hook")
 
 
 def _scripts(command: str) -> Iterator[tuple[str, str]]:

@@ -47,9 +47,26 @@ _ALIASES = frozenset(
 def path_name(candidate: Candidate) -> str:
     """The folder's name, or a command file's path with colons. Collisions are decided by this name."""
     root, name = candidate.root, candidate.default_name
-    if root.walk.kind == "command":
+    if root.declared:
+        name = root.declared.name
+    elif root.walk.kind == "command":
         name = ":".join([*candidate.parts[: -1 if candidate.is_flat else -2], name])
-    return name if root.plugin is None else f"{root.plugin.name}:{re.sub(r'[^a-zA-Z0-9_:-]', '-', name)}"
+    if root.plugin is None:
+        return name
+    return f"{root.plugin.name}:{name if candidate.is_flat else re.sub(r'[^a-zA-Z0-9_:-]', '-', name)}"
+
+
+def own_name_in_plugin(skill: ParsedSkill, from_path: str, bare: str | None) -> str:
+    """A skill whose own folder is named by a manifest, or is the plugin's, is known by its `name` alone."""
+    root = skill.candidate.root
+    if root.walk.kind == "command" or len(skill.candidate.parts) > 1:
+        return from_path
+    if bare is None and root.plugin and root.plugin.folder == root.path and "name" not in skill.fields:
+        fault = FaultKind.MISSING_FIELD.at(
+            FILE_START, "`name` is missing from a plugin's only skill", "Add it."
+        )
+        skill.report(fault.costing("alters", "name the installed skill after the plugin's version"))
+    return skill.name
 
 
 def assign_name(skill: ParsedSkill, own: str) -> str | None:

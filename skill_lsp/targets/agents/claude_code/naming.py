@@ -4,9 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 
 from skill_lsp.document.source import Document
-from skill_lsp.files.paths import paths_inside
 from skill_lsp.targets.discovery.roots import Plugin
-from skill_lsp.targets.environment import Environment, strings
+from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.naming import Naming, NamingFile, SkillName, listed_names
 from skill_lsp.text.edits import Span
 
@@ -31,8 +30,7 @@ class ClaudeCodeNaming(Naming):
         yield from super().files(env, plugin, user_path)
         places = [*(f"{folder}/{_SUBAGENTS}" for folder in env.ancestors()), user_path(_SUBAGENTS)]
         if plugin:
-            declared = strings(env.config(plugin.manifest), "agents")
-            places += paths_inside(plugin.folder, declared or ["agents"])
+            places += plugin.agents
         for place in filter(None, places):
             yield from (NamingFile(path, self._in_subagent) for path in _markdown_at(place, env))
 

@@ -1,12 +1,15 @@
 """Claude Code, as its pinned release is seen to behave. Almost nothing in frontmatter stops a skill."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from skill_lsp.document.frontmatter.fences import Fences, Split
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
 from skill_lsp.document.yaml.dialects import bun_yaml
+from skill_lsp.files.disk import Disk
+from skill_lsp.files.paths import is_within, parent
 from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.agents.claude_code import names
 from skill_lsp.targets.agents.claude_code import roots as claude_roots
@@ -26,7 +29,7 @@ from skill_lsp.targets.catalog.listing import ModelListing
 from skill_lsp.targets.catalog.precedence import disable, folded
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.not_found import never_found
-from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, Candidate, Root
+from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, Candidate, Plugin, Root
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.cost import Cost
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
@@ -38,6 +41,9 @@ from skill_lsp.text.javascript import SPACE, locale_order, trim
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.units import measure, over_limit
 from skill_lsp.text.wording import code, did_you_mean
+
+if TYPE_CHECKING:
+    from skill_lsp.targets.plugins.format import PluginFormat
 
 _MAX_HEADER_UNITS = 65_536
 
@@ -100,6 +106,7 @@ class ClaudeCode(Agent):
         own_folders=(".claude",),
         relocations={".claude": "CLAUDE_CONFIG_DIR"},
         manifests=(claude_roots.MANIFEST,),
+        marketplaces=(claude_roots.MARKETPLACE,),
     )
     parsing = _SKILL_PARSING
     trigger_fields = ("when_to_use",)
@@ -142,17 +149,43 @@ class ClaudeCode(Agent):
         roots = [*managed, *self.roots_of_user(env), *self.roots_in_project(env)]
         skills = [root for root in roots if root.walk.kind == "skill"]
         commands = [root for root in roots if root.walk.kind == "command"]
-        return [
-            *skills,
-            *commands,
-            *claude_roots.enabled_plugins(env, self.user_path(env, ".claude"), skills),
-        ]
+        return [*skills, *commands, *self._roots_of_plugins(env, skills)]
 
-    def plugin_roots(self, folder: str, env: Environment) -> list[Root]:
-        return claude_roots.roots_of_plugin(folder, env)
+    def _roots_of_plugins(self, env: Environment, skill_roots: list[Root]) -> list[Root]:
+        """Of those that are in a skills root, and of those that the settings switch on."""
+        settings, user_folder = self._settings(env), self.user_path(env, ".claude")
+        folders = [
+            f"{root.path}/{name}"
+            for root in skill_roots
+            for name in env.disk.listing(root.path).folders
+            if env.disk.listing(f"{root.path}/{name}").has(parent(claude_roots.MANIFEST))
+        ]
+        keys = [key for key, is_on in settings.get("enabledPlugins", {}).items() if is_on and user_folder]
+        if not folders and not keys:
+            return []
+        from skill_lsp.targets.agents.claude_code.installed import installed_roots, roots_in_skills_folder
+
+        roots = [root for folder in folders for root in roots_in_skills_folder(folder, env, settings)]
+        return [*roots, *installed_roots(keys, f"{user_folder}/plugins", env, settings)] if keys else roots
+
+    @cached_property
+    def plugin_format(self) -> "PluginFormat":
+        from skill_lsp.targets.agents.claude_code.plugins import ClaudeCodePlugins
+
+        return ClaudeCodePlugins()
+
+    def why_link_is_dropped(self, link: str, plugin: Plugin, disk: Disk) -> str | None:
+        if plugin.marketplace is None or is_within(disk.real(link), disk.real(plugin.marketplace)):
+            return None
+        return "is a link that leads out of the marketplace"
 
     def why_not_found(self, candidate: Candidate, env: Environment) -> Problem | None:
-        if candidate.root.walk.kind == "command" and candidate.is_flat:
+        plugin = candidate.root.plugin
+        if plugin and (why := self.why_link_is_dropped(candidate.path, plugin, env.disk)):
+            return never_found(f"The skill {why}", "Copy it into the plugin instead.")
+        if plugin and claude_roots.linked_command(candidate, env.disk):
+            return never_found("The command is a link to another file of the plugin", "Copy it here instead.")
+        if candidate.root.walk.kind == "command" and candidate.is_flat and not candidate.root.only:
             beside = env.disk.listing(candidate.folder).files
             if skill_file := next((name for name in beside if name.lower() == LOWER_SKILL_FILE), None):
                 cause = f"{code(skill_file)} beside it makes the whole folder one command"
@@ -177,6 +210,12 @@ class ClaudeCode(Agent):
     def identify(self, skill: ParsedSkill) -> None:
         own_name = names.path_name(skill.candidate)
         bare_name = names.assign_name(skill, own_name)
+        if skill.plugin:
+            own_name = names.own_name_in_plugin(skill, own_name, bare_name)
+        if "model" in skill.fields:
+            _check_model(skill)
+        if declared := skill.candidate.root.declared:
+            skill.fields = {**skill.fields, **dict(declared.fields)}
         written = trim(skill.fields.get("description", ""))
         skill.description = shown(
             written
@@ -192,8 +231,6 @@ class ClaudeCode(Agent):
             waits_for_paths = check_paths(skill)
         is_described = bool(written or skill.fields.get("when_to_use"))
         skill.traits = ClaudeCodeTraits(own_name, bare_name, is_described, waits_for_paths)
-        if "model" in skill.fields:
-            _check_model(skill)
         self._limit_listed_text(skill)
         _limit_header(skill)
 

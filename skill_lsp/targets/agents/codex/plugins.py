@@ -1,33 +1,16 @@
-"""Codex's plugins: their roots, and the prefix that a manifest gives to every skill below it."""
-
-import os
+"""Codex's plugins: which are installed, and the prefix that a manifest gives to every skill below it."""
 
 from skill_lsp.document.json.reader import STRICT, json_in
-from skill_lsp.files.paths import lineage, name_of, paths_inside
-from skill_lsp.targets.discovery.portable_plugin import is_portable
-from skill_lsp.targets.discovery.roots import Plugin, Root, Walk
-from skill_lsp.targets.environment import Environment, setting, strings
+from skill_lsp.files.paths import lineage, name_of
+from skill_lsp.targets.discovery.roots import Walk
+from skill_lsp.targets.environment import Environment, setting
 
 # Codex takes the first of these that a folder has.
 _MANIFEST_FOLDERS = (".codex-plugin", ".claude-plugin", ".cursor-plugin")
+# The copy that Codex installs has no links.
+WALK = Walk(min_depth=0, max_depth=6, folder_links=False, file_links=False)
 # The portable Agent Plugins format has its skills straight under `skills/`.
-PORTABLE_WALK = Walk(file_links=False)
-
-
-def roots_of_plugin(folder: str, walk: Walk, env: Environment) -> list[Root]:
-    manifest_path: str | None = f"{folder}/plugin.json"
-    if is_portable(manifest := env.config(manifest_path)):
-        paths, walk = ["skills"], PORTABLE_WALK
-    elif manifest_path := _manifest_in(folder, env):
-        manifest = env.config(manifest_path)
-        paths = [path for path in strings(manifest, "skills") if path.startswith("./")] or ["skills"]
-        # On installing a plugin, Codex turns its command files into skills here.
-        paths.append(".codex-plugin/migrated-command-skills")
-    else:
-        return []
-    name = "".join(strings(manifest, "name")).strip() or name_of(folder)
-    plugin = Plugin(name, folder, manifest_path)
-    return [Root(root, "plugin", walk, plugin) for root in paths_inside(folder, paths)]
+PORTABLE_WALK = Walk(folder_links=False, file_links=False)
 
 
 def installed_plugins(codex_home: str, env: Environment) -> list[str]:
@@ -52,16 +35,16 @@ def _version_order(version: str) -> tuple[bool, list[str]]:
 def namespace_above(folder: str, env: Environment) -> str | None:
     """The name in the nearest valid manifest, whether or not that plugin is installed."""
     for above in lineage(folder):
-        if (path := _manifest_in(above, env)) and (name := _declared_name(path, env)) is not None:
+        if (path := manifest_in(above, env)) and (name := _declared_name(path, env)) is not None:
             return name if name.strip() else name_of(above)
         if above == env.project and env.home is None:
             break
     return None
 
 
-def _manifest_in(folder: str, env: Environment) -> str | None:
+def manifest_in(folder: str, env: Environment) -> str | None:
     for name in _MANIFEST_FOLDERS:
-        if name in env.disk.listing(folder).folders and os.path.isfile(f"{folder}/{name}/plugin.json"):
+        if name in env.disk.listing(folder).folders and env.disk.is_file(f"{folder}/{name}/plugin.json"):
             return f"{folder}/{name}/plugin.json"
     return None
 

@@ -3,10 +3,13 @@
 import re
 from collections import deque
 from collections.abc import Hashable
+from functools import cached_property
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from skill_lsp.document.frontmatter.fences import Fences
 from skill_lsp.document.yaml import scalars
+from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import name_of, parent
 from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.agents.codex.companion import CodexPolicy, read_companion
@@ -14,7 +17,6 @@ from skill_lsp.targets.agents.codex.plugins import (
     PORTABLE_WALK,
     installed_plugins,
     namespace_above,
-    roots_of_plugin,
 )
 from skill_lsp.targets.agents.codex.yaml import dialect_for, quote_prose
 from skill_lsp.targets.calling.syntax import CommandSyntax
@@ -23,7 +25,7 @@ from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ModelListing
 from skill_lsp.targets.catalog.precedence import clashes, drop_excess, report_all_kept, shadow
 from skill_lsp.targets.discovery.locations import Locations
-from skill_lsp.targets.discovery.roots import Root, Walk
+from skill_lsp.targets.discovery.roots import Plugin, Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings, tables
 from skill_lsp.targets.loading.checks import limit_body, require_valid_default_name
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
@@ -34,6 +36,9 @@ from skill_lsp.text.faults import FILE_START, Fault, FaultKind
 from skill_lsp.text.rust import BLANK
 from skill_lsp.text.units import cut
 from skill_lsp.text.wording import code, counted, kinds_of
+
+if TYPE_CHECKING:
+    from skill_lsp.targets.plugins.format import PluginFormat
 
 _MAX_QUALIFIED_NAME = 129
 _MAX_FOLDERS = 2_000
@@ -75,6 +80,7 @@ class Codex(Agent):
         own_folders=(".codex",),
         relocations={".codex": "CODEX_HOME"},
         manifests=(".codex-plugin/plugin.json", "plugin.json"),
+        marketplaces=(".agents/plugins/marketplace.json",),
         companions=(_COMPANION,),
     )
     parsing = Parsing(
@@ -94,15 +100,25 @@ class Codex(Agent):
         home = self.user_path(env, ".codex")
         if home is None:
             return []
-        plugins = [root for folder in installed_plugins(home, env) for root in self.plugin_roots(folder, env)]
+        plugins = [
+            root
+            for folder in installed_plugins(home, env)
+            for root in self.plugin_format.load(folder, env).roots
+        ]
         return [
             *super().roots_of_user(env),
             Root("/etc/codex/skills", "system", _WALK),
             *plugins,
         ]
 
-    def plugin_roots(self, folder: str, env: Environment) -> list[Root]:
-        return roots_of_plugin(folder, _WALK, env)
+    @cached_property
+    def plugin_format(self) -> "PluginFormat":
+        from skill_lsp.targets.agents.codex.plugin_format import CodexPlugins
+
+        return CodexPlugins()
+
+    def why_link_is_dropped(self, link: str, plugin: Plugin, disk: Disk) -> str | None:
+        return "is a symbolic link"
 
     def identify(self, skill: ParsedSkill) -> None:
         candidate, env = skill.candidate, skill.env

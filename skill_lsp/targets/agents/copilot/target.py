@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Hashable
+from functools import cached_property
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from skill_lsp.document.frontmatter.fences import Fences
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token, scan
 from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml.dialects.serde_yaml import SERDE_VALUE
-from skill_lsp.files.paths import is_within, joined, name_of
+from skill_lsp.files.paths import is_within, joined
 from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.agents.copilot.plugins import (
+    COMMANDS,
     OWN_MANIFESTS,
+    OWN_MARKETPLACES,
+    SKILLS,
     installed_plugins,
-    manifest_of,
-    roots_of_plugin,
 )
 from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import Segment, Turn
@@ -33,8 +36,7 @@ from skill_lsp.targets.catalog.precedence import (
 )
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.not_found import never_found
-from skill_lsp.targets.discovery.portable_plugin import is_portable
-from skill_lsp.targets.discovery.roots import ANY_DEPTH, Candidate, Root, Walk
+from skill_lsp.targets.discovery.roots import Candidate, Root
 from skill_lsp.targets.environment import Environment, strings
 from skill_lsp.targets.loading.checks import require_valid_default_name
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
@@ -46,16 +48,15 @@ from skill_lsp.text.rust import BLANK
 from skill_lsp.text.units import cut
 from skill_lsp.text.wording import code
 
+if TYPE_CHECKING:
+    from skill_lsp.targets.plugins.format import PluginFormat
+
 _LISTING_BUDGET = 15_000
 _DESCRIPTION_LINES, _DESCRIPTION_LIMIT = 3, 1024
 _BUNDLED = ("customize-cloud-agent", "github-pr-media")
 _SCOPE_ORDER = {"user": 1, "plugin": 2, "configured": 3}
 _LOCATIONS = {"user": "user", "plugin": "plugin", "configured": "custom"}
 _STEM = "[A-Za-z0-9][A-Za-z0-9._: -]{0,63}"
-
-_SKILLS = Walk(min_depth=0, max_depth=ANY_DEPTH, inside_skills=False)
-_COMMANDS = Walk(max_depth=0, min_depth=0, any_case=True, flat=(".md",), kind="command", exclusive=False)
-
 
 _BUILTINS = frozenset(
     "add-dir after agent agents allow-all app ask autopilot blame branch btw bug caffeinate cd "
@@ -79,15 +80,16 @@ class Copilot(Agent):
 
     locations = Locations(
         project_roots={
-            **dict.fromkeys((".github/skills", ".agents/skills", ".claude/skills"), _SKILLS),
-            ".claude/commands": _COMMANDS,
+            **dict.fromkeys((".github/skills", ".agents/skills", ".claude/skills"), SKILLS),
+            ".claude/commands": COMMANDS,
         },
-        user_roots=dict.fromkeys((".copilot/skills", ".agents/skills"), _SKILLS),
+        user_roots=dict.fromkeys((".copilot/skills", ".agents/skills"), SKILLS),
         searches_parents=True,
-        walk=_SKILLS,
+        walk=SKILLS,
         own_folders=(".github/skills", ".copilot"),
         relocations={".copilot": "COPILOT_HOME"},
         manifests=OWN_MANIFESTS,
+        marketplaces=OWN_MARKETPLACES,
     )
     parsing = Parsing(
         max_file_bytes=1024 * 1024,
@@ -130,7 +132,7 @@ class Copilot(Agent):
         named = [path.strip() for path in env.variables.get("COPILOT_SKILLS_DIRS", "").split(",")]
         named += self._setting(env, "skillDirectories", "skill_directories")
         roots = super().roots(env) + [
-            Root(joined(env.project, path, may_be_remote=True), "configured", _SKILLS)
+            Root(joined(env.project, path, may_be_remote=True), "configured", SKILLS)
             for path in named
             if path and "\0" not in path
         ]
@@ -144,17 +146,15 @@ class Copilot(Agent):
         plugins = [
             root
             for folder in installed_plugins(home, env)
-            for root in roots_of_plugin(folder, _SKILLS, _COMMANDS, env)
+            for root in self.plugin_format.load(folder, env).roots
         ]
         return [own, *plugins] if env.variables.get("COPILOT_HOME") else [own, shared, *plugins]
 
-    def plugin_roots(self, folder: str, env: Environment) -> list[Root]:
-        # Many programs have a `plugin.json`, and a portable one is not specially for Copilot.
-        manifest = manifest_of(folder, env)
-        is_another_agents = re.fullmatch(r"\.\w+-plugin", name_of(folder))
-        if "name" not in manifest or is_portable(manifest) or is_another_agents:
-            return []
-        return roots_of_plugin(folder, _SKILLS, _COMMANDS, env)
+    @cached_property
+    def plugin_format(self) -> "PluginFormat":
+        from skill_lsp.targets.agents.copilot.plugin_format import CopilotPlugins
+
+        return CopilotPlugins()
 
     def why_not_found(self, candidate: Candidate, env: Environment) -> Problem | None:
         if _is_command(candidate) and not re.fullmatch(_STEM, _stem(candidate)):

@@ -4,7 +4,9 @@ import os
 import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE, BOM_UTF32_LE
 from collections.abc import Hashable
+from functools import cached_property
 from itertools import count
+from typing import TYPE_CHECKING
 
 from skill_lsp.document.frontmatter.fences import OWN_LINES, Fences
 from skill_lsp.document.source import Document
@@ -20,7 +22,7 @@ from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ModelListing, fill, skill_element
 from skill_lsp.targets.catalog.precedence import RENAME, clashes, disable, first_wins, path_label, unnumbered
 from skill_lsp.targets.discovery.locations import Locations
-from skill_lsp.targets.discovery.roots import Candidate, Plugin, Root, Walk
+from skill_lsp.targets.discovery.roots import Candidate, Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing, Repair
@@ -29,6 +31,9 @@ from skill_lsp.targets.target import register
 from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.javascript import SPACE, SPACES, trim
 from skill_lsp.text.wording import code, kinds_of
+
+if TYPE_CHECKING:
+    from skill_lsp.targets.plugins.format import PluginFormat
 
 _WALK = Walk(min_depth=0, skipped_folders=("node_modules",))
 _MANIFEST = "gemini-extension.json"
@@ -104,16 +109,15 @@ class Gemini(Agent):
             origin = env.config(f"{folder}/.gemini-extension-install.json")
             if origin.get("type") == "link" and isinstance(origin.get("source"), str):
                 folder = env.path_from(origin["source"]) or folder
-            manifest = env.config(f"{folder}/{_MANIFEST}")
-            if manifest.get("name") and manifest.get("version"):
-                roots += self.plugin_roots(folder, env)
+            if env.disk.is_file(f"{folder}/{_MANIFEST}"):
+                roots += self.plugin_format.load(folder, env).roots
         return roots
 
-    def plugin_roots(self, folder: str, env: Environment) -> list[Root]:
-        manifest = f"{folder}/{_MANIFEST}"
-        name = env.config(manifest).get("name")
-        extension = Plugin(name if isinstance(name, str) else "", folder, manifest)
-        return [Root(f"{folder}/skills", "plugin", _WALK, extension)]
+    @cached_property
+    def plugin_format(self) -> "PluginFormat":
+        from skill_lsp.targets.agents.gemini.extensions import GeminiExtensions
+
+        return GeminiExtensions(_MANIFEST, _WALK)
 
     def in_rank_order(self, candidates: list[Candidate]) -> list[Candidate]:
         return sorted(candidates, key=lambda candidate: len(candidate.parts) == 1)

@@ -1,0 +1,183 @@
+"""Skills, commands and plugins that lie where shipped ones do, and that nobody who installs will get."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from skill_lsp.files.disk import Disk
+from skill_lsp.files.paths import is_within, lineage, name_of, parent, shown
+from skill_lsp.resolver.discover import Discovery
+from skill_lsp.resolver.publications import Publications, PublishedPlugin
+from skill_lsp.resolver.samples import holds_samples
+from skill_lsp.targets.discovery.roots import SKILL_FILE
+from skill_lsp.targets.plugins.manifest import Manifest
+from skill_lsp.targets.plugins.marketplace import Marketplace
+from skill_lsp.targets.plugins.paths import as_meant
+from skill_lsp.targets.target import Target
+from skill_lsp.text.edits import Edit, Fix, Span
+from skill_lsp.text.faults import Fault, FaultKind, Problem
+from skill_lsp.text.wording import code, series
+
+_NAMED = 3
+# Names that say that a folder or a file is not for users.
+_SET_ASIDE = r"(?i)[._]|(?:examples?|drafts?|archived?|deprecated|readme)\b"
+_MANIFEST_FOLDERS = (".claude-plugin", ".codex-plugin")
+
+
+class Unshipped:
+    def __init__(self, publications: Publications, discovery: Discovery, disk: Disk) -> None:
+        self._publications = publications
+        self._discovery = discovery
+        self._disk = disk
+        self._shipped: dict[tuple[Target, str], set[str]] = {}
+        # Several entries can share a folder, and one finding is enough for it.
+        self._seen: set[tuple[Target, str]] = set()
+
+    def in_plugin(self, published: PublishedPlugin) -> Iterator[Problem]:
+        target, plugin = published
+        whole = plugin.manifest or (plugin.entry and plugin.entry.manifest)
+        # A path that leads nowhere is the likely cause, and has its own finding.
+        if not whole or plugin.refusal or any(_is_bad_path(problem) for problem in plugin.problems):
+            return
+        for folder in (f"{plugin.folder}/{name}" for name in _MANIFEST_FOLDERS):
+            inner = [*self._skills_in(f"{folder}/skills"), *self._commands_in(f"{folder}/commands")]
+            if parent(whole.path) == folder and (left := self._left_out(target, folder, inner)):
+                cause = f"{_listed(left, plugin.folder)} inside {code(name_of(folder))}"
+                remedy = "Only the manifests belong there: move the rest up, beside that folder."
+                yield _at(whole["name"], cause, remedy).costing("loses", _never(left))
+        for kind, folder, files in self._places(published):
+            if left := self._left_out(target, folder, files):
+                setting = plugin.replacements.get(kind) or _declaring(whole, kind)
+                cause = f"{_listed(left, plugin.folder)} in none of the paths that are shipped"
+                remedy = f"Add {'it' if len(left) == 1 else 'them'} to `{kind}s`."
+                fault = _at(
+                    setting,
+                    cause,
+                    remedy
+                    if "skills" in whole.kind.schema.properties or plugin.entry
+                    else "Skills belong in `skills/`.",
+                )
+                yield fault._replace(fix=_adding(setting, left, plugin.folder)).costing(
+                    "alters", _never(left)
+                )
+
+    def in_marketplace(self, target: Target, marketplace: Marketplace) -> Iterator[Problem]:
+        """The plugins that are beside listed ones, and have no entry."""
+        if marketplace.rejection or any(
+            entry.rejection and not entry.folder for entry in marketplace.entries
+        ):
+            return
+        listed = {self._disk.real(entry.folder) for entry in marketplace.entries if entry.folder}
+        shelves = {parent(entry.folder) for entry in marketplace.entries if entry.folder}
+        for shelf in sorted(shelf for shelf in shelves if is_within(shelf, marketplace.folder)):
+            left = [
+                folder
+                for folder in self._folders_in(shelf)
+                if self._disk.real(folder) not in listed and name_of(folder) not in marketplace.by_name
+                if self._is_plugin(target, folder)
+            ]
+            if left:
+                cause = f"{_listed(left, marketplace.folder)} in no entry"
+                outcome = f"not offer {'that plugin' if len(left) == 1 else 'those plugins'}"
+                yield _at(marketplace.manifest["plugins"], cause, "Add one for each plugin.").costing(
+                    "alters", outcome
+                )
+
+    def _is_plugin(self, target: Target, folder: str) -> bool:
+        has_manifest = any(self._disk.is_file(f"{folder}/{name}") for name in target.locations.manifests)
+        is_skill = name_of(parent(folder)) == "skills" and SKILL_FILE in self._disk.listing(folder).files
+        return (has_manifest or is_skill) and not self._is_shipped(target, f"{folder}/{SKILL_FILE}")
+
+    def _places(self, published: PublishedPlugin) -> Iterator[tuple[str, str, list[str]]]:
+        """The usual folders, and those that hold something which is shipped by name."""
+        plugin = published.plugin
+        top, roots = plugin.folder, plugin.roots
+        singles = [root.path for root in roots if root.path != top and self._has_skill(root.path)]
+        for folder in dict.fromkeys([f"{top}/skills", *map(parent, singles)]):
+            yield "skill", folder, self._skills_in(folder)
+        if "command" in plugin.replacements:
+            yield "command", f"{top}/commands", self._commands_in(f"{top}/commands")
+        found = (self._discovery.paths_in(root) for root in roots if root.walk.kind == "skill")
+        if not any(found):
+            own = [f"{top}/{SKILL_FILE}"] if self._has_skill(top) else []
+            yield "skill", f"{top}/", [*own, *self._skills_in(top)]
+
+    def _left_out(self, target: Target, folder: str, files: list[str]) -> list[str]:
+        """Each is a skill's folder or a command's file."""
+        if (target, folder) in self._seen:
+            return []
+        self._seen.add((target, folder))
+        return [path.removesuffix(f"/{SKILL_FILE}") for path in files if not self._is_shipped(target, path)]
+
+    def _is_shipped(self, target: Target, path: str) -> bool:
+        real = self._disk.real(path)
+        return any(real in self._shipped_from(target, folder) for folder in lineage(parent(path)))
+
+    def _shipped_from(self, target: Target, folder: str) -> set[str]:
+        if (target, folder) not in self._shipped:
+            plugins = [plugin for other, plugin in self._publications.plugins_at(folder) if other is target]
+            self._shipped[target, folder] = {
+                candidate.real
+                for plugin in plugins
+                for root in plugin.roots
+                for candidate in self._discovery.ranked(target, root).candidates
+            }
+        return self._shipped[target, folder]
+
+    def _has_skill(self, folder: str) -> bool:
+        return SKILL_FILE in self._disk.listing(folder).files
+
+    def _folders_in(self, folder: str) -> list[str]:
+        paths = (
+            f"{folder}/{name}"
+            for name in self._disk.listing(folder).folders
+            if not re.match(_SET_ASIDE, name)
+        )
+        return [path for path in paths if not holds_samples(path, self._disk)]
+
+    def _skills_in(self, folder: str) -> list[str]:
+        return [f"{path}/{SKILL_FILE}" for path in self._folders_in(folder) if self._has_skill(path)]
+
+    def _commands_in(self, folder: str) -> list[str]:
+        names = self._disk.listing(folder).files
+        return [
+            f"{folder}/{name}" for name in names if name.endswith(".md") and not re.match(_SET_ASIDE, name)
+        ]
+
+
+def _is_bad_path(problem: Problem) -> bool:
+    is_about_path = problem.fault.kind in (FaultKind.BROKEN_PLUGIN_PATH, FaultKind.DROPPED_LINK)
+    is_about_list = (
+        problem.fault.field in ("skills", "commands")
+        or problem.fault.kind is FaultKind.MALFORMED_AGENT_CONFIG
+    )
+    return problem.effect != "harmless" and (is_about_path or is_about_list)
+
+
+def _declaring(whole: Manifest, kind: str) -> Manifest:
+    return whole[f"{kind}s" if f"{kind}s" in whole else "name"]
+
+
+def _at(part: Manifest, cause: str, remedy: str) -> Fault:
+    return part.fault(FaultKind.UNSHIPPED_SKILL, cause, remedy)
+
+
+def _listed(paths: list[str], top: str) -> str:
+    """With its verb."""
+    names = [code(SKILL_FILE if path == top else shown(path, top)) for path in paths[:_NAMED]]
+    more = [f"{len(paths) - _NAMED} more"] if len(paths) > _NAMED else []
+    return f"{series([*names, *more])} {'is' if len(paths) == 1 else 'are'}"
+
+
+def _never(left: list[str]) -> str:
+    return f"never load {'it' if len(left) == 1 else 'them'}"
+
+
+def _adding(setting: Manifest, paths: list[str], top: str) -> Fix | None:
+    """At the end of the list, in its own layout."""
+    if not isinstance(setting.value, list) or not setting.value:
+        return None
+    last, text = setting.items()[-1].span, setting.document.text
+    space = text[len(text[: last.start].rstrip()) : last.start] or " "
+    added = "".join(f",{space}{json.dumps(as_meant(shown(path, top)), ensure_ascii=False)}" for path in paths)
+    return Fix(f"Add to `{setting.key}`", (Edit(Span(last.end, last.end), added),))
