@@ -66,7 +66,7 @@ class Snapshot:
 
     def fill(self, on_progress: Callable[[int, int], None] = lambda done, total: None) -> "Snapshot":
         with self.disk.reading_for(LAYOUT):
-            files = {f.real: f for f in self.workspace.files_in(self._folders if self.is_complete else ())}
+            files = {f.real: f for f in self._files_in(self._folders if self.is_complete else ())}
             outside = {f.real: f for f in self._skills_of(self._open) if f.real not in files}
             self._outside_workspace, files = set(outside), files | outside
             for done, file in enumerate(files.values()):
@@ -144,6 +144,7 @@ class Snapshot:
         real = self.disk.real(path)
         return (
             self.checker.is_skill(real)
+            or (real in self.checker.files and bool(self.checker.files[real].readers))
             or name_of(path) in CONFIG_FILES
             or real in self._findings_of_no_skill
             or any(reader != LAYOUT for reader in self.disk.readers.get(real, ()))
@@ -216,9 +217,15 @@ class Snapshot:
         is_used = any(assignment.target in readers for assignment in self.checker.assignments(skill))
         return finding._replace(unnecessary=not is_used)
 
+    def _files_in(self, folders: Sequence[str]) -> list[SkillFile]:
+        skills = self.workspace.files_in(folders)
+        return skills + self.workspace.manifests_for(folders, skills)
+
     def _skills_of(self, opened: Iterable[str]) -> list[SkillFile]:
-        """The skills that the files are, or belong to. An open folder must not start a walk."""
-        return self.workspace.files_named([path for path in sorted(opened) if not os.path.isdir(path + "/")])
+        """The skills and manifests that the files are, or belong to. An open folder must not start a walk."""
+        paths = [path for path in sorted(opened) if not os.path.isdir(path + "/")]
+        skills = self.workspace.files_named(paths)
+        return skills + self.workspace.manifests_for(paths, skills)
 
     def _open_or_close(self, path: str) -> bool:
         """False if that changes which skills are checked."""

@@ -47,8 +47,6 @@ _FOR_SESSION: dict[str, Handler] = {
 }
 # Each also takes the skill's view, and is not called for any other file.
 _FOR_SKILL: dict[str, Handler] = {
-    types.TEXT_DOCUMENT_COMPLETION: completion.complete,
-    types.TEXT_DOCUMENT_HOVER: hover.hover,
     types.TEXT_DOCUMENT_INLAY_HINT: inlay_hints.inlay_hints,
     types.TEXT_DOCUMENT_CODE_LENS: code_lens.code_lenses,
     types.TEXT_DOCUMENT_DEFINITION: navigation.definition,
@@ -59,6 +57,11 @@ _FOR_SKILL: dict[str, Handler] = {
     types.TEXT_DOCUMENT_DOCUMENT_SYMBOL: symbols.document_symbols,
     types.TEXT_DOCUMENT_FOLDING_RANGE: folding.folding_ranges,
     types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL: semantic_tokens.semantic_tokens,
+}
+# These take a manifest's view too.
+_FOR_SKILL_OR_MANIFEST: dict[str, Handler] = {
+    types.TEXT_DOCUMENT_COMPLETION: completion.complete,
+    types.TEXT_DOCUMENT_HOVER: hover.hover,
 }
 _OPTIONS = {
     types.TEXT_DOCUMENT_COMPLETION: completion.OPTIONS,
@@ -73,6 +76,7 @@ _COLLECTION_THRESHOLDS = (10_000, 10, 100)
 def create_server() -> Session:
     session = Session()
     handlers = _FOR_SESSION | {method: partial(_on_skill, handler) for method, handler in _FOR_SKILL.items()}
+    handlers |= {method: partial(_on_either, handler) for method, handler in _FOR_SKILL_OR_MANIFEST.items()}
     handlers[types.INITIALIZE] = _initialize
     for method, handler in handlers.items():
         session.feature(method, _OPTIONS.get(method))(_guarded(session, handler))
@@ -118,6 +122,12 @@ def _read(session: Session, stream: BinaryIO) -> None:
 
 def _on_skill(handler: Handler, session: Session, params: Any) -> object:
     view = session.view(params.text_document.uri)
+    return view and handler(session, view, params)
+
+
+def _on_either(handler: Handler, session: Session, params: Any) -> object:
+    uri = params.text_document.uri
+    view = session.view(uri) or session.manifest_view(uri)
     return view and handler(session, view, params)
 
 

@@ -9,6 +9,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from skill_lsp import __version__
+from skill_lsp.ide.manifests import ManifestView, manifest_view
 from skill_lsp.ide.view import SkillView, Views
 from skill_lsp.server.client import Client, Options
 from skill_lsp.server.documents import Documents
@@ -95,6 +96,10 @@ class Session(LanguageServer):
         snapshot = self.index.current()
         self._views = self._views or Views(snapshot)
         return self._views.get(path)
+
+    def manifest_view(self, uri: str) -> ManifestView | None:
+        path = self.documents.path_for(uri)
+        return manifest_view(self.index.current(), path) if path else None
 
     def on_changed(self, files: set[str], *, is_new_snapshot: bool) -> None:
         self._views = None

@@ -6,6 +6,7 @@ from lsprotocol import types
 
 from skill_lsp.ide.completion.at_cursor import offers_at
 from skill_lsp.ide.completion.offers import Offer, OfferKind
+from skill_lsp.ide.manifests import ManifestView, offers_in_manifest
 from skill_lsp.ide.view import SkillView
 from skill_lsp.server.client import Client
 from skill_lsp.server.markup import content_of, markup_for
@@ -28,13 +29,18 @@ _KINDS: dict[OfferKind, types.CompletionItemKind] = {
 _BASIC_KINDS = _KINDS | {"choice": _Kind.Value, "folder": _Kind.File}
 
 
-def complete(session: Session, view: SkillView, params: types.CompletionParams) -> types.CompletionList:
+def complete(
+    session: Session, view: SkillView | ManifestView, params: types.CompletionParams
+) -> types.CompletionList:
     client, positions = session.client, session.documents.positions(view.document)
     offset = positions.offset(params.position)
     line = line_around(view.document.text, offset).of(view.document.text)
     indent = line[: len(line) - len(line.lstrip(" "))]
     kinds = _KINDS if client.has_all_completion_kinds else _BASIC_KINDS
-    offers = offers_at(view, offset, with_link_targets=session.options.link_completions)
+    if isinstance(view, ManifestView):
+        offers = offers_in_manifest(view, offset)
+    else:
+        offers = offers_at(view, offset, with_link_targets=session.options.link_completions)
     items = []
     for rank, offer in enumerate(offers):
         text = offer.text or offer.label
