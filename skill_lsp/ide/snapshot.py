@@ -82,7 +82,8 @@ class Snapshot:
                 for cross_check in self.checker.cross_checks.values():
                     cross_check.rivals()
                 for file in files.values():
-                    self.results.neighbours.naming_text(file.assignments[0].candidate)
+                    if file.assignments:
+                        self.results.neighbours.naming_text(file.assignments[0].candidate)
         return self
 
     def update(

@@ -142,5 +142,9 @@ def _accepting_severities(finding: Finding) -> tuple[Severity, ...]:
 def fingerprint(finding: Finding) -> str:
     import hashlib
 
-    words = [finding.field or "", *finding.snippet.text.split()]
+    line = finding.snippet.text
+    if finding.path.endswith(".json"):
+        # The comma comes and goes with the next line.
+        line = line.rstrip().removesuffix(",")
+    words = [finding.field or "", *line.split()]
     return hashlib.sha256(" ".join(words).encode(errors="replace")).hexdigest()[:16]

@@ -191,7 +191,7 @@ class Checker:
 
     def findings_on_other_files(self) -> list[Finding]:
         """Those that belong to no one skill."""
-        return check_other_files(self.workspace, self.config_errors())
+        return self._of_selected_rules(check_other_files(self.workspace, self.config_errors()))
 
     def findings_by_baseline(self, chosen: str | None = None) -> dict[str, list[Finding]]:
         """All findings, by the path of the baseline that may accept them: `chosen`, or else the usual one."""

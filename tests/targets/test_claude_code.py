@@ -109,11 +109,12 @@ def test_an_installed_plugin_loads_only_when_enabled(box):
 def test_a_local_marketplace_is_read_in_place(box):
     source = {"source": "directory", "path": str(box.path("port"))}
     settings = {"enabledPlugins": {"sea@port": True}, "extraKnownMarketplaces": {"port": {"source": source}}}
+    listed = {"name": "port", "owner": {"name": "Pilots"}, "plugins": [{"name": "sea", "source": "./sea"}]}
     box.write(
         skills("tides", root="port/sea/skills")
         | {
             "~/.claude/settings.json": json.dumps(settings),
-            "port/.claude-plugin/marketplace.json": '{"plugins": [{"name": "sea", "source": "./sea"}]}',
+            "port/.claude-plugin/marketplace.json": json.dumps(listed),
         }
     )
     assert commands(box) == ["/sea:tides"]

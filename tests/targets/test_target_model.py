@@ -106,6 +106,6 @@ def test_a_package_has_the_plugins_of_all_its_targets(box):
     (file,) = skill_files(box)
     folder = on_disk(box.path("sea"))
     assert Package(file.candidates, Disk()).plugins == [
-        Plugin("sea", folder, f"{folder}/.claude-plugin/plugin.json"),
+        Plugin("sea", folder, f"{folder}/.claude-plugin/plugin.json", agents=(f"{folder}/agents",)),
         Plugin("ocean", folder, f"{folder}/gemini-extension.json"),
     ]

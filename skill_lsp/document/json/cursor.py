@@ -19,7 +19,7 @@ class JsonCursor(NamedTuple):
     other_keys: frozenset[str]
 
 
-class _Open:
+class _OpenContainer:
     """A map or a list whose end has not been reached."""
 
     def __init__(self, is_map: bool) -> None:
@@ -31,8 +31,8 @@ class _Open:
 
 def cursor_at(text: str, offset: int) -> JsonCursor | None:
     """None outside the outermost brackets, and in a comment."""
-    stack: list[_Open] = []
-    found: tuple[JsonCursor, _Open] | None = None
+    stack: list[_OpenContainer] = []
+    found: tuple[JsonCursor, _OpenContainer] | None = None
     for match in _TOKEN.finditer(text):
         token, span = match[0], Span(*match.span())
         is_word = token[0] not in "{}[]:,"
@@ -52,16 +52,16 @@ def cursor_at(text: str, offset: int) -> JsonCursor | None:
     return cursor._replace(other_keys=frozenset(others))
 
 
-def _cursor(stack: list[_Open], span: Span) -> JsonCursor:
+def _cursor(stack: list[_OpenContainer], span: Span) -> JsonCursor:
     is_key = not stack[-1].wants_value
     path = tuple(one.step for one in (stack[:-1] if is_key else stack))
     return JsonCursor(path, is_key, span, frozenset())
 
 
-def _advance(stack: list[_Open], token: str, span: Span) -> None:
+def _advance(stack: list[_OpenContainer], token: str, span: Span) -> None:
     top = stack[-1] if stack else None
     if token in "{[":
-        stack.append(_Open(is_map=token == "{"))
+        stack.append(_OpenContainer(is_map=token == "{"))
     elif top is None or token.startswith("//"):
         return
     elif token in "}]":
