@@ -22,6 +22,8 @@ const SIGNS_OF_SKILLS = `{${[
   "**/skill-lsp.toml",
   "**/.*/**/skills/**/*.md",
   "**/.*/**/commands/**/*.md",
+  "**/.*-plugin/*.json",
+  "**/gemini-extension.json",
 ].join(",")}}`;
 
 let running: Server | undefined;

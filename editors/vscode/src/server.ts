@@ -33,6 +33,8 @@ const DOCUMENTS = [
   { scheme: "file", pattern: "**/SKILL.md" },
   { scheme: "file", pattern: "**/agents/openai.yaml" },
   { scheme: "file", pattern: "**/{skill-lsp,pyproject}.toml" },
+  { scheme: "file", pattern: "**/{plugin,marketplace,gemini-extension,hooks}.json" },
+  { scheme: "file", pattern: "**/hooks/*.json" },
 ];
 const MODEL_CHANGED = "skill-lsp/modelChanged";
 const CHANGE_BATCH_MS = 40;
