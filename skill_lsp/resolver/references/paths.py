@@ -15,6 +15,7 @@ _MAX_PATH_LENGTH = 300
 _BEFORE_A_PATH = r"""[\s(\[`=,;|&*@#]|(?<![\w})])["']"""
 # Such as `$ROOT/`, `{baseDir}/`, `<project>/` and the end of `$(dirname "$0")/`.
 _UNKNOWN_START = r"\A.*[$%<>{})][^/]*/"
+_URL = r"//|\A[\w.-]+\.(?:com|org|net|io|dev|ai)/"
 
 # likely: it does not lead to the skill from here, but would where the skill is installed.
 _Reading = Verdict | Literal["likely"]
@@ -40,7 +41,7 @@ def find_paths(
         if before.endswith("*/"):
             reading: _Reading = _guess(rest, path)
         elif prefix:
-            is_local = prefix.endswith("/") and prefix != "/" and "//" not in prefix
+            is_local = prefix.endswith("/") and prefix != "/" and not re.search(_URL, prefix)
             reading = _after_prefix(prefix, rest, path, folders, is_json) if is_local else "no"
         elif re.search(rf"""["']{re.escape(name_of(parent(path)))}["'] ?[,/] ?["']\Z""", before):
             # As in `join(root, "skills", "name")`.

@@ -18,7 +18,7 @@ from skill_lsp.text.edits import Span
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc")
 # A sigil at the start of a word.
-CALL_START = rf"""[{SIGILS}](?<![^\s(`"'*\[|“‘（].)(?<!\]\(.)"""
+CALL_START = rf"""[{SIGILS}](?<![^\s(`"'*\[|“‘（：，、。].)(?<!\]\(.)"""
 _WORD = (
     rf"(?P<call>{CALL_START}[\w-]++(?:[:./][\w-]++)*+)(?![/\\=(\[{{@]|\?\w)"
     r"|(?<![\w./\\:@$#=-])\w[\w-]*+(?::\w[\w-]*+)*+(?![/\\(=@]|[.:]\w)"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
-from itertools import islice, pairwise, product
+from itertools import islice, product
 from typing import NamedTuple
 
 from skill_lsp.document.source import Document
@@ -151,12 +151,17 @@ class ReferenceSearch:
             for one in find_paths(document, path, self._skill.context.project, bases, if_likely=standing):
                 if one.span.end not in found or not found[one.span.end].is_certain:
                     found[one.span.end] = one
+                # In `[name](../name/SKILL.md)`, the text is as certain as the path.
+                label = _link_text_before(document.text, one.span) if one.is_certain else None
+                if label and label.of(document.text) in self._spellings:
+                    known = found.get(label.end, SkillReference(label, "mention"))
+                    found[label.end] = known._replace(is_certain=True)
         references = sorted(found.values())
         is_users = not is_within(document.path, self._skill.context.project) and "user" not in self._scopes
         # A file of the user's own also serves other projects, which may have a skill of this name.
         if is_users or (owner is None and re.match(_HISTORY, name_of(document.path))):
             return [one._replace(is_certain=False) for one in references]
-        return _with_link_texts(references, document.text)
+        return references
 
     def _standing_at(self, path: str, *, has_prefix: bool = False) -> Verdict:
         """Whether this skill is the nearest of its name to a file. A prefix rules out other plugins'."""
@@ -231,11 +236,8 @@ def _plugin_names(skill: SkillFile) -> set[str]:
     return {candidate.root.plugin.name for candidate in skill.candidates if candidate.root.plugin}
 
 
-def _with_link_texts(references: list[SkillReference], text: str) -> list[SkillReference]:
-    """In `[name](../name/SKILL.md)`, the text is as certain as the path."""
-    settled = list(references)
-    for index, (one, following) in enumerate(pairwise(references)):
-        between = text[one.span.end : following.span.start]
-        if following.is_certain and re.fullmatch(r"[`*]*\]\([^\s()]*", between):
-            settled[index] = one._replace(is_certain=True)
-    return settled
+def _link_text_before(text: str, path: Span) -> Span | None:
+    """The text of the Markdown link whose destination has this part of a path."""
+    link = re.compile(r"\[[`*]*([^\s`*\[\]]+)[`*]*\]\([^\s()]*\Z")
+    match = link.search(text, max(path.start - 2 * _MAX_SPELLING, 0), path.start)
+    return Span(*match.span(1)) if match else None
