@@ -1,6 +1,6 @@
 import pytest
 from lsprotocol import types
-from server.editor import skill
+from server.editor import capable, skill
 
 SHIP = ".claude/skills/ship/SKILL.md"
 BROKEN = "description: Use when: [it breaks\nmodel: 'unclosed"
@@ -143,3 +143,161 @@ def test_paths_and_link_targets_come_from_the_disk(editor):
         "#high-water"
     ]
     assert "notes/" in editor.completions(SHIP, skill("ship", body="${CLAUDE_SKILL_DIR}/‸"))
+
+
+HOOK = "hooks:\n  PreToolUse:\n    - matcher: Edit|Write\n"
+COMMAND = f"{HOOK}      hooks:\n        - type: command\n"
+
+
+@pytest.mark.parametrize(
+    ("fields", "label", "result"),
+    [
+        (f"{HOOK}    ‸", "hooks", f"{HOOK}      hooks:\n        - "),
+        (f"{HOOK}    - ho‸", "hooks", f"{HOOK}      hooks:\n        - "),
+        (f"{HOOK}  ho‸", "hooks", f"{HOOK}      hooks:\n        - "),
+        (f"{COMMAND}        c‸", "command", f"{COMMAND}          command: "),
+        ("hooks:\nSt‸", "Stop", "hooks:\n  Stop:\n    - "),
+        ("hooks:\n  - St‸", "Stop", "hooks:\n  Stop:\n    - "),
+        ("hooks:\n  PreToolUse:\n  ma‸", "matcher", "hooks:\n  PreToolUse:\n    - matcher: "),
+        ("hooks:\n  PreToolUse:\n    -‸", "matcher", "hooks:\n  PreToolUse:\n    - matcher: "),
+        ("allowed-tools: [\n  Read,\n  ‸\n  ]", "Grep", "allowed-tools: [\n  Read,\n  Grep\n  ]"),
+        ("allowed-tools: >\n  Read\n  ‸", "Grep", "allowed-tools: >\n  Read\n  Grep"),
+    ],
+)
+def test_an_offer_puts_itself_in_the_right_place(plain, fields, label, result):
+    assert plain.completed(SHIP, skill("ship", fields), label) == skill("ship", result)
+
+
+def test_an_unfinished_hook_is_offered_only_what_finishes_it(editor):
+    assert list(editor.completions(SHIP, skill("ship", f"{HOOK}    ‸"))) == ["hooks"]
+    first, *others = editor.completions(SHIP, skill("ship", f"{COMMAND}        ‸"))
+    assert first == "command"
+    assert not {"url", "prompt", "type"} & {*others}
+
+
+@pytest.mark.parametrize(
+    ("fields", "label"),
+    [
+        ("hooks:\n‸\n  Stop: []", "model"),
+        ("hooks:\n  Stop:\n    - ‸", "matcher"),
+        ("hooks:\n  Stop:\n    - hooks:\n        - ‸", "if"),
+        ("hooks:\n  SessionStart:\n    - matcher: ‸", "Bash"),
+        ("model:\n  - ‸", "opus"),
+        ("allowed-tools: [Read] ‸", "Grep"),
+        ("allowed-tools: [Read ‸]", "Grep"),
+        ("allowed-tools: Bash(git *)‸", "Grep"),
+        ("allowed-tools: Read ‸", "Read"),
+        ("model: opus‸", "opus"),
+    ],
+)
+def test_an_offer_that_would_not_work_is_not_made(editor, fields, label):
+    assert label not in editor.completions(SHIP, skill("ship", fields))
+
+
+def test_a_value_for_a_list_brings_its_brackets(plain):
+    name, hook = ".cmagent/skills/ship/SKILL.md", "hooks:\n  - events: "
+    result = plain.completed(name, skill("ship", f"{hook}‸"), "before_tool_call")
+    assert result == skill("ship", f"{hook}[before_tool_call]")
+
+
+def unasked(editor, text):
+    """What a list that opens by itself would hold."""
+    last = text.partition("‸")[0][-1]
+    context = types.CompletionContext(types.CompletionTriggerKind.TriggerForIncompleteCompletions)
+    if last in editor.offered.completion_provider.trigger_characters:
+        context = types.CompletionContext(types.CompletionTriggerKind.TriggerCharacter, last)
+    return [item.label for item in editor.ask("completion", **editor.show(SHIP, text), context=context).items]
+
+
+@pytest.fixture
+def neighbours(editor):
+    return editor.write({"src/main.rs": "", ".claude/skills/docs-writer/SKILL.md": skill("docs-writer")})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        skill("ship‸"),
+        *(skill("ship", line) for line in ("model: opus‸", "model: my-opus‸", "agent: planner‸", "  ‸")),
+        *(skill("ship", f"allowed-tools:{rest}‸") for rest in (" ", " Read Grep ", " Task", " Read, ", " |")),
+        *(skill("ship", line) for line in ("paths: src‸", "paths: src/‸", "hooks: ‸", "--‸")),
+        *(skill("ship", body=f"{line}‸") for line in ("Pay 5 $", "US$", "echo $arg", "$ARGUMENTS", "$0")),
+        *(skill("ship", body=f"{line}‸") for line in ("At /docs", "/docs-writer", "/writer", "```\ncd /")),
+        "--‸",
+        "---‸\nname: ship\n",
+    ],
+)
+def test_enter_has_nothing_to_take_where_the_text_may_be_finished(neighbours, text):
+    assert unasked(neighbours, text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        (skill("sh‸"), "ship"),
+        (skill("ship", "mod‸"), "model"),
+        (skill("ship", "model: ‸"), "opus"),
+        (skill("ship", "model: op‸"), "opus"),
+        (skill("ship", "allowed-tools: Read gr‸"), "Grep"),
+        (skill("ship", "allowed-tools:\n  - ‸"), "Grep"),
+        (skill("ship", "hooks:\n  PreToolUse:\n    - matcher: Edit|‸"), "Write"),
+        (skill("ship", body="Deploy $‸"), "$ARGUMENTS"),
+        (skill("ship", body="In ${CLAUDE_S‸}"), "${CLAUDE_SKILL_DIR}"),
+        (skill("ship", body="Run /doc‸"), "/docs-writer"),
+        ("---‸", "--- frontmatter"),
+        ("---‸\n", "--- frontmatter"),
+    ],
+)
+def test_a_list_opens_by_itself_where_the_text_is_unfinished(neighbours, text, label):
+    assert label in unasked(neighbours, text)
+
+
+def test_a_key_opens_its_values_in_a_client_that_asks_for_that(editor, start):
+    text = skill("ship", "‸")
+    assert not any(item.command for item in editor.completions(SHIP, text).values())
+    offered = start(capable(), initialization_options={"triggerSuggest": True}).completions(SHIP, text)
+    opening = {label for label, item in offered.items() if item.command}
+    assert {"model", "allowed-tools", "hooks", "user-invocable"} <= opening
+    assert not {"when_to_use", "argument-hint", "metadata"} & opening
+    assert offered["model"].command.command == "editor.action.triggerSuggest"
+
+
+@pytest.mark.parametrize(
+    ("name", "has", "lacks"),
+    [
+        (SHIP, "CLAUDE_SKILL_DIR", "CLAUDE_PLUGIN_ROOT"),
+        (".claude/commands/ship.md", "CLAUDE_PROJECT_DIR", "CLAUDE_SKILL_DIR"),
+        ("port/skills/ship/SKILL.md", "CLAUDE_PLUGIN_DATA", "extensionPath"),
+        ("bay/skills/ship/SKILL.md", "extensionPath", "CLAUDE_PLUGIN_ROOT"),
+        ("library/ship/SKILL.md", "CLAUDE_SKILL_DIR", "extensionPath"),
+    ],
+)
+def test_a_variable_is_offered_only_where_it_has_a_value(editor, name, has, lacks):
+    editor.write({"port/.claude-plugin/plugin.json": '{"name": "port"}', name: skill("ship")})
+    editor.write({"bay/gemini-extension.json": '{"name": "bay", "version": "1.0.0"}'}).indexed()
+    offered = editor.completions(name, skill("ship", body="${‸}"))
+    assert f"${{{has}}}" in offered
+    assert f"${{{lacks}}}" not in offered
+
+
+def test_a_loose_skill_is_not_offered_a_variable_that_its_agents_disagree_on(editor):
+    assert "${CLAUDE_PLUGIN_ROOT}" not in editor.completions("ship/SKILL.md", skill("ship", body="${‸}"))
+
+
+def test_a_hooks_command_is_offered_the_variables_and_files_that_a_hook_has(editor):
+    editor.write(
+        {SHIP: skill("ship"), ".claude/skills/ship/scripts/go.sh": "", ".claude/skills/ship/a b": ""}
+    )
+
+    def offered(command):
+        return editor.completions(SHIP, skill("ship", f"{COMMAND}          command: {command}"))
+
+    folders = {label: item.detail for label, item in offered("sh ${‸}").items()}
+    assert folders == {"${CLAUDE_PLUGIN_ROOT}": ".claude/skills/ship", "${CLAUDE_PROJECT_DIR}": "."}
+    assert list(offered("${CLAUDE_PLUGIN_ROOT}/‸")) == ["scripts/"]
+    assert list(offered('sh "$CLAUDE_PROJECT_DIR"/.claude/skills/ship/scripts/‸')) == ["go.sh"]
+    assert not offered("${CLAUDE_SKILL_DIR}/‸")
+
+
+def test_a_new_hook_is_offered_its_matcher_first(editor):
+    assert next(iter(editor.completions(SHIP, skill("ship", "hooks:\n  PreToolUse:\n    - ‸")))) == "matcher"

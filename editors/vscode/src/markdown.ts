@@ -17,6 +17,7 @@ import {
 } from "vscode";
 import {
   CompletionRequest,
+  CompletionTriggerKind,
   type LanguageClient,
   type Middleware,
 } from "vscode-languageclient/node";
@@ -41,10 +42,10 @@ export async function toggleBuiltInSkillSupport(): Promise<void> {
   );
 }
 
-/** The server's options that leave out what Markdown gives already. */
-export function markdownOptions(): { headingSymbols: boolean; linkCompletions: boolean } {
+/** The server's options that fit it to this editor, and leave out what Markdown gives already. */
+export function markdownOptions(): Record<string, boolean> {
   const completesLinks = workspace.getConfiguration().get(MARKDOWN_PATHS_SETTING, false);
-  return { headingSymbols: false, linkCompletions: !completesLinks };
+  return { headingSymbols: false, linkCompletions: !completesLinks, triggerSuggest: true };
 }
 
 /** Keeps the editor settings of the language `skill`. */
@@ -99,7 +100,11 @@ export class MarkdownAdapter implements Disposable {
   private async hasOffers(document: TextDocument, position: Position): Promise<boolean> {
     const client = this.client();
     if (!client?.isRunning()) return false;
-    const params = client.code2ProtocolConverter.asTextDocumentPositionParams(document, position);
+    const params = {
+      ...client.code2ProtocolConverter.asTextDocumentPositionParams(document, position),
+      // Nobody has asked, so the server leaves out what Enter should not take.
+      context: { triggerKind: CompletionTriggerKind.TriggerForIncompleteCompletions },
+    };
     const offers = await client.sendRequest(CompletionRequest.type, params).catch(() => null);
     return ((Array.isArray(offers) ? offers : offers?.items) ?? []).length > 0;
   }

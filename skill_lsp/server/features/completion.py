@@ -13,7 +13,8 @@ from skill_lsp.server.markup import content_of, markup_for
 from skill_lsp.server.session import Session
 from skill_lsp.text.lines import line_around
 
-OPTIONS = types.CompletionOptions(trigger_characters=["$", "{", "/", "@", "(", "[", " "])
+OPTIONS = types.CompletionOptions(trigger_characters=["$", "{", "/", "@", "(", "[", " ", "-", "|"])
+_SUGGEST = types.Command("Suggest", "editor.action.triggerSuggest", arguments=[{"auto": True}])
 _Kind = types.CompletionItemKind
 _KINDS: dict[OfferKind, types.CompletionItemKind] = {
     "key": _Kind.Property,
@@ -32,18 +33,21 @@ _BASIC_KINDS = _KINDS | {"choice": _Kind.Value, "folder": _Kind.File}
 def complete(
     session: Session, view: SkillView | ManifestView, params: types.CompletionParams
 ) -> types.CompletionList:
-    client, positions = session.client, session.documents.positions(view.document)
+    client, options, positions = session.client, session.options, session.documents.positions(view.document)
     offset = positions.offset(params.position)
-    line = line_around(view.document.text, offset).of(view.document.text)
-    indent = line[: len(line) - len(line.lstrip(" "))]
+    line_start = line_around(view.document.text, offset).start
     kinds = _KINDS if client.has_all_completion_kinds else _BASIC_KINDS
     if isinstance(view, ManifestView):
         offers = offers_in_manifest(view, offset)
     else:
-        offers = offers_at(view, offset, with_link_targets=session.options.link_completions)
+        trigger = params.context and params.context.trigger_kind
+        is_asked = trigger in (None, types.CompletionTriggerKind.Invoked)
+        offers = offers_at(view, offset, is_asked=is_asked, with_link_targets=options.link_completions)
     items = []
     for rank, offer in enumerate(offers):
         text = offer.text or offer.label
+        before = view.document.text[line_start : offer.span.start]
+        indent = before.removesuffix(before.lstrip(" "))
         # An editor indents the lines of a snippet by itself.
         is_snippet = client.has_snippets and "\n" in text
         text = _as_snippet(text, offer.selected) if is_snippet else text.replace("\n", "\n" + indent)
@@ -53,6 +57,8 @@ def complete(
             detail=offer.detail,
             documentation=_documentation(offer, client),
             sort_text=f"{rank:03}",
+            filter_text=offer.filter_text,
+            command=_SUGGEST if offer.opens_more and options.trigger_suggest else None,
             text_edit=types.TextEdit(positions.range(offer.span), text),
             insert_text_format=types.InsertTextFormat.Snippet if is_snippet else None,
         )
