@@ -1,11 +1,12 @@
 """Where a new skill has to be so that all of its targets find it."""
 
+import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from skill_lsp.resolver.layout import Layout
 from skill_lsp.targets.discovery.roots import Root
-from skill_lsp.targets.registry import STANDARD
+from skill_lsp.targets.registry import STANDARD, TARGETS
 from skill_lsp.targets.target import Target
 
 
@@ -38,6 +39,22 @@ def roots_covering(layout: Layout, project: str, targets: Sequence[Target]) -> l
         takes_link = best.scope != "user" and all(root.walk.folder_links for root in served)
         chosen.append(NewSkillRoot(best, takes_link))
     return chosen
+
+
+def likely_roots(layout: Layout, project: str) -> list[tuple[Target, Root]]:
+    """Where a skill for each target would go: first in folders that exist, and then for the common agents."""
+    places = [
+        (target, roots[0])
+        for target in TARGETS.values()
+        if (roots := roots_for_new_skill(layout, project, target))
+    ]
+
+    def rank(place: tuple[Target, Root]) -> tuple[bool, bool]:
+        target, root = place
+        is_in_use = root.scope != "user" and os.path.isdir(root.path)
+        return not is_in_use, not (target.judges_libraries or target is STANDARD)
+
+    return sorted(places, key=rank)
 
 
 def roots_for_new_skill(layout: Layout, project: str, target: Target) -> list[Root]:

@@ -85,6 +85,13 @@ def test_targets_that_only_judge_a_library_are_not_chosen(editor):
     assert {"claude-code", "codex"} <= {one["target"] for one in answer["alsoJudging"]}
 
 
+def test_a_new_skill_is_offered_the_projects_own_agent_first_and_then_the_common_ones(editor):
+    editor.write({".cursor/skills/ship/SKILL.md": SAILS})
+    places = editor.command("targets", folder=editor.box.project.as_uri())["forNewSkill"]
+    assert places[0] == {"target": "cursor", "title": "Cursor", "folder": ".cursor/skills"}
+    assert [place["target"] for place in places[1:3]] == ["standard", "claude-code"]
+
+
 def test_new_skill_writes_a_file_and_never_over_another(editor):
     request = {"folder": editor.box.project.as_uri(), "name": "ship", "target": "claude-code"}
     assert editor.command("newSkill", **request) == {"uri": editor.uri(SHIP)}

@@ -1,20 +1,25 @@
-import { Uri, window, workspace } from "vscode";
+import { Range, type TextDocument, Uri, window, workspace } from "vscode";
 import { plainText } from "./messages";
 import type { Server } from "./server";
 
 const TITLE = "New Skill";
 
 export async function createSkill(server: Server): Promise<void> {
-  const { available } = await server.targets();
   const folder = await pickProject();
   if (!folder) return;
+  const { available, forNewSkill } = await server.targetsIn(folder);
+  const places = forNewSkill ?? available.map((target) => ({ ...target, folder: "" }));
   const agent = await window.showQuickPick(
-    available.map(({ target, title }) => ({ label: title, description: target })),
-    { title: TITLE, placeHolder: "The agent whose skills folder it goes in" },
+    places.map(({ target, title, folder }) => ({ target, label: title, description: folder })),
+    {
+      title: TITLE,
+      placeHolder: "The agent whose skills folder it goes in",
+      matchOnDescription: true,
+    },
   );
   if (!agent) return;
 
-  const target = agent.description;
+  const { target } = agent;
   const created = await askForName((name) =>
     server.newSkill({ folder: folder.toString(), name, target }),
   );
@@ -51,7 +56,17 @@ function askForName<Result>(
 async function open(skill: Uri): Promise<void> {
   // The active group may be the preview's, which the new file would cover.
   const viewColumn = (window.activeTextEditor ?? window.visibleTextEditors[0])?.viewColumn;
-  await window.showTextDocument(skill, { preview: false, viewColumn });
+  const document = await workspace.openTextDocument(skill);
+  const selection = descriptionIn(document);
+  await window.showTextDocument(document, { preview: false, viewColumn, selection });
+}
+
+/** It is the first thing that an author writes over. */
+function descriptionIn(document: TextDocument): Range | undefined {
+  const found = /(?<=^description: ).+/m.exec(document.getText());
+  if (!found) return undefined;
+  const start = document.positionAt(found.index);
+  return new Range(start, start.translate(0, found[0].length));
 }
 
 async function pickProject(): Promise<Uri | undefined> {

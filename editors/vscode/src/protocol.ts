@@ -10,6 +10,8 @@ export interface Targets {
   chosen: { target: string; why: string }[];
   /** Not chosen, but anyone may install a published skill for them. An older server leaves this out. */
   alsoJudging?: { target: string; why: string }[];
+  /** Where each target's new skill would go in the `folder` that was asked about, likeliest first. */
+  forNewSkill?: (Target & { folder: string })[];
 }
 
 /** What the server picks for itself is left out. */

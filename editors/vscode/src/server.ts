@@ -113,6 +113,10 @@ export class Server implements Disposable {
     });
   }
 
+  targetsIn(folder: Uri): Promise<Targets> {
+    return this.execute("skill-lsp.targets", { folder: folder.toString() });
+  }
+
   newSkill(request: { folder: string; name: string; target: string }): Promise<{ uri: string }> {
     return this.execute("skill-lsp.newSkill", request);
   }

@@ -202,7 +202,8 @@ code.step(
   "New Skill shows a refusal as an error, and then writes and opens the skill",
   async () => {
     await code.run("Skill: New Skill");
-    await code.pick("claude-code");
+    await code.see(".quick-input-list .monaco-list-row.focused", ".claude/skills");
+    await code.pick("Claude Code");
     await code.see(".quick-input-message", "name");
     await submit("deploy");
     const refusal = await code.see(".quick-input-message", "exists");
@@ -211,6 +212,7 @@ code.step(
     await code.screenshot("new-skill");
     await submit("cut-release");
     await code.see(".view-line", /name:\scut-release/);
+    await code.see(".statusbar-item", /Ln 3, .* selected/);
     assert.ok(code.exists(".claude/skills/cut-release/SKILL.md"));
   },
 );

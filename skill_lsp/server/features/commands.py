@@ -9,6 +9,7 @@ from skill_lsp.ide.refusal import Refusal
 from skill_lsp.ide.snapshot import fresh_layout
 from skill_lsp.lint.manual import manual_of
 from skill_lsp.lint.registry import RULES, explain_unknown_rule
+from skill_lsp.resolver.new_skill_roots import likely_roots
 from skill_lsp.resolver.scaffold import ScaffoldError, create_skill
 from skill_lsp.server.session import Session
 from skill_lsp.server.uris import path_of, uri_of
@@ -24,7 +25,15 @@ def resolve(session: Session, request: object = None, *_: object) -> dict[str, A
 
 
 def targets(session: Session, request: object = None, *_: object) -> dict[str, Any]:
-    return targets_of(session.view(_text(request, "uri") or ""))
+    answer = targets_of(session.view(_text(request, "uri") or ""))
+    if folder := path_of(_text(request, "folder") or ""):
+        layout = fresh_layout([folder])
+        short_path = layout.environment(folder).short_path
+        answer["forNewSkill"] = [
+            {"target": target.id, "title": target.label, "folder": short_path(root.path)}
+            for target, root in likely_roots(layout, folder)
+        ]
+    return answer
 
 
 def new_skill(session: Session, request: object = None, *_: object) -> dict[str, str]:
