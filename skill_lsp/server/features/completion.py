@@ -15,6 +15,10 @@ from skill_lsp.text.lines import line_around
 
 OPTIONS = types.CompletionOptions(trigger_characters=["$", "{", "/", "@", "(", "[", " ", "-", "|"])
 _SUGGEST = types.Command("Suggest", "editor.action.triggerSuggest", arguments=[{"auto": True}])
+_BY_TYPING = (
+    types.CompletionTriggerKind.TriggerCharacter,
+    types.CompletionTriggerKind.TriggerForIncompleteCompletions,
+)
 _Kind = types.CompletionItemKind
 _KINDS: dict[OfferKind, types.CompletionItemKind] = {
     "key": _Kind.Property,
@@ -40,8 +44,7 @@ def complete(
     if isinstance(view, ManifestView):
         offers = offers_in_manifest(view, offset)
     else:
-        trigger = params.context and params.context.trigger_kind
-        is_asked = trigger in (None, types.CompletionTriggerKind.Invoked)
+        is_asked = params.context is None or params.context.trigger_kind not in _BY_TYPING
         offers = offers_at(view, offset, is_asked=is_asked, with_link_targets=options.link_completions)
     items = []
     for rank, offer in enumerate(offers):
