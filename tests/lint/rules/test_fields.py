@@ -194,3 +194,17 @@ def test_the_listing_cuts_description_and_when_to_use_together(box, lint):
 
 def test_a_name_takes_over_a_built_in_alias(lint):
     assert lint(name="review") == [("builtin-collision", "review")]
+
+
+@pytest.mark.parametrize(("root", "path"), [(".claude/skills", ""), ("port/skills", "/skills/ship")])
+def test_a_hook_is_given_a_variable_that_leads_to_the_same_folder(box, root, path):
+    def text(folder):
+        fields = hook(command=f"sh {folder}/log.sh").rstrip()
+        return f"---\nname: ship\ndescription: Ships. Use when asked to ship.\n{fields}\n---\nShip it.\n"
+
+    name = f"{root}/ship/SKILL.md"
+    box.write({name: text("$CLAUDE_SKILL_DIR"), f"{root}/ship/log.sh": "date\n"})
+    box.write({"port/.claude-plugin/plugin.json": '{"name": "port"}'})
+    box.cli("check", "--fix", "--unsafe-fixes")
+    assert box.read(name) == text("${CLAUDE_PLUGIN_ROOT}" + path)
+    assert box.check("--select", "broken-hook-script") == []

@@ -9,7 +9,7 @@ command that changes folder or tests for its script first is left alone.
 import re
 from collections.abc import Iterator
 
-from skill_lsp.files.paths import joined, name_of, shown
+from skill_lsp.files.paths import is_within, joined, name_of, shown
 from skill_lsp.lint.analyses.file_lookup import FileLookup
 from skill_lsp.lint.analyses.script_faults import faults_as_saved, flaw_in_mode
 from skill_lsp.lint.example import Example, sample
@@ -17,7 +17,7 @@ from skill_lsp.lint.rule import Rule, ValueCheck, register
 from skill_lsp.targets.calling.tools import Flaw
 from skill_lsp.targets.loading.decode import FieldValue
 from skill_lsp.targets.skill import Skill
-from skill_lsp.text.edits import Span
+from skill_lsp.text.edits import Edit, Fix, Span
 from skill_lsp.text.faults import Fault, Problem, Related
 from skill_lsp.text.wording import code, series
 
@@ -39,10 +39,11 @@ def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
     command, span = str(field_value.value)[:_MAX_LENGTH], skill.header.span(field_value.node)
     folders = skill.target.hooks.folders(skill)
     for name in skill.target.hooks.unset_variables(skill):
-        if re.search(rf"\$(?:{name}\b|\{{{name}\}})", command):
+        if _use_of(name).search(command):
             others = [f"`${{{other}}}`" for other in folders if other]
             remedy = f"A hook has {series(others)}." if others else "Write the path without it."
-            fault = Fault(span, f"`{name}` is not set in a hook", remedy)
+            fix = _with_equal_variable(skill, name, span, folders)
+            fault = Fault(span, f"`{name}` is not set in a hook", remedy, fix=fix)
             yield fault.costing("alters", "run it with nothing there")
     if re.search(_GUARDED, command):
         return
@@ -75,6 +76,21 @@ def _from_plugin(skill: Skill, span: Span, script: str) -> Iterator[Problem]:
                 "is in the plugin, and a hook's path does not start there", f"Write {code(meant)}.", meant
             )
             yield flaw.at(span, script).costing("alters", "fail to run this hook")
+
+
+def _use_of(variable: str) -> re.Pattern[str]:
+    return re.compile(rf"\$(?:{variable}\b|\{{{variable}\}})")
+
+
+def _with_equal_variable(skill: Skill, name: str, span: Span, folders: dict[str, str]) -> Fix | None:
+    """Changes the variable to one by which a hook reaches the folder that it stands for in the body."""
+    meant = skill.target.body_folders(skill).get(name)
+    other = next((one for one in folders if one and meant and is_within(meant, folders[one])), None)
+    if not (meant and other):
+        return None
+    written = f"${{{other}}}{meant.removeprefix(folders[other])}"
+    uses = _use_of(name).finditer(skill.document.text, *span)
+    return Fix(f"Change to {code(written)}", tuple(Edit(Span(*use.span()), written) for use in uses))
 
 
 def _scripts(command: str) -> Iterator[tuple[str, str]]:
