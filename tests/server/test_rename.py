@@ -234,6 +234,7 @@ def test_a_rename_does_not_write_through_a_link_that_leaves_the_project(editor):
         ("tide-table", "For tides, see «tide-table». A ‹tide-table› format. My tide-table-2, tide-table.md"),
         ("tide-table", "Invoke «tide-table». `‹tide-table›` handles it, not the `tide-table` package."),
         ("tide-table", "用户：«/tide-table» github.com/port/tools/tree/main/skills/tide-table"),
+        ("tide-table", "«/tide-table» user login\n\nThe /tide-table route."),
         ("tide-table", "find . -path '*/‹tide-table›/SKILL.md'"),
         ("tide-table", "~/.claude/skills/«tide-table»/go.sh, .claude\\skills\\«tide-table»\\go.sh"),
     ],
@@ -241,6 +242,16 @@ def test_a_rename_does_not_write_through_a_link_that_leaves_the_project(editor):
 def test_prose_is_changed_if_certain_and_offered_if_doubtful(editor, name, body):
     files = {DOCK: skill("dock", body=body)}
     assert marked(editor, files, f".claude/skills/{name}/SKILL.md", name) == files
+
+
+@pytest.mark.parametrize("fields", ["compatibility: [a]", "license: 'unclosed"])
+def test_the_mentions_of_a_refused_skill_follow_too(editor, fields):
+    dock, body = "lib/dock/SKILL.md", "Run /{0}, or the `{0}` skill."
+    editor.write({"lib/ship/SKILL.md": skill("ship", fields), dock: skill("dock", body=body.format("ship"))})
+    editor.choose_targets(["standard"])
+    box = renamed(editor.indexed(), dock, skill("dock", body=body.format("ship").replace("/", "/‸")), "sail")
+    assert box.read(dock) == skill("dock", body=body.format("sail"))
+    assert box.read("lib/sail/SKILL.md") == skill("sail", fields)
 
 
 def test_a_loose_skill_is_not_every_decorator_or_variable(editor):

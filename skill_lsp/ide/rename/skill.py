@@ -129,8 +129,12 @@ def _new_spellings(view: SkillView, document: Document, new: str, move: Move | N
         )
         if clash := next((problem for problem in entry.problems if problem.effect != "harmless"), None):
             raise Refusal(f"{clash.fault.cause} in {assignment.target.title}. Choose another name.")
-        if (before := directory.entries.get(view.file.real)) and entry.status != "rejected":
-            spellings_after |= _paired(before, entry, directory.sigils)
+        if before := directory.entries.get(view.file.real):
+            pairs = _paired(before, entry, directory.sigils)
+            # People also mention a skill that is refused, but a target that loads it knows its names best.
+            spellings_after = (
+                pairs | spellings_after if entry.status == "rejected" else spellings_after | pairs
+            )
     return spellings_after
 
 

@@ -132,7 +132,11 @@ class _NameInText:
         return "certain" if self._is_distinctive else _doubtful_if(is_called)
 
     def _is_path_or_variable(self, sigil: str, name: str) -> bool:
-        if re.search(_PATH_BEFORE, self._before) or re.match(_ANOTHER_THING, self._after):
+        # What follows a command may be its arguments, as in `/plugin:review branch main`.
+        is_command = sigil == "/" and (":" in name or (self._is_distinctive and not self._left.strip(" >")))
+        if re.search(_PATH_BEFORE, self._before) or (
+            re.match(_ANOTHER_THING, self._after) and not is_command
+        ):
             return True
         if re.search(_HTTP_METHOD, self._left) or self._left.endswith("!`"):
             return True
