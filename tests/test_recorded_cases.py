@@ -1,5 +1,6 @@
 """Replays what the real agents were seen to do. docs/targets.md says how to record the cases again."""
 
+import os
 from pathlib import Path
 
 import case_files
@@ -20,8 +21,8 @@ def test_agrees_with_the_record(box, monkeypatch, case, agent):
     def run(arguments, folder, variables):
         with monkeypatch.context() as patch:
             patch.chdir(folder)
-            patch.setenv("HOME", variables["HOME"])
-            patch.setenv("USERPROFILE", variables["USERPROFILE"])
+            for name, value in variables.items() - os.environ.items():
+                patch.setenv(name, value)
             return box.cli(*arguments).out
 
     with skipping_unsupported():

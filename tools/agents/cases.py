@@ -19,6 +19,7 @@ from pathlib import Path
 import install
 import observe
 import pinned
+import wire
 from case_files import BATCH_SETTINGS, ROOTS, Case, agents_of, laid_out, load, save
 from compare import differences, differences_by_skill, skill_texts, subprocess_runner
 
@@ -54,6 +55,12 @@ def selected(cases: list[Case], args: argparse.Namespace) -> list[Job]:
 
 def record_one(job: Job) -> None:
     case, agent = job
+    if "message" in case:
+        record = subprocess.check_output(
+            [sys.executable, wire.__file__, agent], input=json.dumps(case).encode()
+        )
+        case.setdefault("observed", {})[agent] = json.loads(record)
+        return
     with laid_out(case, agent) as (project, home):
         sends = [f"--send={message}" for message in case.get("send", [])]
         command = [sys.executable, observe.__file__, agent, str(project), f"--home={home}", *sends]

@@ -13,13 +13,24 @@ from contextlib import contextmanager
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
+import wire_records
 from case_files import MAY_SHIP, SHIPS, Case, laid_out
 
 Runner = Callable[[list[str], Path, dict[str, str]], str]
 """Runs skill-lsp with these arguments, working directory and whole environment; returns its stdout."""
 Ask = Callable[..., Any]
 
-AGENT_SETTINGS = ("XDG_", "CODEX_", "CLAUDE_", "COPILOT_", "GEMINI_", "OPENCODE_", "PI_", "OPENCLAW_")
+AGENT_SETTINGS = (
+    "XDG_",
+    "ANTHROPIC_",
+    "CODEX_",
+    "CLAUDE_",
+    "COPILOT_",
+    "GEMINI_",
+    "OPENCODE_",
+    "PI_",
+    "OPENCLAW_",
+)
 
 
 class Listed(NamedTuple):
@@ -37,12 +48,15 @@ def subprocess_runner(*command: str) -> Runner:
     return run
 
 
+def _neutral_environment() -> dict[str, str]:
+    return {key: value for key, value in os.environ.items() if not key.startswith(AGENT_SETTINGS)}
+
+
 @contextmanager
 def asking(case: Case, agent: str, run: Runner) -> Iterator[Ask]:
     """Lay the case out; yield a function that runs a command there and parses its JSON."""
     with laid_out(case, agent) as (project, home):
-        env = {key: value for key, value in os.environ.items() if not key.startswith(AGENT_SETTINGS)}
-        env |= {"HOME": str(home), "USERPROFILE": str(home)}
+        env = _neutral_environment() | {"HOME": str(home), "USERPROFILE": str(home)}
 
         def ask(*args: str) -> Any:
             out = run([*args, "--target", agent, "--format", "json"], project, env)
@@ -115,6 +129,8 @@ def against_installation(case: Case, agent: str, ask: Ask) -> list[str]:
 
 def differences(case: Case, agent: str, run: Runner) -> list[str]:
     """One line for each way in which skill-lsp differs from the case."""
+    if "message" in case:
+        return wire_records.differences(case, agent, run, _neutral_environment())
     with asking(case, agent, run) as ask:
         if "expect" in case:
             return against_expectation(case["expect"][agent], ask)

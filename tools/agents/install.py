@@ -97,13 +97,17 @@ def _last_error(stderr: str) -> str:
     return " ".join(stderr.rpartition("Error: ")[2].split())
 
 
-def copilot(box: AgentSandbox, names: list[str], _: bool) -> Report:
-    # The program unpacks itself into its cache, which is too large to make again for each case.
+def prepare_copilot(box: AgentSandbox) -> None:
+    """The program unpacks itself into its cache, which is too large to make again for each case."""
     unpacked = pinned.INSTALL / "copilot-unpacked"
     unpacked.mkdir(exist_ok=True)
     (box.home / ".cache/copilot").mkdir(parents=True)
     (box.home / ".cache/copilot/pkg").symlink_to(unpacked)
     box.env["COPILOT_OFFLINE"] = "true"
+
+
+def copilot(box: AgentSandbox, names: list[str], _: bool) -> Report:
+    prepare_copilot(box)
     out, err = box.run("--no-auto-update", "plugin", "marketplace", "add", URL)
     added = re.match('Marketplace "(.*)" added', out)
     if added is None:
