@@ -4,7 +4,7 @@ import pytest
 from sandbox import Sandbox
 
 _AGENT_VARIABLES = (
-    "XDG_", "CLAUDE_", "CODEX_", "COPILOT_", "GEMINI_", "OPENCODE_", "CMAGENT_", "NEENEE_",
+    "XDG_", "ANTHROPIC_", "CLAUDE_", "CODEX_", "COPILOT_", "GEMINI_", "OPENCODE_", "CMAGENT_", "NEENEE_",
     "ANTARES_", "INFER_", "NO_COLOR", "FORCE_COLOR", "SKILL_CHAR_BUDGET", "SLASH_COMMAND_",
 )  # fmt: skip
 

@@ -22,7 +22,9 @@ class InheritedSkills:
         own, inherited = package.listing(), self._listing
         if own.max_entries is not None and len(own.lines) + len(inherited.lines) > own.max_entries:
             return True
-        return own.budget is not None and own.needed + inherited.needed >= own.budget
+        if own.smaller and not (inherited.smaller and inherited.smaller.overflows):
+            own = own.smaller
+        return own.budget is not None and own.needed + inherited.needed - inherited.bundled >= own.budget
 
 
 class InheritedSkillsCache:

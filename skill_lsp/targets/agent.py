@@ -11,6 +11,13 @@ from skill_lsp.targets.target import Target
 
 
 class Agent(Target):
+    # If the listing depends on the model: a pattern for the names of the agent's own models, in lower case.
+    own_models: str | None = None
+
+    def asked_model(self, env: Environment) -> str | None:
+        """The model that the user asks about, in place of the one that the agent's settings choose."""
+        return env.asked_models().get(self.id)
+
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         super().arrange(entries, env)
         self.give_commands(entries)

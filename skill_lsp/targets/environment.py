@@ -1,13 +1,15 @@
 """What surrounds an agent: the project, the home folder, variables and its own config files."""
 
 import os
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
 
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import is_within, joined, lineage, shown
 from skill_lsp.targets.config_files import ConfigFiles, ConfigParser, parse_by_suffix
 from skill_lsp.text.faults import Fault
+
+T = TypeVar("T")
 
 
 class Environment:
@@ -22,6 +24,7 @@ class Environment:
         variables: Mapping[str, str] | None = None,
         *,
         is_live: bool = False,
+        asked_models: Callable[[], Mapping[str, str]] = dict,
     ) -> None:
         self.disk = disk
         self.config_files = config_files
@@ -32,11 +35,27 @@ class Environment:
         self.is_live = is_live
         # The config files that have been asked for, and whose settings could not be applied.
         self.faults: dict[str, Fault] = {}
+        # By agent, the model that the user asks about. A function, since our config is found after the roots.
+        self.asked_models = asked_models
+        self._derived: dict[object, Any] = {}
 
     def live(self) -> "Environment":
         return Environment(
-            self.disk, self.config_files, self.project, self.home, self.variables, is_live=True
+            self.disk,
+            self.config_files,
+            self.project,
+            self.home,
+            self.variables,
+            is_live=True,
+            asked_models=self.asked_models,
         )
+
+    def derived(self, compute: Callable[["Environment"], T]) -> T:
+        """The result of a function of the config files, computed once."""
+        if compute not in self._derived:
+            self._derived[compute] = compute(self)
+        result: T = self._derived[compute]
+        return result
 
     def ancestors(self) -> list[str]:
         """The project and its parents up to the repository's root, if it is in a repository."""
@@ -76,6 +95,13 @@ class Environment:
         if not setting.strip() or "\0" in setting:
             return None
         return joined(base or self.project, setting, may_be_remote=True)
+
+
+def merged(earlier: Any, later: Any) -> Any:
+    """Maps are merged at every depth. Any other value replaces the earlier one."""
+    if not (isinstance(earlier, dict) and isinstance(later, dict)):
+        return later
+    return earlier | {key: merged(earlier.get(key), value) for key, value in later.items()}
 
 
 def setting(config: object, *keys: str) -> Any:

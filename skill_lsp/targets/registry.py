@@ -1,9 +1,11 @@
 """Every target, and questions about them all."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 
 from skill_lsp.document.yaml.header import Header
+from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.agents.standard import Standard
 from skill_lsp.targets.schema import Field
 from skill_lsp.targets.target import REGISTERED, Target
@@ -24,6 +26,20 @@ def targets_named(names: Iterable[str]) -> list[Target]:
         hint = did_you_mean(meant) if meant else f"The targets are {', '.join(TARGETS)} and all."
         raise ValueError(f"`{name}` is not a target. {hint}")
     return [target for target in TARGETS.values() if target.id in wanted or "all" in wanted]
+
+
+def models_by_agent(names: Iterable[str]) -> dict[str, str]:
+    """Each model goes to the agent whose own it is. Any other goes to the agents that are left."""
+    patterns = {
+        one.id: one.own_models for one in TARGETS.values() if isinstance(one, Agent) and one.own_models
+    }
+    own, foreign = {}, {}
+    for name in filter(None, map(str.strip, names)):
+        if owners := [agent for agent, pattern in patterns.items() if re.search(pattern, name.lower())]:
+            own.update(dict.fromkeys(owners, name))
+        else:
+            foreign = dict.fromkeys(patterns, name)
+    return foreign | own
 
 
 @cache

@@ -31,7 +31,7 @@ def test_a_package_still_collides_with_what_it_inherits(box):
 
 @pytest.mark.parametrize(("inherited", "blamed"), [(2, []), (5, ["p"]), (9, [".claude"])])
 def test_an_overfull_listing_is_reported_where_it_first_overflows(box, monkeypatch, inherited, blamed):
-    monkeypatch.setenv("SLASH_COMMAND_TOOL_CHAR_BUDGET", "8000")
+    monkeypatch.setenv("SLASH_COMMAND_TOOL_CHAR_BUDGET", "14400")
     for number in range(inherited):
         box.write({f".claude/skills/r{number}/SKILL.md": sample(name=f"r{number}", description="r" * 1000)})
     for number in range(3):

@@ -202,7 +202,7 @@ def test_the_listing_names_the_folder_and_leaves_out_what_the_model_may_not_call
 
 
 def test_over_budget_each_description_that_still_fits_is_kept(box, monkeypatch):
-    monkeypatch.setenv("SLASH_COMMAND_TOOL_CHAR_BUDGET", "1600")
+    monkeypatch.setenv("SLASH_COMMAND_TOOL_CHAR_BUDGET", "7920")
     box.write(skills("a", "b", description="x" * 2000) | skills("c", description="Short"))
     lines = [skill["line"] for skill in catalog(box)["skills"]]
     assert lines == [f"- a: {'x' * 1535}…", "- b", "- c: Short"]

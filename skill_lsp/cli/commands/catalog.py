@@ -10,7 +10,9 @@ from skill_lsp.targets.catalog.listing import ModelListing
 from skill_lsp.text.units import UNIT_NAMES
 from skill_lsp.text.wording import counted
 
-configure = add_project_options
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_project_options(parser)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -29,6 +31,8 @@ def _as_json(listing: ModelListing) -> dict[str, Any]:
         "needed": listing.needed,
         "unit": listing.unit,
         "max_entries": listing.max_entries,
+        "model": listing.model,
+        "bundled": listing.bundled,
         "skills": [
             {"name": line.entry.name, "path": line.entry.path, "line": line.text}
             for line in listing.lines
@@ -36,14 +40,23 @@ def _as_json(listing: ModelListing) -> dict[str, Any]:
         ],
         "cut": [line.entry.name for line in listing.lines if line.is_cut],
         "dropped": [line.entry.name for line in listing.lines if line.text is None],
-        "notes": [listing.note] if listing.note else [],
+        "notes": list(filter(None, [listing.note, _note_on_smaller_models(listing)])),
     }
+
+
+def _note_on_smaller_models(listing: ModelListing) -> str:
+    smaller = listing.smaller
+    if listing.overflows or not (smaller and smaller.overflows):
+        return ""
+    return f"They do not all fit for a model such as {smaller.model}, whose budget is {smaller.budget:,}."
 
 
 def _as_text(listing: ModelListing) -> str:
     facts = _as_json(listing)
-    size = f"{counted(len(listing.lines), 'skill')}, needing {listing.needed:,} {UNIT_NAMES[listing.unit]}."
-    budget = f" The budget is {listing.budget:,}." if listing.budget is not None else ""
+    size = f"{counted(len(listing.lines), 'skill')}, needing {listing.needed:,} {UNIT_NAMES[listing.unit]}"
+    size += f" with the {listing.bundled:,} of the bundled skills." if listing.bundled else "."
+    model = printable(f" for {listing.model}") if listing.model else ""
+    budget = f" The budget{model} is {listing.budget:,}." if listing.budget is not None else ""
     most = f" At most {listing.max_entries} are listed." if listing.max_entries is not None else ""
     lines = [quoted_block(listing.text), size + budget + most] if listing.lines else []
     for key, label in (("cut", "Cut short"), ("dropped", "Left out")):

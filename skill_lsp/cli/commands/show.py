@@ -11,9 +11,11 @@ from skill_lsp.cli.path_arguments import path_argument
 from skill_lsp.cli.terminal import Painter, as_json, print_error, printable, table
 from skill_lsp.document.source import Document
 from skill_lsp.files.paths import on_disk
-from skill_lsp.resolver.preview import preview
+from skill_lsp.resolver.catalog import Catalog
+from skill_lsp.resolver.preview import listing_line, preview
 from skill_lsp.resolver.project import Project
 from skill_lsp.resolver.results import Results, TargetResult
+from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import Workspace
 from skill_lsp.targets.discovery.roots import SKILL_FILE
 from skill_lsp.targets.registry import TARGETS
@@ -42,11 +44,7 @@ def run(options: argparse.Namespace) -> int:
     all_results = Results(workspace)
     wanted = targets or project.config.settings.targets or TARGETS.values()
     results = [result for target in wanted if (result := all_results.of(file, document, target))]
-    if options.skills_dir:
-        catalogs = project.catalogs([result.target for result in results], map_on_all_cores)
-        for result, catalog in zip(results, catalogs, strict=True):
-            if any(entry.candidate.real == file.real for entry in catalog.entries):
-                result.catalog = catalog
+    _arrange_among_all(results, project, has_extra_roots=bool(options.skills_dir))
     entries = document.frontmatter.entries if document.frontmatter else {}
     about = {
         name: entries[name][1].text if name in entries else None
@@ -58,6 +56,24 @@ def run(options: argparse.Namespace) -> int:
     shown_path = project.layout.environment(project.folder).short_path(file.path)
     print(as_json(facts) if options.format == "json" else _as_text(shown_path, about, rows))
     return 0
+
+
+def _arrange_among_all(results: list[TargetResult], project: Project, *, has_extra_roots: bool) -> None:
+    """A skill's line in the listing depends on all the skills that the agent has, not only on its rivals."""
+    if has_extra_roots:
+        catalogs = project.catalogs([result.target for result in results], map_on_all_cores)
+    else:
+        results = [result for result in results if result.skill.candidate.root.scope != "loose"]
+        catalogs = Catalog.of_sets([_skill_set(result, project) for result in results], map_on_all_cores)
+    for result, catalog in zip(results, catalogs, strict=True):
+        if any(entry.candidate.real == result.skill.candidate.real for entry in catalog.entries):
+            result.catalog = catalog
+
+
+def _skill_set(result: TargetResult, project: Project) -> SkillSet:
+    """That of an agent which is started in the project, unless the skill belongs to another."""
+    here = project.layout.project_set(result.target, project.folder)
+    return here if here.candidate(result.skill.candidate.real) else result.assignment.skill_set
 
 
 def _written_hint(document: Document) -> str | None:
@@ -93,6 +109,7 @@ def _row(one: TargetResult) -> dict[str, Any]:
         "target": one.target.id,
         **entry_json(one.entry),
         **one.as_json(),
+        "line": listing_line(one),
         "ignored_fields": one.ignored_fields,
         "hooks": [hook._asdict() for hook in turn.hooks],
         "dispatch": turn.dispatch and turn.dispatch._asdict(),

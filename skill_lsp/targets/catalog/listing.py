@@ -30,6 +30,16 @@ class ModelListing(NamedTuple):
     names_dropped: bool = False
     has_descriptions: bool = True
     note: str = ""
+    # The model that the budget is for, if the budget depends on one.
+    model: str | None = None
+    context_tokens: int | None = None
+    # The part of `needed` that the agent's own skills take.
+    bundled: int = 0
+    # The listing for the agent's smaller models, if they have a lower budget.
+    smaller: "ModelListing | None" = None
+
+    def beside(self, smaller: "ModelListing") -> "ModelListing":
+        return self._replace(smaller=smaller) if (smaller.budget or 0) < (self.budget or 0) else self
 
     @property
     def text(self) -> str:

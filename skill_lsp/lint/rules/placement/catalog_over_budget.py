@@ -4,18 +4,19 @@ The agent then shortens descriptions or leaves skills out, and the model cannot 
 of. There is one finding for the whole catalog, on the project's skill with the longest description.
 `skill-lsp catalog` shows what is cut. A library outside the agent's folders is not checked against the
 budget, since few install all of one.
+
+Where the budget depends on the model, it is that of the model in the agent's settings, or else of its
+default. `--model` and the setting `model` ask about another. The agent's bundled skills count too.
 """
 
 from collections.abc import Iterator
 
-from skill_lsp.files.paths import is_within
+from skill_lsp.lint.analyses.overflow import installed_listing, overflow
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import CatalogCheck, Rule, register
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.targets.catalog.entry import Entry
-from skill_lsp.text.faults import Fault, Problem
-from skill_lsp.text.units import UNIT_NAMES
-from skill_lsp.text.wording import counted
+from skill_lsp.text.faults import Problem
 
 
 def _five_skills(description: str) -> dict[str, str]:
@@ -31,45 +32,9 @@ _EXAMPLE = Example(
 
 
 def _check(catalog: Catalog) -> Iterator[tuple[Entry, Problem]]:
-    if not catalog.entries or catalog.entries[0].candidate.root.scope == "loose":
-        return
-    listing = catalog.listing()
-    if not listing.overflows:
-        return
-    if listing.budget is not None and listing.needed > listing.budget:
-        detail = f"{listing.needed:,} {UNIT_NAMES[listing.unit]}, and the budget is {listing.budget:,}"
-    else:
-        detail = f"{len(listing.lines):,} skills, and it lists {listing.max_entries}"
-    left_out = sum(line.text is None for line in listing.lines)
-    cut = counted(sum(line.is_cut for line in listing.lines), "description")
-    losing = "give only the names of" if listing.names_dropped else "leave out"
-    outcome = f"{losing} {counted(left_out, 'skill')}" if left_out else f"cut or drop {cut}"
-    listed = [line.entry for line in listing.lines]
-    longest = max(listed, key=_length)
-    reported = max(
-        (entry for entry in listed if _is_in_project(entry, catalog)), key=_length, default=longest
-    )
-    cause = "The skills here do not all fit in the model's listing"
-    remedy = "Shorten descriptions, of which this skill's is the longest, or remove skills."
-    if _length(reported) < _length(longest):
-        where = catalog.env.short_path(longest.path)
-        remedy = f"Shorten descriptions, of which that in `{where}` is the longest, or remove skills."
-    if listing.max_entries is not None and len(listing.lines) > listing.max_entries:
-        remedy = "Remove or disable some."
-    elif not listing.has_descriptions:
-        remedy = "Remove skills, or shorten their names and folders."
-    span = reported.name_span
-    yield reported, Fault(span, cause, remedy).costing("alters", outcome, detail=detail)
-
-
-def _length(entry: Entry) -> int:
-    return len(entry.description)
-
-
-def _is_in_project(entry: Entry, catalog: Catalog) -> bool:
-    """A finding on any other skill is not seen by someone who checks only the project."""
-    scope = entry.candidate.root.scope
-    return scope == "project" or (scope != "user" and is_within(entry.path, catalog.env.project))
+    listing = installed_listing(catalog)
+    if listing and listing.overflows:
+        yield overflow(catalog, listing, "The skills here do not all fit in the model's listing", "alters")
 
 
 register(Rule("catalog-over-budget", __doc__, _EXAMPLE, CatalogCheck(_check)))

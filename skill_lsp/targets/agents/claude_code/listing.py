@@ -1,8 +1,18 @@
 """The list of skills that Claude Code gives its model."""
 
+import time
 from collections.abc import Mapping
+from typing import Any, NamedTuple
 
+from skill_lsp.targets.agents.claude_code.bundled import bundled_skills
+from skill_lsp.targets.agents.claude_code.models import SMALLER_MODEL, ClaudeModel, model_in_use
 from skill_lsp.targets.agents.claude_code.names import BUILT_IN, own_name
+from skill_lsp.targets.agents.claude_code.settings import (
+    count_in,
+    permission_settings,
+    read_settings,
+    session_variables,
+)
 from skill_lsp.targets.agents.claude_code.text import listed_limit, listed_text, positive
 from skill_lsp.targets.agents.claude_code.traits import ClaudeCodeTraits
 from skill_lsp.targets.catalog.entry import Entry
@@ -12,38 +22,88 @@ from skill_lsp.text.javascript import locale_order
 from skill_lsp.text.units import cut, measure
 
 _PREAMBLE = "The following skills are available for use with the Skill tool:\n\n"
-_CONTEXT_UNITS, _SHARE_OF_CONTEXT = 800_000, 0.01
-_NOTE = (
-    "The budget depends on the model: 8,000 with a context of 200,000 tokens, and 30,000 with a million. "
-    "The bundled skills, which are not counted here, take about 6,400 of it."
-)
+_SHARE_OF_CONTEXT = 0.01
+# A use of a skill counts half as much after a week, and never less than a tenth.
+_HALF_LIFE_MS, _LEAST_WEIGHT = 7 * 24 * 60 * 60 * 1000, 0.1
 
 
-def model_listing(entries: list[Entry], env: Environment, settings: Mapping[str, object]) -> ModelListing:
-    """Every name stays. In order, each skill then gets its description if there is room for all of it."""
+class _SizedLine(NamedTuple):
+    name: str
+    # Of the whole line.
+    size: int
+    # None for a bundled skill, of which only the size is known.
+    line: ListingLine | None = None
+    has_priority: bool = False
+
+    @property
+    def bare_size(self) -> int:
+        return measure(f"- {self.name}", "utf-16")
+
+
+def model_listing(
+    entries: list[Entry], env: Environment, user_folder: str | None, asked_model: str | None
+) -> ModelListing:
+    if {"Skill", "Skill(*)"} & set(permission_settings(env, user_folder, from_any_folder=False).deny):
+        return ModelListing([], note="The settings deny the `Skill` tool, so no skill is listed.")
+    settings = read_settings(env, user_folder)
+    variables = session_variables(env, settings)
+    own = _own_rows(entries, settings)
+    bundled = [row for row in _bundled_rows(settings, variables) if row.name not in own]
+    rows = [*own.values(), *bundled]
+    needed = max(sum(row.size + 1 for row in rows) - 1, 0)
+
+    def listing_for(model: ClaudeModel) -> ModelListing:
+        budget = _budget(model, settings, variables)
+        cut_short = _without_room(rows, budget, _usage(env, user_folder)) if needed > budget else set()
+        return ModelListing(
+            [
+                ListingLine(row.line.entry, f"- {row.name}", True) if row.name in cut_short else row.line
+                for row in rows
+                if row.line
+            ],
+            _PREAMBLE,
+            budget=budget,
+            unit="utf-16",
+            needed=needed,
+            overflows=not cut_short.isdisjoint(own),
+            note="The bundled skills are listed after these, and are not shown." if bundled else "",
+            model=model.name,
+            context_tokens=model.context_tokens,
+            bundled=sum(row.size + 1 for row in bundled),
+        )
+
+    return listing_for(model_in_use(asked_model, settings, variables)).beside(listing_for(SMALLER_MODEL))
+
+
+def _own_rows(entries: list[Entry], settings: Mapping[str, object]) -> dict[str, _SizedLine]:
     overrides = setting(settings, "skillOverrides") or {}
     limit = listed_limit(settings)
-    by_name: dict[str, ListingLine] = {}
+    lines: dict[str, ListingLine] = {}
     # A shadowed skill is still listed if the one that shadows it is hidden from the model.
     for entry in sorted(
         (entry for entry in entries if entry.status in ("active", "shadowed")), key=_listing_order
     ):
         own, plugin = own_name(entry), entry.candidate.root.plugin
         override = "on" if plugin else overrides.get(own, "on")
-        if own in by_name or not entry.is_model_invocable or entry.condition is not None:
+        if own in lines or not entry.is_model_invocable or entry.condition is not None:
             continue
         if override == "name-only":
-            by_name[own] = ListingLine(entry, f"- {own}")
+            lines[own] = ListingLine(entry, f"- {own}")
         elif override == "on" and (entry.traits(ClaudeCodeTraits).is_described or not plugin):
-            by_name[own] = _line(entry, limit)
-    full = list(by_name.values())
-    budget = _budget(env, settings)
-    sizes = [measure(line.text or "", "utf-16") for line in full]
-    needed = sum(sizes) + max(len(full) - 1, 0)
-    lines = _first_fit(full, sizes, budget) if needed > budget else full
-    return ModelListing(
-        lines, _PREAMBLE, budget=budget, unit="utf-16", needed=needed, overflows=needed > budget, note=_NOTE
-    )
+            lines[own] = _line(entry, limit)
+    return {name: _SizedLine(name, measure(line.text or "", "utf-16"), line) for name, line in lines.items()}
+
+
+def _bundled_rows(settings: Mapping[str, object], variables: Mapping[str, str]) -> list[_SizedLine]:
+    rows, limit = [], listed_limit(settings)
+    for skill in bundled_skills(settings, variables):
+        override = setting(settings, "skillOverrides", skill.name) or "on"
+        if override == "name-only":
+            rows.append(_SizedLine(skill.name, len(f"- {skill.name}")))
+        elif override == "on":
+            size = len(f"- {skill.name}: ") + min(skill.description_size, limit)
+            rows.append(_SizedLine(skill.name, size, has_priority=skill.has_priority))
+    return rows
 
 
 def _listing_order(entry: Entry) -> tuple[object, ...]:
@@ -63,17 +123,39 @@ def _line(entry: Entry, limit: int) -> ListingLine:
     )
 
 
-def _first_fit(full: list[ListingLine], sizes: list[int], budget: int) -> list[ListingLine]:
-    lines = [ListingLine(line.entry, f"- {own_name(line.entry)}", True) for line in full]
-    bare_sizes = [measure(line.text or "", "utf-16") for line in lines]
-    room = budget - sum(bare_sizes) - len(lines) + 1
-    for index, (size, bare_size) in enumerate(zip(sizes, bare_sizes, strict=True)):
-        if size - bare_size <= max(room, 0):
-            lines[index], room = full[index], room - (size - bare_size)
-    return lines
-
-
-def _budget(env: Environment, settings: Mapping[str, object]) -> int:
-    fixed = env.variables.get("SLASH_COMMAND_TOOL_CHAR_BUDGET", "")
+def _budget(model: ClaudeModel, settings: Mapping[str, object], variables: Mapping[str, str]) -> int:
     share = positive(settings.get("skillListingBudgetFraction")) or _SHARE_OF_CONTEXT
-    return (fixed.isdecimal() and int(fixed[:12])) or int(_CONTEXT_UNITS * min(share, 1))
+    usual = max(int(model.context_tokens * model.units_per_token * share), 1)
+    return count_in(variables, "SLASH_COMMAND_TOOL_CHAR_BUDGET") or usual
+
+
+def _without_room(rows: list[_SizedLine], budget: int, usage: Mapping[str, float]) -> set[str]:
+    """Every name stays. Then, the most used first, each skill gets its description if all of it fits."""
+    room = budget + 1 - sum((row.size if row.has_priority else row.bare_size) + 1 for row in rows)
+    names = set()
+    for row in sorted((row for row in rows if not row.has_priority), key=lambda row: -usage.get(row.name, 0)):
+        if row.size - row.bare_size <= max(room, 0):
+            room -= row.size - row.bare_size
+        else:
+            names.add(row.name)
+    return names
+
+
+def _usage(env: Environment, user_folder: str | None) -> dict[str, float]:
+    """How much each skill has been used of late. It changes with every session, so no finding rests on it."""
+    if not (env.is_live and user_folder):
+        return {}
+    folder = user_folder if env.variables.get("CLAUDE_CONFIG_DIR") else env.home
+    records = setting(env.config(f"{folder}/.claude.json"), "skillUsage")
+    if not isinstance(records, dict):
+        return {}
+    now = time.time() * 1000
+    return {name: _weighed_uses(record, now) for name, record in records.items()}
+
+
+def _weighed_uses(record: Any, now: float) -> float:
+    count, last = positive(setting(record, "usageCount")), setting(record, "lastUsedAt")
+    if count is None or not isinstance(last, int | float):
+        return 0
+    age = now - min(max(last, 0), now)
+    return count * max(float(0.5 ** (age / _HALF_LIFE_MS)), _LEAST_WEIGHT)

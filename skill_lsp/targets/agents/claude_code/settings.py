@@ -1,12 +1,14 @@
 """Claude Code's settings. It ignores a whole file for a comment, a trailing comma or one bad value."""
 
+import re
 from codecs import BOM_UTF16_LE
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from skill_lsp.document.json.mistakes import Mistake
 from skill_lsp.document.json.reader import JsonReader, json_in
 from skill_lsp.document.source import Document
+from skill_lsp.targets.agents.claude_code.text import to_string
 from skill_lsp.targets.config_files import BadConfig, json_object
 from skill_lsp.targets.environment import Environment, setting, strings
 from skill_lsp.text.faults import FILE_START, FaultKind
@@ -78,6 +80,24 @@ def read_settings(env: Environment, user_folder: str | None) -> dict[str, Any]:
             is_map = isinstance(value, dict) and isinstance(merged.get(key), dict)
             merged[key] = merged[key] | value if is_map else value
     return merged
+
+
+def session_variables(env: Environment, settings: Mapping[str, object]) -> Mapping[str, str]:
+    """The settings' `env` outranks the shell's."""
+    own = settings.get("env")
+    if not isinstance(own, dict):
+        return env.variables
+    return {**env.variables, **{name: to_string(value) for name, value in own.items()}}
+
+
+def is_on(variables: Mapping[str, str], name: str) -> bool:
+    return variables.get(name, "").strip().lower() in ("1", "true", "yes", "on")
+
+
+def count_in(variables: Mapping[str, str], name: str) -> int | None:
+    """Also when it is written as `20,000` or `2e4`."""
+    written = re.match(r"\s*([0-9][0-9,_]{0,14})(?:[eE]([0-9])\b)?", variables.get(name, ""))
+    return int(re.sub("[,_]", "", written[1]) + "0" * int(written[2] or 0)) if written else None
 
 
 def permission_settings(

@@ -111,6 +111,7 @@ class ClaudeCode(Agent):
     parsing = _SKILL_PARSING
     trigger_fields = ("when_to_use",)
     quirks = QUIRKS
+    own_models = "claude|opus|sonnet|haiku|fable|^best$"
     commands = CommandSyntax(sigil="/", builtins=names.BUILT_IN)
     tools = ClaudeCodeTools()
     hooks = ClaudeCodeHooks()
@@ -236,11 +237,10 @@ class ClaudeCode(Agent):
 
     def _limit_listed_text(self, skill: ParsedSkill) -> None:
         size = measure(listed_text(skill.description, skill.fields), "utf-16")
-        # Most texts are so short that the settings need not be read. A lower limit shows only in `catalog`.
-        if size <= listed_limit({}) or skill.fields.get("disable-model-invocation"):
+        limit = listed_limit(self._settings(skill.env))
+        if size <= limit or skill.fields.get("disable-model-invocation"):
             return
-        if size > (limit := listed_limit(self._settings(skill.env))):
-            written = [name for name in ("description", "when_to_use") if name in skill.fields]
+        if written := [name for name in ("description", "when_to_use") if name in skill.fields]:
             cause = " with ".join(map(code, written)) + " is too long"
             span = Span(min(map(skill.span, written)).start, max(map(skill.span, written)).end)
             detail = over_limit(size, limit, "utf-16")
@@ -263,12 +263,15 @@ class ClaudeCode(Agent):
         disable(outside_plugins, switched_off, "`skillOverrides` in the settings", names.own_name)
 
     def _settings(self, env: Environment) -> dict[str, Any]:
+        return env.derived(self._read_settings)
+
+    def _read_settings(self, env: Environment) -> dict[str, Any]:
         return read_settings(env, self.user_path(env, ".claude"))
 
     def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
         from skill_lsp.targets.agents.claude_code.listing import model_listing
 
-        return model_listing(entries, env, self._settings(env))
+        return model_listing(entries, env, self.user_path(env, ".claude"), self.asked_model(env))
 
     def paths_matcher(self, patterns: Sequence[str]) -> Callable[[str], bool]:
         from skill_lsp.targets.agents.claude_code.paths import paths_matcher

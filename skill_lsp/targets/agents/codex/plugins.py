@@ -13,10 +13,10 @@ WALK = Walk(min_depth=0, max_depth=6, folder_links=False, file_links=False)
 PORTABLE_WALK = Walk(folder_links=False, file_links=False)
 
 
-def installed_plugins(codex_home: str, env: Environment) -> list[str]:
+def installed_plugins(codex_home: str, config: dict[str, object], env: Environment) -> list[str]:
     """The folders of those that `config.toml` switches on."""
-    plugins = setting(env.config(f"{codex_home}/config.toml"), "plugins")
-    if not isinstance(plugins, dict):
+    plugins = config.get("plugins")
+    if not isinstance(plugins, dict) or setting(config, "features", "plugins") is False:
         return []
     folders = []
     for key in sorted(plugins):

@@ -2,9 +2,9 @@
 
 import re
 from collections import deque
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from skill_lsp.document.frontmatter.fences import Fences
@@ -12,7 +12,10 @@ from skill_lsp.document.yaml import scalars
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import name_of, parent
 from skill_lsp.targets.agent import Agent
+from skill_lsp.targets.agents.codex.bundled import CodexBundled, bundled_skills
 from skill_lsp.targets.agents.codex.companion import CodexPolicy, read_companion
+from skill_lsp.targets.agents.codex.config import read_config, switched_off
+from skill_lsp.targets.agents.codex.order import in_order
 from skill_lsp.targets.agents.codex.plugins import (
     PORTABLE_WALK,
     installed_plugins,
@@ -26,7 +29,7 @@ from skill_lsp.targets.catalog.listing import ModelListing
 from skill_lsp.targets.catalog.precedence import clashes, drop_excess, report_all_kept, shadow
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import Plugin, Root, Walk
-from skill_lsp.targets.environment import Environment, setting, strings, tables
+from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.checks import limit_body, require_valid_default_name
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing, Repair
@@ -46,11 +49,9 @@ _MAX_FOLDERS = 2_000
 _WALKS: WeakKeyDictionary[Environment, dict[Root, set[str]]] = WeakKeyDictionary()
 _MAX_PORTABLE_BYTES = 8_000
 _COMPANION = "agents/openai.yaml"
-_BUNDLED = ("imagegen", "openai-docs", "skill-creator", "skill-installer")
 _NAME = "[A-Za-z0-9_:-]+"
 _MENTION = rf"\[\$({_NAME})\]\s*\(([^()]+)\)|\$({_NAME})"
 _SHELL_VARIABLES = frozenset("PATH HOME USER SHELL PWD TMPDIR TEMP TMP LANG TERM XDG_CONFIG_HOME".split())
-_SCOPE_ORDER = {"system": 0, "user": 2, "plugin": 2}
 _PICKER_ONLY = "call it only from the `/skills` picker"
 
 _WALK = Walk(min_depth=0, max_depth=6, file_links=False)
@@ -91,6 +92,7 @@ class Codex(Agent):
         coercions=(scalars.as_written,),
     )
     commands = CommandSyntax(sigil="$")
+    own_models = r"gpt|codex|^o[0-9]"
     naming = Naming(
         instructions=("AGENTS.md", "AGENTS.override.md"),
         user_settings={".codex/config.toml": "skills.config.name"},
@@ -102,7 +104,7 @@ class Codex(Agent):
             return []
         plugins = [
             root
-            for folder in installed_plugins(home, env)
+            for folder in installed_plugins(home, self._config(env), env)
             for root in self.plugin_format.load(folder, env).roots
         ]
         return [
@@ -158,11 +160,14 @@ class Codex(Agent):
                 )
             )
 
-    def _config(self, env: Environment) -> dict[str, object]:
-        return env.config(self.user_path(env, ".codex/config.toml"))
+    def _config(self, env: Environment) -> dict[str, Any]:
+        return env.derived(self._read_config)
 
-    def _bundled(self, env: Environment) -> tuple[str, ...]:
-        return () if setting(self._config(env), "skills", "bundled", "enabled") is False else _BUNDLED
+    def _read_config(self, env: Environment) -> dict[str, Any]:
+        return read_config(env, self.user_path(env, ".codex"))
+
+    def _bundled(self, env: Environment) -> dict[str, CodexBundled]:
+        return bundled_skills(env, self.user_path(env, ".codex"), self._config(env))
 
     def clash_keys(self, entry: Entry, env: Environment) -> set[Hashable]:
         """One problem counts all the skills of a root that Codex does not reach."""
@@ -182,31 +187,19 @@ class Codex(Agent):
             _give_command(entry, bundled)
 
     def _disable(self, entries: list[Entry], env: Environment) -> None:
-        """Each rule names a skill or its file, and the last that applies decides."""
-        home = self.user_path(env, ".codex")
-        rules: dict[tuple[str, str], tuple[int, bool]] = {}
-        for order, rule in enumerate(tables(self._config(env), "skills", "config")):
-            paths = filter(None, (env.path_from(path, home) for path in strings(rule, "path")))
-            keys = [("name", name.strip()) for name in strings(rule, "name")]
-            keys += [("path", env.disk.real(path)) for path in paths]
-            if len(keys) == 1:
-                rules[keys[0]] = order, rule.get("enabled") is False
+        is_off = switched_off(env, self.user_path(env, ".codex"))
         for entry in active(entries):
             products = entry.traits(CodexPolicy).products
             if products and "codex" not in map(str.lower, products):
                 entry.deactivate("disabled", f"`policy.products` in `{_COMPANION}` leaves out `codex`")
-            elif rules:
-                keys = [("name", entry.name), ("path", entry.candidate.real)]
-                if max(rules.get(key, (-1, False)) for key in keys)[1]:
-                    entry.deactivate("disabled", "Switched off by `skills.config` in `config.toml`")
+            elif is_off(entry.name, entry.candidate.real):
+                entry.deactivate("disabled", "Switched off by `skills.config` in `config.toml`")
 
     def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
         from skill_lsp.targets.agents.codex.listing import model_listing
 
-        offered = [
-            entry for entry in _in_order(entries) if entry.traits(CodexPolicy).allow_implicit_invocation
-        ]
-        return model_listing(offered, self._bundled(env), self._config(env))
+        offered = [entry for entry in active(entries) if entry.traits(CodexPolicy).allow_implicit_invocation]
+        return model_listing(offered, self._bundled(env).values(), self._config(env), self.asked_model(env))
 
     def expand(self, skill: ParsedSkill, arguments: str | None) -> list[Segment]:
         text = skill.document.text
@@ -221,7 +214,7 @@ class Codex(Agent):
             m for m in re.findall(_MENTION, turn.message) if (m[0] or m[2]).upper() not in _SHELL_VARIABLES
         ]
         paths = {path.strip().removeprefix("skill://") for _, path, _ in mentions}
-        loaded = _in_order(entries)
+        loaded = in_order(entries)
         called = [entry for entry in loaded if paths & {entry.path, entry.candidate.real}]
         named = set()
         for name in dict.fromkeys(name for _, _, name in mentions if name):
@@ -246,13 +239,7 @@ def _is_in_portable_plugin(skill: ParsedSkill) -> bool:
     return skill.candidate.root.walk is PORTABLE_WALK
 
 
-def _in_order(entries: list[Entry]) -> list[Entry]:
-    return sorted(
-        active(entries), key=lambda e: (_SCOPE_ORDER.get(e.candidate.root.scope, 1), e.name, e.path)
-    )
-
-
-def _give_command(entry: Entry, bundled: tuple[str, ...]) -> None:
+def _give_command(entry: Entry, bundled: Collection[str]) -> None:
     command = f"${entry.name}"
     if not re.fullmatch(_NAME, entry.name):
         entry.reason = f"{code(command)} has a character that cannot be part of a mention"

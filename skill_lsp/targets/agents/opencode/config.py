@@ -7,7 +7,7 @@ from typing import Any
 
 from skill_lsp.document.json.reader import WITH_COMMENTS, JsonReader
 from skill_lsp.targets.config_files import BadConfig, json_object
-from skill_lsp.targets.environment import Environment, setting, strings
+from skill_lsp.targets.environment import Environment, merged, setting, strings
 
 _COMMANDS = ("command", "commands")
 CONFIG_NAMES = ("opencode.json", "opencode.jsonc")
@@ -35,7 +35,7 @@ class Settings:
         ]
         layers = [*map(env.config, paths), self._json_in("OPENCODE_CONFIG_CONTENT")]
         layers.append({"permission": self._json_in("OPENCODE_PERMISSION")})
-        self._values: dict[str, Any] = reduce(_merged, map(_in_long_form, layers))
+        self._values: dict[str, Any] = reduce(merged, map(_in_long_form, layers))
 
     def skill_paths(self) -> list[str]:
         return list(filter(None, map(self._env.path_from, strings(self._values, "skills", "paths"))))
@@ -54,7 +54,7 @@ class Settings:
         permissions = {tool: "allow" if is_on else "deny" for tool, is_on in switches}
         rules = [
             rule
-            for tool, actions in _merged(permissions, self._values["permission"]).items()
+            for tool, actions in merged(permissions, self._values["permission"]).items()
             if _matches("skill", tool)
             for rule in (actions.items() if isinstance(actions, dict) else [("*", actions)])
         ][::-1]
@@ -81,12 +81,6 @@ def _in_long_form(config: dict[str, Any]) -> dict[str, Any]:
     if isinstance(config.get("permission"), str):
         config = config | {"permission": {"*": config["permission"]}}
     return config
-
-
-def _merged(earlier: Any, later: Any) -> Any:
-    if not (isinstance(earlier, dict) and isinstance(later, dict)):
-        return later
-    return earlier | {key: _merged(earlier.get(key), value) for key, value in later.items()}
 
 
 def _matches(text: str, pattern: str) -> bool:

@@ -1,0 +1,39 @@
+"""The skills fit in the listing of the model in use, but not in that of the agent's smaller models.
+
+Nothing is lost with your settings. Someone who picks a model with a smaller context gets a lower budget, and
+that model is told less of the skills. `skill-lsp catalog --model NAME` shows what is cut. If everyone who
+works here uses the larger models, switch this rule off.
+"""
+
+from collections.abc import Iterator
+
+from skill_lsp.lint.analyses.overflow import installed_listing, overflow
+from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.rule import CatalogCheck, Rule, register
+from skill_lsp.resolver.catalog import Catalog
+from skill_lsp.targets.catalog.entry import Entry
+from skill_lsp.text.faults import Problem
+
+
+def _two_skills(description: str) -> dict[str, str]:
+    return {f"zone-{n}/SKILL.md": sample(name=f"zone-{n}", description=description) for n in range(2)}
+
+
+_EXAMPLE = Example(
+    "claude-code",
+    _two_skills("Lists the tides of one zone. " * 30),
+    _two_skills("Lists the tides of one zone."),
+    described_as="Two skills, each with a description of 870 characters.",
+)
+
+
+def _check(catalog: Catalog) -> Iterator[tuple[Entry, Problem]]:
+    listing = installed_listing(catalog)
+    if listing and not listing.overflows and listing.smaller and listing.smaller.overflows:
+        cause = "The skills here fit in the listing of only the larger models"
+        entry, problem = overflow(catalog, listing.smaller, cause, "harmless")
+        context = f"a context of {listing.smaller.context_tokens:,} tokens"
+        yield entry, problem._replace(outcome=f"{problem.outcome} for a model with {context}")
+
+
+register(Rule("needs-large-model", __doc__, _EXAMPLE, CatalogCheck(_check)))
