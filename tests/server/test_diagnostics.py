@@ -211,6 +211,7 @@ def test_a_large_library_gets_every_collision_and_shows_progress(start, box):
 
 
 def test_among_many_skills_collisions_come_at_once_and_the_budget_after_a_pause(editor):
+    editor.write({".claude/settings.json": '{"model": "claude-sonnet-4-5", "disableBundledSkills": true}'})
     names = [f".claude/skills/s{number}/SKILL.md" for number in range(510)]
     editor.write({name: skill(f"s{number}", description="Go on.") for number, name in enumerate(names)})
     editor.indexed().show(names[0], skill("s1", description="Go on."))

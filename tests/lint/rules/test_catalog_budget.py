@@ -74,7 +74,7 @@ def test_the_messages_name_the_model_and_the_bundled_share(box):
     assert "cut or drop 5 descriptions for a model with a context of 200,000 tokens" in info["message"]
     (warning,) = box.write(settings(model="claude-sonnet-4-5")).check()
     assert (
-        "the 6,451 of its bundled skills, and the budget for `claude-sonnet-4-5` is 8,000"
+        "the 6,449 of its bundled skills, and the budget for `claude-sonnet-4-5` is 8,000"
         in warning["message"]
     )
 

@@ -12,6 +12,12 @@ class ClaudeBundled(NamedTuple):
     description_size: int
     # Its description stays however full the listing is.
     has_priority: bool = True
+    # Where the description has a line break, which takes no room.
+    breaks: tuple[int, ...] = ()
+
+    def width(self, limit: int) -> int:
+        """Of the description, once it is cut to the limit."""
+        return min(self.description_size, limit) - sum(place < limit - 1 for place in self.breaks)
 
 
 _BUNDLED = (
@@ -22,7 +28,7 @@ _BUNDLED = (
     ClaudeBundled("simplify", 176),
     ClaudeBundled("fewer-permission-prompts", 163),
     ClaudeBundled("loop", 336),
-    ClaudeBundled("claude-api", 1172),
+    ClaudeBundled("claude-api", 1172, breaks=(104, 817)),
     ClaudeBundled("workflow-authoring", 230),
     ClaudeBundled("run", 361),
     ClaudeBundled("plugin-authoring", 255),

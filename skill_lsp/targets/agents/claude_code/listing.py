@@ -37,7 +37,7 @@ class _SizedLine(NamedTuple):
 
     @property
     def bare_size(self) -> int:
-        return measure(f"- {self.name}", "utf-16")
+        return measure(f"- {self.name}", "columns")
 
 
 def model_listing(
@@ -63,7 +63,7 @@ def model_listing(
             ],
             _PREAMBLE,
             budget=budget,
-            unit="utf-16",
+            unit="columns",
             needed=needed,
             overflows=not cut_short.isdisjoint(own),
             note="The bundled skills are listed after these, and are not shown." if bundled else "",
@@ -91,7 +91,7 @@ def _own_rows(entries: list[Entry], settings: Mapping[str, object]) -> dict[str,
             lines[own] = ListingLine(entry, f"- {own}")
         elif override == "on" and (entry.traits(ClaudeCodeTraits).is_described or not plugin):
             lines[own] = _line(entry, limit)
-    return {name: _SizedLine(name, measure(line.text or "", "utf-16"), line) for name, line in lines.items()}
+    return {name: _SizedLine(name, measure(line.text or "", "columns"), line) for name, line in lines.items()}
 
 
 def _bundled_rows(settings: Mapping[str, object], variables: Mapping[str, str]) -> list[_SizedLine]:
@@ -101,7 +101,7 @@ def _bundled_rows(settings: Mapping[str, object], variables: Mapping[str, str]) 
         if override == "name-only":
             rows.append(_SizedLine(skill.name, len(f"- {skill.name}")))
         elif override == "on":
-            size = len(f"- {skill.name}: ") + min(skill.description_size, limit)
+            size = len(f"- {skill.name}: ") + skill.width(limit)
             rows.append(_SizedLine(skill.name, size, has_priority=skill.has_priority))
     return rows
 
