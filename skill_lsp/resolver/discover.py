@@ -83,11 +83,13 @@ def _walk(root: Root, disk: Disk) -> Iterator[Candidate]:
     max_depth = min(max(walk.max_depth, walk.flat_depth) + extra_depth, _MAX_DEPTH)
     followed: set[str] = set()
 
-    def visit(folder: str, parts: tuple[str, ...]) -> Iterator[Candidate]:
+    def visit(folder: str, parts: tuple[str, ...], searched: Root) -> Iterator[Candidate]:
         listing = disk.listing(folder)
+        if walk.flat_needs and SKILL_FILE in listing.files:
+            searched = root._replace(walk=walk._replace(flat=()))
         found = deque(
             Candidate.at(f"{folder}/{name}", root, (*parts, name), disk, is_doubtful)
-            for name, is_doubtful in _skill_files(root, parts, listing)
+            for name, is_doubtful in _skill_files(searched, parts, listing)
         )
         subfolders = listing.folders if len(parts) < max_depth else ()
         for name in subfolders:
@@ -103,10 +105,10 @@ def _walk(root: Root, disk: Disk) -> Iterator[Candidate]:
                 followed.add(real)
             while found and found[0].parts[-1] < name:
                 yield found.popleft()
-            yield from visit(path, (*parts, name))
+            yield from visit(path, (*parts, name), searched)
         yield from found
 
-    return visit(root.path, ())
+    return visit(root.path, (), root)
 
 
 def _enters_modules(root: Root, folder: str, depth: int, disk: Disk) -> bool:
@@ -132,7 +134,7 @@ def _skill_files(root: Root, parts: tuple[str, ...], listing: Listing) -> Iterat
             continue
         lowered = name.lower()
         if walk.takes_flat((*parts, name)):
-            yield name, False
+            yield name, bool(walk.flat_needs)
         elif lowered == LOWER_SKILL_FILE and (walk.any_case or not has_skill):
             yield name, root.scope == "loose" or (not walk.any_case and len(parts) != 1)
         elif (

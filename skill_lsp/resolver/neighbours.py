@@ -6,6 +6,7 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from skill_lsp.document.frontmatter.fences import OWN_LINES, opening_text
+from skill_lsp.files.paths import name_of
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import Workspace
@@ -58,7 +59,8 @@ class Neighbours:
             fields = re.sub(r"(?m)^description:.*", "", header)
             if unescaped := decoded(fields):
                 fields += unescaped.text
-            by_path[candidate.path] = folded("".join([*candidate.parts, candidate.default_name, fields]))
+            names = [*candidate.parts, name_of(candidate.folder)]
+            by_path[candidate.path] = folded("".join([*names, fields]))
         return by_path[candidate.path]
 
     def forget(self, real: str) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from skill_lsp.document.yaml.tree import Node
+from skill_lsp.text.javascript import to_string, trim
 
 Typing = Callable[[Node], object]
 # Given a value of none of the wanted JSON types, gives one of them, or the value unchanged.
@@ -14,6 +15,10 @@ _WORDS: dict[str, bool | None] = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
     **dict.fromkeys(("true", "True", "TRUE"), True),
     **dict.fromkeys(("false", "False", "FALSE"), False),
+}
+_SWITCHES = {
+    **dict.fromkeys(("true", "yes", "on", "1"), True),
+    **dict.fromkeys(("false", "no", "off", "0"), False),
 }
 _NUMBER_STARTS = frozenset("+-.0123456789")
 DECIMAL = r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?"
@@ -88,6 +93,15 @@ def yaml_1_1_words(value: object, node: Node, wanted: tuple[str, ...]) -> object
     return {"y": True, "yes": True, "on": True, "n": False, "no": False, "off": False}.get(
         text.lower(), value
     )
+
+
+def as_javascript(value: object, node: Node, wanted: tuple[str, ...]) -> object:
+    """A number or a boolean serves as text, and some words and numbers serve as booleans."""
+    if node.kind != "scalar" or value is None:
+        return value
+    if "boolean" in wanted:
+        return _SWITCHES.get(trim(to_string(value)).lower(), value)
+    return to_string(value) if "string" in wanted else value
 
 
 def plain_value(node: Node, typing: Typing) -> object:

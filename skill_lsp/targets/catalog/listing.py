@@ -77,12 +77,18 @@ def plain_line(entry: Entry) -> ListingLine:
 
 
 def skill_element(entry: Entry, location: str) -> ListingLine:
+    return ListingLine(entry, _element(entry.name, entry.description, location))
+
+
+def escaped_skill_element(name: str, description: str | None, location: str) -> str:
+    name, location = (xml_escaped(text, apostrophe="&apos;") for text in (name, location))
+    return _element(name, description and xml_escaped(description, apostrophe="&apos;"), location)
+
+
+def _element(name: str, description: str | None, location: str) -> str:
     """An element of `<available_skills>`, the listing that the Agent Skills guide suggests."""
-    return ListingLine(
-        entry,
-        f"  <skill>\n    <name>{entry.name}</name>\n    <description>{entry.description}</description>\n"
-        f"    <location>{location}</location>\n  </skill>",
-    )
+    described = "" if description is None else f"    <description>{description}</description>\n"
+    return f"  <skill>\n    <name>{name}</name>\n{described}    <location>{location}</location>\n  </skill>"
 
 
 def xml_escaped(text: str, *, apostrophe: str) -> str:

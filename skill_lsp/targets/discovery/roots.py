@@ -36,13 +36,16 @@ class Walk(NamedTuple):
     # The suffixes of files that are a skill or a command by themselves, and how deep those may be.
     flat: tuple[str, ...] = ()
     flat_depth: int = 0
+    flat_min_depth: int = 0
+    # If there are any, such a file is a skill only if it has these fields and is in no skill's folder.
+    flat_needs: tuple[str, ...] = ()
     kind: Literal["skill", "command"] = "skill"
     # The root holds only skills, so a skill file that the walk misses is a mistake, not just another file.
     exclusive: bool = True
 
     def takes_flat(self, parts: tuple[str, ...]) -> bool:
         name = parts[-1].lower() if self.any_case else parts[-1]
-        return name.endswith(self.flat) and len(parts) - 1 <= self.flat_depth
+        return name.endswith(self.flat) and self.flat_min_depth <= len(parts) - 1 <= self.flat_depth
 
 
 class Plugin(NamedTuple):

@@ -6,7 +6,7 @@ import unicodedata
 from skill_lsp.document.yaml.dialects.bun_yaml import typed
 from skill_lsp.document.yaml.scalars import plain_value
 from skill_lsp.files.paths import name_of
-from skill_lsp.targets.agents.claude_code.text import refused_character, to_string
+from skill_lsp.targets.agents.claude_code.text import refused_character
 from skill_lsp.targets.agents.claude_code.traits import ClaudeCodeTraits
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.precedence import RENAME, first_wins, path_label, replace_builtin
@@ -15,6 +15,7 @@ from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.constraints import violated
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.text.faults import FILE_START, FaultKind
+from skill_lsp.text.javascript import to_string
 from skill_lsp.text.wording import code, kinds_of
 
 # The commands and bundled skills of every session. A folder can replace one, and `name` cannot.

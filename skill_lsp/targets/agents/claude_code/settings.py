@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from skill_lsp.document.json.mistakes import Mistake
 from skill_lsp.document.json.reader import JsonReader, json_in
 from skill_lsp.document.source import Document
-from skill_lsp.targets.agents.claude_code.text import to_string
 from skill_lsp.targets.config_files import BadConfig, json_object
 from skill_lsp.targets.environment import Environment, setting, strings
 from skill_lsp.text.faults import FILE_START, FaultKind
+from skill_lsp.text.javascript import to_string
 
 MANAGED_FOLDER = "/etc/claude-code"
 _DIALECT = frozenset({Mistake.BYTE_ORDER_MARK, Mistake.EMPTY})

@@ -8,6 +8,7 @@ from skill_lsp.document.frontmatter.fences import Fences, Split
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
 from skill_lsp.document.yaml.dialects import bun_yaml
+from skill_lsp.document.yaml.scalars import as_javascript
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import is_within, parent
 from skill_lsp.targets.agent import Agent
@@ -17,7 +18,7 @@ from skill_lsp.targets.agents.claude_code.hooks import ClaudeCodeHooks
 from skill_lsp.targets.agents.claude_code.naming import ClaudeCodeNaming
 from skill_lsp.targets.agents.claude_code.quirks import MODEL_ALIASES, QUIRKS
 from skill_lsp.targets.agents.claude_code.settings import MANAGED_FOLDER, read_settings
-from skill_lsp.targets.agents.claude_code.text import coerce, first_line, listed_limit, listed_text, shown
+from skill_lsp.targets.agents.claude_code.text import first_line, listed_limit, listed_text, shown
 from skill_lsp.targets.agents.claude_code.tokens import argument_names, find_tokens
 from skill_lsp.targets.agents.claude_code.tools import ClaudeCodeTools
 from skill_lsp.targets.agents.claude_code.traits import ClaudeCodeTraits
@@ -76,7 +77,7 @@ _SKILL_PARSING = Parsing(
     repair=Repair(_repair),
     invalid_yaml="dropped",
     typing=bun_yaml.typed,
-    coercions=(coerce,),
+    coercions=(as_javascript,),
 )
 _PLUGIN_PARSING = _SKILL_PARSING._replace(max_file_bytes=1024 * 1024)
 _COMMAND_PARSING = _PLUGIN_PARSING._replace(skipped_fields=("name",))

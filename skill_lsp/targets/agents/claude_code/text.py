@@ -1,19 +1,14 @@
-"""How Claude Code turns frontmatter values into the text and the booleans that it uses."""
+"""How Claude Code turns frontmatter values into the text that it uses."""
 
 import re
 from collections.abc import Mapping
 
-from skill_lsp.document.yaml.tree import Node
-from skill_lsp.text.javascript import SPACE, SPACES, trim
+from skill_lsp.text.javascript import SPACE, SPACES, to_string, trim
 from skill_lsp.text.units import cut, measure
 
 # The most of one skill's text that the model's listing takes, unless a setting says otherwise.
 _LISTED_LENGTH = 1536
 _FALLBACK_LENGTH = 100
-_BOOLEANS = {
-    **dict.fromkeys(("true", "yes", "on", "1"), True),
-    **dict.fromkeys(("false", "no", "off", "0"), False),
-}
 # Characters that Python calls printable, although they show as nothing.
 _BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef"
 _INVISIBLE = rf"[\p{{C}}\u2028\u2029{_BLANKS}]"
@@ -24,36 +19,6 @@ _SHAPING = (
     r"|(?<=\p{Extended_Pictographic}[\ufe0f\p{Emoji_Modifier}]?)\u200d(?=\p{Extended_Pictographic})"
     r"|(?<=[\u0620-\u06ff\u0900-\u0dff])[\u200c\u200d](?=[\u0620-\u06ff\u0900-\u0dff])"
 )
-
-
-def coerce(value: object, node: Node, wanted: tuple[str, ...]) -> object:
-    """A number or a boolean serves as text, and some words and numbers serve as booleans."""
-    if node.kind != "scalar" or value is None:
-        return value
-    if "boolean" in wanted:
-        return _BOOLEANS.get(trim(to_string(value)).lower(), value)
-    return to_string(value) if "string" in wanted else value
-
-
-def to_string(value: object) -> str:
-    """JavaScript's `String(value)`."""
-    if isinstance(value, list):
-        return ",".join("" if item is None else to_string(item) for item in value)
-    if isinstance(value, dict):
-        return "[object Object]"
-    if isinstance(value, bool):
-        return str(value).lower()
-    return _number_text(value) if isinstance(value, int | float) else str(value)
-
-
-def _number_text(number: float) -> str:
-    from decimal import Decimal
-
-    # The fewest digits that give back the nearest double. Too large an integer becomes infinite.
-    shortest = Decimal(repr(float(Decimal(number)))).normalize()
-    if not shortest.is_finite():
-        return str(shortest)
-    return "0" if not shortest else format(shortest, "f" if -7 < shortest.adjusted() < 21 else "e")
 
 
 def first_line(text: str, start: int) -> str:

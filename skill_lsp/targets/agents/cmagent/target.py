@@ -7,7 +7,8 @@ from collections.abc import Hashable
 from skill_lsp.document.tokens import Token, any_of, in_order, scan
 from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml.dialects.dialect import LENIENT
-from skill_lsp.files.paths import is_network_path, parent
+from skill_lsp.files.paths import parent
+from skill_lsp.files.programs import has_program
 from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.agents.cmagent.manifest import manifest_entry
 from skill_lsp.targets.agents.cmagent.tools import CmagentTools
@@ -250,11 +251,8 @@ def _report_renaming(holder: Entry, renamed: Entry, env: Environment) -> None:
 
 
 def _unmet_requirement(entry: Entry, env: Environment) -> str | None:
-    import shutil
-
     for program in strings(entry.fields, "requires", "bins"):
-        is_local = "\0" not in program and not is_network_path(program)
-        if not is_local or shutil.which(program, path=env.variables.get("PATH")) is None:
+        if not has_program(program, env.variables.get("PATH")):
             return f"It requires {code(program)}, which is not on PATH"
     for variable in strings(entry.fields, "requires", "env"):
         if variable not in env.variables:
