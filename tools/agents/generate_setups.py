@@ -17,6 +17,8 @@ from setup_choices import CHOICES
 def generated(agent: str, seed: int, number: int) -> Case:
     chance, choices = random.Random(f"{agent} {seed} {number}"), CHOICES[agent]
     setup = SetUp(choices, chance)
+    for choose in choices.always:
+        choose(setup)
     for choose in choices.budgets:
         if chance.random() < 0.4:
             choose(setup)

@@ -121,6 +121,8 @@ class AgentChoices(NamedTuple):
 
     project_roots: Sequence[str]
     user_roots: Sequence[str]
+    # Made in every set-up, before the others.
+    always: Sequence[Choice] = ()
     # Each is made in some set-ups: the first before the skills are added, and the others after.
     budgets: Sequence[Choice] = ()
     settings: Sequence[Choice] = ()

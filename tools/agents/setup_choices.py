@@ -292,6 +292,102 @@ def copilot_plugins(setup: SetUp) -> None:
     _marketplace(setup, ".github/plugin/marketplace.json", "plugin.json", "install")
 
 
+# Pi.
+
+
+def _pi_settings(setup: SetUp, key: str) -> list[Any]:
+    folder = setup.chance.choice((f"{setup.any_folder()}.pi", "~/.pi/agent"))
+    entries: list[Any] = setup.config(f"{folder}/settings.json").setdefault(key, [])
+    return entries
+
+
+def pi_paths(setup: SetUp) -> None:
+    folder, written = setup.chance.choice(
+        (("~/more", "~/more"), ("more", "../more"), ("more", "{project}/more"))
+    )
+    setup.add_skill(folder, name=setup.chance.choice(("", *_some_names(setup))))
+    _pi_settings(setup, "skills").append(written)
+
+
+def pi_patterns(setup: SetUp) -> None:
+    forms = ("!{}", "!{:.2}*", "!**/{}/*.md", "-skills/{}", "+skills/{}/SKILL.md", "{:.1}*")
+    _pi_settings(setup, "skills").extend(
+        setup.chance.choice(forms).format(name) for name in _some_names(setup)
+    )
+
+
+def pi_package(setup: SetUp) -> None:
+    name = _plugin(setup, "../market", "package.json")
+    source = f"{{scratch}}/market/{name}"
+    filtered = {"source": source, "skills": [f"!{setup.names[-1]}"]}
+    _pi_settings(setup, "packages").append(setup.chance.choice((source, filtered)))
+
+
+def _any_skill(setup: SetUp) -> tuple[str, str]:
+    """Its root and its folder's name."""
+    path = setup.chance.choice([path for path in setup.files if path.endswith("/SKILL.md")])
+    root, name, _ = path.rsplit("/", 2)
+    return root, name
+
+
+def pi_ignore_file(setup: SetUp) -> None:
+    root, name = _any_skill(setup)
+    pattern = setup.chance.choice(("{}\n", "/{}/\n", "{:.1}*\n", "*\n!{}\n", "*/\n!{}/\n", "{}/SKILL.md\n"))
+    setup.files[f"{root}/{setup.chance.choice(('.gitignore', '.ignore'))}"] = pattern.format(name)
+
+
+def pi_plain_file(setup: SetUp) -> None:
+    root, name = _any_skill(setup)
+    moved = setup.chance.choice((f"{name}.md", f"{name}/{name}.md", f"notes/{name}.md"))
+    setup.files[f"{root}/{moved}"] = setup.files.pop(f"{root}/{name}/SKILL.md")
+
+
+def nested_skill(setup: SetUp) -> None:
+    root, name = _any_skill(setup)
+    above = setup.chance.choice((name, "group", "a/b/c/d/e/f", ".old", "node_modules"))
+    setup.add_skill(f"{root}/{above}", name=setup.chance.choice(("", *_some_names(setup))))
+
+
+# OpenClaw.
+
+
+def _openclaw_settings(setup: SetUp, *keys: str) -> dict[str, Any]:
+    table = setup.config("~/.openclaw/openclaw.json")
+    for key in keys:
+        table = table.setdefault(key, {})
+    return table
+
+
+def openclaw_nothing_bundled(setup: SetUp) -> None:
+    """The room that its bundled skills take depends on the machine, and on where it is installed."""
+    _openclaw_settings(setup, "skills")["allowBundled"] = ["none"]
+
+
+def openclaw_budget(setup: SetUp) -> None:
+    setup.room = setup.chance.randint(1_500, 12_000)
+    _openclaw_settings(setup, "skills", "limits")["maxSkillsPromptChars"] = setup.room
+
+
+def openclaw_count(setup: SetUp) -> None:
+    key = setup.chance.choice(("maxSkillsInPrompt", "maxSkillsLoadedPerSource", "maxCandidatesPerRoot"))
+    _openclaw_settings(setup, "skills", "limits")[key] = setup.chance.randint(3, 12)
+
+
+def openclaw_disabled(setup: SetUp) -> None:
+    for name in _some_names(setup):
+        _openclaw_settings(setup, "skills", "entries", name)["enabled"] = False
+
+
+def openclaw_allowed(setup: SetUp) -> None:
+    allowed = [name for name in setup.names if setup.chance.random() < 0.8]
+    _openclaw_settings(setup, "agents", "defaults")["skills"] = allowed
+
+
+def openclaw_folders(setup: SetUp) -> None:
+    setup.add_skill("~/more", name=setup.chance.choice(("", *_some_names(setup))))
+    _openclaw_settings(setup, "skills", "load")["extraDirs"] = ["~/more"]
+
+
 CHOICES = {
     "claude-code": AgentChoices(
         (".claude/skills",),
@@ -342,5 +438,25 @@ CHOICES = {
         room=15_000,
         line_size=110,
         longest_description=980,
+    ),
+    "pi": AgentChoices(
+        (".pi/skills", ".agents/skills"),
+        (".pi/agent/skills", ".agents/skills"),
+        settings=(pi_paths, pi_package, pi_patterns, pi_ignore_file, nested_skill, pi_plain_file),
+        sigil="/skill:",
+    ),
+    "openclaw": AgentChoices(
+        ("skills", ".agents/skills"),
+        (".openclaw/skills", ".agents/skills"),
+        always=(openclaw_nothing_bundled,),
+        budgets=(openclaw_budget, openclaw_count),
+        settings=(openclaw_disabled, openclaw_allowed, openclaw_folders, nested_skill),
+        fields=(
+            *("disable-model-invocation: yes\n", "user-invocable: false\n"),
+            "metadata:\n  openclaw: {requires: {bins: [no-such-program]}}\n",
+        ),
+        room=18_000,
+        line_size=150,
+        counts_paths=True,
     ),
 }
