@@ -3,7 +3,8 @@
 from pathlib import Path
 
 import pytest
-from installers import UnreadableAnswer, read_gh_skill, read_skills_cli
+from answers import UnreadableAnswer
+from installers import read_gh_skill, read_skills_cli
 
 LISTED = "◇  Found 1 skill\n\n│\n◇  Available Skills\n│\n│    tides\n│\n│      Prints tides.\n\n│\n"
 PADDED = {500: Path("skills/tides/SKILL.md"), 510: Path("skills/swell/SKILL.md")}

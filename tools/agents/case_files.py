@@ -8,6 +8,7 @@ A case may instead hold "expect": {target: {"level", "file", "line"}}, which is 
 "error", "flagged" (a warning or an error) or "silent" (neither, anywhere). A null file or line is any.
 
 In a case with "install": [plugin], the project is published, and the record is of installing those plugins.
+A case with a "command" is described in shell_observer.py.
 """
 
 import json
@@ -55,7 +56,13 @@ def save(path: Path, cases: Iterable[Case]) -> None:
     path.write_text("".join(json.dumps(case) + "\n" for case in cases))
 
 
+def name_of(case: Case) -> str:
+    return json.dumps(case["command"]) if "command" in case else str(case["name"])
+
+
 def agents_of(case: Case) -> list[str]:
+    if "command" in case:
+        return ["claude-code"]
     return list(case.get("expect") or case.get("agents", USUAL_AGENTS))
 
 

@@ -1,12 +1,11 @@
 #!/usr/bin/env python3
 """Record what the real agents do with small projects, and compare skill-lsp with the record.
 
-To record every case again from the newest releases: cases.py record --latest tests/cases/*.jsonl
+To record every case again from the newest releases: cases.py record --latest
 The format of a case is described in case_files.py.
 """
 
 import argparse
-import json
 import os
 import re
 import shutil
@@ -16,14 +15,14 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import install
-import observe
+import drift
 import pinned
-import wire
-from case_files import BATCH_SETTINGS, ROOTS, Case, agents_of, laid_out, load, save
-from compare import differences, differences_by_skill, skill_texts, subprocess_runner
+from case_files import BATCH_SETTINGS, ROOTS, Case, agents_of, load, name_of, save
+from compare import Runner, differences, differences_by_skill, skill_texts, subprocess_runner
+from recording import Job, Recorder, has_record
 
-Job = tuple[Case, str]
+REPOSITORY = Path(__file__).resolve().parents[2]
+NO_ANSWER = (OSError, ValueError, KeyError, TypeError, subprocess.TimeoutExpired)
 
 
 def batches_of(tree: Path, batch_size: int = 400) -> list[Case]:
@@ -49,48 +48,61 @@ def gather(args: argparse.Namespace) -> int:
 
 
 def selected(cases: list[Case], args: argparse.Namespace) -> list[Job]:
-    jobs = [(case, agent) for case in cases for agent in agents_of(case) if args.only in case["name"]]
+    jobs = [(case, agent) for case in cases for agent in agents_of(case) if args.only in name_of(case)]
     return [(case, agent) for case, agent in jobs if not args.agent or agent in args.agent]
 
 
-def record_one(job: Job) -> None:
-    case, agent = job
-    if "message" in case:
-        record = subprocess.check_output(
-            [sys.executable, wire.__file__, agent], input=json.dumps(case).encode()
-        )
-        case.setdefault("observed", {})[agent] = json.loads(record)
-        return
-    with laid_out(case, agent) as (project, home):
-        sends = [f"--send={message}" for message in case.get("send", [])]
-        command = [sys.executable, observe.__file__, agent, str(project), f"--home={home}", *sends]
-        if "install" in case:
-            command = [sys.executable, install.__file__, agent, str(project), "--", *case["install"]]
-        case.setdefault("observed", {})[agent] = json.loads(subprocess.check_output(command))
+def runner_for(command: str) -> Runner:
+    program = shutil.which(command) or shutil.which(command, path=REPOSITORY / ".venv/bin")
+    if program is None:
+        sys.exit(f"`{command}` is not a program. Run this through ./dev, or name skill-lsp with --command.")
+    return subprocess_runner(os.path.abspath(program))
 
 
 def record(args: argparse.Namespace) -> int:
-    if args.latest:
-        pinned.pin_latest()
-    for path in args.files:
-        cases = load(path)
-        jobs = [
-            (case, agent)
-            for case, agent in selected(cases, args)
-            if "expect" not in case and (args.again or args.latest or agent not in case.get("observed", {}))
-        ]
-        for agent in {agent for _, agent in jobs}:
-            pinned.install(agent)
+    is_again = args.again or args.latest
+
+    def is_wanted(case: Case, agent: str) -> bool:
+        return "expect" not in case and (is_again or not has_record(case, agent))
+
+    def disagreements(case: Case, agent: str) -> list[str]:
         try:
-            with ThreadPoolExecutor(args.jobs) as pool:
-                list(pool.map(record_one, jobs))
-        finally:
-            save(path, cases)
-    return 0
+            return differences(case, agent, runner_for(args.command))
+        except NO_ANSWER as error:
+            return [f"no usable answer: {error!r}"]
+
+    files = {path: load(path) for path in args.files}
+    jobs = {path: [job for job in selected(cases, args) if is_wanted(*job)] for path, cases in files.items()}
+    agents = sorted({agent for own in jobs.values() for _, agent in own})
+    if is_again:
+        if not agents:
+            sys.exit("No case is selected.")
+        # Before anything is changed, make sure that the new records can be compared.
+        runner_for(args.command)
+    before = {agent: pinned.release(agent) for agent in agents}
+    try:
+        if args.latest:
+            for agent in agents:
+                pinned.pin_latest(agent)
+        for agent in agents:
+            pinned.install(agent)
+    except (subprocess.CalledProcessError, FileNotFoundError) as error:
+        sys.exit(f"The agents could not be installed, so nothing was recorded: {error}")
+    outcomes = []
+    with ThreadPoolExecutor(args.jobs) as pool:
+        recorder = Recorder(pool, disagreements)
+        for path in filter(jobs.get, files):
+            print(f"{path.name}: asking {len(jobs[path])} questions", file=sys.stderr)
+            try:
+                outcomes += recorder.record(path, jobs[path])
+            finally:
+                save(path, files[path])
+    print(drift.report(outcomes, before, {agent: pinned.release(agent) for agent in agents}))
+    return int(any(outcome.needs_work for outcome in outcomes))
 
 
 def compare(args: argparse.Namespace) -> int:
-    run = subprocess_runner(os.path.abspath(shutil.which(args.command) or args.command))
+    run = runner_for(args.command)
     judge = differences_by_skill if args.per_skill else differences
 
     def outcome(job: Job) -> tuple[list[str], int, int]:
@@ -98,7 +110,7 @@ def compare(args: argparse.Namespace) -> int:
         units = len(skill_texts(job[0])) if args.per_skill else 1
         try:
             lines = judge(*job, run)
-        except (OSError, ValueError, KeyError, TypeError, subprocess.TimeoutExpired) as error:
+        except NO_ANSWER as error:
             return [f"no usable answer: {error!r}"], units, units
         return lines, min(len(lines), units), units
 
@@ -107,7 +119,7 @@ def compare(args: argparse.Namespace) -> int:
     with ThreadPoolExecutor(args.jobs) as pool:
         for (case, agent), (lines, wrong, units) in zip(jobs, pool.map(outcome, jobs), strict=True):
             for line in lines:
-                print(f"{case['name']} [{agent}] {line}")
+                print(f"{name_of(case)} [{agent}] {line}")
             total[agent] += units
             agreed[agent] += units - wrong
     shares = ", ".join(f"{agent} {agreed[agent]}/{count}" for agent, count in total.items())
@@ -119,7 +131,12 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     actions = parser.add_subparsers(required=True)
     selection = argparse.ArgumentParser(add_help=False)
-    selection.add_argument("files", type=Path, nargs="+", metavar="CASES.jsonl")
+    all_files = sorted((REPOSITORY / "tests/cases").rglob("*.jsonl"))
+    summary = "by default, all under tests/cases"
+    selection.add_argument(
+        "files", type=Path, nargs="*", default=all_files, metavar="CASES.jsonl", help=summary
+    )
+    selection.add_argument("--command", default="skill-lsp", help="the program, such as .venv/bin/skill-lsp")
     selection.add_argument("--only", default="", metavar="TEXT", help="cases whose name contains TEXT")
     selection.add_argument("--agent", action="append", help="this agent only; may be repeated")
     selection.add_argument("--jobs", type=int, default=os.cpu_count(), help="how many to run at once")
@@ -136,7 +153,6 @@ def main() -> int:
     recording.set_defaults(action=record)
 
     comparing = actions.add_parser("compare", parents=[selection], help="compare skill-lsp with the record")
-    comparing.add_argument("--command", default="skill-lsp", help="the program, such as .venv/bin/skill-lsp")
     comparing.add_argument("--per-skill", action="store_true", help="count skills instead of cases")
     comparing.add_argument("--bar", type=float, default=100, help="the percentage that each agent must reach")
     comparing.set_defaults(action=compare)

@@ -127,8 +127,23 @@ def against_installation(case: Case, agent: str, ask: Ask) -> list[str]:
     return []
 
 
+def against_permission(case: Case) -> list[str]:
+    """To say that it does not know is not wrong."""
+    # This one kind of case needs skill-lsp's own environment.
+    from shell_cases import predictions
+
+    ((_, permitted, _),) = predictions([case])
+    return (
+        []
+        if permitted in (None, case["permitted"])
+        else [mismatch("permitted", permitted, case["permitted"])]
+    )
+
+
 def differences(case: Case, agent: str, run: Runner) -> list[str]:
     """One line for each way in which skill-lsp differs from the case."""
+    if "command" in case:
+        return against_permission(case)
     if "message" in case:
         return wire_records.differences(case, agent, run, _neutral_environment())
     with asking(case, agent, run) as ask:

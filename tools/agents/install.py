@@ -25,6 +25,7 @@ from typing import Any
 
 import observe
 import pinned
+from answers import UnreadableAnswer, exiting_if_unreadable
 from observe import AgentSandbox, Report
 
 URL = "https://127.0.0.1/harbour/quay.git"
@@ -82,15 +83,25 @@ def codex(box: AgentSandbox, names: list[str], _: bool) -> Report:
     out, err = box.run("plugin", "marketplace", "add", URL)
     added = re.match("Added marketplace `(.*)` from", out)
     if added is None:
-        return {"skills": [], "errors": [_last_error(err)]}
-    results = [box.run("plugin", "add", "--json", "--marketplace", added[1], "--", name) for name in names]
-    errors = [_last_error(err) for out, err in results if not out.strip()]
+        return {"skills": [], "errors": [_refusal(box, _last_error(err))]}
+    results = (box.run("plugin", "add", "--json", "--marketplace", added[1], "--", name) for name in names)
+    errors = [_refusal(box, _last_error(err)) for out, err in results if not out.strip()]
     report = observe.codex(box, [])
     # Codex makes these from command files as it installs, so they are not among the published files.
     report["skills"] = [
         skill for skill in report["skills"] if "/migrated-command-skills/" not in skill["path"]
     ]
     return _with_errors(report, errors)
+
+
+def _refusal(box: AgentSandbox, said: str) -> str:
+    """The words of success are missing from the last answer. That is a refusal only if the program failed.
+
+    Call this before the program is run again.
+    """
+    if box.last_status == 0 or not said.strip():
+        raise UnreadableAnswer(said)
+    return said.strip()
 
 
 def _last_error(stderr: str) -> str:
@@ -111,9 +122,9 @@ def copilot(box: AgentSandbox, names: list[str], _: bool) -> Report:
     out, err = box.run("--no-auto-update", "plugin", "marketplace", "add", URL)
     added = re.match('Marketplace "(.*)" added', out)
     if added is None:
-        return {"skills": [], "errors": [(err or out).strip()]}
-    results = [box.run("--no-auto-update", "plugin", "install", f"{name}@{added[1]}") for name in names]
-    errors = [(err or out).strip() for out, err in results if "installed successfully" not in out]
+        return {"skills": [], "errors": [_refusal(box, err or out)]}
+    results = (box.run("--no-auto-update", "plugin", "install", f"{name}@{added[1]}") for name in names)
+    errors = [_refusal(box, err or out) for out, err in results if "installed successfully" not in out]
     return _with_errors(observe.copilot(box, []), errors)
 
 
@@ -121,7 +132,7 @@ def gemini(box: AgentSandbox, _: list[str], __: bool) -> Report:
     box.env["GEMINI_CLI_TRUST_WORKSPACE"] = "true"
     said = "".join(box.run("extensions", "install", "--consent", "--skip-settings", URL))
     if "installed successfully" not in said:
-        return {"skills": [], "errors": [said.strip().rpartition("it may perform.\n")[2]]}
+        return {"skills": [], "errors": [_refusal(box, said).rpartition("it may perform.\n")[2]]}
     return _with_errors(observe.gemini(box, []), [])
 
 
@@ -173,7 +184,8 @@ def install(agent: str, folder: Path, names: list[str], *, starts: bool = True) 
             ["-c", "user.name=Harbour Office", "-c", "user.email=office@example.com", "commit", "-qmPublish"],
         ):
             subprocess.run(["git", *command], cwd=published, env=box.env, check=True, capture_output=True)
-        report = INSTALLERS[agent](box, names, starts)
+        with exiting_if_unreadable(agent):
+            report = INSTALLERS[agent](box, names, starts)
         report["skills"] = sorted((s | {"path": None} for s in report["skills"]), key=lambda s: s["name"])
         portable: Report = json.loads(box.portable(json.dumps(report)).replace(scratch, "{scratch}"))
         return portable

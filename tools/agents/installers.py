@@ -1,7 +1,6 @@
 """Asks `skills add` and `gh skill publish` which of a repository's skills they take.
 
-Both answer in text that is meant for people. An answer that cannot be read in full raises `UnreadableAnswer`,
-so that a change of wording is never recorded as "no skills".
+Both answer in text that is meant for people.
 """
 
 import os
@@ -9,15 +8,13 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from answers import UnreadableAnswer
+
 if TYPE_CHECKING:
     from observe import AgentSandbox
 
 Report = dict[str, Any]
 _GH_MAX_LINES = 500
-
-
-class UnreadableAnswer(Exception):
-    pass
 
 
 def skills_cli(box: "AgentSandbox", _: list[str]) -> Report:

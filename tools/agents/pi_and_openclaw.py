@@ -8,12 +8,13 @@ import re
 from typing import TYPE_CHECKING, Any
 
 import mock_model
-from installers import UnreadableAnswer
+from answers import UnreadableAnswer
 
 if TYPE_CHECKING:
     from observe import AgentSandbox
 
 Report = dict[str, Any]
+_PI_SOURCES = ("skill", "prompt", "extension")
 _OPENCLAW_INSTRUCTION = "Use the following explicitly referenced skills"
 
 
@@ -21,7 +22,7 @@ def pi(box: "AgentSandbox", messages: list[str]) -> Report:
     question = json.dumps({"id": "1", "type": "get_commands"})
     out, err = box.run("--mode", "rpc", *mock_model.PI_OPTIONS, stdin=question + "\n")
     answers = [line for line in map(json.loads, filter(None, out.split("\n"))) if line.get("id") == "1"]
-    if not answers:
+    if not answers or any(command["source"] not in _PI_SOURCES for command in answers[0]["data"]["commands"]):
         raise UnreadableAnswer(out + err)
     skills = [
         {

@@ -7,6 +7,7 @@ an environment of their own, which micromamba makes from conda-forge.
 import json
 import os
 import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -30,6 +31,18 @@ PROGRAMS = {
     "skills-cli": NEWER / "node_modules/.bin/skills",
     "gh-skill": CONDA / "bin/gh",
 }
+PACKAGES = {
+    "claude-code": "@anthropic-ai/claude-code",
+    "codex": "@openai/codex",
+    "gemini": "@google/gemini-cli",
+    "opencode": "opencode-ai",
+    "copilot": "@github/copilot",
+    "pi": "@earendil-works/pi-coding-agent",
+    "openclaw": "openclaw",
+    "skills-cli": "skills",
+    "gh-skill": "gh",
+}
+_VERSION = r"[0-9][\w.+-]*"
 
 
 def search_path(agent: str) -> str:
@@ -51,14 +64,37 @@ def install(agent: str) -> None:
     _install_npm(NEWER_PINS, NEWER, path)
 
 
-def pin_latest() -> None:
-    """Of the npm packages. newer/conda.txt is edited by hand."""
-    for pins in PINS, NEWER_PINS:
-        manifest = json.loads(pins.read_text())
-        for package in manifest["dependencies"]:
-            version = subprocess.check_output(["npm", "view", package, "version"], text=True)
-            manifest["dependencies"][package] = version.strip()
-        pins.write_text(json.dumps(manifest, indent=2) + "\n")
+def release(agent: str) -> str:
+    _, match = _pin_of(agent)
+    return match[1]
+
+
+def pin_latest(agent: str) -> None:
+    path, match = _pin_of(agent)
+    if path == CONDA_PINS:
+        found = _output("micromamba", "search", "--json", "--channel=conda-forge", PACKAGES[agent])
+        # The newest comes first.
+        latest = json.loads(found)["result"]["pkgs"][0]["version"]
+    else:
+        latest = _output("npm", "view", PACKAGES[agent], "version").strip()
+    if not re.fullmatch(_VERSION, latest):
+        sys.exit(
+            f"The newest release of {PACKAGES[agent]} was given as {latest!r:.100}, which is no version."
+        )
+    path.write_text(match.string[: match.start(1)] + latest + match.string[match.end(1) :])
+
+
+def _pin_of(agent: str) -> tuple[Path, re.Match[str]]:
+    """The file that pins the agent, and a match in its text whose group is the version."""
+    package = re.escape(PACKAGES[agent])
+    for path in PINS, NEWER_PINS, CONDA_PINS:
+        if match := re.search(rf'(?m)(?:"{package}": "|^{package}=)({_VERSION})', path.read_text()):
+            return path, match
+    sys.exit(f"No exact release of {PACKAGES[agent]} is pinned.")
+
+
+def _output(*command: str) -> str:
+    return subprocess.check_output(command, text=True)
 
 
 def _install_npm(pins: Path, folder: Path, path: str) -> None:
