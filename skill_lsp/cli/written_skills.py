@@ -18,8 +18,10 @@ def workspace_for(written: Sequence[str]) -> Workspace:
 
 
 def skills_changed_by(written: Sequence[str], workspace: Workspace) -> list[SkillFile]:
-    skills = workspace.files_named([path for path in written if not os.path.isdir(path)])
-    return [skill for skill in skills if _is_changed(skill, written, workspace)]
+    """With the manifests, marketplaces and files of hooks that were written."""
+    paths = [path for path in written if not os.path.isdir(path)]
+    skills = [skill for skill in workspace.files_named(paths) if _is_changed(skill, written, workspace)]
+    return skills + workspace.manifests_for(paths, ())
 
 
 def _is_changed(skill: SkillFile, written: Sequence[str], workspace: Workspace) -> bool:

@@ -58,7 +58,8 @@ class Publications:
             return
         found = self._marketplaces[folder] = []
         for target, path in self._first_files(folder, "marketplaces"):
-            if marketplace := target.plugin_format.marketplace(folder, path, self._env(folder)):
+            marketplace = target.plugin_format.marketplace(folder, path, self._env(folder))
+            if marketplace and not self._is_other_data(marketplace):
                 found.append((target, marketplace))
                 for entry in marketplace.entries:
                     if entry.folder:
@@ -120,6 +121,15 @@ class Publications:
         if plugin is None and any(is_within(holder.folder, top) for holder in holders):
             return "It is in none of the folders that its plugin ships"
         return None
+
+    def _is_other_data(self, marketplace: "Marketplace") -> bool:
+        """Deep in a repository, a file that has none of a marketplace's fields is not meant as one."""
+        keys = marketplace.manifest.members().keys()
+        if not keys or not keys.isdisjoint(marketplace.manifest.kind.schema.required):
+            return False
+        opened = (folder for folder in lineage(marketplace.folder) if folder in self._marketplaces)
+        top = next((folder for folder in opened if self._disk.listing(folder).has(".git")), None)
+        return top not in (None, marketplace.folder)
 
     def _load(self, target: Target, folder: str, entry: "PluginEntry | None") -> PublishedPlugin:
         key = target, folder, entry

@@ -34,9 +34,13 @@ class TargetResult:
 
     @cached_property
     def entry(self) -> Entry:
-        return next(
-            entry for entry in self.catalog.entries if entry.candidate.real == self.skill.candidate.real
-        )
+        candidate, layout = self.skill.candidate, self._results.workspace.layout
+        entry = next(entry for entry in self.catalog.entries if entry.candidate.real == candidate.real)
+        # It stays active, so that a skill can be tried before it is published.
+        if entry.reason is None and entry.candidate.root.scope in ("loose", "plugin"):
+            project = layout.at(candidate.folder).project
+            entry.reason = layout.publications.why_left_out(self.target, entry.candidate, project)
+        return entry
 
     @property
     def is_installed(self) -> bool:

@@ -105,6 +105,16 @@ def test_writing_a_manifest_checks_its_plugin(box):
     assert places(box, manifest) == [("kit/skills/tide-table/SKILL.md", "warning[broken-link]")]
 
 
+@pytest.mark.parametrize("name", [".claude-plugin/plugin.json", "hooks/hooks.json"])
+def test_a_fault_in_a_plugins_json_is_reported_when_that_file_is_written(box, name):
+    box.write(
+        {"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/skills/tide-table/SKILL.md": sample()}
+    )
+    box.write({f"kit/{name}": '{"name": "kit",}'})
+    assert places(box, f"kit/{name}") == [(f"kit/{name}", "error[malformed-agent-config]")]
+    assert places(box, "kit/skills/tide-table/SKILL.md") == []
+
+
 def test_the_users_own_skills_are_checked_and_compared(box):
     box.write({f"~/{PATH}": BROKEN, PATH: sample()})
     assert told(box, f"~/{PATH}")[1].startswith(box.path(f"~/{PATH}").as_posix() + ":")

@@ -40,6 +40,8 @@ class ManifestKind(NamedTuple):
     # Completes "so AGENT will ..." for a fault that costs the whole file.
     refusal: str = REFUSES_PLUGIN
     dialect: JsonDialect = STRICT
+    # Other programs put U+FFFD in place of bytes that are not UTF-8.
+    needs_utf8: bool = False
 
     @property
     def schema(self) -> Field:
@@ -52,6 +54,8 @@ class ManifestKind(NamedTuple):
         reader = json_in(document)
         header, is_map = reader.header, isinstance(reader.value, dict)
         faults = reader.faults(self.dialect)
+        if self.needs_utf8 and document.undecodable and not faults:
+            faults = [document.undecodable]
         if header is None or not is_map or faults:
             problems = [self._cost_of(fault) for fault in faults or [_NOT_A_MAP]]
             return _Contents(reader.value if is_map else {}, header, False, problems)

@@ -17,7 +17,7 @@ from skill_lsp.targets.plugins.portable import PORTABLE_MANIFEST, is_portable, r
 from skill_lsp.text.faults import Fault, FaultKind
 from skill_lsp.text.wording import code
 
-_PLUGIN = ManifestKind("codex-plugin.json")
+_PLUGIN = ManifestKind("codex-plugin.json", needs_utf8=True)
 _OWN_MANIFEST = ".codex-plugin/plugin.json"
 _PORTABLE_VERSIONS = ("1.0.0",)
 _RESERVED = (
@@ -26,7 +26,7 @@ _RESERVED = (
 
 
 class CodexPlugins(MarketplaceFormat):
-    marketplace_kind = ManifestKind("codex-marketplace.json", REFUSES_MARKETPLACE)
+    marketplace_kind = ManifestKind("codex-marketplace.json", REFUSES_MARKETPLACE, needs_utf8=True)
 
     def is_plugin(self, manifest_path: str, env: Environment) -> bool:
         folder = manifest_path.removesuffix(f"/{PORTABLE_MANIFEST}")

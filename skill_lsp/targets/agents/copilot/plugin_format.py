@@ -23,7 +23,7 @@ _OWN_FOLDERS = ("/.plugin", "/.github/plugin")
 
 
 class CopilotPlugins(MarketplaceFormat):
-    marketplace_kind = ManifestKind("copilot-marketplace.json", REFUSES_MARKETPLACE)
+    marketplace_kind = ManifestKind("copilot-marketplace.json", REFUSES_MARKETPLACE, needs_utf8=True)
     refuses_repeated_names = True
 
     def is_plugin(self, manifest_path: str, env: Environment) -> bool:
