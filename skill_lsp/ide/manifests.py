@@ -1,6 +1,7 @@
 """Completion and hover in a plugin's manifest, its hooks or a marketplace, from their schemas."""
 
 import json
+import re
 from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
@@ -77,9 +78,9 @@ def _explain(view: ManifestView, path: tuple[str | int, ...], markup: Markup) ->
 
 
 def offers_in_manifest(view: ManifestView, offset: int) -> list[Offer]:
-    """One for each label."""
+    """One for each label, and none after a closing quote."""
     cursor = cursor_at(view.document.text, offset)
-    if cursor is None:
+    if cursor is None or re.fullmatch(r'".*"', view.document.text[cursor.span.start : offset]):
         return []
     offers = _keys(view, cursor) if cursor.is_key else _values(view, cursor, offset)
     return list({offer.label: offer for offer in offers}.values())

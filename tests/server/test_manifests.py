@@ -88,3 +88,22 @@ def test_hover_says_what_a_key_means_to_the_agent_whose_file_it_is(editor):
     assert "They add to `skills/`" in editor.write(PLUGIN).hover(MANIFEST, text)
     assert "in place of `skills/`" in editor.hover(".codex-plugin/plugin.json", text)
     assert editor.hover("package.json", text) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "opens"),
+    [
+        (MANIFEST, '{"‸"}', True),
+        (MANIFEST, '{"skills": "./‸"}', True),
+        (MANIFEST, '{"name"‸}', False),
+        (MANIFEST, "{‸}", False),
+        (MANIFEST, '{"name": "kit", ‸}', False),
+        (".claude/skills/one/SKILL.md", skill("one", 'context: "‸'), False),
+    ],
+)
+def test_a_list_opens_by_itself_only_inside_a_manifests_string(editor, name, typed, opens):
+    last = typed.partition("‸")[0][-1]
+    assert last in editor.offered.completion_provider.trigger_characters
+    context = types.CompletionContext(types.CompletionTriggerKind.TriggerCharacter, last)
+    answer = editor.ask("completion", **editor.write(PLUGIN).show(name, typed), context=context)
+    assert bool(answer.items) is opens

@@ -13,7 +13,7 @@ from skill_lsp.server.markup import content_of, markup_for
 from skill_lsp.server.session import Session
 from skill_lsp.text.lines import line_around
 
-OPTIONS = types.CompletionOptions(trigger_characters=["$", "{", "/", "@", "(", "[", " ", "-", "|"])
+OPTIONS = types.CompletionOptions(trigger_characters=["$", "{", "/", "@", "(", "[", " ", "-", "|", '"'])
 _SUGGEST = types.Command("Suggest", "editor.action.triggerSuggest", arguments=[{"auto": True}])
 _BY_TYPING = (
     types.CompletionTriggerKind.TriggerCharacter,
@@ -41,8 +41,12 @@ def complete(
     offset = positions.offset(params.position)
     line_start = line_around(view.document.text, offset).start
     kinds = _KINDS if client.has_all_completion_kinds else _BASIC_KINDS
+    trigger = params.context.trigger_character if params.context else None
     if isinstance(view, ManifestView):
-        offers = offers_in_manifest(view, offset)
+        # After a bracket or a space, Enter should start a line and not accept a suggestion.
+        offers = offers_in_manifest(view, offset) if trigger in (None, '"', "/") else []
+    elif trigger == '"':
+        offers = []
     else:
         is_asked = params.context is None or params.context.trigger_kind not in _BY_TYPING
         offers = offers_at(view, offset, is_asked=is_asked, with_link_targets=options.link_completions)
