@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import is_within, lineage, name_of, parent, shown
@@ -49,17 +49,12 @@ class Unshipped:
             if left := self._left_out(target, folder, files):
                 setting = plugin.replacements.get(kind) or _declaring(whole, kind)
                 cause = f"{_listed(left, plugin.folder)} in none of the paths that are shipped"
-                remedy = f"Add {'it' if len(left) == 1 else 'them'} to `{kind}s`."
-                fault = _at(
-                    setting,
-                    cause,
-                    remedy
-                    if "skills" in whole.kind.schema.properties or plugin.entry
-                    else "Skills belong in `skills/`.",
-                )
-                yield fault._replace(fix=_adding(setting, left, plugin.folder)).costing(
-                    "alters", _never(left)
-                )
+                remedy = "Skills belong in `skills/`."
+                if "skills" in whole.kind.schema.properties or plugin.entry:
+                    remedy = f"Add {'it' if len(left) == 1 else 'them'} to `{kind}s`."
+                fault = _at(setting, cause, remedy)._replace(fix=_adding(setting, left, plugin.folder))
+                is_main_skill = plugin.folder in left and self._is_skill_in_library(plugin.folder)
+                yield fault.costing("loses" if is_main_skill else "alters", _never(left))
 
     def in_marketplace(self, target: Target, marketplace: Marketplace) -> Iterator[Problem]:
         """The plugins that are beside listed ones, and have no entry."""
@@ -85,10 +80,13 @@ class Unshipped:
 
     def _is_plugin(self, target: Target, folder: str) -> bool:
         has_manifest = any(self._disk.is_file(f"{folder}/{name}") for name in target.locations.manifests)
-        is_skill = name_of(parent(folder)) == "skills" and SKILL_FILE in self._disk.listing(folder).files
-        return (has_manifest or is_skill) and not self._is_shipped(target, f"{folder}/{SKILL_FILE}")
+        is_like_one = has_manifest or self._is_skill_in_library(folder)
+        return is_like_one and not self._is_shipped(target, f"{folder}/{SKILL_FILE}")
 
-    def _places(self, published: PublishedPlugin) -> Iterator[tuple[str, str, list[str]]]:
+    def _is_skill_in_library(self, folder: str) -> bool:
+        return name_of(parent(folder)) == "skills" and self._has_skill(folder)
+
+    def _places(self, published: PublishedPlugin) -> Iterator[tuple[str, str, Iterable[str]]]:
         """The usual folders, and those that hold something which is shipped by name."""
         plugin = published.plugin
         top, roots = plugin.folder, plugin.roots
@@ -98,11 +96,14 @@ class Unshipped:
         if "command" in plugin.replacements:
             yield "command", f"{top}/commands", self._commands_in(f"{top}/commands")
         found = (self._discovery.paths_in(root) for root in roots if root.walk.kind == "skill")
+        own = [f"{top}/{SKILL_FILE}"] if self._has_skill(top) else []
         if not any(found):
-            own = [f"{top}/{SKILL_FILE}"] if self._has_skill(top) else []
             yield "skill", f"{top}/", [*own, *self._skills_in(top)]
+        # Beside `skills/`, one at the top of a repository is usually an index for other installers.
+        elif self._is_skill_in_library(top) or not plugin.kind_at(f"{top}/skills"):
+            yield "skill", f"{top}/", own
 
-    def _left_out(self, target: Target, folder: str, files: list[str]) -> list[str]:
+    def _left_out(self, target: Target, folder: str, files: Iterable[str]) -> list[str]:
         """Each is a skill's folder or a command's file."""
         if (target, folder) in self._seen:
             return []
@@ -135,8 +136,9 @@ class Unshipped:
         )
         return [path for path in paths if not holds_samples(path, self._disk)]
 
-    def _skills_in(self, folder: str) -> list[str]:
-        return [f"{path}/{SKILL_FILE}" for path in self._folders_in(folder) if self._has_skill(path)]
+    def _skills_in(self, folder: str) -> Iterator[str]:
+        """Lazy, as a folder that many entries share is searched only for the first."""
+        yield from (f"{path}/{SKILL_FILE}" for path in self._folders_in(folder) if self._has_skill(path))
 
     def _commands_in(self, folder: str) -> list[str]:
         names = self._disk.listing(folder).files

@@ -91,6 +91,8 @@ def test_a_left_out_skill_is_not_active_and_an_unsafe_fix_lists_it(box):
     box.write(SKILLS | {MARKETPLACE: marketplace({"skills": ["./skills/tides"]})})
     assert box.spots() == [("unshipped-skill", "warning", '"skills"')]
     assert states(box) == {"harbour:tides": "active", "swell": "disabled"}
+    (row,) = box.cli("show", "skills/swell", "--target", "claude-code", "--format", "json").json["targets"]
+    assert "No entry of `marketplace.json`" in row["reason"]
     box.cli("check", "--fix", "--unsafe-fixes")
     assert box.read(MARKETPLACE) == marketplace({"skills": ["./skills/tides", "./skills/swell"]})
 
@@ -101,6 +103,24 @@ def test_a_skill_that_another_entry_ships_or_that_is_set_aside_is_not_left_out(b
         SKILLS | {MARKETPLACE: marketplace(*entries), "skills/template/SKILL.md": sample(name="template")}
     )
     assert box.spots() == []
+
+
+@pytest.mark.parametrize(("folder", "severity"), [("skills/harbour", "error"), (".", "warning")])
+def test_naming_other_skills_costs_a_plugin_the_one_at_its_top(box, folder, severity):
+    files = {"SKILL.md": sample(name="harbour"), "more/fog/SKILL.md": sample(name="fog")}
+    files[MANIFEST] = manifest(skills=["./more"])
+    box.write({f"{folder}/{path}": text for path, text in files.items()})
+    in_manifest = [(one["rule"], one["severity"]) for one in box.check() if one["path"].endswith(MANIFEST)]
+    assert in_manifest == [("unshipped-skill", severity)]
+    box.cli("check", "--fix", "--unsafe-fixes", f"{folder}/{MANIFEST}")
+    assert states(box) == {"harbour:fog": "active", "harbour:harbour": "active"}
+
+
+def test_other_data_in_a_marketplaces_place_is_an_error_only_at_the_top(box):
+    box.write(SKILLS | {".git/HEAD": "", f"data/{MARKETPLACE}": '{"agents": []}'})
+    assert box.spots() == []
+    box.write({MARKETPLACE: '{"agents": []}'})
+    assert {(finding["path"], finding["severity"]) for finding in box.check()} == {(MARKETPLACE, "error")}
 
 
 def test_a_marketplace_chooses_its_agent_and_a_library_keeps_the_specification(box):
