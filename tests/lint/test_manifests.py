@@ -112,7 +112,7 @@ def test_naming_other_skills_costs_a_plugin_the_one_at_its_top(box, folder, seve
     box.write({f"{folder}/{path}": text for path, text in files.items()})
     in_manifest = [(one["rule"], one["severity"]) for one in box.check() if one["path"].endswith(MANIFEST)]
     assert in_manifest == [("unshipped-skill", severity)]
-    box.cli("check", "--fix", "--unsafe-fixes", f"{folder}/{MANIFEST}")
+    box.cli("check", "--fix", "--unsafe-fixes", "--select", "unshipped-skill")
     assert states(box) == {"harbour:fog": "active", "harbour:harbour": "active"}
 
 
