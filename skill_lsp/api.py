@@ -1,5 +1,6 @@
 """The Python API. docs/api.md describes it; no other module is public."""
 
+from skill_lsp.pack.packing import Packed, PackError, pack
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.config import ConfigError
 from skill_lsp.resolver.project import Project
@@ -21,6 +22,9 @@ __all__ = [
     "Hook",
     "Match",
     "ModelListing",
+    "PackError",
+    "Packed",
     "Project",
     "Turn",
+    "pack",
 ]

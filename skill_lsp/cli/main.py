@@ -24,6 +24,7 @@ COMMANDS = {
     "catalog": "show the listing that the model is given",
     "search": "find skills by name, description, tags and triggers",
     "new": "make a skill",
+    "pack": "write a skill as a zip for upload",
     "rule": "list the rules, or explain one",
 }
 # With no width given, every run would import `shutil` and its compression modules to find one.

@@ -227,7 +227,7 @@ class Disk:
             cause = f"The file cannot be read ({reason})"
             raise _unreadable(cause, "Check its path and permissions.") from None
 
-    def write(self, path: str, text: str, *, replacing: bytes | None) -> None:
+    def write(self, path: str, content: str | bytes, *, replacing: bytes | None) -> None:
         """`replacing` is what the file held when it was read, or None to make a new one. Raises OSError."""
         from skill_lsp.files.atomic import replace_file
 
@@ -237,7 +237,7 @@ class Disk:
         try:
             if replacing is None:
                 os.makedirs(parent(real) + "/", exist_ok=True)
-            replace_file(real, replacing, text.encode())
+            replace_file(real, replacing, content.encode() if isinstance(content, str) else content)
         except OSError as error:
             raise OSError(error.errno, error.strerror, path) from None
 

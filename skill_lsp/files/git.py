@@ -16,6 +16,10 @@ _SAFE_VARIABLES = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1", "GIT_OPTI
 _LIST_IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 
 
+class GitError(OSError):
+    """Git is missing, or failed."""
+
+
 def is_repository(top: str) -> bool:
     return os.path.isfile(f"{top}/.git") or os.path.exists(f"{top}/.git/HEAD")
 
@@ -38,10 +42,11 @@ def _pointer_in(path: str, label: str = "") -> str | None:
     return None
 
 
-def ignored_paths(top: str, within: str) -> Collection[str]:
-    """The untracked files and whole folders under `within` that git ignores. Without git, there are none.
+def ignored_paths(top: str, within: str, *, must_answer: bool = False) -> Collection[str]:
+    """The untracked files and whole folders under `within` that git ignores.
 
-    `top` is the top of a repository, or of a tree that has only ignore files.
+    `top` is the top of a repository, or of a tree that has only ignore files. If git is missing or fails,
+    there are none, or with `must_answer` this raises GitError.
     """
     relative = within[len(top) + 1 :] or "."
     try:
@@ -50,6 +55,8 @@ def ignored_paths(top: str, within: str) -> Collection[str]:
         else:
             output = _list_outside_repository(top, relative)
     except OSError:
+        if must_answer:
+            raise
         return ()
     paths = {f"{top}/{os.fsdecode(name)}".rstrip("/") for name in output.split(b"\0") if name}
     # Git also lists a folder that no pattern matches, if all that is in it is listed.
@@ -70,6 +77,15 @@ def tracked_modes(top: str, within: str) -> dict[str, str]:
 def line_ends_in_index(top: str, path: str) -> str | None:
     """Such as `lf`, `crlf` or `mixed`. None if the file is not tracked."""
     return next((record.split()[0].removeprefix("i/") for record, _ in _tracked(top, path, "--eol")), None)
+
+
+def files_with_added_crlf(within: str) -> set[str]:
+    """The tracked files in a real folder that have CRLF only because of how this system checks them out."""
+    top = next(filter(is_repository, lineage(within)), None)
+    rows = _tracked(top, within, "--eol") if top else []
+    return {
+        path for record, path in rows if record.split()[:2] == ["i/lf", "w/crlf"] and "eol=" not in record
+    }
 
 
 def _tracked(top: str, within: str, option: str) -> list[tuple[str, str]]:
@@ -96,12 +112,12 @@ def _list_outside_repository(top: str, relative: str) -> bytes:
 
 
 def _run_git(top: str, git_folder: str, *arguments: str) -> bytes:
-    """Empty if git is missing or fails."""
+    """Raises GitError."""
     import subprocess
 
     program = _find_git()
     if program is None:
-        return b""
+        raise GitError("Git is not installed")
     # A commit hook's variables are about its own repository, which need not be this one.
     variables = {
         name: value
@@ -119,7 +135,7 @@ def _run_git(top: str, git_folder: str, *arguments: str) -> bytes:
             check=True,
         ).stdout
     except subprocess.SubprocessError:
-        return b""
+        raise GitError(f"Git failed in `{top}`") from None
 
 
 def _find_git() -> str | None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from skill_lsp.files.git import ignored_paths, index_of, is_repository, line_ends_in_index, tracked_modes
 from skill_lsp.files.paths import is_within, lineage, parent
 
-_NOT_EXECUTABLE, _LINK = "100644", "120000"
+_EXECUTABLE, _NOT_EXECUTABLE, _LINK = "100755", "100644", "120000"
 # An index of about 20,000 files. A larger one takes too long to list whole.
 _MAX_INDEX_BYTES = 2_000_000
 
@@ -37,6 +37,9 @@ class GitRecords:
         self._repositories: dict[str, _Repository] = {}
         self._tops: dict[str, str | None] = {}
         self._ignored: dict[str, bool] = {}
+
+    def is_executable(self, real: str) -> bool:
+        return self._mode(real) == _EXECUTABLE
 
     def is_not_executable(self, real: str) -> bool:
         return self._mode(real) == _NOT_EXECUTABLE

@@ -18,6 +18,7 @@ from skill_lsp.resolver.workspace import Assignment, SkillFile, Workspace
 from skill_lsp.targets.catalog.entry import Summary
 from skill_lsp.targets.discovery.package import Package
 from skill_lsp.targets.discovery.roots import Candidate
+from skill_lsp.targets.installer import Installer
 from skill_lsp.targets.registry import STANDARD, TARGETS, audience_of, readers_by_keys
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
@@ -114,6 +115,8 @@ def _add(
         is_sample = skill.rejection is not None
         if is_sample and not assignment.is_chosen:
             return
+    if isinstance(skill.target, Installer) and skill.target.needs_all_to_pass and not skill.not_found:
+        is_sample = False
     is_judging = assignment.role == "judging"
     commands = [token for token in skill.tokens if token.kind == "shell"] if is_judging else []
     builder.add_for(assignment, problems, commands=commands, is_sample=is_sample)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from skill_lsp.lint.example import EXAMPLE_PATH, Example
 from skill_lsp.lint.registry import RULES
+from skill_lsp.targets.discovery.repository import LIBRARY
 from skill_lsp.targets.registry import TARGETS
 
 
@@ -43,7 +44,7 @@ def example_files(example: Example, files: str | Mapping[str, str]) -> dict[str,
         for path, walk in {**target.locations.project_roots, **target.locations.user_roots}.items()
         if walk.kind == "skill"
     ]
-    root = next(filter(target.locations.owns, roots))
+    root = next(filter(target.locations.owns, roots), LIBRARY)
     named = {EXAMPLE_PATH: files} if isinstance(files, str) else files
     return {posixpath.normpath(f"{root}/{path}"): text for path, text in named.items()}
 

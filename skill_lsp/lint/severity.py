@@ -6,6 +6,7 @@ from typing import Literal
 
 from skill_lsp.document.tokens import Token
 from skill_lsp.resolver.roles import Role, is_chosen
+from skill_lsp.targets.installer import Installer
 from skill_lsp.targets.target import Target
 from skill_lsp.text.faults import Effect, FaultKind, Problem
 
@@ -31,7 +32,7 @@ def severity_of(problem: Problem, target: Target, role: Role, commands: Sequence
     if role == "judging":
         if _is_in_command(problem, commands):
             return "warning"
-        if not _drops_skill(problem):
+        if not _drops_skill(problem) and not _is_lost_in_installing(problem, target):
             return None
     is_sure = target.is_certain and (role == "chosen" or (target.judges_libraries and _drops_skill(problem)))
     return "warning" if severity == "error" and not is_sure else severity
@@ -41,6 +42,12 @@ def _is_in_command(problem: Problem, commands: Sequence[Token]) -> bool:
     start = problem.fault.span.start
     index = bisect_right(commands, start, key=lambda command: command.span.start)
     return problem.fault.path is None and index > 0 and start < commands[index - 1].span.end
+
+
+def _is_lost_in_installing(problem: Problem, target: Target) -> bool:
+    """No skill is refused, but what arrives is not what was published."""
+    kinds = (FaultKind.HIDES_OTHER_SKILLS, FaultKind.NAME_COLLISION, FaultKind.NOT_COPIED)
+    return isinstance(target, Installer) and problem.fault.kind in kinds and problem.effect != "harmless"
 
 
 def _drops_skill(problem: Problem) -> bool:

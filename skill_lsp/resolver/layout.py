@@ -15,6 +15,7 @@ from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.targets.config_files import ConfigFiles
 from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, SKILL_FILE, Root, Walk
 from skill_lsp.targets.environment import Environment
+from skill_lsp.targets.installer import Installer
 from skill_lsp.targets.registry import TARGETS
 from skill_lsp.targets.target import Target
 
@@ -107,6 +108,7 @@ class Layout:
         self._roots_by_path: dict[str, dict[Hashable, EnclosingRoot]] = {}
         self._skill_sets: dict[tuple[object, ...], SkillSet] = {}
         self._loose_sets: dict[tuple[Root, bool], dict[Target, SkillSet]] = {}
+        self._repository_sets: dict[tuple[Target, str, bool], dict[Root, SkillSet]] = {}
         self._ancestors_of_roots: set[str] = set()
         self.discovery = Discovery(disk)
         # Configs and baselines that do not count, because they are in a skill's folder.
@@ -164,10 +166,34 @@ class Layout:
     ) -> list[SkillSet]:
         skill_sets = self._loose_sets.setdefault((library, is_guessed), {})
         for target in targets:
-            if target not in skill_sets:
-                env = self.environment(self.at(library.path).project)
+            if target in skill_sets:
+                continue
+            project = self.at(library.path).project
+            if isinstance(target, Installer):
+                skill_sets[target] = self._installer_set(target, project, library, is_chosen=not is_guessed)
+            else:
+                env = self.environment(project)
                 skill_sets[target] = SkillSet(target, env, [library], self.discovery, is_guessed=is_guessed)
         return [skill_sets[target] for target in targets]
+
+    def _installer_set(
+        self, installer: Installer, project: str, library: Root, *, is_chosen: bool
+    ) -> SkillSet:
+        """The libraries that an installer takes together from a repository share one skill set."""
+        env = self.project_set(installer, project).env
+        key = (installer, project, is_chosen)
+        if key not in self._repository_sets:
+            paths = installer.files_in_repository(env, is_chosen=is_chosen)
+            # A linked skill is checked where its file is.
+            top = self.disk.real(project)
+            reals = [
+                project + real[len(top) :] for real in map(self.disk.real, paths) if is_within(real, top)
+            ]
+            roots = dict.fromkeys(self.library_of(parent(path)) for path in [*reals, *paths])
+            shared = SkillSet(installer, env, list(roots), self.discovery)
+            self._repository_sets[key] = dict.fromkeys(roots, shared)
+        known = self._repository_sets[key].get(library)
+        return known or SkillSet(installer, env, [library], self.discovery)
 
     def _enter(self, folder: str, context: FolderContext) -> FolderContext:
         base, _, name = folder.rpartition("/")

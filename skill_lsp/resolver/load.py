@@ -13,6 +13,7 @@ from skill_lsp.targets.discovery.not_found import inside_another
 from skill_lsp.targets.discovery.package import Package
 from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.environment import Environment
+from skill_lsp.targets.installer import Installer
 from skill_lsp.targets.loading.constraints import text_problems, violated
 from skill_lsp.targets.loading.cost import Cost
 from skill_lsp.targets.registry import STANDARD
@@ -43,7 +44,9 @@ def load(
     )
     package = package or Package([candidate], env.disk)
     skill = Skill(target, candidate, document, env, package, reading.decoded, reading.body)
-    if candidate.resource_of and not target.loads_nested_examples:
+    if isinstance(target, Installer):
+        skill.not_found = target.why_not_found(candidate, env)
+    elif candidate.resource_of and not target.loads_nested_examples:
         skill.not_found = inside_another(candidate, candidate.resource_of, env.disk)
     elif candidate.root.scope != "loose":
         skill.not_found = target.why_not_found(candidate, env)
@@ -90,7 +93,8 @@ def _with_name_of_folder(
     problems: Sequence[Problem], skill: Skill, violation: Violation
 ) -> Sequence[Problem]:
     """For a target that wants `name` to be the folder's name."""
-    folder, name = name_of(skill.candidate.folder), skill.fields.get("name")
+    candidate, name = skill.candidate, skill.fields.get("name")
+    folder = name_of(candidate.folder) if candidate.is_flat else candidate.default_name
     if not name or name == folder:
         return problems
     field, span = skill.schema.properties["name"], skill.span("name")

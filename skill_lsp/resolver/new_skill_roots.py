@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from skill_lsp.resolver.layout import Layout
-from skill_lsp.targets.discovery.roots import Root
+from skill_lsp.targets.discovery.repository import LIBRARY
+from skill_lsp.targets.discovery.roots import Root, Walk
+from skill_lsp.targets.installer import Installer
 from skill_lsp.targets.registry import STANDARD, TARGETS
 from skill_lsp.targets.target import Target
 
@@ -17,14 +19,19 @@ class NewSkillRoot(NamedTuple):
 
 
 def roots_covering(layout: Layout, project: str, targets: Sequence[Target]) -> list[NewSkillRoot]:
-    """Few roots, of which each target reads at least one. The first is the one that most of them read."""
+    """Few roots, of which each target reads at least one.
+
+    The first is the library if an installer needs it, and else the one that most of the targets read.
+    """
     real = layout.disk.real
     usable = {target: roots for target in targets if (roots := roots_for_new_skill(layout, project, target))}
-    # An installer or an upload service has no root, and takes the skill from anywhere.
-    usable = usable or {STANDARD: roots_for_new_skill(layout, project, STANDARD)}
     # One root may be a link to another.
     waiting = {target: {real(root.path): root for root in roots[::-1]} for target, roots in usable.items()}
     chosen = []
+    if not usable or any(isinstance(target, Installer) and target.needs_library for target in targets):
+        library = Root(f"{project}/{LIBRARY}", "loose", Walk())
+        chosen.append(NewSkillRoot(library, takes_link=False))
+        waiting = {target: own for target, own in waiting.items() if real(library.path) not in own}
     while waiting:
         best = max(
             (root for target in waiting for root in usable[target]),

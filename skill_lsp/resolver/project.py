@@ -14,6 +14,7 @@ from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import SkillFile, Workspace
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.discovery.roots import SKILL_FILE, Root, Walk
+from skill_lsp.targets.installer import Installer
 from skill_lsp.targets.registry import STANDARD, TARGETS, targets_named
 from skill_lsp.targets.target import Target
 
@@ -65,6 +66,7 @@ class Project:
                 for skill_set in loose
                 for entry in arranged[skill_set].entries
                 if self._is_own(entry.path)
+                and (not isinstance(target, Installer) or target.is_in_place(entry.candidate, skill_set.env))
             ]
             for entry in active(own):
                 if reason := self.layout.publications.why_left_out(target, entry.candidate, self.folder):
@@ -78,7 +80,7 @@ class Project:
         installed = self.layout.project_set(target, self.folder)
         if extra := [Root(path, "extra", self._extra_walk(target, path)) for path in self._skills_dirs]:
             return [SkillSet(target, installed.env, extra + installed.roots, self.layout.discovery)]
-        has_roots = self._own_folders != [self.folder]
+        has_roots = not isinstance(target, Installer) and self._own_folders != [self.folder]
         files = [] if has_roots else Workspace(self.layout, [target]).files_in([self.folder])
         loose = (
             assignment.skill_set

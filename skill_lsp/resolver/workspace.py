@@ -14,6 +14,7 @@ from skill_lsp.resolver.roles import Guess, Role, guess_roles, is_chosen
 from skill_lsp.resolver.samples import is_sub_skill
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, SKILL_FILE, Candidate, Root
+from skill_lsp.targets.installer import Installer
 from skill_lsp.targets.registry import LIBRARY_JUDGES, STANDARD, TARGETS
 from skill_lsp.targets.target import Target
 
@@ -205,10 +206,10 @@ class Workspace:
             roles.pop(assignment.target, None)
         candidate, added = published.candidate, []
         for target, (role, why) in roles.items():
-            (skill_set,) = self.layout.loose_sets(
-                candidate.root, [target], is_guessed=not target.judges_libraries
-            )
-            added.append(Assignment(skill_set, candidate, why, role))
+            is_apart = isinstance(target, Installer) or not target.judges_libraries
+            (skill_set,) = self.layout.loose_sets(candidate.root, [target], is_guessed=is_apart)
+            if not isinstance(target, Installer) or target.judges_unchosen(candidate, skill_set.env):
+                added.append(Assignment(skill_set, candidate, why, role))
         return file.assignments + added
 
     def _judges_of(self, candidate: Candidate, file: SkillFile) -> Sequence[Target]:

@@ -6,6 +6,7 @@ from functools import cache
 
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.targets.agent import Agent
+from skill_lsp.targets.agents.claude_ai import ClaudeAi
 from skill_lsp.targets.agents.standard import Standard
 from skill_lsp.targets.schema import Field
 from skill_lsp.targets.target import REGISTERED, Target
@@ -15,6 +16,8 @@ from skill_lsp.text.wording import did_you_mean
 # Importing anything from `agents` has registered them all.
 TARGETS: dict[str, Target] = {kind.id: kind() for kind in REGISTERED}
 STANDARD = TARGETS[Standard.id]
+# The one that `pack` is for, unless others are named.
+UPLOAD = TARGETS[ClaudeAi.id]
 LIBRARY_JUDGES = tuple(target for target in TARGETS.values() if target.judges_libraries)
 
 

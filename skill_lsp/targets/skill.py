@@ -41,7 +41,12 @@ class Skill(ParsedSkill):
     @property
     def problems(self) -> tuple[Problem, ...]:
         """If the target never finds the file, nothing else about it matters."""
-        return (self.not_found,) if self.not_found else tuple(self._problems)
+        if self.not_found:
+            return (self.not_found,)
+        if self.is_asked_for:
+            self.report(*self._if_asked_for)
+            self._if_asked_for = ()
+        return tuple(self._problems)
 
     @property
     def rejection(self) -> Problem | None:

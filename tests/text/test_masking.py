@@ -21,6 +21,8 @@ CALLS = {
         command: [["-t", "all", *LIBRARY], *(["-t", t, "--format", "json", *LIBRARY] for t in JSON_TARGETS)]
         for command in ("list", "catalog", "search")
     },
+    # tests/cli/test_pack.py has this one.
+    "pack": [],
     "new": [],
     "rule": [],
     # tests/cli/test_hook.py has this one.

@@ -10,7 +10,8 @@ from skill_lsp.cli.path_arguments import path_argument
 from skill_lsp.cli.terminal import CannotRun, printable
 from skill_lsp.files.paths import is_within, lineage, on_disk
 from skill_lsp.resolver.scaffold import ScaffoldError, create_skill
-from skill_lsp.targets.registry import STANDARD
+from skill_lsp.targets.installer import Installer
+from skill_lsp.targets.registry import STANDARD, TARGETS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,6 +34,9 @@ def run(options: argparse.Namespace) -> int:
     )
     project = open_project(options)
     targets = named_targets(options) or project.config.settings.targets or [STANDARD]
+    if len(targets) == len(TARGETS):
+        # `all` asks for a skill to use here, and an upload would refuse a field that one agent needs.
+        targets = [target for target in targets if not isinstance(target, Installer)]
     try:
         made = create_skill(
             project.layout,
@@ -53,4 +57,6 @@ def run(options: argparse.Namespace) -> int:
         print(f"Linked from {shown(link)}", file=sys.stderr)
     for copy in made.copies:
         print(f"Copied to {shown(copy)}", file=sys.stderr)
+    if all(isinstance(target, Installer) for target in targets):
+        print("This is for publishing: an installer runs no skills, and no agent was named.", file=sys.stderr)
     return 0

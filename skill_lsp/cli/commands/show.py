@@ -10,16 +10,15 @@ from skill_lsp.cli.parallel import map_on_all_cores
 from skill_lsp.cli.path_arguments import path_argument
 from skill_lsp.cli.terminal import Painter, as_json, print_error, printable, table
 from skill_lsp.document.source import Document
-from skill_lsp.files.paths import on_disk
 from skill_lsp.resolver.catalog import Catalog
+from skill_lsp.resolver.locate import NoSuchSkill, entries_named, file_at
 from skill_lsp.resolver.preview import listing_line, preview
 from skill_lsp.resolver.project import Project
 from skill_lsp.resolver.results import Results, TargetResult
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import Workspace
-from skill_lsp.targets.discovery.roots import SKILL_FILE
+from skill_lsp.targets.installer import Installer
 from skill_lsp.targets.registry import TARGETS
-from skill_lsp.text.spelling import near_miss
 
 _DESCRIBING_FIELDS = ("license", "compatibility")
 
@@ -86,21 +85,13 @@ def _written_hint(document: Document) -> str | None:
 
 
 def _locate(project: Project, wanted: str, targets: list[str]) -> str | None:
-    for path in (path_argument(wanted), on_disk(os.path.join(project.folder, wanted))):
-        if os.path.isfile(path := f"{path}/{SKILL_FILE}" if os.path.isdir(path) else path):
-            return path
-    names = []
-    for target in dict.fromkeys([*targets, *project.targets(), *TARGETS]):
-        (catalog,) = project.catalogs([TARGETS[target]], map_on_all_cores)
-        for entry in sorted(catalog.entries, key=lambda entry: entry.status != "active"):
-            if wanted in (entry.name, entry.command, entry.candidate.default_name, *entry.aliases):
-                return entry.path
-            names.append(entry.name)
-    meant = near_miss(wanted, names)
-    print_error(
-        f"There is no skill or file called `{wanted}`." + (f" Did you mean `{meant}`?" if meant else "")
-    )
-    return None
+    typed = path_argument(wanted)
+    try:
+        path = file_at(project, typed if os.path.exists(typed) else wanted)
+        return path or entries_named(project, wanted, targets, map_on_all_cores)[0].path
+    except NoSuchSkill as error:
+        print_error(str(error))
+        return None
 
 
 def _row(one: TargetResult) -> dict[str, Any]:
@@ -118,7 +109,11 @@ def _row(one: TargetResult) -> dict[str, Any]:
 
 def _status(row: dict[str, Any]) -> str:
     status: str = "unknown" if row["outcome"] == "unknown" else row["status"]
-    return status if row["installed"] else f"{status}*"
+    return f"{status}*" if _is_judged_as_if_installed(row) else status
+
+
+def _is_judged_as_if_installed(row: dict[str, Any]) -> bool:
+    return not row["installed"] and not isinstance(TARGETS[row["target"]], Installer)
 
 
 def _as_text(path: str, about: dict[str, str | None], rows: list[dict[str, Any]]) -> str:
@@ -141,7 +136,7 @@ def _as_text(path: str, about: dict[str, str | None], rows: list[dict[str, Any]]
         for row in rows
     ]
     lines += ["", table(("target", "status", "name", "command", "ignored fields", "reason"), cells)]
-    if not all(row["installed"] for row in rows):
+    if any(map(_is_judged_as_if_installed, rows)):
         lines.append(
             paint("* if it were installed: the file is not in a folder that this agent reads", "dim")
         )

@@ -47,9 +47,9 @@ def _findings(outcome: Outcome, paint: Painter) -> Iterator[str]:
         if count > _MAX_REPEATS:
             repeats[finding.message] = 0
             more = f"      = and {count - 1:,} more of the same; the other formats list each"
-            yield f"{_finding(path, finding, paint)}\n{paint(more, 'dim')}"
+            yield f"{render_finding(path, finding, paint)}\n{paint(more, 'dim')}"
         elif count:
-            yield _finding(path, finding, paint)
+            yield render_finding(path, finding, paint)
 
 
 def headline(path: str, finding: Finding, paint: Callable[[str, str], str] = lambda text, _: text) -> str:
@@ -58,7 +58,7 @@ def headline(path: str, finding: Finding, paint: Callable[[str, str], str] = lam
     return f"{place} {label} {printable(finding.message)}"
 
 
-def _finding(path: str, finding: Finding, paint: Painter) -> str:
+def render_finding(path: str, finding: Finding, paint: Painter) -> str:
     text, (start, end) = finding.snippet
     lines = [headline(path, finding, paint)]
     if text:

@@ -3,12 +3,17 @@
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import name_of, parent
 from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, SKILL_FILE, Candidate
-from skill_lsp.text.faults import FILE_START, FaultKind, Problem
+from skill_lsp.text.faults import FILE_START, Fault, FaultKind, Problem
 from skill_lsp.text.wording import code, counted
 
 
 def never_found(cause: str, remedy: str) -> Problem:
     return FaultKind.NEVER_FOUND.at(FILE_START, cause, remedy).costing("rejects", "never find this skill")
+
+
+def wrong_file_name(candidate: Candidate) -> Fault:
+    cause = f"The file is named {code(candidate.parts[-1])}, and most agents look only for `{SKILL_FILE}`"
+    return FaultKind.WRONG_FILE_NAME.at(FILE_START, cause, "Rename it.")
 
 
 def missed_by_walk(candidate: Candidate, disk: Disk) -> Problem | None:

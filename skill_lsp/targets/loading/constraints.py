@@ -76,7 +76,7 @@ def _banned(field: Field, label: str, found: re.Match[str], span: Span, write: W
     problem = violated(field, kind, span, f"{label} {flaw}", ban.remedy or field.remedy or "")
     slug = re.sub(r"[^a-z0-9]+", "-", found.string.lower()).strip("-")
     loses_letters = any(character.isalnum() and not character.isascii() for character in found.string)
-    if span == FILE_START or not slug or loses_letters or field.banned.search(slug):
+    if not field.is_name or span == FILE_START or not slug or loses_letters or field.banned.search(slug):
         return problem
     return problem.with_fix(change_to(span, slug, write))
 

@@ -1,6 +1,6 @@
 """A skill as a target's own code sees it."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -57,6 +57,7 @@ class ParsedSkill:
         self.traits: Hashable | None = None
         self._find_tokens = find_tokens
         self._problems: list[Problem] = []
+        self._if_asked_for: Iterable[Problem] = ()
 
     @property
     def plugin(self) -> Plugin | None:
@@ -112,6 +113,10 @@ class ParsedSkill:
 
     def report(self, *problems: Problem) -> None:
         self._problems += problems
+
+    def report_if_asked_for(self, problems: Iterable[Problem]) -> None:
+        """For what matters only to someone who names this target. A generator is run only then."""
+        self._if_asked_for = problems
 
     def reject(self, kind: FaultKind, span: Span, cause: str, remedy: str, detail: str = "") -> None:
         self.report(kind.at(span, cause, remedy).costing("rejects", SKIPS, detail=detail))

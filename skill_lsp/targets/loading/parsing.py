@@ -43,3 +43,10 @@ class Parsing(NamedTuple):
     coercions: tuple[scalars.Coercion, ...] = ()
     # Top-level fields of the schema that are not looked at in this kind of file.
     skipped_fields: tuple[str, ...] = ()
+
+    def fields_in(self, document: Document) -> dict[str, object]:
+        """A quick look at a skill that is not the one being loaded: with no repair, and no schema."""
+        split = document.split(self.fences)
+        header = split and self.dialect.read(document.yaml, document.excerpt(split.header))
+        value = scalars.plain_value(header.root, self.typing) if isinstance(header, Header) else None
+        return value if isinstance(value, dict) else {}

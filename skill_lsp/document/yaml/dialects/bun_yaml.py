@@ -5,15 +5,14 @@ from collections.abc import Iterator
 
 from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml import tree as yaml_tree
-from skill_lsp.document.yaml.dialects.dialect import Dialect, quoting_fix
+from skill_lsp.document.yaml.dialects.dialect import Dialect
+from skill_lsp.document.yaml.dialects.strict_layout import layout_faults, name_empty_keys
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.document.yaml.quoting import quoted
 from skill_lsp.document.yaml.reader import YamlReader
 from skill_lsp.document.yaml.tree import Node
-from skill_lsp.text.edits import Edit, Excerpt, Fix, Span
-from skill_lsp.text.faults import Fault, FaultKind
-from skill_lsp.text.lines import line_around
-from skill_lsp.text.wording import code
+from skill_lsp.text.edits import Edit, Excerpt, Span
+from skill_lsp.text.faults import Fault
 
 _ORDINARY = "[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"
 _PLAIN_LINE = r"(?:[^ \t\r\n:]|:(?=\S)|[ \t]++(?!#))++"
@@ -22,8 +21,6 @@ _STARTS_WITH_COMMA = (
 )
 # After the first entry, a tab may start a blank line only where a plain or a block scalar could still go on.
 _TAB_AFTER_CLOSED_VALUE = r"""(?m)(?:["'\]}:]|(?<!\S)#[^#\n]*+) *+(?:\r?\n)++(?=\t)"""
-# An anchor and a tag, with the comments and white space around them.
-_PROPERTIES = r"(?:[&!]\S*+\s*+|#.*+\s*+)*+"
 _numbers = scalars.typing_by(f"{scalars.DECIMAL}|[-+]?0(?:o[0-7]+|x[0-9a-fA-F]+)|{scalars.NOT_FINITE}")
 
 
@@ -42,70 +39,13 @@ def _adapt(text: str) -> Iterator[Edit]:
     for edit in edits_for(text, 4):
         if "\ufffd" not in edit.text and edit.span.start not in refused_tabs:
             yield edit
-    # An empty key is null. After a `?` key, though, the colon brings that key's value.
-    if not re.search(r"(?m)^ *+\? ", text):
-        for match in re.finditer(r"(?m)^ *+(?:- ++)*+(?=:\s)", text):
-            yield Edit(Span(match.end(), match.end()), "~")
+    yield from name_empty_keys(text)
     for match in re.finditer(_STARTS_WITH_COMMA, text):
         yield Edit(Span(*match.span(2)), quoted(match[2].rstrip(" \t")))
 
 
 def _check(header: Header) -> Iterator[Fault]:
-    text = header.excerpt.text
-    for parent in _block_collections(header.root):
-        for node in parent.children:
-            if node.tag and (tag := re.compile(r"!(?!![\w-])[^\s\w<-]\S*").match(text, node.start)):
-                cause = f"{code(tag[0])} is read as a YAML tag, and is an invalid one"
-                span, fix = header.excerpt.locate(*tag.span()), quoting_fix(header, node)
-                yield FaultKind.INVALID_YAML.at(span, cause, "Quote the value.", fix=fix)
-            elif node.style and not node.is_alias:
-                yield from _misplaced(header, node, _indent_of(parent, text))
-
-
-def _block_collections(root: Node) -> Iterator[Node]:
-    pending = [root]
-    while pending:
-        node = pending.pop()
-        if node.children and not node.style and not node.is_alias:
-            yield node
-            pending += node.children
-
-
-def _indent_of(collection: Node, text: str) -> int:
-    """The column of a block map's keys, or of a block list's dashes."""
-    first = collection.children[0].start
-    lead = text[text.rfind("\n", 0, first) + 1 : first]
-    if collection.kind == "map":
-        return len(lead.removesuffix("? "))
-    return lead.rfind("-") if "-" in lead else max(len(lead) - 2, 0)
-
-
-def _misplaced(header: Header, node: Node, indent: int) -> Iterator[Fault]:
-    """What is wrong with the layout of a quoted, block or bracketed value whose parent has this indent."""
-    text, locate = header.excerpt.text, header.excerpt.locate
-    properties = re.compile(_PROPERTIES).match(text, node.start) if node.tag or node.anchor else None
-    start = properties.end() if properties else node.start
-    is_block = node.style in "|>"
-    end = start + 1 + len(re.split(r"[^-+\d]", text[start + 1 : start + 3])[0]) if is_block else node.end
-    if text.startswith("#", end):
-        fix = Fix.replacing(locate(end, end + 1), " #", "Put a space before the comment")
-        cause = "A comment with no space before its `#` is invalid YAML"
-        yield FaultKind.INVALID_YAML.at(locate(end, end + 1), cause, "Put a space before it.", fix=fix)
-    exempt = r"\]}#" if node.style == "flow" else ""
-    if text.find("\n", start, end) < 0 and not is_block:
-        return
-    shallow = re.compile(rf"\n( {{0,{indent}}})\t*+[^\s{exempt}]")
-    lines = list(
-        shallow.finditer(
-            text, max(start - indent - 1, 0) if is_block else start, start + 1 if is_block else end
-        )
-    )
-    if lines:
-        edits = tuple(Edit(locate(*line.span(1)), " " * (indent + 2)) for line in lines)
-        cause = "A value that goes on over several lines without enough indentation is invalid YAML"
-        span = locate(lines[0].end(1), line_around(text, lines[0].end(1)).end)
-        fix = Fix("Indent the value", edits, safe=not is_block)
-        yield FaultKind.INVALID_YAML.at(span, cause, "Indent this line.", fix=fix)
+    return layout_faults(header, invalid_tag=r"!(?!![\w-])[^\s\w<-]\S*")
 
 
 BUN_YAML = Dialect(ordinary=_ORDINARY, adapt=_adapt, checks=(_check,), merges=True)

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
+from skill_lsp.targets.discovery.not_found import wrong_file_name
 from skill_lsp.targets.discovery.roots import SKILL_FILE
-from skill_lsp.text.faults import FILE_START, Fault, FaultKind, Problem
-from skill_lsp.text.wording import code
+from skill_lsp.text.faults import FaultKind, Problem
 
 _EXAMPLE = Example(
     "standard",
@@ -23,8 +23,7 @@ _EXAMPLE = Example(
 def _check(subject: Subject) -> Iterator[Problem]:
     candidate = subject.skills[0].candidate
     if candidate.root.scope == "loose" and candidate.parts[-1] != SKILL_FILE:
-        cause = f"The file is named {code(candidate.parts[-1])}, and most agents look only for `{SKILL_FILE}`"
-        yield Fault(FILE_START, cause, "Rename it.").costing("alters")
+        yield wrong_file_name(candidate).costing("alters")
 
 
 register(Rule("wrong-file-name", __doc__, _EXAMPLE, FileCheck(_check), reports=FaultKind.WRONG_FILE_NAME))

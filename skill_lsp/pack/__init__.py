@@ -1,0 +1,1 @@
+"""`pack`: one skill as a zip for upload."""

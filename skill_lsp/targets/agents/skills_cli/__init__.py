@@ -1,0 +1,1 @@
+"""The `skills` package on npm, which users run as `npx skills add`."""
