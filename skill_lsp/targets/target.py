@@ -136,12 +136,15 @@ class Target:
         return self.roots_in_project(env) + self.roots_of_user(env)
 
     def roots_in_project(self, env: Environment) -> list[Root]:
-        folders = env.ancestors() if self.locations.searches_parents else [env.project]
         return [
             Root(f"{folder}/{relative}", "project", walk)
-            for folder in folders
+            for folder in self.project_folders(env)
             for relative, walk in self.locations.project_roots.items()
         ]
+
+    def project_folders(self, env: Environment) -> list[str]:
+        """Those that may have the project roots, nearest first."""
+        return [env.project]
 
     def roots_of_user(self, env: Environment) -> list[Root]:
         paths = [

@@ -79,9 +79,11 @@ def test_who_gets_a_command(box):
     }
 
 
-def test_the_user_and_the_repository_can_each_disable_skills(box):
+def test_the_user_and_a_trusted_repository_can_each_disable_skills(box):
     box.write(skills("ebb", "flood", "neap") | {SETTINGS: '{"disabledSkills": ["ebb", "Neap"]}'})
     box.write({".github/copilot/settings.local.json": '{"disabledSkills": ["flood"]}'})
+    assert listed(box, "status") == {"ebb": "disabled", "flood": "active", "neap": "active"}
+    box.write({"~/.copilot/config.json": json.dumps({"trustedFolders": [str(box.project)]})})
     assert listed(box, "status") == {"ebb": "disabled", "flood": "disabled", "neap": "active"}
 
 
@@ -142,7 +144,8 @@ def test_skills_past_the_budget_are_only_named(box, monkeypatch):
         "<available_skills>\n<skill>\n  <name>ebb</name>\n"
         "  <description>Tides &amp; &lt;times&gt;</description>\n"
         "  <location>project</location>\n</skill>\n"
-        "Additional skills available (invoke by name): flood, neap\n</available_skills>"
+        "Additional skills available (invoke by name): flood, neap, customize-cloud-agent, github-pr-media\n"
+        "</available_skills>"
     )
 
 

@@ -190,7 +190,8 @@ def _send_to_claude_code(box: Runner, url: str, message: str, *options: str) -> 
 
 def _send_to_codex(box: Runner, url: str, message: str, *options: str) -> tuple[str, str]:
     provider = f'model_providers.mock={{name="mock",base_url="{url}/v1",wire_api="responses"}}'
-    settings = ("-c", 'model_provider="mock"', "-c", provider)
+    # With analytics, it would wait five seconds for the network before it exits.
+    settings = ("-c", 'model_provider="mock"', "-c", provider, "-c", "analytics.enabled=false")
     return box.run("exec", "--skip-git-repo-check", *settings, *options, message)
 
 

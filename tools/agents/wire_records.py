@@ -1,7 +1,8 @@
 """What is kept of a request, and how skill-lsp's `catalog` and `run` are compared with it.
 
 They agree if
-- the listing has the same entries, to the character and in the same order, and the same lines about paths;
+- the listing has the same entries, to the character and in the same order if it has one, and the same lines
+  about paths;
 - each prompt of `run` was sent;
 - outside the listing, the marks are those of these prompts and of the files in `attachments`.
 The entries of the agent's bundled skills, and its own prose, are not compared.
@@ -26,13 +27,19 @@ class ListingForm(NamedTuple):
 
     whole: str = r"(?s)<available_skills>\n.*?</available_skills>"
     entry: str = r"(?s)<skill>\s*<name>(.*?)</name>.*?</skill>"
+    is_ordered: bool = True
+    # A call counts as a use, and so changes what is cut from a listing that is over its budget.
+    favours_called: bool = False
 
 
 # An agent that is not here has the form that the Agent Skills guide suggests.
 _FORMS = {
+    # Within a root, its order is that in which the disk answers.
+    "gemini": ListingForm(is_ordered=False),
     "claude-code": ListingForm(
         r"(?m)^The following skills are available.*\n\n(?:(?!</system-reminder>).+\n?)+",
         r"(?m)^- (\S+?)(?:(?: \(|: ).*)?$",
+        favours_called=True,
     ),
     "codex": ListingForm(
         r"(?m)^(?:### Skill roots\n(?:- .*\n)+)?### Available skills\n(?:- .*\n?)*", r"(?m)^- (\S+): .*"
@@ -40,9 +47,13 @@ _FORMS = {
 }
 
 
+def _form(agent: str) -> ListingForm:
+    return _FORMS.get(agent, ListingForm())
+
+
 def record_of(texts: Iterable[str], case: Case, agent: str) -> Case:
     """`texts` are the strings of the requests, with portable paths."""
-    form = _FORMS.get(agent, ListingForm())
+    form = _form(agent)
     listings: dict[str, None] = {}
     marked: dict[str, None] = {}
     for text in texts:
@@ -58,7 +69,7 @@ def record_of(texts: Iterable[str], case: Case, agent: str) -> Case:
 
 def _listed(listing: str, case: Case, agent: str) -> list[str]:
     """The parts of a listing that are about the case's skills."""
-    form = _FORMS.get(agent, ListingForm())
+    form = _form(agent)
     words = set(re.findall(r"[\w-]+", json.dumps(case["files"]).replace("\\n", " ")))
     entries = [
         entry[0]
@@ -100,8 +111,10 @@ def differences(
         catalog, turn = ask("catalog"), ask("run", case["message"])
         found = _in_turn(turn, record, scratch)
     # A fork, or a call that the agent aborts, need not send the listing.
-    if not record.get("is_aborted") and not any(skill["fork"] for skill in turn["skills"]):
-        found += _in_listing(_listed(catalog["text"], case, agent), record["listing"], case)
+    may_be_absent = record.get("is_aborted") or any(skill["fork"] for skill in turn["skills"])
+    is_changed = _form(agent).favours_called and turn["skills"] and catalog["cut"]
+    if not may_be_absent and not is_changed:
+        found += _in_listing(_listed(catalog["text"], case, agent), record["listing"], case, agent)
     return found
 
 
@@ -116,11 +129,13 @@ def _in_turn(turn: Case, record: Case, scratch: Scratch) -> list[str]:
     return found
 
 
-def _in_listing(ours: list[str], theirs: list[str], case: Case) -> list[str]:
+def _in_listing(ours: list[str], theirs: list[str], case: Case, agent: str) -> list[str]:
     def is_own(part: str) -> bool:
         return bool(MARK.search(part)) or set(re.findall(r"[\w-]+", part)[:3]).isdisjoint(
             case.get("bundled", ())
         )
 
+    if not _form(agent).is_ordered:
+        ours, theirs = sorted(ours), sorted(theirs)
     pairs = zip_longest(filter(is_own, ours), filter(is_own, theirs))
     return [f"listing: got {got!r}, the agent sent {sent!r}" for got, sent in pairs if got != sent][:2]

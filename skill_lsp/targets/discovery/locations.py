@@ -11,8 +11,6 @@ class Locations(NamedTuple):
     # Relative to the project and to the home folder, highest rank first.
     project_roots: Mapping[str, Walk] = {}
     user_roots: Mapping[str, Walk] = {}
-    # The project roots are also looked for in the project's parents, up to the repository's root.
-    searches_parents: bool = False
     # The walk of the main root, which is also used for --skills-dir.
     walk: Walk = Walk()
     # The target owns the roots in these folders, and a project that has one of them uses the target.

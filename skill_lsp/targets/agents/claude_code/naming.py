@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from skill_lsp.document.source import Document
+from skill_lsp.targets.agents.claude_code.places import project_paths
 from skill_lsp.targets.discovery.roots import Plugin
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.naming import Naming, NamingFile, SkillName, listed_names
@@ -28,7 +29,7 @@ class ClaudeCodeNaming(Naming):
         self, env: Environment, plugin: Plugin | None, user_path: Callable[[str], str | None]
     ) -> Iterator[NamingFile]:
         yield from super().files(env, plugin, user_path)
-        places = [*(f"{folder}/{_SUBAGENTS}" for folder in env.ancestors()), user_path(_SUBAGENTS)]
+        places = [*project_paths(env, _SUBAGENTS), user_path(_SUBAGENTS)]
         if plugin:
             places += plugin.agents
         for place in filter(None, places):

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from skill_lsp.document.json.mistakes import Mistake
 from skill_lsp.document.json.reader import JsonReader, json_in
 from skill_lsp.document.source import Document
+from skill_lsp.targets.agents.claude_code.places import shared_local_settings
 from skill_lsp.targets.config_files import BadConfig, json_object
 from skill_lsp.targets.environment import Environment, setting, strings
 from skill_lsp.text.faults import FILE_START, FaultKind
@@ -75,7 +76,7 @@ class PermissionSettings(NamedTuple):
 def read_settings(env: Environment, user_folder: str | None) -> dict[str, Any]:
     """All the settings files merged. Maps are merged one level down."""
     merged: dict[str, Any] = {}
-    for path in _settings_files([env.project], user_folder):
+    for path in _settings_files(_project_files(env, [env.project]), user_folder):
         for key, value in env.config(path, _parse_settings).items():
             is_map = isinstance(value, dict) and isinstance(merged.get(key), dict)
             merged[key] = merged[key] | value if is_map else value
@@ -104,8 +105,9 @@ def permission_settings(
     env: Environment, user_folder: str | None, *, from_any_folder: bool
 ) -> PermissionSettings:
     """`from_any_folder` adds what the project's parents allow, since a session may start in one of them."""
-    own = _settings_files([env.project], user_folder)
-    paths = _settings_files(env.ancestors()[::-1], user_folder) if from_any_folder else own
+    own = _settings_files(_project_files(env, [env.project]), user_folder)
+    starts = env.ancestors()[::-1] if from_any_folder else [env.project]
+    paths = _settings_files(_project_files(env, starts), user_folder)
     files = {path: env.config(path, _parse_settings) for path in paths}
 
     def joined(key: str, among: list[str]) -> list[str]:
@@ -134,10 +136,16 @@ def permission_settings(
     )
 
 
-def _settings_files(projects: list[str], user_folder: str | None) -> list[str]:
+def _project_files(env: Environment, folders: list[str]) -> list[str]:
     """Lowest rank first."""
     names = ("settings.json", "settings.local.json")
-    paths = [f"{folder}/.claude/{name}" for folder in projects for name in names]
+    paths = [f"{folder}/.claude/{name}" for folder in folders for name in names]
+    shared = shared_local_settings(env)
+    return [*(path for path in paths if path != shared), shared] if shared else paths
+
+
+def _settings_files(paths: list[str], user_folder: str | None) -> list[str]:
+    """The project's files, between the user's and those of the organisation."""
     if user_folder is None:
         return paths
     return [f"{user_folder}/settings.json", *paths, f"{MANAGED_FOLDER}/managed-settings.json"]

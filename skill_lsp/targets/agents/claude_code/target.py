@@ -16,6 +16,7 @@ from skill_lsp.targets.agents.claude_code import names
 from skill_lsp.targets.agents.claude_code import roots as claude_roots
 from skill_lsp.targets.agents.claude_code.hooks import ClaudeCodeHooks
 from skill_lsp.targets.agents.claude_code.naming import ClaudeCodeNaming
+from skill_lsp.targets.agents.claude_code.places import project_paths
 from skill_lsp.targets.agents.claude_code.quirks import MODEL_ALIASES, QUIRKS
 from skill_lsp.targets.agents.claude_code.settings import MANAGED_FOLDER, read_settings
 from skill_lsp.targets.agents.claude_code.text import first_line, listed_limit, listed_text, shown
@@ -102,7 +103,6 @@ class ClaudeCode(Agent):
     locations = Locations(
         project_roots=_ROOTS,
         user_roots=_ROOTS,
-        searches_parents=True,
         walk=claude_roots.SKILLS,
         own_folders=(".claude",),
         relocations={".claude": "CLAUDE_CONFIG_DIR"},
@@ -153,8 +153,15 @@ class ClaudeCode(Agent):
         commands = [root for root in roots if root.walk.kind == "command"]
         return [*skills, *commands, *self._roots_of_plugins(env, skills)]
 
+    def roots_in_project(self, env: Environment) -> list[Root]:
+        return [
+            Root(path, "project", walk)
+            for relative, walk in self.locations.project_roots.items()
+            for path in project_paths(env, relative)
+        ]
+
     def _roots_of_plugins(self, env: Environment, skill_roots: list[Root]) -> list[Root]:
-        """Of those that are in a skills root, and of those that the settings switch on."""
+        """Of those that the settings switch on, and then of those that are in a skills root."""
         settings, user_folder = self._settings(env), self.user_path(env, ".claude")
         folders = [
             f"{root.path}/{name}"
@@ -168,7 +175,7 @@ class ClaudeCode(Agent):
         from skill_lsp.targets.agents.claude_code.installed import installed_roots, roots_in_skills_folder
 
         roots = [root for folder in folders for root in roots_in_skills_folder(folder, env, settings)]
-        return [*roots, *installed_roots(keys, f"{user_folder}/plugins", env, settings)] if keys else roots
+        return [*installed_roots(keys, f"{user_folder}/plugins", env, settings), *roots] if keys else roots
 
     @cached_property
     def plugin_format(self) -> "PluginFormat":

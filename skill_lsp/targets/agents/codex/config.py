@@ -17,7 +17,7 @@ def users_config(env: Environment, codex_home: str | None) -> dict[str, Any]:
 def read_config(env: Environment, codex_home: str | None) -> dict[str, Any]:
     """Without a home folder nothing says whether the project is trusted, and it is taken to be."""
     user = users_config(env, codex_home)
-    folders = project_folders(env, user)
+    folders = project_folders(env, codex_home)
     layers = [
         env.config(f"{folder}/.codex/config.toml")
         for folder in reversed(folders)
@@ -39,8 +39,9 @@ def switched_off(env: Environment, codex_home: str | None) -> Callable[[str, str
     return lambda name, real: max(rules.get(key, (-1, False)) for key in (("name", name), ("path", real)))[1]
 
 
-def project_folders(env: Environment, user: dict[str, Any]) -> list[str]:
+def project_folders(env: Environment, codex_home: str | None) -> list[str]:
     """The folder that Codex starts in, and its parents up to the nearest with a root marker."""
+    user = users_config(env, codex_home)
     if "project_root_markers" not in user:
         return env.ancestors()
     markers, folders = strings(user, "project_root_markers"), []

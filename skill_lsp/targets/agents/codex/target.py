@@ -14,7 +14,7 @@ from skill_lsp.files.paths import name_of, parent
 from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.agents.codex.bundled import CodexBundled, bundled_skills
 from skill_lsp.targets.agents.codex.companion import CodexPolicy, read_companion
-from skill_lsp.targets.agents.codex.config import read_config, switched_off
+from skill_lsp.targets.agents.codex.config import project_folders, read_config, switched_off
 from skill_lsp.targets.agents.codex.order import in_order
 from skill_lsp.targets.agents.codex.plugins import (
     PORTABLE_WALK,
@@ -76,7 +76,6 @@ class Codex(Agent):
     locations = Locations(
         project_roots=_ROOTS,
         user_roots=_ROOTS,
-        searches_parents=True,
         walk=_WALK,
         own_folders=(".codex",),
         relocations={".codex": "CODEX_HOME"},
@@ -97,6 +96,9 @@ class Codex(Agent):
         instructions=("AGENTS.md", "AGENTS.override.md"),
         user_settings={".codex/config.toml": "skills.config.name"},
     )
+
+    def project_folders(self, env: Environment) -> list[str]:
+        return project_folders(env, self.user_path(env, ".codex"))
 
     def roots_of_user(self, env: Environment) -> list[Root]:
         home = self.user_path(env, ".codex")

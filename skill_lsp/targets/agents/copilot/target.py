@@ -3,7 +3,8 @@
 import re
 from collections.abc import Hashable
 from functools import cached_property
-from itertools import islice
+from itertools import groupby, islice
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from skill_lsp.document.frontmatter.fences import Fences
@@ -11,7 +12,7 @@ from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token, scan
 from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml.dialects.serde_yaml import SERDE_VALUE
-from skill_lsp.files.paths import is_within, joined
+from skill_lsp.files.paths import is_within, joined, parent
 from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.agents.copilot.plugins import (
     COMMANDS,
@@ -23,7 +24,7 @@ from skill_lsp.targets.agents.copilot.plugins import (
 from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import Segment, Turn
 from skill_lsp.targets.catalog.entry import Entry, active
-from skill_lsp.targets.catalog.listing import ListingLine, ModelListing, fill, xml_escaped
+from skill_lsp.targets.catalog.listing import ModelListing
 from skill_lsp.targets.catalog.precedence import (
     clashes,
     disable,
@@ -36,6 +37,7 @@ from skill_lsp.targets.catalog.precedence import (
 )
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.not_found import never_found
+from skill_lsp.targets.discovery.parents import all_parents, parents_below_home
 from skill_lsp.targets.discovery.roots import Candidate, Root
 from skill_lsp.targets.environment import Environment, strings
 from skill_lsp.targets.loading.checks import require_valid_default_name
@@ -51,11 +53,9 @@ from skill_lsp.text.wording import code
 if TYPE_CHECKING:
     from skill_lsp.targets.plugins.format import PluginFormat
 
-_LISTING_BUDGET = 15_000
 _DESCRIPTION_LINES, _DESCRIPTION_LIMIT = 3, 1024
-_BUNDLED = ("customize-cloud-agent", "github-pr-media")
-_SCOPE_ORDER = {"user": 1, "plugin": 2, "configured": 3}
-_LOCATIONS = {"user": "user", "plugin": "plugin", "configured": "custom"}
+# The length of each one's description in the listing.
+_BUNDLED = {"customize-cloud-agent": 329, "github-pr-media": 216}
 _STEM = "[A-Za-z0-9][A-Za-z0-9._: -]{0,63}"
 
 _BUILTINS = frozenset(
@@ -84,7 +84,6 @@ class Copilot(Agent):
             ".claude/commands": COMMANDS,
         },
         user_roots=dict.fromkeys((".copilot/skills", ".agents/skills"), SKILLS),
-        searches_parents=True,
         walk=SKILLS,
         own_folders=(".github/skills", ".copilot"),
         relocations={".copilot": "COPILOT_HOME"},
@@ -117,20 +116,34 @@ class Copilot(Agent):
         user_settings={".copilot/settings.json": "disabledSkills"},
     )
 
-    def _setting(self, env: Environment, name: str, old_name: str) -> list[str]:
-        """A list that the user's settings and the repository's each add to."""
-        in_repository = f"{env.ancestors()[-1]}/.github/copilot/settings"
-        paths = (
-            self.user_path(env, ".copilot/settings.json"),
-            f"{in_repository}.json",
-            f"{in_repository}.local.json",
-        )
-        configs = [env.config(path) for path in paths]
-        return [item for config in configs for item in strings(config, name) or strings(config, old_name)]
+    def _users_list(self, env: Environment, name: str, old_name: str) -> list[str]:
+        settings = env.config(self.user_path(env, ".copilot/settings.json"))
+        return strings(settings, name) or strings(settings, old_name)
+
+    def _disabled(self, env: Environment) -> set[str]:
+        """A repository's settings count if the user trusts it, which is assumed without a home folder."""
+        names = set(self._users_list(env, "disabledSkills", "disabled_skills"))
+        trusted = strings(env.config(self.user_path(env, ".copilot/config.json")), "trustedFolders")
+        folders = filter(None, map(env.path_from, trusted))
+        if env.home is None or any(is_within(env.project, folder) for folder in folders):
+            for name in ("settings.json", "settings.local.json"):
+                settings = env.config(f"{env.ancestors()[-1]}/.github/copilot/{name}")
+                names.update(strings(settings, "disabledSkills") or strings(settings, "disabled_skills"))
+        return names
+
+    def roots_in_project(self, env: Environment) -> list[Root]:
+        """By kind, and then nearest first. The search ends at home, where only `.github/skills` counts."""
+        folders = parents_below_home(env)
+        at_home = [env.home] if env.home != env.project and env.home in all_parents(env) else []
+        return [
+            Root(f"{folder}/{relative}", "project", walk)
+            for relative, walk in self.locations.project_roots.items()
+            for folder in [*folders, *(at_home if self.locations.owns(relative) else [])]
+        ]
 
     def roots(self, env: Environment) -> list[Root]:
         named = [path.strip() for path in env.variables.get("COPILOT_SKILLS_DIRS", "").split(",")]
-        named += self._setting(env, "skillDirectories", "skill_directories")
+        named += self._users_list(env, "skillDirectories", "skill_directories")
         roots = super().roots(env) + [
             Root(joined(env.project, path, may_be_remote=True), "configured", SKILLS)
             for path in named
@@ -192,9 +205,9 @@ class Copilot(Agent):
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         self._ignore_locations(entries, env)
         _resolve_clashes(entries, env)
-        disable(entries, set(self._setting(env, "disabledSkills", "disabled_skills")), "`disabledSkills`")
+        disable(entries, self._disabled(env), "`disabledSkills`")
         holders: dict[str, Entry] = {}
-        for entry in _in_order(entries):
+        for entry in _in_order(entries, env):
             if not entry.is_user_invocable:
                 continue
             plugin, name = entry.plugin_name, entry.name
@@ -216,16 +229,13 @@ class Copilot(Agent):
                     entry.deactivate("disabled", "Switched off by `ignoredSkillsLocations`")
 
     def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
-        chosen = env.variables.get("SKILL_CHAR_BUDGET", "")
-        budget = int(chosen) if re.fullmatch("[1-9][0-9]{0,8}", chosen) else _LISTING_BUDGET
-        lines = (_listed(entry) for entry in _in_order(entries) if entry.is_model_invocable)
-        listing = fill(lines, budget=budget, unit="utf-16")
-        # A skill for which there is no room is still named.
-        names = [line.entry.name for line in listing.lines if line.text is None]
-        more = f"\nAdditional skills available (invoke by name): {', '.join(names)}" if names else ""
-        return listing._replace(
-            preamble="<available_skills>\n", closing=f"{more}\n</available_skills>", names_dropped=True
-        )
+        from skill_lsp.targets.agents.copilot.listing import model_listing
+
+        offered = [entry for entry in _in_order(entries, env) if entry.is_model_invocable]
+        skills = [entry for entry in offered if not _is_command(entry.candidate)]
+        taken = self._disabled(env) | {entry.name for entry in active(entries)}
+        bundled = {name: size for name, size in _BUNDLED.items() if name not in taken}
+        return model_listing(skills, bundled, offered[len(skills) :], env)
 
     def tokens(self, skill: ParsedSkill) -> list[Token]:
         text = skill.document.text
@@ -297,18 +307,17 @@ def _resolve_clashes(entries: list[Entry], env: Environment) -> None:
             replace_builtin(entry, f"/{entry.name}")
 
 
-def _in_order(entries: list[Entry]) -> list[Entry]:
-    return sorted(
-        active(entries),
-        key=lambda e: (_is_command(e.candidate), _SCOPE_ORDER.get(e.candidate.root.scope, 0), e.name),
-    )
+def _in_order(entries: list[Entry], env: Environment) -> list[Entry]:
+    """By rank, except that each run of skills from one source is sorted by name."""
+    loaded = (entry for entry in entries if entry.status in ("active", "disabled"))
+    runs = groupby(loaded, key=lambda entry: _source(entry, env))
+    return active([entry for _, run in runs for entry in sorted(run, key=attrgetter("name"))])
 
 
-def _listed(entry: Entry) -> ListingLine:
-    description = xml_escaped(entry.description, apostrophe="&apos;")
-    location = _LOCATIONS.get(entry.candidate.root.scope, "project")
-    return ListingLine(
-        entry,
-        f"<skill>\n  <name>{entry.name}</name>\n  <description>{description}</description>\n"
-        f"  <location>{location}</location>\n</skill>",
-    )
+def _source(entry: Entry, env: Environment) -> Hashable:
+    """The project's own skills are one source, and those of all its parents another."""
+    root = entry.candidate.root
+    if root.scope == "user":
+        return root.path
+    is_inherited = root.scope == "project" and parent(parent(root.path)) != env.project
+    return root.scope, root.walk.kind, is_inherited

@@ -41,6 +41,7 @@ _EXTENSIONS = ".gemini/extensions"
 _SETTINGS = ".gemini/settings.json"
 _REPLACED_IN_NAMES = str.maketrans(dict.fromkeys(':\\/<>*?"|', "-"))
 _WIDE_ENCODINGS = {"utf-32": (BOM_UTF32_LE, BOM_UTF32_BE), "utf-16": (BOM_UTF16_LE, BOM_UTF16_BE)}
+_BUNDLED = ("skill-creator", "antigravity-support")
 _PREAMBLE = (
     "# Available Agent Skills\n\nYou have access to the following specialized skills. To activate a skill and"
     " receive its detailed instructions, call the `activate_skill` tool with the skill's name.\n\n"
@@ -201,7 +202,11 @@ class Gemini(Agent):
                 entry.report(kind, "alters", cause, f"call this skill {code(command)}", "Rename the skill.")
 
     def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
-        lines = (skill_element(entry, entry.path) for entry in reversed(active(entries)))
+        """Lowest rank first. A skill that replaces another, even a bundled one, takes its place."""
+        loaded = [entry.name for entry in reversed(entries) if entry.status in ("active", "shadowed")]
+        places = {name: place for place, name in enumerate(dict.fromkeys([*_BUNDLED, *loaded]))}
+        ordered = sorted(active(entries), key=lambda entry: places[entry.name])
+        lines = (skill_element(entry, entry.path) for entry in ordered)
         note = "The skills that come with Gemini CLI are listed before these."
         return fill(lines)._replace(preamble=_PREAMBLE, closing="\n</available_skills>", note=note)
 

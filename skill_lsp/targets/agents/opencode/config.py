@@ -7,6 +7,7 @@ from typing import Any
 
 from skill_lsp.document.json.reader import WITH_COMMENTS, JsonReader
 from skill_lsp.targets.config_files import BadConfig, json_object
+from skill_lsp.targets.discovery.parents import all_parents, without_home
 from skill_lsp.targets.environment import Environment, merged, setting, strings
 
 _COMMANDS = ("command", "commands")
@@ -22,8 +23,8 @@ class Settings:
 
     def __init__(self, env: Environment, user_folder: str | None) -> None:
         self._env = env
-        projects = [] if is_set(env, "OPENCODE_DISABLE_PROJECT_CONFIG") else env.ancestors()
-        self.project_folders = [f"{folder}/.opencode" for folder in projects]
+        projects = [] if is_set(env, "OPENCODE_DISABLE_PROJECT_CONFIG") else all_parents(env)
+        self.project_folders = [f"{folder}/.opencode" for folder in without_home(projects, env)]
         later = [env.home and f"{env.home}/.opencode", self._path_in("OPENCODE_CONFIG_DIR")]
         further = [*self.project_folders, *filter(None, later)]
         # The folders that may hold skills and commands, in the order in which OpenCode reads them.

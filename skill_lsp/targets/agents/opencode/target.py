@@ -16,6 +16,7 @@ from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ModelListing, fill, skill_element, xml_escaped
 from skill_lsp.targets.catalog.precedence import RENAME, clashes, keep_any_one
 from skill_lsp.targets.discovery.locations import Locations
+from skill_lsp.targets.discovery.parents import all_parents, without_home
 from skill_lsp.targets.discovery.roots import ANY_DEPTH, Root, Scope, Walk
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.cost import Cost
@@ -82,7 +83,6 @@ class OpenCode(Agent):
     locations = Locations(
         project_roots=_PROJECT_ROOTS,
         user_roots={f"{_USER_FOLDER}/skills": _WALK, f"{_USER_FOLDER}/skill": _WALK, **_PROJECT_ROOTS},
-        searches_parents=True,
         walk=_WALK,
         own_folders=(".opencode", _USER_FOLDER),
         relocations={".config": "XDG_CONFIG_HOME"},
@@ -125,7 +125,7 @@ class OpenCode(Agent):
         """Duplicates race, and the one that is found last tends to win, so that ranks first."""
         settings = self._settings(env)
         bases: list[tuple[str | None, Scope]] = [(env.home, "user")]
-        bases += [(folder, "project") for folder in env.ancestors()]
+        bases += [(folder, "project") for folder in without_home(all_parents(env), env)]
         roots = [
             Root(f"{base}/{relative}", scope, _SHARED_ROOTS[relative])
             for base, scope in bases
