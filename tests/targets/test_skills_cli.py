@@ -64,6 +64,11 @@ def test_the_remedy_for_a_missed_skill_works(box):
     assert found(box.write({"skills.sh.json": '{"paths": ["./src/marine"]}'}), *TARGET) == []
 
 
+def test_the_remedy_does_not_hide_the_skills_that_only_the_full_search_finds(box):
+    box.write({"src/a/tide-table/SKILL.md": sample(), "src/a/b/c/d/swell/SKILL.md": sample(name="swell")})
+    assert box.check(*TARGET)[0]["message"].endswith("will never find this skill. Move it up.")
+
+
 @pytest.mark.parametrize(
     "folder", ["tests/data/swell", "dist/a/swell", "skills/tide-table/examples/swell", "fr/skills/tide-table"]
 )

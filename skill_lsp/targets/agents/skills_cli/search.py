@@ -16,7 +16,7 @@ from skill_lsp.targets.environment import Environment, setting
 
 SETTINGS_FILE = "skills.sh.json"
 LOCK_FILE = "skills-lock.json"
-LIBRARY_DEPTH, _FULL_DEPTH = 3, 5
+LIBRARY_DEPTH, FULL_DEPTH = 3, 5
 SKIPPED_FOLDERS = ("node_modules", ".git", "dist", "build", "__pycache__")
 _AGENT_ROOTS = tuple(
     f"{folder}/skills"
@@ -48,7 +48,7 @@ class RepositorySearch:
     @cached_property
     def everywhere(self) -> list[str]:
         """Those of the search that it falls back on if the usual places have nothing to offer."""
-        return list(self._walk(self.top, _FULL_DEPTH, is_full=True))
+        return list(self._walk(self.top, FULL_DEPTH, is_full=True))
 
     @cached_property
     def ranks_everywhere(self) -> dict[str, int]:
@@ -157,7 +157,7 @@ class RepositorySearch:
 
 def is_within_full_search(relative: str) -> bool:
     folders = relative.split("/")[:-1]
-    return len(folders) <= _FULL_DEPTH and not any(folder in SKIPPED_FOLDERS for folder in folders)
+    return len(folders) <= FULL_DEPTH and not any(folder in SKIPPED_FOLDERS for folder in folders)
 
 
 def _parse_json(document: Document) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from skill_lsp.document.yaml.dialects import npm_yaml
 from skill_lsp.files.paths import is_within, name_of, parent, shown
 from skill_lsp.targets.agents.skills_cli.copying import lost_in_copying
 from skill_lsp.targets.agents.skills_cli.search import (
+    FULL_DEPTH,
     LIBRARY_DEPTH,
     LOCK_FILE,
     SETTINGS_FILE,
@@ -87,7 +88,7 @@ class SkillsCli(Installer):
         relative = path_in_repository(candidate, env)
         if relative is None or _is_in_full_search(relative, candidate.real, search, env):
             return None
-        problem = _outside_usual_places(relative, env)
+        problem = _outside_usual_places(relative, search, env)
         if not candidate.resource_of and _is_internal(self.parsing.fields_in(env.disk.read(candidate.path))):
             return None
         return passed_over(problem, candidate, relative, search.usual_folder_names, env)
@@ -183,7 +184,7 @@ def _is_in_full_search(relative: str, real: str, search: RepositorySearch, env: 
     return is_within_full_search(relative) or real in search.ranks_everywhere
 
 
-def _outside_usual_places(relative: str, env: Environment) -> Problem:
+def _outside_usual_places(relative: str, search: RepositorySearch, env: Environment) -> Problem:
     *folders, _ = relative.split("/")
     library = code("./" + parent(parent(relative)))
     remedy = f"Move it to `{LIBRARY}/`, or add {library} to `paths` in `{SETTINGS_FILE}`."
@@ -196,6 +197,9 @@ def _outside_usual_places(relative: str, env: Environment) -> Problem:
     elif folders[0] == LIBRARY:
         cause = f"The skill is more than {counted(LIBRARY_DEPTH, 'folder')} below `{LIBRARY}/`"
         remedy = "Move it up."
+    elif _falls_back(search, env) and search.everywhere:
+        # One skill in a usual place would end the full search, and so hide all the others.
+        cause, remedy = f"The skill is more than {FULL_DEPTH} folders deep", "Move it up."
     else:
         cause = f"The skill is in neither `{LIBRARY}/` nor a folder that a manifest names"
     fault = FaultKind.NEVER_FOUND.at(FILE_START, cause, remedy)
