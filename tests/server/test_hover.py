@@ -72,7 +72,8 @@ def test_the_body_is_expanded_with_samples(editor, fields, body):
     ],
 )
 def test_a_placeholder_leads_with_its_expanded_line(editor, line, expanded, marks, newline):
-    text = skill("ship", "arguments: [port, day]", f"\n\n# Plan\n\nLeave $port on $1.\n{line}\nLand.")
+    fields = "arguments: [port, day]\nallowed-tools: Bash(ping *)"
+    text = skill("ship", fields, f"\n\n# Plan\n\nLeave $port on $1.\n{line}\nLand.")
     shown = editor.hover(SHIP, text.replace("\n", newline))
     assert shown.splitlines()[:4] == ["```text", expanded, marks, "```"]
 
