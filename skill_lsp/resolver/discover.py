@@ -127,7 +127,7 @@ def _skill_files(root: Root, parts: tuple[str, ...], listing: Listing) -> Iterat
     has_skill = listing.has(SKILL_FILE) or SKILL_FILE in listing.dangling
     if has_skill:
         yield SKILL_FILE, False
-        if parts and not walk.flat and (not walk.any_case or root.scope == "loose"):
+        if (parts or walk.flat_needs) and not walk.flat and (not walk.any_case or root.scope == "loose"):
             return
     for name in listing.files:
         if name == SKILL_FILE:

@@ -30,8 +30,9 @@ _SUB_SKILL_NOTE = "that matters only if it is installed without the skill that h
 def is_meant_as_skill(candidate: Candidate, document: Document) -> bool:
     if not candidate.is_doubtful:
         return True
-    header = document.frontmatter
-    return header is not None and {"name", "description"} <= header.entries.keys()
+    header, walk = document.frontmatter, candidate.root.walk
+    needed = walk.flat_needs if walk.takes_flat(candidate.parts) else ("name", "description")
+    return header is not None and all(name in header.entries for name in needed)
 
 
 def load(
