@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from skill_lsp.files.caching_disk import CachingDisk
-from skill_lsp.files.paths import all_on_disk, home_folder, is_within
+from skill_lsp.files.paths import all_on_disk, home_folder, is_within, parent
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.layout import Layout
 from skill_lsp.resolver.load import is_meant_as_skill
@@ -101,12 +101,16 @@ class Project:
 
     @cached_property
     def _own_folders(self) -> list[str]:
-        """The agents' roots in the project or, if it has none, the whole of it."""
+        """The agents' roots in the project or, if it has none, the whole of it.
+
+        A root that is not in an agent's folder, such as `skills`, is more likely a library.
+        """
         roots = {
             root.path
             for target in TARGETS.values()
             for root in self.layout.project_set(target, self.folder).roots
-            if root.scope == "project" or (root.scope == "configured" and is_within(root.path, self.folder))
+            if (root.scope == "project" and parent(root.path) != self.folder)
+            or (root.scope == "configured" and is_within(root.path, self.folder))
         }
         return sorted(filter(os.path.isdir, roots)) or [self.folder]
 

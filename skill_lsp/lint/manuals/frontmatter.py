@@ -127,7 +127,8 @@ register(
         """The YAML is valid, but the specification's reference validator refuses it.
 
 `skills-ref` reads a subset of YAML that has no brackets, anchors or tags. Agents accept them, so this matters
-only if you run that validator too.
+only if you run that validator too. The exception is a `metadata` that starts on its key's line: OpenClaw
+reads that line as JSON5, and ignores the skill's requirements if it is not.
 """,
         Example(
             "standard",

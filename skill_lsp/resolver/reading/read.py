@@ -18,12 +18,12 @@ from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import any_of
 from skill_lsp.document.yaml.dialects.dialect import YAML_1_2, duplicate_key
 from skill_lsp.resolver.reading.parse import not_a_map, parse_and_repair
+from skill_lsp.targets.loading.checks import too_large
 from skill_lsp.targets.loading.decode import Decoded
 from skill_lsp.targets.loading.parsing import Parsing
 from skill_lsp.targets.schema import Field
 from skill_lsp.text.edits import Excerpt, Span
-from skill_lsp.text.faults import FILE_START, SKIPS, Effect, Fault, FaultKind, Problem
-from skill_lsp.text.units import over_limit
+from skill_lsp.text.faults import SKIPS, Effect, Fault, FaultKind, Problem
 
 _LOSES_FIELDS = "load this skill with none of its fields"
 _OWN_LIMIT = "skill-lsp's own limit, so it checks no further"
@@ -72,12 +72,8 @@ def _file_problem(document: Document, parsing: Parsing) -> Problem | None:
     """Why the target gets no text from the file."""
     if document.unreadable:
         return _fatal(document.unreadable)
-    limit = parsing.max_file_bytes
-    if limit is not None and (size := len(document.data or document.utf8)) > limit:
-        fault = FaultKind.FILE_TOO_LARGE.at(
-            FILE_START, "The file is too large", "Move detail to files beside it."
-        )
-        return fault.costing("rejects", SKIPS, detail=over_limit(size, limit, "bytes"))
+    if parsing.max_file_bytes is not None and (problem := too_large(document, parsing.max_file_bytes)):
+        return problem
     if document.undecodable and parsing.needs_utf8:
         return document.undecodable.costing("rejects", SKIPS)
     return None

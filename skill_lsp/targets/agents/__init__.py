@@ -13,6 +13,8 @@ import skill_lsp.targets.agents.gemini.target
 import skill_lsp.targets.agents.opencode.target
 import skill_lsp.targets.agents.copilot.target
 import skill_lsp.targets.agents.cursor
+import skill_lsp.targets.agents.pi.target
+import skill_lsp.targets.agents.openclaw.target
 import skill_lsp.targets.agents.claude_ai
 import skill_lsp.targets.agents.skills_cli.target
 import skill_lsp.targets.agents.gh_skill

@@ -1,13 +1,24 @@
 """Checks that several targets make of a skill, and that a schema cannot state."""
 
+from skill_lsp.document.source import Document
 from skill_lsp.targets.loading.constraints import text_problems
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.text.edits import Span
-from skill_lsp.text.faults import FILE_START, FaultKind
+from skill_lsp.text.faults import FILE_START, SKIPS, FaultKind, Problem
 from skill_lsp.text.lines import line_around
 from skill_lsp.text.units import Unit, cut, measure, over_limit
 
 _MAX_BYTES_PER_CHARACTER = 4
+
+
+def too_large(document: Document, limit: int) -> Problem | None:
+    size = len(document.data or document.utf8)
+    if size <= limit:
+        return None
+    fault = FaultKind.FILE_TOO_LARGE.at(
+        FILE_START, "The file is too large", "Move detail to files beside it."
+    )
+    return fault.costing("rejects", SKIPS, detail=over_limit(size, limit, "bytes"))
 
 
 def require_body(skill: ParsedSkill) -> None:
