@@ -12,6 +12,7 @@ from skill_lsp.targets.discovery.roots import ANY_DEPTH, Root, Scope, Walk
 from skill_lsp.targets.environment import Environment, strings
 
 USER_FOLDER = ".pi/agent"
+SETTINGS_FILE = "settings.json"
 OWN_WALK = Walk(
     min_depth=0,
     max_depth=ANY_DEPTH,
@@ -46,24 +47,9 @@ class Source(NamedTuple):
         return next((one.file for one in refusing), None)
 
 
-def find_sources(env: Environment, user_folder: str | None) -> list[Source]:
-    """Highest rank first: the project's, the user's, and then those of packages."""
-    users_shared = [f"{env.home}/.agents"] if env.home else []
-    shared = [f"{folder}/.agents" for folder in env.ancestors() if folder != env.home]
-    scopes: list[tuple[Scope, str, list[str]]] = [("project", f"{env.project}/.pi", shared)]
-    if user_folder:
-        scopes.append(("user", user_folder, users_shared))
-    sources = [source for scope in scopes for source in _in_scope(env, *scope)]
-    files = [f"{folder}/settings.json" for _, folder, _ in scopes]
-    if any(read_json(env, file).get("packages") for file in files):
-        from skill_lsp.targets.agents.pi.packages import package_sources
-
-        sources += package_sources(env, files)
-    return sources
-
-
-def _in_scope(env: Environment, scope: Scope, folder: str, shared: list[str]) -> Iterator[Source]:
-    file = f"{folder}/settings.json"
+def sources_in(env: Environment, scope: Scope, folder: str, parents: list[str]) -> Iterator[Source]:
+    """Highest rank first. `folder` is Pi's own, and `parents` are those that may have `.agents/skills`."""
+    file, shared = f"{folder}/{SETTINGS_FILE}", [f"{above}/.agents" for above in parents]
     settings = read_json(env, file)
     entries = strings(settings, "skills", "customDirectories") or strings(settings, "skills")
     patterns = tuple(filter(is_pattern, entries))

@@ -4,7 +4,15 @@ from skill_lsp.document.frontmatter.fences import Fences
 from skill_lsp.document.yaml.dialects import js_yaml, npm_yaml
 from skill_lsp.files.paths import name_of
 from skill_lsp.targets.agent import Agent
-from skill_lsp.targets.agents.pi.sources import AGENTS_WALK, OWN_WALK, USER_FOLDER, Source, find_sources
+from skill_lsp.targets.agents.pi.sources import (
+    AGENTS_WALK,
+    OWN_WALK,
+    SETTINGS_FILE,
+    USER_FOLDER,
+    Source,
+    read_json,
+    sources_in,
+)
 from skill_lsp.targets.calling.expansion import trimmed
 from skill_lsp.targets.calling.syntax import CommandSyntax
 from skill_lsp.targets.calling.turn import Segment, Turn
@@ -63,7 +71,19 @@ class Pi(Agent):
         return env.derived(self._find_sources)
 
     def _find_sources(self, env: Environment) -> list[Source]:
-        return find_sources(env, self.user_path(env, USER_FOLDER))
+        """Highest rank first: the project's, the user's, and then those of packages."""
+        folders = [f"{env.project}/.pi"]
+        parents = [folder for folder in env.ancestors() if folder != env.home]
+        sources = list(sources_in(env, "project", folders[0], parents))
+        if env.home and (users := self.user_path(env, USER_FOLDER)):
+            folders.append(users)
+            sources += sources_in(env, "user", users, [env.home])
+        files = [f"{folder}/{SETTINGS_FILE}" for folder in folders]
+        if any(read_json(env, file).get("packages") for file in files):
+            from skill_lsp.targets.agents.pi.packages import package_sources
+
+            sources += package_sources(env, files)
+        return sources
 
     def roots(self, env: Environment) -> list[Root]:
         return list(dict.fromkeys(source.root for source in self._sources(env)))
