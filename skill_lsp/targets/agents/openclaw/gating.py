@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from skill_lsp.document.json.reader import JsonReader
 from skill_lsp.files.programs import has_program
 from skill_lsp.targets.agents.openclaw.frontmatter import text_of
-from skill_lsp.targets.agents.openclaw.settings import JSON5, SETTINGS_FILE, Settings
+from skill_lsp.targets.agents.openclaw.settings import JSON5, SETTINGS_FILE, OpenClawSettings
 from skill_lsp.targets.environment import setting, strings
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.text.faults import FaultKind
@@ -67,7 +67,7 @@ def _names(value: object) -> tuple[str, ...]:
     return tuple(filter(None, (trim(to_string(item)) for item in items if item is not None)))
 
 
-def unmet_need(name: str, needs: Needs, settings: Settings) -> str | None:
+def unmet_need(name: str, needs: Needs, settings: OpenClawSettings) -> str | None:
     """Why this machine does not get the skill."""
     env, entry = settings.env, settings.entry(needs.skill_key or name)
     if needs.systems and sys.platform not in needs.systems:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from skill_lsp.files.paths import is_within, shown
 from skill_lsp.targets.agents.openclaw.roots import linkable_roots
-from skill_lsp.targets.agents.openclaw.settings import Settings
+from skill_lsp.targets.agents.openclaw.settings import OpenClawSettings
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ListingLine, ModelListing, escaped_skill_element
 from skill_lsp.targets.environment import strings
@@ -52,7 +52,7 @@ _BUNDLED = {
 _NOTE = "OpenClaw's bundled skills are listed among these. Only those that every machine gets are counted."
 
 
-class _Row(NamedTuple):
+class _Listed(NamedTuple):
     name: str
     description: str
     location: str
@@ -68,9 +68,9 @@ class _Row(NamedTuple):
         return limit is not None and measure(_one_line(self.description), "utf-16") > limit
 
 
-def listing(entries: list[Entry], settings: Settings) -> ModelListing:
+def listing(entries: list[Entry], settings: OpenClawSettings) -> ModelListing:
     rows = [
-        _Row(entry.name, entry.description, _location(entry, settings), entry)
+        _Listed(entry.name, entry.description, _location(entry, settings), entry)
         for entry in active(entries)
         if entry.is_model_invocable
     ]
@@ -136,7 +136,7 @@ def _shortened(description: str, limit: int) -> str | None:
     return text if measure(text, "utf-16") <= limit else cut(text, limit - 3, "utf-16").rstrip(SPACES) + "..."
 
 
-def _location(entry: Entry, settings: Settings) -> str:
+def _location(entry: Entry, settings: OpenClawSettings) -> str:
     """In the user's own roots, a linked folder is given by where it leads."""
     env, candidate = settings.env, entry.candidate
     path = candidate.path
@@ -145,12 +145,12 @@ def _location(entry: Entry, settings: Settings) -> str:
     return f"~/{shown(path, env.home)}" if env.home and is_within(path, env.home) else path
 
 
-def _bundled_rows(replaced: set[str], settings: Settings) -> Iterator[_Row]:
+def _bundled_rows(replaced: set[str], settings: OpenClawSettings) -> Iterator[_Listed]:
     allowed = strings(settings.values, "skills", "allowBundled")
     for folder, lengths in _BUNDLED.items():
         for name, length in lengths.items():
             is_allowed = not allowed or name in allowed or "{installed}" not in folder
             if is_allowed and name not in replaced and not settings.switched_off_by(name, name):
-                yield _Row(
+                yield _Listed(
                     name, "x" * length, f"{folder.format(installed=INSTALLED_AT)}/{name}/SKILL.md", None
                 )

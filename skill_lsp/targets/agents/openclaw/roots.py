@@ -2,7 +2,7 @@
 
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import is_within, name_of
-from skill_lsp.targets.agents.openclaw.settings import SETTINGS_FILE, STATE_FOLDER, Settings
+from skill_lsp.targets.agents.openclaw.settings import SETTINGS_FILE, STATE_FOLDER, OpenClawSettings
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.precedence import drop_excess
 from skill_lsp.targets.discovery.not_found import missed_by_walk, never_found
@@ -17,7 +17,7 @@ _SKILLS = "skills"
 _EXTRA_DEPTH = 2
 
 
-def find_roots(settings: Settings) -> list[Root]:
+def find_roots(settings: OpenClawSettings) -> list[Root]:
     """The project stands for the workspace. If there is one elsewhere, the project's roots rank last."""
     env, workspace = settings.env, settings.workspace()
     extra = [
@@ -39,14 +39,14 @@ def _in_workspace(folder: str, scope: Scope) -> list[Root]:
     return [Root(f"{folder}/{relative}", scope, WALK) for relative in (_SKILLS, SHARED_ROOT)]
 
 
-def linkable_roots(settings: Settings) -> list[str]:
+def linkable_roots(settings: OpenClawSettings) -> list[str]:
     """The user's own, from which a link may lead anywhere."""
     home, state = settings.env.home, settings.state
     personal = [f"{home}/{SHARED_ROOT}"] if state == f"{home}/{STATE_FOLDER}" else []
     return [*personal, f"{state}/{_SKILLS}"] if state else []
 
 
-def why_missed(candidate: Candidate, settings: Settings) -> Problem | None:
+def why_missed(candidate: Candidate, settings: OpenClawSettings) -> Problem | None:
     root, disk = candidate.root, settings.env.disk
     is_in_nested_root = candidate.parts[0] == _SKILLS
     is_shallow = root.scope == "configured" and name_of(root.path) != _SKILLS and not is_in_nested_root
@@ -55,7 +55,7 @@ def why_missed(candidate: Candidate, settings: Settings) -> Problem | None:
     return missed_by_walk(walked, disk) or _leaving_link(candidate, settings)
 
 
-def _leaving_link(candidate: Candidate, settings: Settings) -> Problem | None:
+def _leaving_link(candidate: Candidate, settings: OpenClawSettings) -> Problem | None:
     root, disk = candidate.root, settings.env.disk
     if not is_within(candidate.real, disk.real(candidate.folder)):
         cause = f"`{SKILL_FILE}` is a link that leads out of the skill's folder"
@@ -79,7 +79,7 @@ def load_order(candidate: Candidate) -> tuple[str, str]:
     return locale_order("/".join(candidate.parts[:-1]))
 
 
-def may_be_too_full(root: Root, settings: Settings) -> bool:
+def may_be_too_full(root: Root, settings: OpenClawSettings) -> bool:
     """Whether the root has enough folders to reach a limit."""
     room = min(settings.limit("maxCandidatesPerRoot"), settings.limit("maxSkillsLoadedPerSource"))
     pending = [] if root.scope == "loose" else [root.path]
@@ -92,7 +92,7 @@ def may_be_too_full(root: Root, settings: Settings) -> bool:
     return room < 0
 
 
-def drop_over_limits(entries: list[Entry], settings: Settings) -> None:
+def drop_over_limits(entries: list[Entry], settings: OpenClawSettings) -> None:
     """It enters only so many of the folders in one folder, and loads only so many skills from one root."""
     max_folders, max_skills = map(settings.limit, ("maxCandidatesPerRoot", "maxSkillsLoadedPerSource"))
     by_root: dict[Root, list[Entry]] = {}

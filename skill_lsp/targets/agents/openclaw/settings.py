@@ -30,7 +30,7 @@ _DEFAULT_LIMITS = {
 }
 
 
-class Settings:
+class OpenClawSettings:
     """`state` is OpenClaw's folder, which is `~/.openclaw` unless a variable moves it."""
 
     def __init__(self, env: Environment, state: str | None) -> None:

@@ -16,7 +16,7 @@ from skill_lsp.targets.agents.openclaw.roots import (
     may_be_too_full,
     why_missed,
 )
-from skill_lsp.targets.agents.openclaw.settings import SETTINGS_FILE, STATE_FOLDER, Settings
+from skill_lsp.targets.agents.openclaw.settings import SETTINGS_FILE, STATE_FOLDER, OpenClawSettings
 from skill_lsp.targets.calling.syntax import CommandSyntax
 from skill_lsp.targets.calling.turn import Segment, Turn
 from skill_lsp.targets.catalog.entry import Entry, active
@@ -77,11 +77,11 @@ class OpenClaw(Agent):
     allows_any_metadata = True
     commands = CommandSyntax(sigil="/", builtins=_BUILTINS)
 
-    def _settings(self, env: Environment) -> Settings:
+    def _settings(self, env: Environment) -> OpenClawSettings:
         return env.derived(self._read_settings)
 
-    def _read_settings(self, env: Environment) -> Settings:
-        return Settings(env, self.user_path(env, STATE_FOLDER))
+    def _read_settings(self, env: Environment) -> OpenClawSettings:
+        return OpenClawSettings(env, self.user_path(env, STATE_FOLDER))
 
     def roots(self, env: Environment) -> list[Root]:
         return find_roots(self._settings(env))

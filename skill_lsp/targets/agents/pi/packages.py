@@ -20,7 +20,9 @@ def package_sources(env: Environment, settings_files: list[str]) -> Iterator[Sou
     seen = set()
     for file in settings_files:
         packages = read_json(env, file).get("packages")
-        for package in packages if isinstance(packages, list) else ():
+        if not isinstance(packages, list):
+            continue
+        for package in packages:
             source = package if isinstance(package, str) else setting(package, "source")
             if not isinstance(source, str) or setting(package, "autoload") is False:
                 continue
