@@ -202,7 +202,7 @@ code.step(
   "New Skill shows a refusal as an error, and then writes and opens the skill",
   async () => {
     await code.run("Skill: New Skill");
-    await code.see(".quick-input-list .monaco-list-row.focused", ".claude/skills");
+    await code.see('.quick-input-list .monaco-list-row[data-index="1"]', ".claude/skills");
     await code.pick("Claude Code");
     await code.see(".quick-input-message", "name");
     await submit("deploy");

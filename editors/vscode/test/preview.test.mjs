@@ -37,6 +37,7 @@ Latest commit: !\`git log -1 --oneline\`
     "---\nname: triage\ndescription: Sorts bugs.\n---\nSort them.\n",
   "README.md": "# Shop\n",
 };
+const MENU_WAIT_MS = 8_000;
 const NARROW_PANE_PX = 316;
 
 const code = openWorkbench(FILES);
@@ -210,8 +211,16 @@ async function openFaulty(name, content, text) {
   await code.see(".squiggly-error, .squiggly-warning");
 }
 
+/** VS Code drops the request if the file's problems are published again meanwhile. */
+function openFixes() {
+  return code.eventually(async () => {
+    await code.press("Control+.");
+    await code.find(ACTION).waitFor({ timeout: MENU_WAIT_MS });
+  });
+}
+
 async function takeFirstFix(title, fixed) {
-  await code.press("Control+.");
+  await openFixes();
   await code.see(`${ACTION}.focused`, title);
   await code.press("Enter");
   await code.see(".view-line", fixed);
@@ -252,7 +261,7 @@ code.step("one fix changes every use of a guessed variable", async () => {
 
 code.step("with no fix, Enter opens the rule's manual and ignores nothing", async () => {
   await openFaulty("filler", { body: "1. Say what to do first.\n" }, "1. Say");
-  await code.press("Control+.");
+  await openFixes();
   await code.see(`${ACTION}.focused`, "Explain leftover-template");
   await code.see(ACTION, "Ignore leftover-template");
   await code.screenshot("no-fix");
