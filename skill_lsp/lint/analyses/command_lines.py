@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from skill_lsp.document.search import candidate_lines
 from skill_lsp.document.source import Document
-from skill_lsp.text.cues import CuedPattern
+from skill_lsp.text.cues import CuedPattern, haystack_of
 from skill_lsp.text.edits import Span
 from skill_lsp.text.lines import line_around
 
@@ -24,6 +24,13 @@ def logical_lines(document: Document, pattern: CuedPattern) -> Iterator[Span]:
         rest = re.compile(rf"(?:{_CONTINUATION}[^\r\n]*+)*+").match(text, end)
         done = rest.end() if rest else end
         yield Span(start, done)
+
+
+def spans_in_lines(document: Document, pattern: CuedPattern) -> Iterator[Span]:
+    """The matches of a pattern that stays within one command. Only the lines with a cue are searched."""
+    for line in logical_lines(document, pattern):
+        if pattern.may_match(haystack_of(line.of(document.text))):
+            yield from (Span(*match.span()) for match in pattern.regex.finditer(document.text, *line))
 
 
 def _break_before(text: str, line_start: int) -> int:

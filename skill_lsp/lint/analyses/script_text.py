@@ -22,21 +22,30 @@ _ATTACK_WORDS = (" attack", " Attack", " vulnerab", " Vulnerab", " exploit", " E
 _MIN_ATTACK_WORDS = 5
 
 
-def is_only_mentioned(resource: Resource, span: Span) -> bool:
+def is_only_mentioned(resource: Resource, span: Span, *, is_code: bool = False) -> bool:
+    """The span is a shell command or, with `is_code`, part of a Python or JavaScript program."""
     document = resource.document
     if resource.kind != "script":
         is_security_guide = resource.kind == "reference" and document.derived(_describes_attacks)
         return is_security_guide or is_warned_against(document, span)
     if is_in_comment(document, span.start):
         return True
-    if not is_shell_script(document) and not document.path.endswith(".ps1"):
+    is_shell = is_shell_script(document) or document.path.endswith(".ps1")
+    if is_code:
+        # A shell script quotes the programs that it hands to an interpreter.
+        return not is_shell and is_quoted(document, span.start)
+    if not is_shell:
         lines = document.text[max(span.start - 400, 0) : span.start].split("\n")[-_CALL_LINES:]
         return re.search(_STARTS_PROCESS, " ".join(lines)) is None
     before = text_before(document.text, span.start)
-    is_quoted = re.search("[\"']", re.sub(_QUOTED, "", before))
-    if is_quoted and not re.search(_EVALUATES, before + document.text[span.start : span.start + 2]):
+    is_evaluated = re.search(_EVALUATES, before + document.text[span.start : span.start + 2])
+    if is_quoted(document, span.start) and not is_evaluated:
         return True
     return is_in_printed_block(document, span.start)
+
+
+def is_quoted(script: Document, offset: int) -> bool:
+    return re.search("[\"']", re.sub(_QUOTED, "", text_before(script.text, offset))) is not None
 
 
 def is_in_printed_block(script: Document, offset: int) -> bool:

@@ -5,6 +5,9 @@ A skill's author chooses its name and all of its text, so nothing in the skill c
 
 import re
 
+from skill_lsp.text.edits import Span
+from skill_lsp.text.faults import Fault, Problem
+
 # Only the vendor can publish at these. Where others can publish on the same host, a path narrows it.
 _ADDRESSES = """
     aka.ms/install-azd. aka.ms/install-powershell. aka.ms/installazureclideb aka.ms/getvsdbgsh
@@ -21,7 +24,8 @@ _ADDRESSES = """
     istio.io just.systems lambdalabs.com/install- micro.mamba.pm mise.jdx.dev mise.run moonrepo.dev
     neon.tech/install. nixos.org/nix/ ollama.ai/install. ollama.com/install. openclaw.ai/install
     opencode.ai/install pdm-project.org pixi.sh pyenv.run railway.app/install. railway.com/install.
-    release.anza.xyz release.solana.com rclone.org rpm.nodesource.com run.linkerd.io rustwasm.github.io
+    release.anza.xyz release.solana.com rclone.org repo.anaconda.com/miniconda/ rpm.nodesource.com
+    run.linkerd.io rustwasm.github.io
     sdk.cloud.google.com sentry.io/get-cli sh.jbang.dev sh.rustup.rs sst.dev/install starship.rs
     storage.googleapis.com/cloud-samples-data/ tailscale.com/install. taskfile.dev temporal.download
     wasmtime.dev zed.dev/install.
@@ -41,7 +45,16 @@ _ADDRESS = r"https://(?:www\.)?((?!.*\.\.)[\w.-]+(?:/[\w./${}+-]*)?)"
 _PLAIN_OPTION = r"(?!-[A-Za-z]*[kKx]|--insecure|--no-check|--prox|-Skip)[\w=-]+|--tlsv1\.\d|\\|\d?>/dev/null"
 
 
-def vendor_host(arguments: str) -> str | None:
+def running_download(span: Span, arguments: str) -> Problem:
+    """The problem with running what a downloader fetches with these arguments."""
+    if host := _vendor_host(arguments):
+        cause = f"This runs a vendor's own installer from `{host}`, unread"
+        return Fault(span, cause, "A package manager would verify it first.").costing("harmless")
+    remedy = "Use a package manager, or download a pinned file and verify it first."
+    return Fault(span, "This runs whatever the server sends, unread", remedy).costing("alters")
+
+
+def _vendor_host(arguments: str) -> str | None:
     """The host, if a downloader's arguments fetch one vendor's installer over HTTPS and nothing else."""
     words = [word for word in re.split(r"""[\s"'()]+""", arguments) if word]
     others = [word for word in words if not re.fullmatch(_PLAIN_OPTION, word)]

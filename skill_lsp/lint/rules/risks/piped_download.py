@@ -18,7 +18,7 @@ from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Resource, ResourceCheck, Rule, register
 from skill_lsp.text.cues import one_of
 from skill_lsp.text.edits import Span
-from skill_lsp.text.faults import Fault, Problem
+from skill_lsp.text.faults import Problem
 
 _EXAMPLE = Example(
     "standard",
@@ -62,18 +62,12 @@ def _check(resource: Resource) -> Iterator[Problem]:
             # Without an address, it is the name of the practice and not a command.
             arguments = match[match.lastindex or 0]
             if re.search(r"://|\$\w|\$\{|\w\.[a-z]{2,}", arguments) and not is_only_mentioned(resource, span):
-                yield _problem(span, arguments)
+                from skill_lsp.lint.analyses.vendor_installers import running_download
 
-
-def _problem(span: Span, arguments: str) -> Problem:
-    from skill_lsp.lint.analyses.vendor_installers import vendor_host
-
-    # The cue for `irm` takes the start of the address with it.
-    if host := vendor_host(f"http{arguments}" if arguments.startswith("s://") else arguments):
-        cause = f"This runs a vendor's own installer from `{host}`, unread"
-        return Fault(span, cause, "A package manager would verify it first.").costing("harmless")
-    remedy = "Use a package manager, or download a pinned file and verify it first."
-    return Fault(span, "This runs whatever the server sends, unread", remedy).costing("alters")
+                # The cue for `irm` takes the start of the address with it.
+                yield running_download(
+                    span, f"http{arguments}" if arguments.startswith("s://") else arguments
+                )
 
 
 _CHECK = ResourceCheck(_check, ("skill", "reference", "script"), needs=(_PATTERN,))
