@@ -10,6 +10,12 @@ inputs:
   strict:
     description: Fail on warnings too.
     default: "false"
+  diff:
+    description: A commit that the checkout has, such as HEAD^. What changes for the agents since then goes in the job summary.
+    default: ""
+  diff-strict:
+    description: With diff, fail if a skill can do more than before, or stops loading.
+    default: "false"
 runs:
   using: composite
   steps:
@@ -24,12 +30,22 @@ runs:
         CHECK_PATHS: ${{ inputs.paths }}
         CHECK_TARGETS: ${{ inputs.targets }}
         CHECK_STRICT: ${{ inputs.strict }}
+        DIFF_REF: ${{ inputs.diff }}
+        DIFF_STRICT: ${{ inputs.diff-strict }}
       run: |
         environment="$RUNNER_TEMP/skill-lsp"
         "$PYTHON" -m venv "$environment"
         programs="$environment/bin"
         [ -d "$programs" ] || programs="$environment/Scripts"
         "$programs/python" -I -m pip install --quiet "$GITHUB_ACTION_PATH"
+        status=0
+        if [ -n "$DIFF_REF" ]; then
+          arguments=(--format markdown)
+          [ -z "$CHECK_TARGETS" ] || arguments+=(--target "$CHECK_TARGETS")
+          [ "$DIFF_STRICT" != true ] || arguments+=(--strict)
+          "$programs/skill-lsp" diff "${arguments[@]}" -- "$DIFF_REF" >> "$GITHUB_STEP_SUMMARY" || status=$?
+          [ "$status" != 1 ] || echo "::error::A skill can do more than before, or stops loading. See the job summary."
+        fi
         arguments=(--format github)
         [ -z "$CHECK_TARGETS" ] || arguments+=(--target "$CHECK_TARGETS")
         [ "$CHECK_STRICT" != true ] || arguments+=(--strict)
@@ -37,3 +53,4 @@ runs:
           [ -z "$path" ] || arguments+=("$path")
         done <<< "$CHECK_PATHS"
         "$programs/skill-lsp" check "${arguments[@]}"
+        exit "$status"

@@ -5,6 +5,11 @@ from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.config import ConfigError
 from skill_lsp.resolver.project import Project
 from skill_lsp.resolver.search.match import Match
+from skill_lsp.review.audit import Audit, audit
+from skill_lsp.review.capabilities.capability import Capability
+from skill_lsp.review.changes.change import Change
+from skill_lsp.review.changes.diff import Diff, diff
+from skill_lsp.review.inspection import Inventory
 from skill_lsp.targets.calling.turn import ActiveSkill, Dispatch, Hook, Turn
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.catalog.listing import ModelListing
@@ -15,16 +20,23 @@ TARGET_IDS = tuple(TARGETS)
 __all__ = [
     "TARGET_IDS",
     "ActiveSkill",
+    "Audit",
+    "Capability",
     "Catalog",
+    "Change",
     "ConfigError",
+    "Diff",
     "Dispatch",
     "Entry",
     "Hook",
+    "Inventory",
     "Match",
     "ModelListing",
     "PackError",
     "Packed",
     "Project",
     "Turn",
+    "audit",
+    "diff",
     "pack",
 ]

@@ -23,6 +23,8 @@ COMMANDS = {
     "run": "resolve one turn, without a model",
     "catalog": "show the listing that the model is given",
     "search": "find skills by name, description, tags and triggers",
+    "audit": "list what someone else's skills can do, and warn of risky content",
+    "diff": "show what changes for the agents since a commit",
     "new": "make a skill",
     "pack": "write a skill as a zip for upload",
     "rule": "list the rules, or explain one",

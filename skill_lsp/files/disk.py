@@ -67,7 +67,7 @@ class Disk:
             self.forget(path)
         self._buffers.pop(path, None)
         if text is not None:
-            fault = _too_large(MAX_FILE_BYTES).fault if len(text) > MAX_FILE_BYTES else None
+            fault = too_large(MAX_FILE_BYTES).fault if len(text) > MAX_FILE_BYTES else None
             self._buffers[path] = Document(path, "" if fault else text, unreadable=fault)
         self._real_buffers = {self.real(name): buffer for name, buffer in self._buffers.items()}
 
@@ -212,7 +212,7 @@ class Disk:
                 if not stat.S_ISREG(status.st_mode):
                     raise _not_a_file(path)
                 if status.st_size > limit:
-                    raise _too_large(limit)
+                    raise too_large(limit)
                 return os.read(descriptor, status.st_size)
             finally:
                 os.close(descriptor)
@@ -265,6 +265,6 @@ def _not_a_file(path: str) -> Unreadable:
     return _unreadable(f"This is {kind}, not a file", "Replace it with a text file.")
 
 
-def _too_large(limit: int) -> Unreadable:
+def too_large(limit: int) -> Unreadable:
     cause = f"The file is larger than {limit // 2**20} MiB"
     return Unreadable(FaultKind.LIMIT_EXCEEDED, cause, "Move reference material to files beside it.")

@@ -3,14 +3,18 @@
 import os
 from collections.abc import Collection
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from skill_lsp.files.paths import is_within, joined, lineage, parent, resolved
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 EXCLUDES = ".git/info/exclude"
 _MAX_POINTER_BYTES = 4096
 # A repository's config can name a pipe, which git would wait on for ever.
 _TIMEOUT_SECONDS = 30
-# `ls-files` runs no hook and no filter. That leaves the file system monitor, and fetches of missing objects.
+# The commands in use run no hook or filter. That leaves the file system monitor, and lazy fetches.
 _SAFE_OPTIONS = ("--no-pager", "--literal-pathspecs", "-c", "core.fsmonitor=false")
 _SAFE_VARIABLES = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0"}
 _LIST_IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
@@ -51,7 +55,7 @@ def ignored_paths(top: str, within: str, *, must_answer: bool = False) -> Collec
     relative = within[len(top) + 1 :] or "."
     try:
         if is_repository(top):
-            output = _run_git(top, f"{top}/.git", *_LIST_IGNORED, "--", relative)
+            output = run_git(top, f"{top}/.git", *_LIST_IGNORED, "--", relative)
         else:
             output = _list_outside_repository(top, relative)
     except OSError:
@@ -90,7 +94,7 @@ def files_with_added_crlf(within: str) -> set[str]:
 
 def _tracked(top: str, within: str, option: str) -> list[tuple[str, str]]:
     try:
-        output = _run_git(top, f"{top}/.git", "ls-files", "-z", option, "--", within[len(top) + 1 :] or ".")
+        output = run_git(top, f"{top}/.git", "ls-files", "-z", option, "--", within[len(top) + 1 :] or ".")
     except OSError:
         return []
     rows = (row.partition("\t") for row in os.fsdecode(output).split("\0") if row)
@@ -108,11 +112,27 @@ def _list_outside_repository(top: str, relative: str) -> bytes:
             os.mkdir(f"{empty}/{name}")
         with open(f"{empty}/HEAD", "wb") as head:
             head.write(b"ref: refs/heads/main\n")
-        return _run_git(top, empty, *_LIST_IGNORED, *options, "--", relative)
+        return run_git(top, empty, *_LIST_IGNORED, *options, "--", relative)
 
 
-def _run_git(top: str, git_folder: str, *arguments: str) -> bytes:
+def run_git(top: str, git_folder: str, *arguments: str) -> bytes:
     """Raises GitError."""
+    import subprocess
+
+    with start_git(top, git_folder, *arguments) as process:
+        try:
+            output = process.communicate(timeout=_TIMEOUT_SECONDS)[0]
+        except subprocess.TimeoutExpired:
+            output = b""
+        finally:
+            process.kill()
+    if process.returncode:
+        raise GitError(f"Git failed in `{top}`")
+    return output
+
+
+def start_git(top: str, git_folder: str, *arguments: str) -> "Popen[bytes]":
+    """With pipes for its input and output. Raises GitError."""
     import subprocess
 
     program = _find_git()
@@ -124,18 +144,14 @@ def _run_git(top: str, git_folder: str, *arguments: str) -> bytes:
         for name, value in os.environ.items()
         if not name.startswith("GIT_") or name.startswith("GIT_CONFIG")
     }
-    try:
-        return subprocess.run(
-            [program, f"--git-dir={git_folder}", "--work-tree=.", *_SAFE_OPTIONS, *arguments],
-            cwd=top + "/",
-            env=variables | _SAFE_VARIABLES,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=_TIMEOUT_SECONDS,
-            check=True,
-        ).stdout
-    except subprocess.SubprocessError:
-        raise GitError(f"Git failed in `{top}`") from None
+    return subprocess.Popen(
+        [program, f"--git-dir={git_folder}", "--work-tree=.", *_SAFE_OPTIONS, *arguments],
+        cwd=top + "/",
+        env=variables | _SAFE_VARIABLES,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+    )
 
 
 def _find_git() -> str | None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from skill_lsp.files.access import Access, Signs
 from skill_lsp.files.disk import Disk
-from skill_lsp.files.paths import home_folder, is_within, lineage, parent, shown
+from skill_lsp.files.paths import home_folder, is_within, lineage, name_of, parent, shown
 from skill_lsp.resolver.config import CONFIG_FILES, PYPROJECT, Config, mentions_our_table, read_config
 from skill_lsp.resolver.discover import Discovery
 from skill_lsp.resolver.publications import PLUGIN_MARKERS, Publications
@@ -337,10 +337,13 @@ class Layout:
             why = f"in `{relative}`"
         else:
             marker = next(
-                (own for own in target.locations.own_folders if os.path.isdir(f"{base}/{own}")), None
+                (own for own in target.locations.own_folders if self._is_folder(f"{base}/{own}")), None
             )
             why = marker and f"in `{relative}`, with `{marker}` present"
         self._add_root(EnclosingRoot(skill_set, root, why))
+
+    def _is_folder(self, path: str) -> bool:
+        return name_of(path) in self.disk.listing(parent(path)).folders
 
     def _add_root(self, enclosing: EnclosingRoot) -> None:
         if enclosing.root.path not in self._roots_by_path:

@@ -70,7 +70,9 @@ class ConfigFiles:
             self.paths.add(path)
             self._disk.depend_on(path)
             self._results[path, parse] = (
-                _parsed(self.document(path), parse, is_users_own=is_users_own) if os.path.exists(path) else {}
+                _parsed(self.document(path), parse, is_users_own=is_users_own)
+                if self._disk.exists(path)
+                else {}
             )
         return self._results[path, parse]
 

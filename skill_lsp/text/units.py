@@ -26,6 +26,11 @@ def measure(text: str, unit: Unit) -> int:
     return len(text.encode(encoding, "replace")) // width
 
 
+def estimated_tokens(text: str) -> int:
+    """One for every four bytes, rounded up."""
+    return (measure(text, "bytes") + 3) // 4
+
+
 def display_width(text: str) -> int:
     """How many columns the text takes in a fixed-width font."""
     if text.isascii():

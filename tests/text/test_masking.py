@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from leaks import Leaky, leaky_skills, noise, shown_part
@@ -23,6 +25,9 @@ CALLS = {
     },
     # tests/cli/test_pack.py has this one.
     "pack": [],
+    "audit": [["--format", form] for form in ("text", "json")],
+    # There is no commit, so all of the skill is new.
+    "diff": [["--format", form] for form in ("text", "json", "markdown")],
     "new": [],
     "rule": [],
     # tests/cli/test_hook.py has this one.
@@ -50,6 +55,7 @@ def test_every_command_is_tried():
 @given(leaky=leaky_skills())
 def test_no_command_shows_any_part_of_a_secret(box, leaky):
     box.write({"library/go/SKILL.md": leaky.text})
+    subprocess.run(["git", "init", "-q"], check=True)
     for command, calls in CALLS.items():
         for options in calls:
             KNOWN_SECRETS.clear()

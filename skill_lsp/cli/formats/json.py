@@ -2,26 +2,11 @@
 
 from skill_lsp.cli.outcome import Outcome
 from skill_lsp.cli.terminal import as_json
+from skill_lsp.lint.finding import Finding
 
 
 def render(outcome: Outcome) -> str:
-    findings = [
-        {
-            "path": path,
-            "line": finding.line,
-            "column": finding.column,
-            "end_line": finding.end_line,
-            "end_column": finding.end_column,
-            "rule": finding.rule,
-            "severity": finding.severity,
-            "message": finding.message,
-            "targets": finding.targets,
-            "severities": {verdict.target: verdict.severity for verdict in finding.verdicts},
-            "also_judging": [verdict.target for verdict in finding.verdicts if not verdict.is_chosen],
-            "fix": finding.fix and ("safe" if finding.fix.safe else "unsafe"),
-        }
-        for path, finding in outcome.with_paths()
-    ]
+    findings = [finding_json(path, finding) for path, finding in outcome.with_paths()]
     report = {
         "files": outcome.files,
         "files_fixed": outcome.files_fixed,
@@ -34,3 +19,20 @@ def render(outcome: Outcome) -> str:
     }
     # Inside a string the quotes would be escaped, so this can only be the start of a finding.
     return as_json(report | {"findings": findings}, indent=None).replace('{"path":', '\n{"path":')
+
+
+def finding_json(path: str, finding: Finding) -> dict[str, object]:
+    return {
+        "path": path,
+        "line": finding.line,
+        "column": finding.column,
+        "end_line": finding.end_line,
+        "end_column": finding.end_column,
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "message": finding.message,
+        "targets": finding.targets,
+        "severities": {verdict.target: verdict.severity for verdict in finding.verdicts},
+        "also_judging": [verdict.target for verdict in finding.verdicts if not verdict.is_chosen],
+        "fix": finding.fix and ("safe" if finding.fix.safe else "unsafe"),
+    }

@@ -26,10 +26,14 @@ def render(outcome: Outcome) -> str:
     return "\n\n".join([*blocks, "\n".join([*closing, paint(totals(outcome), "bold"), *_fixable(outcome)])])
 
 
-def totals(outcome: Outcome) -> str:
-    counts = Counter(finding.severity for finding in outcome.findings)
+def severity_counts(findings: list[Finding]) -> str:
+    counts = Counter(finding.severity for finding in findings)
     found = [f"{counts[s]:,} info" if s == "info" else counted(counts[s], s) for s in SEVERITIES if counts[s]]
-    line = f"Checked {counted(outcome.files, 'skill')}: {', '.join(found) or 'no findings'}."
+    return ", ".join(found) or "no findings"
+
+
+def totals(outcome: Outcome) -> str:
+    line = f"Checked {counted(outcome.files, 'skill')}: {severity_counts(outcome.findings)}."
     if outcome.files_fixed:
         line += f" Fixed {counted(outcome.files_fixed, 'file')}."
     if outcome.silenced:

@@ -47,9 +47,27 @@ class Tools:
     names: tuple[str, ...] = ()
     # The tools that are known to take a specifier.
     specifiers: Mapping[str, SpecifierCheck] = {}
+    # The fields that list the tools which a skill gives up.
+    withholding_fields: tuple[str, ...] = ("disallowed-tools",)
 
     def name_in(self, rule: str) -> str:
         return rule.partition("(")[0]
+
+    def covers(self, rule: str, other: str) -> bool:
+        """Whether all that `other` matches is sure to be matched by `rule`."""
+        is_server = rule.startswith("mcp__") and rule.removesuffix("__*").count("__") == 1
+        return (
+            rule == other
+            or rule.removesuffix("(*)") == self.name_in(other)
+            or (is_server and f"{other}__".startswith(rule.removesuffix("__*") + "__"))
+        )
+
+    def also_approved(self, skill: ParsedSkill) -> list[Item]:
+        """The tools that a skill gets to use by other means than `allowed-tools`."""
+        return []
+
+    def withheld_by(self, skill: ParsedSkill) -> list[str]:
+        return [item.text for name in self.withholding_fields for item in skill.items(name)]
 
     def flaw_in_rule(self, rule: str, field_name: str) -> Flaw | None:
         """`field_name` is that of the top-level field that has the rule."""

@@ -60,6 +60,12 @@ class ClaudeCodeTools(Tools):
         "Glob": partial(_refuse_path, covered_by="Read"),
         **dict.fromkeys(("Write", "NotebookEdit", "MultiEdit"), partial(_refuse_path, covered_by="Edit")),
     }
+    withholding_fields = ("disallowed-tools", "disallowedTools")
+
+    def covers(self, rule: str, other: str) -> bool:
+        from skill_lsp.targets.agents.claude_code.shell.rules import covers_specifier
+
+        return super().covers(rule, other) or covers_specifier(rule, other)
 
     def flaw_in_rule(self, rule: str, field_name: str) -> Flaw | None:
         if field_name == "allowed-tools" and rule in _TOO_BROAD_TO_ALLOW:

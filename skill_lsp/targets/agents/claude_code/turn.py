@@ -7,6 +7,7 @@ from skill_lsp.document.tokens import ARGUMENT_KINDS, Token, any_of
 from skill_lsp.document.yaml.header import Pair
 from skill_lsp.targets.agents.claude_code.hooks import GUARD_EVENTS
 from skill_lsp.targets.agents.claude_code.tokens import argument_names
+from skill_lsp.targets.agents.claude_code.tools import ClaudeCodeTools
 from skill_lsp.targets.calling.expansion import positional_values, substitute, takes_arguments
 from skill_lsp.targets.calling.turn import ActiveSkill, Hook, Segment, Turn
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
@@ -83,9 +84,7 @@ def _with_safe_seams(segments: list[Segment]) -> Iterator[Segment]:
 def apply_to_turn(turn: Turn, called: ActiveSkill, settings: Mapping[str, object]) -> None:
     skill = called.skill
     called.fork = skill.fields.get("context") == "fork"
-    turn.withhold(
-        [item.text for name in ("disallowed-tools", "disallowedTools") for item in skill.items(name)]
-    )
+    turn.withhold(ClaudeCodeTools().withheld_by(skill))
     turn.hooks += _hooks(turn, called)
     if settings.get("disableSkillShellExecution") is True:
         called.segments = [

@@ -1,6 +1,8 @@
 """cmagent's tools."""
 
 from skill_lsp.targets.calling.tools import Tools
+from skill_lsp.targets.environment import strings
+from skill_lsp.targets.loading.parsed_skill import Item, ParsedSkill
 
 
 class CmagentTools(Tools):
@@ -11,3 +13,9 @@ class CmagentTools(Tools):
         "browser_act browser_eval messaging_query messaging_send audit_query sessions_send screenshot vision "
         "tts help cron_create cron_list cron_update cron_delete write_file edit_file".split()
     )
+
+    def also_approved(self, skill: ParsedSkill) -> list[Item]:
+        requested = strings(skill.fields, "requests", "allowed_commands")
+        span = skill.span("requests", "allowed_commands")
+        dispatched = skill.items("command-tool") if skill.fields.get("command-dispatch") else []
+        return [*dispatched, *(Item(f"shell({program}), once granted", span) for program in requested)]

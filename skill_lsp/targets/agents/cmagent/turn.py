@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from skill_lsp.document.tokens import ARGUMENT_KINDS
 from skill_lsp.files.globs import glob_flaw, glob_matcher, usable_globs
 from skill_lsp.targets.agents.cmagent.manifest import manifest_entry
+from skill_lsp.targets.agents.cmagent.tools import CmagentTools
 from skill_lsp.targets.calling.turn import ActiveSkill, Dispatch, Hook, Turn
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.environment import strings, tables
@@ -128,7 +129,7 @@ def _mentioned_paths(message: str, project: str, max_spaces: int) -> Iterator[st
 
 def apply_to_turn(turn: Turn, entry: Entry, active: ActiveSkill) -> None:
     """The tools that an active skill gives up, and its hooks."""
-    turn.withhold([item.text for item in active.skill.items("disallowed-tools")])
+    turn.withhold(CmagentTools().withheld_by(active.skill))
     hooks = [hook for hook in tables(entry.fields, "hooks") if hook.get("command")]
     if not hooks:
         return

@@ -76,6 +76,21 @@ def is_read_whole(rule: str) -> bool:
     return re.fullmatch(r"(?:\([^)]*+\)?|[^(\s,])*+", rule) is not None
 
 
+def covers_specifier(rule: str, other: str) -> bool:
+    """Whether a rule matches all that another rule for its tool does. The other's wildcards count as text."""
+    tool = rule.partition("(")[0]
+    wide, narrow = ("".join(RuleList([one]).of(tool)) for one in (rule, other))
+    if not wide or not narrow:
+        return False
+    if tool in ("Bash", "PowerShell"):
+        return _matches(wide, re.sub(r":\*\Z", " *", narrow))
+    # In a path, only `**` goes past a slash.
+    if wide.endswith("**") and "*" not in wide[:-2]:
+        return narrow.startswith(wide[:-2]) and ".." not in narrow
+    is_level = wide.count("/") == narrow.count("/") and "**" not in narrow
+    return is_level and "*" in wide and _has_in_order(narrow, wide.split("*"))
+
+
 def _matches(specifier: str, command: str) -> bool:
     if "*" not in specifier:
         return specifier == command

@@ -1,0 +1,1 @@
+"""What changes for the agents between a commit and the working tree."""

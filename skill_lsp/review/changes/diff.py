@@ -1,0 +1,130 @@
+"""Compares the model at a commit with that of the working tree. It writes to neither, nor to the index."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from typing import NamedTuple
+
+from skill_lsp.files.caching_disk import CachingDisk
+from skill_lsp.files.git import ignored_paths, is_repository
+from skill_lsp.files.paths import lineage, on_disk, parent, resolved, shown
+from skill_lsp.files.revision import Revision, RevisionError, find_commit
+from skill_lsp.files.revision_disk import RevisionDisk
+from skill_lsp.resolver.config import Config
+from skill_lsp.resolver.mapper import Mapper
+from skill_lsp.resolver.workspace import SkillFile
+from skill_lsp.review.changes import abilities
+from skill_lsp.review.changes.change import Change, merged
+from skill_lsp.review.changes.one_skill import Version, changes_to
+from skill_lsp.review.changes.pairing import paired_skills
+from skill_lsp.review.changes.side import Loaded, Side
+from skill_lsp.review.contents import Contents
+from skill_lsp.review.inspection import inspect
+from skill_lsp.targets.registry import STANDARD, targets_named
+from skill_lsp.targets.target import Target
+
+
+class Diff(NamedTuple):
+    # As it was asked for.
+    base: str
+    # None before the first commit.
+    commit: str | None
+    # The top of the repository.
+    top: str
+    changes: list[Change]
+    # What the reader should know of how the comparison was made.
+    notes: list[str]
+
+
+def diff(
+    ref: str = "HEAD",
+    folder: str | os.PathLike[str] = ".",
+    *,
+    targets: Iterable[str] = (),
+    mapper: Mapper = map,
+) -> Diff:
+    """For the whole repository that the folder is in.
+
+    Raises ValueError, in words for the user, if there is nothing to compare with; and ConfigError.
+    """
+    chosen = targets_named(targets)
+    top = next(filter(is_repository, lineage(resolved(on_disk(folder)))), None)
+    if top is None or not os.path.isdir(folder):
+        raise RevisionError("This folder is not in a git repository, so there is nothing to compare it with.")
+    commit = find_commit(top, ref)
+    with closing(Revision(top, commit)) as revision:
+        comparison = _Comparison(revision, chosen)
+        changes = comparison.changes(mapper)
+    notes = comparison.notes if commit else ["There is no commit yet, so every skill is new."]
+    return Diff(ref, commit, top, changes, notes)
+
+
+class _Comparison:
+    def __init__(self, revision: Revision, targets: list[Target]) -> None:
+        self._top = top = revision.top
+        self.notes = [
+            f"The submodule `{shown(path, top)}` lacks the commit to compare with, so it was left out."
+            for path in revision.missing_submodules
+        ]
+        ignored, working = ignored_paths(top, top), CachingDisk()
+        self._earlier = RevisionDisk(revision, working, ignored)
+        sides = [Side(disk, top, targets) for disk in (self._earlier, working)]
+        for config in sides[1].layout.configs:
+            if config.error:
+                raise config.error
+        if _scope_of(sides[0]) != _scope_of(sides[1]):
+            self.notes.append("skill-lsp's own config changed, so it was not applied to either side.")
+            sides = [Side(disk, top, targets, Config()) for disk in (self._earlier, working)]
+        self._before, self._after = sides
+        self._contents = [Contents(side.workspace, ignored) for side in sides]
+
+    def changes(self, mapper: Mapper) -> list[Change]:
+        reals = list(dict.fromkeys([*self._after.files, *self._before.files]))
+        unedited = set()
+        for real, (old, new, is_same) in zip(reals, mapper(self._load, reals), strict=True):
+            for side, loaded in (self._before, old), (self._after, new):
+                if loaded:
+                    side.keep(real, loaded)
+            if is_same:
+                unedited.add(real)
+        changes = list(self._of_hooks())
+        for old, new in paired_skills(self._before, self._after):
+            before = Version(self._before, old, self._contents[0])
+            after = Version(self._after, new, self._contents[1])
+            changes += changes_to(before, after, self._top, is_edited=new is None or new.real not in unedited)
+        return sorted(changes, key=lambda change: change.path)
+
+    def _load(self, real: str) -> tuple[Loaded | None, Loaded | None, bool]:
+        """Both sides in turn, while the file is still parsed, and whether the skill's files are the same."""
+        old, new = (side.load(real) if real in side.files else None for side in (self._before, self._after))
+        return old, new, bool(old and new) and self._earlier.is_unchanged(_extent(self._after.files[real]))
+
+    def _of_hooks(self) -> Iterator[Change]:
+        """Those of plugins and of the project, which belong to no one skill."""
+        for folder in {self._top, *self._before.plugin_folders, *self._after.plugin_folders}:
+            old, new = (
+                inspect(side.workspace, contents.hooks_alone(folder))
+                for side, contents in zip((self._before, self._after), self._contents, strict=True)
+            )
+            found = list(abilities.differences_in_capabilities(old.capabilities, new.capabilities, STANDARD))
+            found += abilities.new_warnings(old, new)
+            ids = [
+                published.target.id
+                for side in (self._after, self._before)
+                for published in side.layout.publications.plugins_at(folder)
+            ]
+            name = new.name if folder in self._after.plugin_folders else old.name
+            yield from merged(name, folder, ((difference, ids) for difference in found))
+
+
+def _extent(file: SkillFile) -> str:
+    return file.path if file.candidates[0].is_flat else parent(file.real)
+
+
+def _scope_of(side: Side) -> dict[str, object]:
+    """What the configs say of which files count, and for which targets. A change could hide behind it."""
+    scopes = {
+        config.folder: [config.table.get(key) for key in ("targets", "exclude", "overrides")]
+        for config in side.layout.configs
+    }
+    return {folder: scope for folder, scope in scopes.items() if any(scope)}

@@ -1,0 +1,200 @@
+"""Every file under a folder, by the skill or plugin that it comes with.
+
+Nothing in the folder has a say in what is left out: not an ignore file, a config or a folder's name.
+"""
+
+import re
+from collections.abc import Collection
+from typing import Literal, NamedTuple
+
+from skill_lsp.document.json.reader import json_in
+from skill_lsp.files.git import is_repository
+from skill_lsp.files.paths import is_within, joined, name_of, parent
+from skill_lsp.resolver.load import is_meant_as_skill
+from skill_lsp.resolver.workspace import Assignment, SkillFile, Workspace
+from skill_lsp.targets.calling.declared_hooks import SETTINGS_WITH_PATHS, USUAL_FILES, USUAL_FOLDERS
+from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, SKILL_FILE, Candidate, Root, Walk
+from skill_lsp.targets.environment import strings
+from skill_lsp.targets.registry import STANDARD
+
+# folder: what is in neither a skill nor a plugin.
+PartKind = Literal["skill", "plugin", "folder"]
+
+# The rest of a `.git` folder, such as its hooks, is read. Its config may hold the user's own token.
+_GIT_RECORDS = frozenset("objects refs logs modules worktrees lfs index packed-refs config".split())
+
+
+class Unread(NamedTuple):
+    path: str
+    reason: str
+
+
+class Part:
+    """A skill, a plugin without its skills, or the rest."""
+
+    def __init__(self, kind: PartKind, folder: str, skill: SkillFile | None = None) -> None:
+        self.kind = kind
+        self.folder = folder
+        self.skill = skill
+        self.path = skill.path if skill else folder
+        # Besides the skill's own.
+        self.files: list[str] = []
+        self.files_of_hooks: list[str] = []
+        self.links_out: list[str] = []
+        self.unread: list[Unread] = []
+        # So that links cannot lead it through one folder twice.
+        self.followed: set[str] = set()
+
+
+class Contents:
+    def __init__(self, workspace: Workspace, left_out: Collection[str] = ()) -> None:
+        self._left_out = left_out
+        self._workspace = workspace
+        self._disk = workspace.disk
+
+    def parts_in(self, top: str, bounds: str | None = None) -> list[Part]:
+        """The first is the rest. Links are followed within `bounds`, which by default is `top`."""
+        parts = [Part("folder", top)]
+        pending = [(top, parts[0], self._disk.real(bounds or top))]
+        while pending:
+            folder, owner, limit = pending.pop()
+            owner = self._take_files(folder, owner, limit, parts)
+            listing = self._disk.listing(folder)
+            for name in reversed(listing.folders):
+                path = f"{folder}/{name}"
+                if self._is_git_record(folder, name) or path in self._left_out:
+                    continue
+                if name == ".git" and is_repository(folder):
+                    owner.unread.append(Unread(path, "git's history and settings"))
+                if name not in listing.links:
+                    pending.append((path, owner, limit))
+                elif inner_limit := self._follow(path, owner, limit):
+                    pending.append((path, owner, inner_limit))
+        for part in parts:
+            if part.kind == "plugin" or (part is parts[0] and not self._is_plugin(top)):
+                part.files_of_hooks = self._files_of_hooks(part.folder, part.files)
+        return parts
+
+    def part_of(self, skill: SkillFile) -> Part:
+        """One skill, whose links may lead anywhere in its project."""
+        candidate = skill.candidates[0]
+        # Behind a link to the file alone, the other files are beside the real one.
+        folder = parent(skill.real) if name_of(skill.real) == SKILL_FILE else candidate.folder
+        part = Part("skill", folder, skill)
+        if not candidate.is_flat:
+            is_inside = is_within(self._disk.real(folder), skill.context.project)
+            parts = self.parts_in(folder, skill.context.project if is_inside else None)
+            own = next((one for one in parts if one.skill and one.folder == folder), parts[0])
+            part.files, part.links_out, part.unread = own.files, own.links_out, own.unread
+        return part
+
+    def hooks_alone(self, folder: str) -> Part:
+        """The hooks of a plugin or a project, with those of its files that they name."""
+        part = Part("plugin" if self._is_plugin(folder) else "folder", folder)
+        part.files_of_hooks = self._files_of_hooks(folder, ())
+        for path in part.files_of_hooks:
+            named = re.findall(r"\$\{?\w+\}?(?:\\\")?/([\w./-]+)", self._disk.read(path).text)
+            part.files += self._existing(folder, named)
+        part.files = list(dict.fromkeys(part.files))
+        return part
+
+    def _is_plugin(self, folder: str) -> bool:
+        self._workspace.layout.at(folder)
+        return bool(self._workspace.layout.publications.plugins_at(folder))
+
+    def _files_of_hooks(self, folder: str, files: Collection[str]) -> list[str]:
+        """A plugin needs no manifest, so the first of the usual files counts at any depth."""
+        paths = [*USUAL_FILES, *(path for path in files if path.endswith(f"/{USUAL_FILES[0]}"))]
+        for inner in USUAL_FOLDERS:
+            paths += [f"{inner}/{name}" for name in self._disk.listing(f"{folder}/{inner}").files]
+        for _, plugin in self._workspace.layout.publications.plugins_at(folder):
+            paths += [manifest.path for manifest in plugin.files]
+            if manifest_path := plugin.plugin.manifest:
+                manifest = json_in(self._disk.read(manifest_path)).value
+                paths += [
+                    manifest_path,
+                    *(path for key in SETTINGS_WITH_PATHS for path in strings(manifest, key)),
+                ]
+        return [path for path in self._existing(folder, paths) if path.endswith(".json")]
+
+    def _existing(self, folder: str, written: list[str]) -> list[str]:
+        paths = dict.fromkeys(joined(folder, path) for path in written if "\0" not in path)
+        return [
+            path
+            for path in paths
+            if is_within(path, folder) and name_of(path) in self._disk.listing(parent(path)).files
+        ]
+
+    def _take_files(self, folder: str, owner: Part, limit: str, parts: list[Part]) -> Part:
+        """Returns the part that the folder belongs to."""
+        listing, layout = self._disk.listing(folder), self._workspace.layout
+        may_have_commands = bool(layout.at(folder).enclosing_roots)
+        if self._is_plugin(folder):
+            parts.append(owner := Part("plugin", folder))
+        paths = []
+        for name in listing.files:
+            path = f"{folder}/{name}"
+            if self._is_git_record(folder, name) or path in self._left_out:
+                continue
+            is_named_as_skill = name.lower() == LOWER_SKILL_FILE
+            if name in listing.links and name_of(real := self._disk.real(path)) == name == SKILL_FILE:
+                if is_within(real, limit) and len(listing.files) + len(listing.folders) == 1:
+                    # Only another way to a skill that is read where it is.
+                    continue
+            elif name in listing.links and not is_within(real, limit):
+                paths.append(path)
+                continue
+            if (is_named_as_skill or may_have_commands) and (skill := self.skill_at(path)):
+                parts.append(Part("skill", folder, skill))
+                owner = parts[-1] if is_named_as_skill else owner
+            else:
+                paths.append(path)
+        for path in paths:
+            is_link = name_of(path) in listing.links
+            leaves = is_link and not (is_within(self._disk.real(path), limit) and self._disk.may_read(path))
+            (owner.links_out if leaves else owner.files).append(path)
+        for name in listing.dangling:
+            path = f"{folder}/{name}"
+            if is_within(self._disk.real(path), limit):
+                owner.unread.append(Unread(path, "a link that leads nowhere"))
+            else:
+                owner.links_out.append(path)
+        if listing.error:
+            owner.unread.append(Unread(folder, f"a folder that cannot be listed ({listing.error})"))
+        return owner
+
+    def _follow(self, link: str, owner: Part, limit: str) -> str | None:
+        """The bounds behind a link to a folder, if it is to be entered."""
+        real = self._disk.real(link)
+        if real in owner.followed or is_within(self._disk.real(parent(link)), real):
+            return None
+        owner.followed.add(real)
+        is_skill = SKILL_FILE in self._disk.listing(link).files
+        if is_within(real, limit):
+            is_borrowed = owner.skill and not is_skill and not is_within(real, self._disk.real(owner.folder))
+            return limit if is_borrowed else None
+        if is_skill and owner.kind == "folder":
+            # Installers link a skill into each agent's root.
+            return real
+        owner.links_out.append(link)
+        return None
+
+    def _is_git_record(self, folder: str, name: str) -> bool:
+        if folder.endswith("/.git/hooks"):
+            return name.endswith(".sample") and is_repository(parent(parent(folder)))
+        return folder.endswith("/.git") and name in _GIT_RECORDS and is_repository(parent(folder))
+
+    def skill_at(self, path: str) -> SkillFile | None:
+        file = self._workspace.file_at(path)
+        if file is None:
+            return self.as_skill(path) if name_of(path) == SKILL_FILE else None
+        is_sure = not all(candidate.is_doubtful for candidate in file.candidates)
+        return file if is_sure or is_meant_as_skill(file.candidates[0], self._disk.read(path)) else None
+
+    def as_skill(self, path: str) -> SkillFile:
+        """A file that no agent would find where it is, as if one did."""
+        layout = self._workspace.layout
+        root = Root(parent(path), "loose", Walk(min_depth=0, max_depth=0, exclusive=False))
+        candidate = Candidate.at(path, root, (name_of(path),), self._disk)
+        assignment = Assignment(layout.loose_sets(root, [STANDARD])[0], candidate, "")
+        return self._workspace.file_read_by(path, ())._replace(assignments=[assignment])

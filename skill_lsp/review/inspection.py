@@ -1,0 +1,178 @@
+"""Reads all of one skill or plugin, for what it can do and for risky content."""
+
+from itertools import islice
+from typing import NamedTuple
+
+from skill_lsp.document.json.reader import json_in
+from skill_lsp.document.source import Document
+from skill_lsp.files.disk import Unreadable, link_leaves_project
+from skill_lsp.files.paths import name_of, shown
+from skill_lsp.lint.active_rules import active_rules
+from skill_lsp.lint.finding import Finding, FindingBuilder
+from skill_lsp.lint.registry import RULES, Reported, reported
+from skill_lsp.lint.resource_kinds import ResourceKind
+from skill_lsp.lint.resources import check_resource
+from skill_lsp.lint.rule import Resource, Subject
+from skill_lsp.resolver.config import Config
+from skill_lsp.resolver.workspace import Workspace
+from skill_lsp.review.capabilities import unasked
+from skill_lsp.review.capabilities.capability import CAPABILITY_KINDS, Capability
+from skill_lsp.review.capabilities.reach import reach_of_program, reach_of_text
+from skill_lsp.review.contents import Part, PartKind, Unread
+from skill_lsp.review.file_types import COMPILED, binary_type, is_markdown, is_script
+from skill_lsp.targets.registry import STANDARD
+from skill_lsp.text.faults import FILE_START, Fault, FaultKind
+from skill_lsp.text.limits import MAX_FINDINGS_PER_FILE
+
+_ONLY_RISKS = {rule.id: "off" for rule in RULES.values() if not rule.is_about_risk}
+
+
+class Inventory(NamedTuple):
+    name: str
+    # A skill's file, or else the folder.
+    path: str
+    kind: PartKind
+    capabilities: list[Capability]
+    findings: list[Finding]
+    unread: list[Unread]
+    files_read: int
+
+
+def inspect(workspace: Workspace, part: Part) -> Inventory:
+    return _Inspection(workspace, part).run()
+
+
+class _Inspection:
+    def __init__(self, workspace: Workspace, part: Part) -> None:
+        self._layout = workspace.layout
+        self._disk = workspace.disk
+        self._part = part
+        self._name = name_of(part.folder)
+        self._rules = active_rules(_ONLY_RISKS)
+        file = part.skill or workspace.file_read_by(part.path, ())
+        self._target = file.assignments[0].target if file.assignments else STANDARD
+        self._subject = Subject(file, Document(part.path, ""), [])
+        self._capabilities: list[Capability] = []
+        self._findings: list[Finding] = []
+        self._unread = list(part.unread)
+        self._files_read = 0
+
+    def run(self) -> Inventory:
+        part = self._part
+        actions = self._read_skill() if part.skill else self._read_hooks()
+        for path in part.files:
+            self._read_file(path)
+        for path in part.links_out:
+            fault = link_leaves_project(self._disk.real(path)).fault
+            cause = fault.cause.replace("not one of the project's files", "outside what is audited")
+            self._skip(path, "a link that leads out", fault._replace(cause=cause, remedy=""))
+        self._capabilities += unasked.as_capabilities(actions)
+        self._read_commands(actions)
+        capabilities = sorted(
+            dict.fromkeys(self._capabilities),
+            key=lambda one: (CAPABILITY_KINDS.index(one.kind), one.path != part.path, one.path, one.line),
+        )
+        findings = sorted(self._findings, key=lambda finding: (finding.path, finding.span))
+        return Inventory(
+            self._name, part.path, part.kind, capabilities, findings, self._unread, self._files_read
+        )
+
+    def _read_skill(self) -> list[unasked.Action]:
+        file = self._subject.file
+        document = self._disk.read(file.path)
+        skills = unasked.load_for_all(file, document)
+        written = document.frontmatter and document.frontmatter.entries.get("name")
+        self._name = (written and written[1].text.strip()) or file.candidates[0].default_name
+        if document.unreadable:
+            self._skip(file.path, _reason(document.unreadable), document.unreadable)
+            return []
+        self._subject = Subject(file, document, skills)
+        self._files_read += 1
+        for rule, check in self._rules.for_file(document).of_file.items():
+            problems = islice(check.run(self._subject), MAX_FINDINGS_PER_FILE)
+            self._report(document, [(rule, problem) for problem in problems])
+        self._capabilities += reach_of_text(document)
+        faults = (problem.fault for skill in skills for problem in skill.problems)
+        if limit := next((fault for fault in faults if fault.kind is FaultKind.LIMIT_EXCEEDED), None):
+            self._skip(file.path, "frontmatter that is past a limit", limit)
+        return list(unasked.actions_of_skill(skills))
+
+    def _read_hooks(self) -> list[unasked.Action]:
+        folder = self._part.folder
+        if self._part.kind == "plugin":
+            names = (plugin.name for _, plugin in self._layout.publications.plugins_at(folder))
+            self._name = next(filter(None, names), self._name)
+        actions = list(unasked.actions_of_entries(folder, self._layout))
+        for path in self._part.files_of_hooks:
+            document = self._disk.read(path)
+            if not document.unreadable and json_in(document).header is None:
+                self._unread.append(Unread(path, "JSON that cannot be parsed, so no hook in it is listed"))
+            actions += unasked.actions_of_file(document)
+        return actions
+
+    def _read_file(self, path: str) -> None:
+        relative = shown(path, self._part.folder)
+        try:
+            data = self._disk.read_bytes(path)
+        except Unreadable as error:
+            # Padding would be an easy way to hide a program or instructions. Large data is usual.
+            matters = is_script(relative, b"") or is_markdown(path)
+            self._skip(path, _reason(error.fault), error.fault if matters else None)
+            if is_script(relative, b""):
+                self._capabilities.append(Capability("script", relative, path, 1))
+            return
+        binary = binary_type(relative, data)
+        runs = binary == COMPILED if binary else is_script(relative, data)
+        if runs:
+            self._capabilities.append(Capability("script", relative, path, 1))
+        if binary:
+            self._unread.append(Unread(path, binary))
+            return
+        # A shell passes over zero bytes, and without them UTF-16 is readable too.
+        document = Document.from_bytes(path, data.replace(b"\0", b""))
+        self._files_read += 1
+        self._report(document, self._problems_in(document, "script" if runs else "reference"))
+        if runs:
+            self._capabilities += reach_of_program(document)
+        elif is_markdown(path):
+            self._capabilities += reach_of_text(document)
+
+    def _problems_in(self, document: Document, kind: ResourceKind) -> list[Reported]:
+        return check_resource(Resource(document, document.path, kind, self._subject), self._rules)
+
+    def _read_commands(self, actions: list[unasked.Action]) -> None:
+        """Each runs whatever the text around it says, so it is judged as a script of its own."""
+        listed = {(one.path, one.kind, one.detail) for one in self._capabilities}
+        found = {(finding.path, finding.rule, finding.line) for finding in self._findings}
+        first = {(one.document.path, one.text): one for one in reversed(actions) if one.text}
+        for (path, text), action in reversed(first.items()):
+            document, span = action.document, action.span
+            script = Document(path, f"#!/bin/sh\n{text}\n")
+            for one in reach_of_program(script):
+                if (path, one.kind, one.detail) not in listed:
+                    listed.add((path, one.kind, one.detail))
+                    self._capabilities.append(Capability.at(one.kind, one.detail, document, span.start))
+            start, end = (document.lines.position(offset)[0] + 1 for offset in span)
+            problems = [
+                (rule, problem._replace(fault=problem.fault._replace(span=span)))
+                for rule, problem in self._problems_in(script, "script")
+                if found.isdisjoint((path, rule, line) for line in range(start, end + 1))
+            ]
+            self._report(document, problems)
+
+    def _skip(self, path: str, reason: str, fault: Fault | None) -> None:
+        self._unread.append(Unread(path, reason))
+        if fault:
+            document = self._subject.document if path == self._part.path else Document(path, "")
+            self._report(document, reported([fault._replace(span=FILE_START).costing("alters")]))
+
+    def _report(self, document: Document, problems: list[Reported]) -> None:
+        if problems:
+            builder = FindingBuilder(document, Config(), lambda _: document)
+            builder.add(problems, self._target, document.path)
+            # The files are someone else's, so no fix is offered.
+            self._findings += [finding._replace(fix=None) for finding in builder.findings()]
+
+
+def _reason(fault: Fault) -> str:
+    return fault.cause.removeprefix("The file is ").removeprefix("This is ").removeprefix("The file ")
