@@ -7,7 +7,7 @@ from skill_lsp.resolver.project import Project
 from skill_lsp.resolver.search.match import Match
 from skill_lsp.review.audit import Audit, audit
 from skill_lsp.review.capabilities.capability import Capability
-from skill_lsp.review.changes.change import Change
+from skill_lsp.review.changes.change import SkillChange
 from skill_lsp.review.changes.diff import Diff, diff
 from skill_lsp.review.inspection import Inventory
 from skill_lsp.targets.calling.turn import ActiveSkill, Dispatch, Hook, Turn
@@ -23,7 +23,6 @@ __all__ = [
     "Audit",
     "Capability",
     "Catalog",
-    "Change",
     "ConfigError",
     "Diff",
     "Dispatch",
@@ -35,6 +34,7 @@ __all__ = [
     "PackError",
     "Packed",
     "Project",
+    "SkillChange",
     "Turn",
     "audit",
     "diff",

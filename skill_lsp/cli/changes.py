@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from skill_lsp.cli.terminal import Painter, as_json, printable
 from skill_lsp.files.paths import on_disk, resolved, shown
-from skill_lsp.review.changes.change import Change, Cost
+from skill_lsp.review.changes.change import SkillChange, TokenCost
 from skill_lsp.review.changes.diff import Diff
 from skill_lsp.text.masking import masked
 from skill_lsp.text.wording import counted
@@ -23,7 +23,7 @@ _LABELS = {
 }
 
 
-class _Row(NamedTuple):
+class _ChangeRow(NamedTuple):
     # `widens`, `stops loading` or nothing.
     flag: str
     label: str
@@ -41,17 +41,17 @@ class _Row(NamedTuple):
         )
 
 
-class _Section(NamedTuple):
+class _SkillSection(NamedTuple):
     name: str
     path: str
-    rows: list[_Row]
+    rows: list[_ChangeRow]
 
 
 def as_json_text(result: Diff) -> str:
     here = resolved(on_disk("."))
 
-    def as_value(change: Change) -> dict[str, Any]:
-        costs = {key: one._asdict() for key, one in change._asdict().items() if isinstance(one, Cost)}
+    def as_value(change: SkillChange) -> dict[str, Any]:
+        costs = {key: one._asdict() for key, one in change._asdict().items() if isinstance(one, TokenCost)}
         return change._replace(path=shown(change.path, here))._asdict() | costs
 
     report = {"base": result.base, "commit": result.commit, "notes": result.notes}
@@ -99,7 +99,7 @@ def _code(text: str) -> str:
     return f"{fence} {line} {fence}" if "`" in line or not line else f"`{line}`"
 
 
-def _summary(result: Diff, sections: list[_Section], quote: Callable[[str], str]) -> str:
+def _summary(result: Diff, sections: list[_SkillSection], quote: Callable[[str], str]) -> str:
     is_named = result.commit and not result.commit.startswith(result.base)
     since = quote(result.base) + (f" ({result.commit[:7]})" if result.commit and is_named else "")
     if not sections:
@@ -115,10 +115,10 @@ def _summary(result: Diff, sections: list[_Section], quote: Callable[[str], str]
     return f"Since {since}, {counted(len(sections), 'skill')} {verb}: {', and '.join(flagged)}."
 
 
-def _sections(result: Diff) -> list[_Section]:
+def _sections(result: Diff) -> list[_SkillSection]:
     """Those that need a reviewer's eye come first, and last those that only the budget touches."""
     sections = [
-        _Section(name, path, _rows(list(changes)))
+        _SkillSection(name, path, _rows(list(changes)))
         for (path, name), changes in groupby(result.changes, key=lambda change: (change.path, change.name))
     ]
     return sorted(
@@ -130,21 +130,21 @@ def _sections(result: Diff) -> list[_Section]:
     )
 
 
-def _rows(changes: list[Change]) -> list[_Row]:
-    targets: dict[_Row, dict[str, None]] = {}
+def _rows(changes: list[SkillChange]) -> list[_ChangeRow]:
+    targets: dict[_ChangeRow, dict[str, None]] = {}
     for change in changes:
         flag = "widens" if change.widens else "stops loading" if change.stops_loading else ""
         before, after = _values(change)
-        row = _Row(flag, _LABELS.get(change.kind, change.kind), before, after, ())
+        row = _ChangeRow(flag, _LABELS.get(change.kind, change.kind), before, after, ())
         targets.setdefault(row, {}).update(dict.fromkeys(change.targets))
     rows = [row._replace(targets=tuple(ids)) for row, ids in targets.items()]
     return sorted(rows, key=lambda row: (row.label not in ("added", "removed", "moved"), not row.flag))
 
 
-def _values(change: Change) -> tuple[str | None, str | None]:
+def _values(change: SkillChange) -> tuple[str | None, str | None]:
     before, after = change.before, change.after
-    if isinstance(before, Cost) or isinstance(after, Cost):
-        costs = [one for one in (before, after) if isinstance(one, Cost)]
+    if isinstance(before, TokenCost) or isinstance(after, TokenCost):
+        costs = [one for one in (before, after) if isinstance(one, TokenCost)]
         turn, body = (
             " → ".join(dict.fromkeys(f"{n:,}" for n in sizes)) for sizes in zip(*costs, strict=True)
         )

@@ -11,7 +11,7 @@ from skill_lsp.resolver.config import Config
 from skill_lsp.resolver.layout import Layout
 from skill_lsp.resolver.mapper import Mapper
 from skill_lsp.resolver.workspace import Workspace
-from skill_lsp.review.contents import Contents, Part, Unread
+from skill_lsp.review.contents import Component, TreeContents, Unread
 from skill_lsp.review.file_types import is_markdown
 from skill_lsp.review.inspection import Inventory, inspect
 from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE
@@ -63,21 +63,23 @@ def _audit_in_place(paths: list[str], mapper: Mapper) -> list[Inventory]:
     # A config of our own takes the place of any that came with the files.
     layout = Layout(CachingDisk(), folders[:1], config=Config(), named=folders)
     workspace = Workspace(layout)
-    contents = Contents(workspace)
-    parts: list[Part] = []
+    contents = TreeContents(workspace)
+    components: list[Component] = []
     for top, folder in zip(tops, folders, strict=True):
         if top == folder:
-            parts += contents.parts_in(top)
+            components += contents.components_in(top)
         else:
-            parts.append(Part("skill", folder, contents.skill_at(top) or contents.as_skill(top)))
-    parts += map(contents.hooks_alone, _plugins_around(parts, tops))
-    by_key = {f"{part.kind} {part.path}": part for part in parts}
+            components.append(Component("skill", folder, contents.skill_at(top) or contents.as_skill(top)))
+    components += map(contents.hooks_alone, _plugins_around(components, tops))
+    by_key = {f"{component.kind} {component.path}": component for component in components}
     return list(mapper(lambda key: inspect(workspace, by_key[key]), list(by_key)))
 
 
-def _plugins_around(parts: Iterable[Part], tops: list[str]) -> list[str]:
+def _plugins_around(components: Iterable[Component], tops: list[str]) -> list[str]:
     """Installing a skill that is part of a plugin brings that plugin's hooks."""
-    candidates = (found for part in parts if part.skill for found in part.skill.candidates)
+    candidates = (
+        found for component in components if component.skill for found in component.skill.candidates
+    )
     folders = {found.root.plugin.folder for found in candidates if found.root.plugin}
     return sorted(folder for folder in folders if not any(is_within(folder, top) for top in tops))
 

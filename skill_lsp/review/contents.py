@@ -18,7 +18,7 @@ from skill_lsp.targets.environment import strings
 from skill_lsp.targets.registry import STANDARD
 
 # folder: what is in neither a skill nor a plugin.
-PartKind = Literal["skill", "plugin", "folder"]
+ComponentKind = Literal["skill", "plugin", "folder"]
 
 # The rest of a `.git` folder, such as its hooks, is read. Its config may hold the user's own token.
 _GIT_RECORDS = frozenset("objects refs logs modules worktrees lfs index packed-refs config".split())
@@ -29,10 +29,10 @@ class Unread(NamedTuple):
     reason: str
 
 
-class Part:
+class Component:
     """A skill, a plugin without its skills, or the rest."""
 
-    def __init__(self, kind: PartKind, folder: str, skill: SkillFile | None = None) -> None:
+    def __init__(self, kind: ComponentKind, folder: str, skill: SkillFile | None = None) -> None:
         self.kind = kind
         self.folder = folder
         self.skill = skill
@@ -46,19 +46,19 @@ class Part:
         self.followed: set[str] = set()
 
 
-class Contents:
+class TreeContents:
     def __init__(self, workspace: Workspace, left_out: Collection[str] = ()) -> None:
         self._left_out = left_out
         self._workspace = workspace
         self._disk = workspace.disk
 
-    def parts_in(self, top: str, bounds: str | None = None) -> list[Part]:
+    def components_in(self, top: str, bounds: str | None = None) -> list[Component]:
         """The first is the rest. Links are followed within `bounds`, which by default is `top`."""
-        parts = [Part("folder", top)]
-        pending = [(top, parts[0], self._disk.real(bounds or top))]
+        components = [Component("folder", top)]
+        pending = [(top, components[0], self._disk.real(bounds or top))]
         while pending:
             folder, owner, limit = pending.pop()
-            owner = self._take_files(folder, owner, limit, parts)
+            owner = self._take_files(folder, owner, limit, components)
             listing = self._disk.listing(folder)
             for name in reversed(listing.folders):
                 path = f"{folder}/{name}"
@@ -70,33 +70,33 @@ class Contents:
                     pending.append((path, owner, limit))
                 elif inner_limit := self._follow(path, owner, limit):
                     pending.append((path, owner, inner_limit))
-        for part in parts:
-            if part.kind == "plugin" or (part is parts[0] and not self._is_plugin(top)):
-                part.files_of_hooks = self._files_of_hooks(part.folder, part.files)
-        return parts
+        for component in components:
+            if component.kind == "plugin" or (component is components[0] and not self._is_plugin(top)):
+                component.files_of_hooks = self._files_of_hooks(component.folder, component.files)
+        return components
 
-    def part_of(self, skill: SkillFile) -> Part:
+    def component_of(self, skill: SkillFile) -> Component:
         """One skill, whose links may lead anywhere in its project."""
         candidate = skill.candidates[0]
         # Behind a link to the file alone, the other files are beside the real one.
         folder = parent(skill.real) if name_of(skill.real) == SKILL_FILE else candidate.folder
-        part = Part("skill", folder, skill)
+        component = Component("skill", folder, skill)
         if not candidate.is_flat:
             is_inside = is_within(self._disk.real(folder), skill.context.project)
-            parts = self.parts_in(folder, skill.context.project if is_inside else None)
-            own = next((one for one in parts if one.skill and one.folder == folder), parts[0])
-            part.files, part.links_out, part.unread = own.files, own.links_out, own.unread
-        return part
+            components = self.components_in(folder, skill.context.project if is_inside else None)
+            own = next((one for one in components if one.skill and one.folder == folder), components[0])
+            component.files, component.links_out, component.unread = own.files, own.links_out, own.unread
+        return component
 
-    def hooks_alone(self, folder: str) -> Part:
+    def hooks_alone(self, folder: str) -> Component:
         """The hooks of a plugin or a project, with those of its files that they name."""
-        part = Part("plugin" if self._is_plugin(folder) else "folder", folder)
-        part.files_of_hooks = self._files_of_hooks(folder, ())
-        for path in part.files_of_hooks:
+        component = Component("plugin" if self._is_plugin(folder) else "folder", folder)
+        component.files_of_hooks = self._files_of_hooks(folder, ())
+        for path in component.files_of_hooks:
             named = re.findall(r"\$\{?\w+\}?(?:\\\")?/([\w./-]+)", self._disk.read(path).text)
-            part.files += self._existing(folder, named)
-        part.files = list(dict.fromkeys(part.files))
-        return part
+            component.files += self._existing(folder, named)
+        component.files = list(dict.fromkeys(component.files))
+        return component
 
     def _is_plugin(self, folder: str) -> bool:
         self._workspace.layout.at(folder)
@@ -125,12 +125,14 @@ class Contents:
             if is_within(path, folder) and name_of(path) in self._disk.listing(parent(path)).files
         ]
 
-    def _take_files(self, folder: str, owner: Part, limit: str, parts: list[Part]) -> Part:
-        """Returns the part that the folder belongs to."""
+    def _take_files(
+        self, folder: str, owner: Component, limit: str, components: list[Component]
+    ) -> Component:
+        """Returns the component that the folder belongs to."""
         listing, layout = self._disk.listing(folder), self._workspace.layout
         may_have_commands = bool(layout.at(folder).enclosing_roots)
         if self._is_plugin(folder):
-            parts.append(owner := Part("plugin", folder))
+            components.append(owner := Component("plugin", folder))
         paths = []
         for name in listing.files:
             path = f"{folder}/{name}"
@@ -145,8 +147,8 @@ class Contents:
                 paths.append(path)
                 continue
             if (is_named_as_skill or may_have_commands) and (skill := self.skill_at(path)):
-                parts.append(Part("skill", folder, skill))
-                owner = parts[-1] if is_named_as_skill else owner
+                components.append(Component("skill", folder, skill))
+                owner = components[-1] if is_named_as_skill else owner
             else:
                 paths.append(path)
         for path in paths:
@@ -163,7 +165,7 @@ class Contents:
             owner.unread.append(Unread(folder, f"a folder that cannot be listed ({listing.error})"))
         return owner
 
-    def _follow(self, link: str, owner: Part, limit: str) -> str | None:
+    def _follow(self, link: str, owner: Component, limit: str) -> str | None:
         """The bounds behind a link to a folder, if it is to be entered."""
         real = self._disk.real(link)
         if real in owner.followed or is_within(self._disk.real(parent(link)), real):

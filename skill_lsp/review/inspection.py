@@ -18,7 +18,7 @@ from skill_lsp.resolver.workspace import Workspace
 from skill_lsp.review.capabilities import unasked
 from skill_lsp.review.capabilities.capability import CAPABILITY_KINDS, Capability
 from skill_lsp.review.capabilities.reach import reach_of_program, reach_of_text
-from skill_lsp.review.contents import Part, PartKind, Unread
+from skill_lsp.review.contents import Component, ComponentKind, Unread
 from skill_lsp.review.file_types import COMPILED, binary_type, is_markdown, is_script
 from skill_lsp.targets.registry import STANDARD
 from skill_lsp.text.faults import FILE_START, Fault, FaultKind
@@ -31,38 +31,38 @@ class Inventory(NamedTuple):
     name: str
     # A skill's file, or else the folder.
     path: str
-    kind: PartKind
+    kind: ComponentKind
     capabilities: list[Capability]
     findings: list[Finding]
     unread: list[Unread]
     files_read: int
 
 
-def inspect(workspace: Workspace, part: Part) -> Inventory:
-    return _Inspection(workspace, part).run()
+def inspect(workspace: Workspace, component: Component) -> Inventory:
+    return _Inspection(workspace, component).run()
 
 
 class _Inspection:
-    def __init__(self, workspace: Workspace, part: Part) -> None:
+    def __init__(self, workspace: Workspace, component: Component) -> None:
         self._layout = workspace.layout
         self._disk = workspace.disk
-        self._part = part
-        self._name = name_of(part.folder)
+        self._component = component
+        self._name = name_of(component.folder)
         self._rules = active_rules(_ONLY_RISKS)
-        file = part.skill or workspace.file_read_by(part.path, ())
+        file = component.skill or workspace.file_read_by(component.path, ())
         self._target = file.assignments[0].target if file.assignments else STANDARD
-        self._subject = Subject(file, Document(part.path, ""), [])
+        self._subject = Subject(file, Document(component.path, ""), [])
         self._capabilities: list[Capability] = []
         self._findings: list[Finding] = []
-        self._unread = list(part.unread)
+        self._unread = list(component.unread)
         self._files_read = 0
 
     def run(self) -> Inventory:
-        part = self._part
-        actions = self._read_skill() if part.skill else self._read_hooks()
-        for path in part.files:
+        component = self._component
+        actions = self._read_skill() if component.skill else self._read_hooks()
+        for path in component.files:
             self._read_file(path)
-        for path in part.links_out:
+        for path in component.links_out:
             fault = link_leaves_project(self._disk.real(path)).fault
             cause = fault.cause.replace("not one of the project's files", "outside what is audited")
             self._skip(path, "a link that leads out", fault._replace(cause=cause, remedy=""))
@@ -70,11 +70,16 @@ class _Inspection:
         self._read_commands(actions)
         capabilities = sorted(
             dict.fromkeys(self._capabilities),
-            key=lambda one: (CAPABILITY_KINDS.index(one.kind), one.path != part.path, one.path, one.line),
+            key=lambda one: (
+                CAPABILITY_KINDS.index(one.kind),
+                one.path != component.path,
+                one.path,
+                one.line,
+            ),
         )
         findings = sorted(self._findings, key=lambda finding: (finding.path, finding.span))
         return Inventory(
-            self._name, part.path, part.kind, capabilities, findings, self._unread, self._files_read
+            self._name, component.path, component.kind, capabilities, findings, self._unread, self._files_read
         )
 
     def _read_skill(self) -> list[unasked.Action]:
@@ -98,12 +103,12 @@ class _Inspection:
         return list(unasked.actions_of_skill(skills))
 
     def _read_hooks(self) -> list[unasked.Action]:
-        folder = self._part.folder
-        if self._part.kind == "plugin":
+        folder = self._component.folder
+        if self._component.kind == "plugin":
             names = (plugin.name for _, plugin in self._layout.publications.plugins_at(folder))
             self._name = next(filter(None, names), self._name)
         actions = list(unasked.actions_of_entries(folder, self._layout))
-        for path in self._part.files_of_hooks:
+        for path in self._component.files_of_hooks:
             document = self._disk.read(path)
             if not document.unreadable and json_in(document).header is None:
                 self._unread.append(Unread(path, "JSON that cannot be parsed, so no hook in it is listed"))
@@ -111,7 +116,7 @@ class _Inspection:
         return actions
 
     def _read_file(self, path: str) -> None:
-        relative = shown(path, self._part.folder)
+        relative = shown(path, self._component.folder)
         try:
             data = self._disk.read_bytes(path)
         except Unreadable as error:
@@ -163,7 +168,7 @@ class _Inspection:
     def _skip(self, path: str, reason: str, fault: Fault | None) -> None:
         self._unread.append(Unread(path, reason))
         if fault:
-            document = self._subject.document if path == self._part.path else Document(path, "")
+            document = self._subject.document if path == self._component.path else Document(path, "")
             self._report(document, reported([fault._replace(span=FILE_START).costing("alters")]))
 
     def _report(self, document: Document, problems: list[Reported]) -> None:

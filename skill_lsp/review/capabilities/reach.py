@@ -17,7 +17,7 @@ from skill_lsp.text.edits import Span
 _Found = tuple[CapabilityKind, str, int]
 
 _HOST = r"(?:[A-Za-z0-9-]{1,63}+\.){1,8}(?:[A-Za-z]{2,24}|\d{1,3})(?![\w-])"
-# Part of a host may come from a variable.
+# Component of a host may come from a variable.
 _IN_ADDRESS = one_of("://") + r"""(?:[^\s/@"'`]{1,200}@)?((?:\$?\{\w+\}|\$?[\w.-]){1,253}+|\[[\da-f:]+\])"""
 _SCHEME = r"(?i)(?:https?|wss?|s?ftp|ssh|git|tcp)\Z"
 _NETWORK_COMMAND = r"\b" + (

@@ -12,7 +12,7 @@ ChangeKind = (
 )
 
 
-class Cost(NamedTuple):
+class TokenCost(NamedTuple):
     """Both are estimates."""
 
     tokens: int
@@ -21,27 +21,29 @@ class Cost(NamedTuple):
 
 class Difference(NamedTuple):
     kind: ChangeKind
-    before: str | Cost | None
-    after: str | Cost | None
+    before: str | TokenCost | None
+    after: str | TokenCost | None
     # The skill can do more than before, or do it with less asking.
     widens: bool = False
     stops_loading: bool = False
 
 
-class Change(NamedTuple):
+class SkillChange(NamedTuple):
     name: str
     path: str
     kind: ChangeKind
     targets: tuple[str, ...]
-    before: str | Cost | None
-    after: str | Cost | None
+    before: str | TokenCost | None
+    after: str | TokenCost | None
     widens: bool
     stops_loading: bool
 
 
-def merged(name: str, path: str, differences: Iterable[tuple[Difference, Iterable[str]]]) -> list[Change]:
+def merged(
+    name: str, path: str, differences: Iterable[tuple[Difference, Iterable[str]]]
+) -> list[SkillChange]:
     """Each difference comes with the targets that have it."""
     targets: dict[Difference, dict[str, None]] = {}
     for difference, ids in differences:
         targets.setdefault(difference, {}).update(dict.fromkeys(ids))
-    return [Change(name, path, one.kind, tuple(ids), *one[1:]) for one, ids in targets.items()]
+    return [SkillChange(name, path, one.kind, tuple(ids), *one[1:]) for one, ids in targets.items()]

@@ -14,11 +14,11 @@ from skill_lsp.resolver.config import Config
 from skill_lsp.resolver.mapper import Mapper
 from skill_lsp.resolver.workspace import SkillFile
 from skill_lsp.review.changes import abilities
-from skill_lsp.review.changes.change import Change, merged
+from skill_lsp.review.changes.change import SkillChange, merged
 from skill_lsp.review.changes.one_skill import Version, changes_to
 from skill_lsp.review.changes.pairing import paired_skills
 from skill_lsp.review.changes.side import Loaded, Side
-from skill_lsp.review.contents import Contents
+from skill_lsp.review.contents import TreeContents
 from skill_lsp.review.inspection import inspect
 from skill_lsp.targets.registry import STANDARD, targets_named
 from skill_lsp.targets.target import Target
@@ -31,7 +31,7 @@ class Diff(NamedTuple):
     commit: str | None
     # The top of the repository.
     top: str
-    changes: list[Change]
+    changes: list[SkillChange]
     # What the reader should know of how the comparison was made.
     notes: list[str]
 
@@ -76,9 +76,9 @@ class _Comparison:
             self.notes.append("skill-lsp's own config changed, so it was not applied to either side.")
             sides = [Side(disk, top, targets, Config()) for disk in (self._earlier, working)]
         self._before, self._after = sides
-        self._contents = [Contents(side.workspace, ignored) for side in sides]
+        self._contents = [TreeContents(side.workspace, ignored) for side in sides]
 
-    def changes(self, mapper: Mapper) -> list[Change]:
+    def changes(self, mapper: Mapper) -> list[SkillChange]:
         reals = list(dict.fromkeys([*self._after.files, *self._before.files]))
         unedited = set()
         for real, (old, new, is_same) in zip(reals, mapper(self._load, reals), strict=True):
@@ -99,7 +99,7 @@ class _Comparison:
         old, new = (side.load(real) if real in side.files else None for side in (self._before, self._after))
         return old, new, bool(old and new) and self._earlier.is_unchanged(_extent(self._after.files[real]))
 
-    def _of_hooks(self) -> Iterator[Change]:
+    def _of_hooks(self) -> Iterator[SkillChange]:
         """Those of plugins and of the project, which belong to no one skill."""
         for folder in {self._top, *self._before.plugin_folders, *self._after.plugin_folders}:
             old, new = (

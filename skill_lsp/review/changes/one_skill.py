@@ -7,10 +7,10 @@ from skill_lsp.files.paths import shown
 from skill_lsp.resolver.workspace import SkillFile
 from skill_lsp.review.capabilities.capability import Capability
 from skill_lsp.review.changes import abilities
-from skill_lsp.review.changes.change import Change, Cost, Difference, merged
+from skill_lsp.review.changes.change import Difference, SkillChange, TokenCost, merged
 from skill_lsp.review.changes.loading import NOT_FOUND, differences_in_loading, lack_of_room, status_of
 from skill_lsp.review.changes.side import Side, Standing
-from skill_lsp.review.contents import Contents
+from skill_lsp.review.contents import TreeContents
 from skill_lsp.review.inspection import Inventory, inspect
 from skill_lsp.targets.registry import audience_of
 from skill_lsp.targets.target import Target
@@ -22,7 +22,7 @@ _ForTargets = Iterator[tuple[Difference, Iterable[str]]]
 class Version:
     """A skill on one side, where it need not exist."""
 
-    def __init__(self, side: Side, file: SkillFile | None, contents: Contents) -> None:
+    def __init__(self, side: Side, file: SkillFile | None, contents: TreeContents) -> None:
         self.side = side
         self.file = file
         self._contents = contents
@@ -30,7 +30,7 @@ class Version:
 
     @cached_property
     def inventory(self) -> Inventory | None:
-        return self.file and inspect(self.side.workspace, self._contents.part_of(self.file))
+        return self.file and inspect(self.side.workspace, self._contents.component_of(self.file))
 
     @property
     def capabilities(self) -> list[Capability]:
@@ -54,17 +54,17 @@ class Version:
         assignment = self.standings[target].assignment
         return target.tools.withheld_by(assignment.skill_set.load(assignment.candidate))
 
-    def cost(self, target: Target) -> Cost | None:
+    def cost(self, target: Target) -> TokenCost | None:
         standing = self.standings.get(target)
         if standing is None or not standing.loads:
             return None
         skill = standing.assignment.skill_set.load(standing.assignment.candidate)
         # So that line ends and padding make no difference.
         texts = ((standing.line and standing.line.text) or "", skill.body_text)
-        return Cost(*(estimated_tokens(" ".join(text.split())) for text in texts))
+        return TokenCost(*(estimated_tokens(" ".join(text.split())) for text in texts))
 
 
-def changes_to(before: Version, after: Version, top: str, *, is_edited: bool) -> list[Change]:
+def changes_to(before: Version, after: Version, top: str, *, is_edited: bool) -> list[SkillChange]:
     """`is_edited` is false if none of the skill's own files differ."""
     file, standing = after.file or before.file, after.main or before.main
     if file is None or standing is None:

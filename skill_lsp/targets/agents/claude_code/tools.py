@@ -63,7 +63,7 @@ class ClaudeCodeTools(Tools):
     withholding_fields = ("disallowed-tools", "disallowedTools")
 
     def covers(self, rule: str, other: str) -> bool:
-        from skill_lsp.targets.agents.claude_code.shell.rules import covers_specifier
+        from skill_lsp.targets.agents.claude_code.specifiers import covers_specifier
 
         return super().covers(rule, other) or covers_specifier(rule, other)
 
