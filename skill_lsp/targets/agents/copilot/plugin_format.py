@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 
 from skill_lsp.document.json.reader import json_in
-from skill_lsp.files.paths import joined, parent, shown
+from skill_lsp.files.paths import is_within, joined, parent, shown
 from skill_lsp.targets.agents.copilot.plugins import COMMANDS, MANIFESTS, SKILLS
 from skill_lsp.targets.discovery.roots import SKILL_FILE, Walk
 from skill_lsp.targets.environment import Environment, setting, strings
 from skill_lsp.targets.plugins.format import MarketplaceFormat
 from skill_lsp.targets.plugins.manifest import REFUSES_MARKETPLACE, Manifest, ManifestKind
-from skill_lsp.targets.plugins.marketplace import Marketplace, PluginEntry
+from skill_lsp.targets.plugins.marketplace import REFUSES_ENTRY, Marketplace, PluginEntry
+from skill_lsp.targets.plugins.paths import outside
 from skill_lsp.targets.plugins.plugin import LoadedPlugin
 from skill_lsp.targets.plugins.portable import is_portable, read_portable
 from skill_lsp.text.faults import FaultKind
@@ -49,8 +50,12 @@ class CopilotPlugins(MarketplaceFormat):
         if fault := entry.incomplete_source():
             marketplace.refuse(fault, REFUSES_MARKETPLACE)
         if isinstance(source.value, str):
-            base = joined(marketplace.folder, marketplace.manifest["metadata"]["pluginRoot"].text)
-            entry.place(source, base, env.disk)
+            root = marketplace.manifest["metadata"]["pluginRoot"]
+            entry.place(source, joined(marketplace.folder, root.text), env.disk)
+            if root.text == "./" and entry.folder == marketplace.folder:
+                cause = "`pluginRoot` and `source` join as `.//`, which counts as outside the marketplace"
+                fault = source.fault(FaultKind.BROKEN_PLUGIN_PATH, cause, "Remove `pluginRoot`.")
+                entry.refuse(fault, REFUSES_ENTRY)
 
     def load(self, folder: str, env: Environment, entry: PluginEntry | None = None) -> LoadedPlugin:
         plugin = LoadedPlugin(folder, env, entry)
@@ -103,11 +108,18 @@ def _add(plugin: LoadedPlugin, declared: Manifest | None, walk: Walk, usual: str
         plugin.add_root(usual, walk)
     else:
         plugin.replacements[walk.kind] = declared
-    if faults := [one.fault for one in declared.problems if one.fault.kind is not FaultKind.MISSPELT_FIELD]:
+    paths = [*declared.strings(), *declared["paths"].strings()]
+    faults = [one.fault for one in declared.problems if one.fault.kind is not FaultKind.MISSPELT_FIELD]
+    faults += [
+        outside(written, "plugin", plugin.folder, plugin.env.disk)
+        for written in paths
+        if not is_within(joined(plugin.folder, written.text), plugin.folder)
+    ]
+    if faults:
         for fault in faults:
             plugin.lose(fault, f"load none of the plugin's {walk.kind}s")
         return
-    for written in (*declared.strings(), *declared["paths"].strings()):
+    for written in paths:
         path = joined(plugin.folder, written.text)
         if walk.kind == "command" and plugin.kind_at(path) == "file":
             plugin.add_file(path, walk)
