@@ -124,11 +124,11 @@ class Project:
 def _merged(own: list[Entry], installed: list[Entry]) -> list[Entry]:
     """Each file once, but once for each plugin that ships it. An entry that loads comes before another."""
     reals = {entry.candidate.real for entry in installed}
-    shipped = {entry.candidate.real for entry in active(own) if entry.plugin_name}
+    loaded = {entry.candidate.real for entry in active(own)}
     kept: dict[tuple[str, str], Entry] = {}
     for entry in own:
         real = entry.candidate.real
-        if real not in reals and (entry.status == "active" or real not in shipped):
+        if real not in reals and (entry.status == "active" or real not in loaded):
             kept[real, entry.plugin_name] = entry
     return [*kept.values(), *installed]
 

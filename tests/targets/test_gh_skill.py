@@ -43,3 +43,9 @@ def test_an_agents_own_skills_matter_only_if_there_is_nothing_else_to_publish(bo
 def test_a_sample_that_it_finds_stops_it_too(box, folder):
     box.write({PATH: sample(), f"{folder}/SKILL.md": sample(name="my-skill")})
     assert box.spots(*TARGET) == [("name-folder-mismatch", "error", "my-skill")]
+
+
+def test_a_link_elsewhere_does_not_hide_the_published_file(box):
+    box.write({PATH: sample(), "tools/own/swell/SKILL.md": sample(name="swell")})
+    box.write({"tools/own/tide-table/SKILL.md": {"symlink": f"../../../{PATH}"}})
+    assert [s["name"] for s in box.listed("gh-skill") if s["status"] == "active"] == ["tide-table"]
