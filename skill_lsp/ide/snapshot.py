@@ -53,6 +53,8 @@ class Snapshot:
         with self.disk.reading_for(LAYOUT):
             layout = fresh_layout(inputs.folders, self.disk)
         self.workspace = Workspace(layout, inputs.targets, "chosen in the editor's settings")
+        if isinstance(self.disk, PartialDisk):
+            self.workspace.partly_listed = self.disk.trimmed
         self.checker = Checker(self.workspace)
         self.results = Results(self.workspace)
         self._baselines = Baselines(self.disk)
@@ -110,8 +112,12 @@ class Snapshot:
             return None
         for real in {*stale, *map(self.disk.real, changed)}:
             self.results.neighbours.forget(real)
+        names = self._names_of(stale)
         for real in stale:
             files |= self._examine(self.checker.files[real])
+        if names != self._names_of(stale):
+            for real in self._with_unknown_skills() - stale:
+                files |= self._examine(self.checker.files[real])
         files.update(self.disk.real(path) for path in changed if path in self.disk.stamps)
         waiting = sum(self.checker.cross_checks[skill_set].size for skill_set in self.checker.unsettled)
         if waiting <= _MAX_ENTRIES_AT_ONCE:
@@ -175,6 +181,18 @@ class Snapshot:
             finding: reporters.get(finding)
             for baseline, findings in by_baseline.items()
             for finding in self._baselines.unaccepted(baseline, list(findings))
+        }
+
+    def _names_of(self, skills: Iterable[str]) -> set[tuple[str, str]]:
+        reports = ((real, self.checker.reports.get(real)) for real in skills)
+        return {(real, one.name) for real, report in reports if report for one in report.summaries if one}
+
+    def _with_unknown_skills(self) -> set[str]:
+        """A new name in any skill may be the one that these files lack."""
+        return {
+            real
+            for real, report in self.checker.reports.items()
+            if any(finding.rule == "unknown-skill" for finding in report.findings)
         }
 
     def _take_events(self, events: Collection[str]) -> set[str] | None:

@@ -10,6 +10,7 @@ from skill_lsp.lint.resource_kinds import ResourceKind
 from skill_lsp.lint.rule import (
     CatalogCheck,
     FileCheck,
+    NameCheck,
     Needs,
     Resource,
     ResourceCheck,
@@ -61,6 +62,7 @@ class ActiveRules:
     def __init__(self, levels: Mapping[str, str]) -> None:
         self._rules = [rule for rule in RULES.values() if is_on(rule.id, levels)]
         self.of_catalog = self._checks(CatalogCheck)
+        self.of_names = self._checks(NameCheck)
         self.of_unknown_keys = self._checks(UnknownKeysCheck)
         # By the kind of value that they check.
         self.of_value: dict[ValueKind, dict[str, ValueCheck]] = {}

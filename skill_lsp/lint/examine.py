@@ -10,9 +10,10 @@ from skill_lsp.lint.analyses.unknown_keys import likely_readers, readers_of
 from skill_lsp.lint.finding import Finding, FindingBuilder, without_snippet
 from skill_lsp.lint.registry import Reported, reported
 from skill_lsp.lint.resources import check_resources
-from skill_lsp.lint.rule import Subject
+from skill_lsp.lint.rule import Referrer, Subject
 from skill_lsp.lint.suppression import Suppression, find_comments
 from skill_lsp.resolver.load import is_meant_as_skill, load
+from skill_lsp.resolver.references.scope import scope_of_skill, scope_of_subagent
 from skill_lsp.resolver.roles import Guess
 from skill_lsp.resolver.workspace import Assignment, SkillFile, Workspace
 from skill_lsp.targets.catalog.entry import Summary
@@ -47,6 +48,8 @@ class Report(NamedTuple):
 
 def examine(workspace: Workspace, file: SkillFile, drafts: Mapping[str, Document] | None = None) -> Report:
     """`drafts` has, by real path, texts to use in place of the skill's saved files."""
+    if file.subagent_of:
+        return _examine_subagent(workspace, file, drafts)
     if file.readers:
         return _examine_config(workspace, file, drafts)
     document = (drafts and drafts.get(file.real)) or workspace.disk.read(file.path)
@@ -79,6 +82,12 @@ def examine(workspace: Workspace, file: SkillFile, drafts: Mapping[str, Document
             # An agent that decodes the file in its own way has other text.
             own_checks = checks if skill.document is document else rules.for_file(skill.document)
             problems += _check_skill(skill, rules, own_checks, file)
+            if (
+                assignment.is_chosen
+                and not skill.rejection
+                and (scope := scope_of_skill(workspace, assignment))
+            ):
+                problems += _run(rules.of_names, Referrer(skill.document, scope, skill))
         if problems:
             _add(builder, assignment, skill, problems, is_sample=is_sample)
     if found and not document.unreadable:
@@ -131,6 +140,16 @@ def _excusing_tool_settings(skill: Skill, problem: Problem) -> Problem:
                 remedy = "The specification allows only text here, but a tool may need this."
                 return fault._replace(remedy=remedy, fix=None).costing("harmless")
     return problem
+
+
+def _examine_subagent(workspace: Workspace, file: SkillFile, drafts: Mapping[str, Document] | None) -> Report:
+    """Only the skills that it names are checked."""
+    document = (drafts and drafts.get(file.real)) or workspace.disk.read(file.path)
+    builder = FindingBuilder(document, file.context.config, workspace.disk.read)
+    if scope := scope_of_subagent(workspace, file):
+        problems = _run(active_rules(file.settings.levels).of_names, Referrer(document, scope))
+        builder.add(problems, file.readers[0], file.path, is_sample=workspace.layout.is_sample(file.path))
+    return Report(builder.findings(), find_comments(document), {}, [])
 
 
 def _examine_config(workspace: Workspace, file: SkillFile, drafts: Mapping[str, Document] | None) -> Report:

@@ -7,6 +7,7 @@ from skill_lsp.document.source import Document
 from skill_lsp.lint.example import Example
 from skill_lsp.lint.resource_kinds import ResourceKind
 from skill_lsp.resolver.catalog import Catalog
+from skill_lsp.resolver.references.scope import NameScope
 from skill_lsp.resolver.workspace import SkillFile
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.loading.decode import FieldValue
@@ -50,6 +51,15 @@ class Resource(NamedTuple):
     owner: Subject
 
 
+class Referrer(NamedTuple):
+    """A skill or a subagent, and what the names in it can stand for."""
+
+    document: Document
+    scope: NameScope
+    # None for a subagent.
+    skill: Skill | None = None
+
+
 class FileCheck(NamedTuple):
     """Runs once for a file, whatever its targets."""
 
@@ -90,6 +100,12 @@ class ValueCheck(NamedTuple):
     syntax: ValueKind
 
 
+class NameCheck(NamedTuple):
+    """Runs for each subagent's file, and for each skill of a chosen target that has subagents."""
+
+    run: Callable[[Referrer], Iterable[Problem]]
+
+
 class CatalogCheck(NamedTuple):
     """Runs once for all the skills that an agent sees together, and says which has each problem."""
 
@@ -103,7 +119,16 @@ class Rule(NamedTuple):
     # A line that sums it up, a blank line, and the rest.
     manual: str
     example: Example
-    check: FileCheck | ResourceCheck | SkillCheck | UnknownKeysCheck | ValueCheck | CatalogCheck | None = None
+    check: (
+        FileCheck
+        | ResourceCheck
+        | SkillCheck
+        | UnknownKeysCheck
+        | ValueCheck
+        | NameCheck
+        | CatalogCheck
+        | None
+    ) = None
     # The faults that are found elsewhere, as in loading, and reported under this rule.
     reports: FaultKind | None = None
     is_opt_in: bool = False

@@ -101,5 +101,6 @@ class Catalog:
         """Resolve one turn. Inline shell runs only with `execute`, for `timeout` seconds a command."""
         turn = Turn(self.target, message, self.env, self.load, grants)
         self.target.respond(turn, self.entries)
+        self.target.bring_in(turn, self.entries)
         resolve_inline_shell(turn, self.target, timeout if execute else None)
         return turn

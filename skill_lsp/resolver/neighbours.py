@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from typing import NamedTuple
 
 from skill_lsp.document.frontmatter.fences import OWN_LINES, opening_text
+from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import name_of
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.skill_set import SkillSet
-from skill_lsp.resolver.workspace import Workspace
 from skill_lsp.targets.catalog.entry import Entry, Summary
 from skill_lsp.targets.catalog.precedence import folded
 from skill_lsp.targets.discovery.roots import Candidate
@@ -32,8 +32,10 @@ def _names_among(keys: set[Hashable]) -> set[str]:
 class Neighbours:
     """Files are known by their real paths. What is read of one is kept until it is forgotten."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, disk: Disk, is_excluded: Callable[[str], bool]) -> None:
+        self._disk = disk
+        self._is_excluded = is_excluded
+        self._by_path_name: dict[SkillSet, dict[str, list[Candidate]]] = {}
         self._naming_texts: dict[str, dict[str, str]] = {}
         self._summaries: dict[SkillSet, dict[str, Summary | None]] = {}
         # For each skill set, the group around the last skill that was asked about.
@@ -49,11 +51,32 @@ class Neighbours:
         skill.target.arrange(entries, env)
         return Catalog(skill.target, env, entries)
 
+    def at_paths_named(self, name: str, skill_set: SkillSet) -> list[Entry]:
+        """The skills whose folder or file has this name. No other file is read."""
+        if skill_set not in self._by_path_name:
+            by_name = self._by_path_name[skill_set] = {}
+            for candidate in skill_set.candidates.values():
+                by_name.setdefault(candidate.default_name, []).append(candidate)
+        return self._arranged(self._by_path_name[skill_set].get(name, ()), skill_set)
+
+    def with_words(self, words: Collection[str], skill_set: SkillSet) -> list[Entry]:
+        """The skills with one of the words in their path or header, highest rank first."""
+        pattern = re.compile("|".join(re.escape(folded(word)) for word in words))
+        candidates = skill_set.candidates.values()
+        return self._arranged([one for one in candidates if pattern.search(self.naming_text(one))], skill_set)
+
+    def _arranged(self, candidates: Iterable[Candidate], skill_set: SkillSet) -> list[Entry]:
+        def summarise(candidate: Candidate) -> Summary | None:
+            self._disk.depend_on(candidate.path)
+            return self._summary_of(candidate, skill_set)
+
+        return Catalog.arranged(skill_set, candidates, summarise).entries
+
     def naming_text(self, candidate: Candidate) -> str:
         """The end of its path and its header, folded. They hold any name that an agent could give it."""
         by_path = self._naming_texts.setdefault(candidate.real, {})
         if candidate.path not in by_path:
-            document = self._workspace.disk.read(candidate.path)
+            document = self._disk.read(candidate.path)
             split = document.split(OWN_LINES)
             header = split.header.of(document.text) if split else opening_text(document.text)
             fields = re.sub(r"(?m)^description:.*", "", header)
@@ -114,6 +137,6 @@ class Neighbours:
     def _summary_of(self, candidate: Candidate, skill_set: SkillSet) -> Summary | None:
         summaries = self._summaries.setdefault(skill_set, {})
         if candidate.real not in summaries:
-            is_left_out = candidate.root.scope == "loose" and self._workspace.is_excluded(candidate.path)
+            is_left_out = candidate.root.scope == "loose" and self._is_excluded(candidate.path)
             summaries[candidate.real] = None if is_left_out else skill_set.summarise(candidate)
         return summaries[candidate.real]

@@ -30,10 +30,12 @@ class Preview(NamedTuple):
 class _TrialCatalog(Catalog):
     """Uses the skill that is already loaded, and has its command even where that waits on a condition."""
 
-    def __init__(self, result: TargetResult) -> None:
+    def __init__(self, result: TargetResult, arguments: str) -> None:
         self.own = copy(result.entry)
         self.own.condition = None
         entries = [self.own if entry is result.entry else entry for entry in result.catalog.entries]
+        present = {entry.candidate.real for entry in entries}
+        entries += [entry for entry in result.brought_in(arguments) if entry.candidate.real not in present]
         super().__init__(result.target, result.catalog.env, entries)
         self._skill = result.skill
 
@@ -43,8 +45,8 @@ class _TrialCatalog(Catalog):
 
 def preview(result: TargetResult, arguments: str | None = None) -> Preview:
     """Call the skill through the same code as `run`. With no `arguments`, samples are used."""
-    catalog, entry = _TrialCatalog(result), result.entry
     arguments = sample_arguments(result.skill) if arguments is None else arguments
+    catalog, entry = _TrialCatalog(result, arguments), result.entry
     message = result.command and f"{result.command} {arguments}".rstrip()
     if message:
         turn = catalog.run(message)
@@ -53,6 +55,7 @@ def preview(result: TargetResult, arguments: str | None = None) -> Preview:
         turn.notes += [f"{entry.reason}."] if entry.reason else []
         if entry.status == "active" and entry.is_model_invocable and isinstance(result.target, Agent):
             turn.activate(catalog.own, "model")
+            result.target.bring_in(turn, catalog.entries)
             resolve_inline_shell(turn, result.target, None)
     turn.notes += [f"{entry.condition}."] if entry.condition else []
     segments = next((active.segments for active in turn.skills if active.skill is result.skill), [])

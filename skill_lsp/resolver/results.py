@@ -5,7 +5,6 @@ from typing import Any, Literal
 
 from skill_lsp.document.source import Document
 from skill_lsp.resolver.catalog import Catalog
-from skill_lsp.resolver.neighbours import Neighbours
 from skill_lsp.resolver.new_skill_roots import roots_for_new_skill
 from skill_lsp.resolver.workspace import Assignment, SkillFile, Workspace
 from skill_lsp.targets.agent import Agent
@@ -41,6 +40,11 @@ class TargetResult:
             project = layout.at(candidate.folder).project
             entry.reason = layout.publications.why_left_out(self.target, entry.candidate, project)
         return entry
+
+    def brought_in(self, arguments: str) -> list[Entry]:
+        """At least the other skills that a call of this one can bring into the turn."""
+        words = self.target.words_brought_in(self.skill, arguments)
+        return self._results.neighbours.with_words(words, self.assignment.skill_set) if words else []
 
     @property
     def is_installed(self) -> bool:
@@ -114,7 +118,7 @@ class Results:
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self.neighbours = Neighbours(workspace)
+        self.neighbours = workspace.neighbours
 
     def of(self, file: SkillFile, document: Document, target: Target) -> TargetResult | None:
         """None if the target takes no file of this kind for a skill, as most do not take a command."""

@@ -8,7 +8,7 @@ from skill_lsp.files.paths import is_within
 from skill_lsp.resolver.discover import Discovery, RankedRoot
 from skill_lsp.resolver.load import is_meant_as_skill, load
 from skill_lsp.targets.catalog.entry import Summary
-from skill_lsp.targets.discovery.roots import Candidate, Root
+from skill_lsp.targets.discovery.roots import Candidate, Plugin, Root
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.registry import guessed_targets
 from skill_lsp.targets.skill import Skill
@@ -36,6 +36,12 @@ class SkillSet:
     def candidates(self) -> dict[str, Candidate]:
         """By real path, highest rank first."""
         return self._first_for_each_file(found for root in self._ranked.values() for found in root.candidates)
+
+    @cached_property
+    def plugins(self) -> list[Plugin]:
+        """Those that load."""
+        plugins = dict.fromkeys(root.plugin for root in self.roots)
+        return [plugin for plugin in plugins if plugin and not plugin.refusal]
 
     @cached_property
     def inherited_roots(self) -> tuple[Root, ...]:

@@ -2,7 +2,7 @@
 
 import os
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from skill_lsp.document.source import Document
@@ -10,6 +10,7 @@ from skill_lsp.files.paths import home_folder, is_within, lineage, name_of, pare
 from skill_lsp.resolver.config import Config, FileSettings
 from skill_lsp.resolver.ignore import NEVER_ENTERED, GitIgnores
 from skill_lsp.resolver.layout import AGENT_FOLDERS, FolderContext, Layout
+from skill_lsp.resolver.neighbours import Neighbours
 from skill_lsp.resolver.roles import Guess, Role, guess_roles, is_chosen
 from skill_lsp.resolver.samples import is_sub_skill
 from skill_lsp.resolver.skill_set import SkillSet
@@ -54,6 +55,8 @@ class SkillFile(NamedTuple):
     # A manifest, or an agent's settings, has no assignments. These are the targets that read it.
     readers: tuple[Target, ...] = ()
     is_settings: bool = False
+    # For a subagent's file, the skills that the subagent can see.
+    subagent_of: SkillSet | None = None
 
     @property
     def in_library(self) -> Assignment | None:
@@ -73,6 +76,9 @@ class Workspace:
         self.disk = layout.disk
         self._targets = targets
         self._why = why
+        # The folders of which an editor has listed only a part so far.
+        self.partly_listed: Collection[str] = ()
+        self.neighbours = Neighbours(self.disk, self.is_excluded)
         # Folders that could not be listed, with the reason.
         self.unlisted: dict[str, str] = {}
 
@@ -110,8 +116,8 @@ class Workspace:
             if any(found.root.plugin and found.root.plugin.manifest == path for found in file.candidates)
         ]
 
-    def manifests_for(self, paths: Sequence[str], skills: Iterable[SkillFile]) -> list[SkillFile]:
-        """The manifests and marketplaces at or under paths that have been searched, and those of the skills.
+    def manifests_for(self, paths: Sequence[str], skills: Sequence[SkillFile]) -> list[SkillFile]:
+        """The manifests, marketplaces and subagents at or under searched paths, and the skills' manifests.
 
         A marketplace that is elsewhere counts only if it keeps one of the skills from loading.
         """
@@ -125,7 +131,37 @@ class Workspace:
             if manifest.path in wanted or not named.isdisjoint(lineage(manifest.path)):
                 readers.setdefault(self.disk.real(manifest.path), (manifest.path, []))[1].append(target)
         files = (self.file_read_by(path, targets) for path, targets in readers.values())
-        return [file for file in files if file.readers and not self.is_excluded(file.path)]
+        found = [*files, *self._subagents_at(named, skills)]
+        return [file for file in found if file.readers and not self.is_excluded(file.path)]
+
+    def _subagents_at(self, paths: set[str], skills: Iterable[SkillFile]) -> Iterable[SkillFile]:
+        """Each with the skills of its own project or plugin."""
+        projects = {self.layout.at(path if _is_folder(path) else parent(path)).project for path in paths}
+        projects |= {
+            parent(step) for path in paths for step in lineage(path) if name_of(step) in AGENT_FOLDERS
+        }
+        projects |= {
+            one.skill_set.env.project
+            for file in skills
+            for one in file.assignments
+            if one.candidate.root.scope == "project"
+        }
+        targets = [target for target in TARGETS.values() if target.delegation]
+        in_projects = [
+            self.layout.project_set(target, project) for project in sorted(projects) for target in targets
+        ]
+        files: dict[str, SkillFile] = {}
+        for skill_set in [*self.layout.plugin_sets, *in_projects]:
+            target, env = skill_set.target, skill_set.env
+            if target.delegation is None:
+                continue
+            own_plugins = [plugin for plugin in skill_set.plugins if plugin.folder == env.project]
+            for path, plugin, _ in target.delegation.subagent_files(env, own_plugins):
+                is_own = plugin if own_plugins else is_within(path, env.project)
+                if is_own and not paths.isdisjoint(lineage(path)) and self.disk.may_read(path):
+                    file = self.file_read_by(path, [target])._replace(subagent_of=skill_set)
+                    files.setdefault(file.real, file)
+        return files.values()
 
     def file_read_by(self, path: str, targets: Iterable[Target], *, is_settings: bool = False) -> SkillFile:
         context = self.layout.at(parent(path))

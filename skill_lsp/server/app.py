@@ -32,6 +32,7 @@ from skill_lsp.server.session import Session
 from skill_lsp.server.transport import MaskingWriter, message_bodies
 
 Handler = Callable[..., object]
+ViewFinder = Callable[[Session, str], object]
 
 # Each takes the session and the parameters.
 _FOR_SESSION: dict[str, Handler] = {
@@ -49,7 +50,6 @@ _FOR_SESSION: dict[str, Handler] = {
 _FOR_SKILL: dict[str, Handler] = {
     types.TEXT_DOCUMENT_INLAY_HINT: inlay_hints.inlay_hints,
     types.TEXT_DOCUMENT_CODE_LENS: code_lens.code_lenses,
-    types.TEXT_DOCUMENT_DEFINITION: navigation.definition,
     types.TEXT_DOCUMENT_REFERENCES: navigation.references,
     types.TEXT_DOCUMENT_DOCUMENT_LINK: navigation.document_links,
     types.TEXT_DOCUMENT_PREPARE_RENAME: rename.prepare_rename,
@@ -58,10 +58,11 @@ _FOR_SKILL: dict[str, Handler] = {
     types.TEXT_DOCUMENT_FOLDING_RANGE: folding.folding_ranges,
     types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL: semantic_tokens.semantic_tokens,
 }
-# These take a manifest's view too.
-_FOR_SKILL_OR_MANIFEST: dict[str, Handler] = {
-    types.TEXT_DOCUMENT_COMPLETION: completion.complete,
-    types.TEXT_DOCUMENT_HOVER: hover.hover,
+# These also take the views of some other files.
+_FOR_OTHER_FILES_TOO: dict[str, tuple[Handler, list[ViewFinder]]] = {
+    types.TEXT_DOCUMENT_COMPLETION: (completion.complete, [Session.subagent_view, Session.manifest_view]),
+    types.TEXT_DOCUMENT_DEFINITION: (navigation.definition, [Session.subagent_view]),
+    types.TEXT_DOCUMENT_HOVER: (hover.hover, [Session.manifest_view]),
 }
 _OPTIONS = {
     types.TEXT_DOCUMENT_COMPLETION: completion.OPTIONS,
@@ -76,7 +77,7 @@ _COLLECTION_THRESHOLDS = (10_000, 10, 100)
 def create_server() -> Session:
     session = Session()
     handlers = _FOR_SESSION | {method: partial(_on_skill, handler) for method, handler in _FOR_SKILL.items()}
-    handlers |= {method: partial(_on_either, handler) for method, handler in _FOR_SKILL_OR_MANIFEST.items()}
+    handlers |= {method: partial(_on_any_view, *entry) for method, entry in _FOR_OTHER_FILES_TOO.items()}
     handlers[types.INITIALIZE] = _initialize
     for method, handler in handlers.items():
         session.feature(method, _OPTIONS.get(method))(_guarded(session, handler))
@@ -125,9 +126,9 @@ def _on_skill(handler: Handler, session: Session, params: Any) -> object:
     return view and handler(session, view, params)
 
 
-def _on_either(handler: Handler, session: Session, params: Any) -> object:
+def _on_any_view(handler: Handler, finders: list[ViewFinder], session: Session, params: Any) -> object:
     uri = params.text_document.uri
-    view = session.view(uri) or session.manifest_view(uri)
+    view = session.view(uri) or next(filter(None, (find(session, uri) for find in finders)), None)
     return view and handler(session, view, params)
 
 

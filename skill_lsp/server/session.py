@@ -10,6 +10,7 @@ from pygls.lsp.server import LanguageServer
 
 from skill_lsp import __version__
 from skill_lsp.ide.manifests import ManifestView, manifest_view
+from skill_lsp.ide.names import SubagentView, subagent_view
 from skill_lsp.ide.view import SkillView, Views
 from skill_lsp.server.client import Client, Options
 from skill_lsp.server.documents import Documents
@@ -96,6 +97,10 @@ class Session(LanguageServer):
         snapshot = self.index.current()
         self._views = self._views or Views(snapshot)
         return self._views.get(path)
+
+    def subagent_view(self, uri: str) -> SubagentView | None:
+        path = self.documents.path_for(uri)
+        return subagent_view(self.index.current(), path) if path else None
 
     def manifest_view(self, uri: str) -> ManifestView | None:
         path = self.documents.path_for(uri)

@@ -9,6 +9,8 @@ from skill_lsp.document.tokens import Token
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.globs import glob_matcher
 from skill_lsp.files.paths import is_within, joined
+from skill_lsp.targets.calling.attachments import Attachments
+from skill_lsp.targets.calling.delegation import Delegation
 from skill_lsp.targets.calling.hooks import Hooks
 from skill_lsp.targets.calling.inline_shell import InlineShell
 from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
@@ -241,6 +243,21 @@ class Target:
     def inline_shell(self) -> InlineShell:
         """Asked only for a skill that has some, since an answer may import the shell parser."""
         return InlineShell()
+
+    @cached_property
+    def delegation(self) -> Delegation | None:
+        """None unless a skill can hand work to a subagent."""
+        return None
+
+    def attachments(self) -> Attachments:
+        return Attachments()
+
+    def bring_in(self, turn: Turn, entries: list[Entry]) -> None:
+        """Add what comes along with the message, and with the skill that is active."""
+
+    def words_brought_in(self, skill: ParsedSkill, arguments: str) -> list[str]:
+        """Any other skill that a call of this one can bring in has one of these in its path or header."""
+        return []
 
     def variables_in(self, skill: ParsedSkill) -> list[str]:
         """Those of `prompt.variables` that have a value in this skill's body."""

@@ -35,7 +35,9 @@ export interface Hook {
 }
 
 export interface Turn {
-  skills: { name: string; via: string; fork: boolean }[];
+  skills: { name: string; via: string; fork: boolean; subagent?: string | null }[];
+  /** The paths of the files that are sent along. An older server leaves this out. */
+  attachments?: string[];
   user_message: string | null;
   mode: string | null;
   withheld_tools: string[];

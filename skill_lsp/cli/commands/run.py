@@ -49,11 +49,12 @@ def _as_text(turn: Turn) -> str:
     for active in turn.skills:
         how = f"{turn.env.short_path(active.skill.candidate.path)}, via {active.via}"
         if active.fork:
-            how += ", forked"
+            how += f", forked as {active.subagent}" if active.subagent else ", forked"
         lines.append(fact("skill", f"{active.name} ({how})"))
         lines += [quoted_block(active.prompt)] if active.prompt else []
     if turn.resolved and not turn.skills:
         lines.append("No skill joins this turn.")
+    lines += [fact("attached", turn.env.short_path(path)) for path in turn.attachments]
     if turn.resolved and turn.user_message:
         lines.append(fact("user message", turn.user_message))
     if turn.mode:

@@ -8,7 +8,9 @@ from itertools import islice
 
 from skill_lsp.ide.completion.body import body_offers
 from skill_lsp.ide.completion.header import header_offers
+from skill_lsp.ide.completion.names import name_offers
 from skill_lsp.ide.completion.offers import Offer
+from skill_lsp.ide.names import SubagentView
 from skill_lsp.ide.view import SkillView
 
 _MAX_OFFERS = 100
@@ -17,13 +19,17 @@ _MAX_WITH_REPEATS = 10 * _MAX_OFFERS
 _OPENING_MARKS = "${/@#"
 
 
-def offers_at(view: SkillView, offset: int, *, is_asked: bool, with_link_targets: bool) -> list[Offer]:
+def offers_at(
+    view: SkillView | SubagentView, offset: int, *, is_asked: bool, with_link_targets: bool
+) -> list[Offer]:
     """One for each label, the best first. `is_asked` is false if typing alone led to the request."""
-    found = header_offers(view, offset, is_asked=is_asked)
-    if found is None:
-        found = body_offers(view, offset, is_asked=is_asked, with_link_targets=with_link_targets)
+    found = name_offers(view, offset, is_asked=is_asked)
+    if found is None and isinstance(view, SkillView):
+        found = header_offers(view, offset, is_asked=is_asked)
+        if found is None:
+            found = body_offers(view, offset, is_asked=is_asked, with_link_targets=with_link_targets)
     by_label: dict[str, Offer] = {}
-    for offer in islice(found, _MAX_WITH_REPEATS):
+    for offer in islice(found or (), _MAX_WITH_REPEATS):
         by_label.setdefault(offer.label, offer)
     text, offers = view.document.text, list(by_label.values())
     written = next((one for one in offers if one.span.of(text) == (one.text or one.label)), None)

@@ -4,6 +4,7 @@ from skill_lsp.lint.rules import (
     checkout,
     fields,
     links,
+    names,
     placeholders,
     placement,
     prose,

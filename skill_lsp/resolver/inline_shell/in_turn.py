@@ -26,7 +26,7 @@ def _check_permissions(turn: Turn, active: ActiveSkill, target: Target) -> str |
     """Note the commands that the agent may refuse. Returns why the call is aborted, if it is."""
     commands = _commands_of(active)
     texts = [command.command_text for command in commands]
-    permissions = target.inline_shell().permissions_in_call(active.skill, texts)
+    permissions = target.inline_shell().permissions_in_call(active.skill, texts, turn.skills[0].skill)
     for command, permission in zip(commands, permissions, strict=True):
         if permission.answer == "refused":
             return f"{permission.cause}, so {_aborts(target, active)}. {permission.advice}"

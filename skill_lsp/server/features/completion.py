@@ -7,6 +7,7 @@ from lsprotocol import types
 from skill_lsp.ide.completion.at_cursor import offers_at
 from skill_lsp.ide.completion.offers import Offer, OfferKind
 from skill_lsp.ide.manifests import ManifestView, offers_in_manifest
+from skill_lsp.ide.names import SubagentView
 from skill_lsp.ide.view import SkillView
 from skill_lsp.server.client import Client
 from skill_lsp.server.markup import content_of, markup_for
@@ -35,7 +36,7 @@ _BASIC_KINDS = _KINDS | {"choice": _Kind.Value, "folder": _Kind.File}
 
 
 def complete(
-    session: Session, view: SkillView | ManifestView, params: types.CompletionParams
+    session: Session, view: SkillView | SubagentView | ManifestView, params: types.CompletionParams
 ) -> types.CompletionList:
     client, options, positions = session.client, session.options, session.documents.positions(view.document)
     offset = positions.offset(params.position)

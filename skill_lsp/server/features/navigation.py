@@ -2,6 +2,7 @@
 
 from lsprotocol import types
 
+from skill_lsp.ide.names import SubagentView, named_definition
 from skill_lsp.ide.navigation import definitions, references_to, working_links
 from skill_lsp.ide.occurrences import occurrence_at
 from skill_lsp.ide.view import SkillView
@@ -10,10 +11,12 @@ from skill_lsp.server.uris import uri_of
 
 
 def definition(
-    session: Session, view: SkillView, params: types.DefinitionParams
+    session: Session, view: SkillView | SubagentView, params: types.DefinitionParams
 ) -> list[types.Location] | None:
-    found = occurrence_at(view, session.documents.positions(view.document).offset(params.position))
-    if found is None:
+    offset = session.documents.positions(view.document).offset(params.position)
+    if named := named_definition(view, offset):
+        return [session.documents.location(*named)]
+    if isinstance(view, SubagentView) or (found := occurrence_at(view, offset)) is None:
         return None
     return [session.documents.location(path, span) for path, span in definitions(view, found)] or None
 

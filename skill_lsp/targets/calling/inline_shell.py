@@ -44,8 +44,10 @@ class InlineShell:
         """For each command, whatever its arguments and wherever the skill is installed."""
         return [PERMITTED for _ in commands]
 
-    def permissions_in_call(self, skill: ParsedSkill, commands: Sequence[str]) -> list[Permission]:
-        """For each command with its arguments in it, on this machine."""
+    def permissions_in_call(
+        self, skill: ParsedSkill, commands: Sequence[str], called: ParsedSkill
+    ) -> list[Permission]:
+        """For each command with its arguments in it, on this machine. `called` is the turn's first skill."""
         return [PERMITTED for _ in commands]
 
     def aborts(self, command: str, status: int) -> bool:

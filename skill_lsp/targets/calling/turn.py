@@ -12,8 +12,9 @@ from skill_lsp.text.wording import code, did_you_mean
 
 # added: text that the agent puts around the body.
 SegmentKind = Literal["text", "argument", "variable", "shell", "added"]
-# Called by name, named in passing, matched by its keywords, or picked by the model.
-Via = Literal["command", "mention", "keywords", "model"]
+# Called by name, named in passing, matched by its keywords, picked by the model, or preloaded by a subagent.
+# paths: a file matches, so the skill is listed. Its prompt is then only its line in the listing.
+Via = Literal["command", "mention", "keywords", "model", "preload", "paths"]
 
 
 class Segment(NamedTuple):
@@ -53,6 +54,8 @@ class ActiveSkill:
         self.via = via
         self.segments = segments
         self.fork = False
+        # The subagent that runs the fork.
+        self.subagent: str | None = None
 
     @property
     def prompt(self) -> str:
@@ -83,20 +86,22 @@ class Turn:
         self.message = message
         self.env = env
         self.grants = grants
-        self._load = load
+        self.load = load
         self.skills: list[ActiveSkill] = []
         self.user_message = message
         self.mode: str | None = None
         self.withheld_tools: list[str] = []
         self.hooks: list[Hook] = []
         self.dispatch: Dispatch | None = None
+        # The paths of the files that are sent along.
+        self.attachments: list[str] = []
         self.notes: list[str] = []
         # False if the message was a command that did not work.
         self.resolved = True
 
     def activate(self, entry: Entry, via: Via, arguments: str | None = None) -> ActiveSkill:
         """Add a skill to the turn. With no `arguments`, not even empty ones, none are substituted."""
-        skill = self._load(entry)
+        skill = self.load(entry)
         active = ActiveSkill(skill, entry.name, via, self._activator.expand(skill, arguments))
         self.skills.append(active)
         self._activator.on_activation(self, entry, active)
@@ -105,13 +110,21 @@ class Turn:
     def withhold(self, tools: list[str]) -> None:
         self.withheld_tools = list(dict.fromkeys([*self.withheld_tools, *tools]))
 
+    def attach(self, path: str) -> None:
+        if path not in self.attachments:
+            self.attachments.append(path)
+
+    def note_once(self, note: str) -> None:
+        if note not in self.notes:
+            self.notes.append(note)
+
     def fail(self, note: str) -> None:
         self.resolved = False
         self.notes.append(note)
 
     def abort(self, note: str) -> None:
         """The agent drops the call, and sends nothing to the model."""
-        self.skills, self.withheld_tools, self.notes = [], [], []
+        self.skills, self.withheld_tools, self.attachments, self.notes = [], [], [], []
         self.hooks = [hook._replace(registered=False) for hook in self.hooks]
         self.fail(note)
 
@@ -140,6 +153,7 @@ class Turn:
                 "via": active.via,
                 "prompt": active.prompt,
                 "fork": active.fork,
+                "subagent": active.subagent,
                 "sha256": hashlib.sha256(active.skill.document.text.encode(errors="replace")).hexdigest(),
             }
             for active in self.skills
@@ -147,6 +161,7 @@ class Turn:
         return {
             "target": self.target,
             "skills": skills,
+            "attachments": self.attachments,
             "user_message": self.user_message,
             "mode": self.mode,
             "withheld_tools": self.withheld_tools,

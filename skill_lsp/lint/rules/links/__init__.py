@@ -10,4 +10,5 @@ from skill_lsp.lint.rules.links import (
     link_leaves_skill,
     missing_file,
     missing_resource,
+    unattached_file,
 )

@@ -23,6 +23,8 @@ from skill_lsp.targets.agents.claude_code.text import first_line, listed_limit, 
 from skill_lsp.targets.agents.claude_code.tokens import argument_names, find_tokens
 from skill_lsp.targets.agents.claude_code.tools import ClaudeCodeTools
 from skill_lsp.targets.agents.claude_code.traits import ClaudeCodeTraits
+from skill_lsp.targets.calling.attachments import Attachments
+from skill_lsp.targets.calling.delegation import Delegation
 from skill_lsp.targets.calling.inline_shell import InlineShell
 from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import ActiveSkill, Segment, Turn, slash_command
@@ -304,6 +306,27 @@ class ClaudeCode(Agent):
         from skill_lsp.targets.agents.claude_code.shell.behaviour import ClaudeCodeShell
 
         return ClaudeCodeShell(lambda env: self.user_path(env, ".claude"))
+
+    @cached_property
+    def delegation(self) -> Delegation:
+        from skill_lsp.targets.agents.claude_code.delegation import ClaudeCodeDelegation
+
+        return ClaudeCodeDelegation(lambda env: self.user_path(env, ".claude"))
+
+    def attachments(self) -> Attachments:
+        from skill_lsp.targets.agents.claude_code.attachments import ClaudeCodeAttachments
+
+        return ClaudeCodeAttachments(lambda env: self.user_path(env, ".claude"))
+
+    def bring_in(self, turn: Turn, entries: list[Entry]) -> None:
+        from skill_lsp.targets.agents.claude_code.brought_in import bring_in
+
+        bring_in(self, self.delegation, turn, entries)
+
+    def words_brought_in(self, skill: ParsedSkill, arguments: str) -> list[str]:
+        from skill_lsp.targets.agents.claude_code.brought_in import words_brought_in
+
+        return words_brought_in(self, self.delegation, skill, arguments)
 
     def expand(self, skill: ParsedSkill, arguments: str | None) -> list[Segment]:
         from skill_lsp.targets.agents.claude_code.turn import effort_level, prompt

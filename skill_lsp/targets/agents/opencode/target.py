@@ -9,6 +9,7 @@ from skill_lsp.document.tokens import Token, in_order, scan
 from skill_lsp.document.yaml.dialects import js_yaml
 from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.agents.opencode.config import CONFIG_NAMES, Settings, is_set
+from skill_lsp.targets.calling.attachments import Attachments
 from skill_lsp.targets.calling.inline_shell import InlineShell
 from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import Segment, Turn
@@ -194,6 +195,16 @@ class OpenCode(Agent):
 
     def inline_shell(self) -> InlineShell:
         return _OpenCodeShell()
+
+    def attachments(self) -> Attachments:
+        from skill_lsp.targets.agents.opencode.attachments import OpenCodeAttachments
+
+        return OpenCodeAttachments()
+
+    def bring_in(self, turn: Turn, entries: list[Entry]) -> None:
+        for called in turn.skills:
+            if called.via == "command":
+                self.attachments().attach_from(turn, called)
 
     def expand(self, skill: ParsedSkill, arguments: str | None) -> list[Segment]:
         from skill_lsp.targets.agents.opencode.prompt import as_command, as_tool_result

@@ -39,8 +39,12 @@ class ClaudeCodeShell(InlineShell):
         by_source = {segment.source: segment.command_text for segment in segments if segment.kind == "shell"}
         return [judge.permission(by_source.get(token.span.of(text), token.key)) for token in commands]
 
-    def permissions_in_call(self, skill: ParsedSkill, commands: Sequence[str]) -> list[Permission]:
-        granted = [] if invalid_guard(skill) else _granted(skill)
+    def permissions_in_call(
+        self, skill: ParsedSkill, commands: Sequence[str], called: ParsedSkill
+    ) -> list[Permission]:
+        """A fork's rules also count for the skills that its subagent preloads."""
+        granting = (one for one in dict.fromkeys([skill, called]) if not invalid_guard(one))
+        granted = [rule for one in granting for rule in _granted(one)]
         judge = CommandJudge(skill, self._user_folder(skill.env), granted, is_portable=False)
         return [judge.permission(command) for command in commands]
 

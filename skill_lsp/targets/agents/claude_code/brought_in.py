@@ -1,0 +1,114 @@
+"""What else a turn in Claude Code brings in: a subagent's skills, files, and skills that wait for those."""
+
+import os
+import re
+from copy import copy
+
+from skill_lsp.files.paths import is_within, lineage, parent, shown
+from skill_lsp.targets.agents.claude_code.paths import paths_matcher
+from skill_lsp.targets.calling.delegation import Delegation, Subagent, last_part, loaded_subagent
+from skill_lsp.targets.calling.turn import ActiveSkill, Segment, Turn
+from skill_lsp.targets.catalog.entry import Entry, active
+from skill_lsp.targets.loading.parsed_skill import ParsedSkill
+from skill_lsp.targets.target import Target
+from skill_lsp.text.wording import code
+
+
+def bring_in(target: Target, delegation: Delegation, turn: Turn, entries: list[Entry]) -> None:
+    attachments, called = target.attachments(), turn.skills[0] if turn.skills else None
+    paths = [] if called and called.fork else attachments.attach(turn, turn.message)
+    has_listing = True
+    if called:
+        paths += attachments.attach_from(turn, called)
+    if called and called.fork:
+        subagent = _start_fork(target, delegation, turn, called)
+        if subagent is None:
+            return
+        _preload(delegation, turn, subagent, entries)
+        has_listing = not delegation.why_lacks(subagent, delegation.skill_tool)
+    _add_instructions(turn)
+    if has_listing:
+        _list_waiting_skills(target, turn, paths, entries)
+
+
+def words_brought_in(target: Target, delegation: Delegation, skill: ParsedSkill, arguments: str) -> list[str]:
+    subagent = _subagent_of(target, delegation, skill)
+    words = [last_part(name) for name in subagent.preloads] if subagent else []
+    return [*words, "paths"] if "@" in arguments or "@" in skill.body_text else words
+
+
+def _subagent_of(target: Target, delegation: Delegation, skill: ParsedSkill) -> Subagent | None:
+    named = delegation.subagent_named_by(skill)
+    if named is None:
+        return None
+    plugins = dict.fromkeys([skill.plugin, *(root.plugin for root in target.roots(skill.env))])
+    return loaded_subagent(named.text, delegation.subagents(skill.env, filter(None, plugins), named.text))
+
+
+def _start_fork(target: Target, delegation: Delegation, turn: Turn, called: ActiveSkill) -> Subagent | None:
+    """None if the call is aborted."""
+    subagent, named = (
+        _subagent_of(target, delegation, called.skill),
+        delegation.subagent_named_by(called.skill),
+    )
+    if named and not subagent:
+        cause = f"No subagent is called {code(named.text)}"
+        if not re.fullmatch(r"[!-~](?:[ -~]*[!-~])?", named.text):
+            turn.abort(f"{cause}. That name has a hidden or non-ASCII character, so the call is aborted.")
+            return None
+        turn.notes.append(f"{cause}, so the fork runs as {code(delegation.default_subagent.name)}.")
+    subagent = subagent or delegation.default_subagent
+    called.subagent = subagent.name
+    return subagent
+
+
+def _preload(delegation: Delegation, turn: Turn, subagent: Subagent, entries: list[Entry]) -> None:
+    """Only the text of these skills counts, so the turn keeps the fork's own hooks and tools."""
+    hooks, withheld = list(turn.hooks), turn.withheld_tools
+    for name in subagent.preloads:
+        entry = delegation.find(name, "preload", entries, turn.env)
+        if entry is None:
+            is_built_in = name in delegation.built_in_skills
+            why = (
+                "is built in, and is not shown" if is_built_in else "is not preloaded: no skill has that name"
+            )
+            turn.notes.append(f"{code(name)} {why}.")
+        elif closed := delegation.why_closed(entry, "preload", turn.env):
+            turn.notes.append(f"{code(name)} is not preloaded: it {closed[0]}.")
+        else:
+            turn.activate(entry, "preload", "").fork = False
+    turn.hooks, turn.withheld_tools = hooks, withheld
+
+
+def _add_instructions(turn: Turn) -> None:
+    """An attached file brings along what its subfolder of the project has for the agent."""
+    env = turn.env
+    for path in list(turn.attachments):
+        for folder in lineage(parent(path)):
+            if folder == env.project or not is_within(folder, env.project):
+                break
+            if "CLAUDE.md" in env.disk.listing(folder).files:
+                turn.attach(f"{folder}/CLAUDE.md")
+            if env.disk.listing(skills := f"{folder}/.claude/skills").folders:
+                turn.note_once(
+                    f"The skills in {code(env.short_path(skills))} join the listing, and are not shown."
+                )
+
+
+def _list_waiting_skills(target: Target, turn: Turn, paths: list[str], entries: list[Entry]) -> None:
+    """A mention counts even if there is no such file. The model gets the skill's line, and not its body."""
+    env = turn.env
+    inside = [path for path in paths if is_within(path, env.project) and not os.path.isdir(path)]
+    for entry in active(entries):
+        if entry.condition is None or not inside:
+            continue
+        skill = turn.load(entry)
+        matches = paths_matcher([glob.text for glob in skill.items("paths")])
+        if path := next((path for path in inside if matches(shown(path, env.project))), None):
+            present = copy(entry)
+            present.condition = None
+            turn.notes.append(f"{code(env.short_path(path))} matches the `paths` of {code(entry.name)}.")
+            for line in target.listing([present], env).lines:
+                turn.skills.append(
+                    ActiveSkill(skill, entry.name, "paths", [Segment(line.text or "", "added")])
+                )
