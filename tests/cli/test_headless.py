@@ -64,9 +64,11 @@ def test_run_has_the_documented_shape(box):
                 "via": "mention",
                 "prompt": "List the next high and low tide.",
                 "fork": False,
+                "subagent": None,
                 "sha256": hashlib.sha256(sample().encode()).hexdigest(),
             }
         ],
+        "attachments": [],
         "user_message": "see @tide-table",
         "mode": None,
         "withheld_tools": [],
