@@ -1,7 +1,7 @@
 """What `list`, `show`, `run`, `catalog` and `search` share: a project, and an answer for each target."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from skill_lsp.cli.options import add_target_option, bad_config, named_targets
@@ -26,6 +26,7 @@ class Answer(NamedTuple):
 
 def add_project_options(parser: argparse.ArgumentParser) -> None:
     add_target_option(parser)
+    parser.set_defaults(model=[])
     summary = "the folder that the agent is started in"
     parser.add_argument("--project", type=path_argument, default=".", metavar="DIR", help=summary)
     summary = "one more skills root, of the highest rank"
@@ -35,9 +36,9 @@ def add_project_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=("text", "json"), default="text")
 
 
-def open_project(options: argparse.Namespace) -> Project:
+def open_project(options: argparse.Namespace, models: Sequence[str] = ()) -> Project:
     try:
-        return Project(options.project, skills_dirs=options.skills_dir)
+        return Project(options.project, skills_dirs=options.skills_dir, models=models)
     except ConfigError as error:
         raise bad_config(error) from None
     except NotADirectoryError as error:
@@ -48,7 +49,7 @@ def answer_for_each_target(
     options: argparse.Namespace, ask: Callable[[Catalog], Answer], *, only_one: str = ""
 ) -> int:
     """`only_one` names an option that, like JSON, needs a single target."""
-    project = open_project(options)
+    project = open_project(options, options.model)
     targets = [target.id for target in named_targets(options)] or project.targets()
     only_one = only_one or ("--format json" if options.format == "json" else "")
     if only_one and len(targets) > 1:

@@ -14,6 +14,11 @@ def add_target_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--target", "-t", action="append", default=[], metavar="T", help=summary)
 
 
+def add_model_option(parser: argparse.ArgumentParser) -> None:
+    summary = "work out the listing for this model, not the agent's own; may be repeated, once for each agent"
+    parser.add_argument("--model", action="append", default=[], metavar="NAME", help=summary)
+
+
 def named_targets(options: argparse.Namespace) -> list[Target]:
     try:
         return targets_named(options.target)

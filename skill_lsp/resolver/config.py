@@ -10,7 +10,7 @@ from skill_lsp.files.disk import Disk
 from skill_lsp.files.globs import pattern_matcher
 from skill_lsp.files.paths import is_within, joined, parent
 from skill_lsp.targets.config_files import parse_toml
-from skill_lsp.targets.environment import setting
+from skill_lsp.targets.environment import setting, strings
 from skill_lsp.targets.registry import targets_named
 from skill_lsp.targets.schema import read_schema
 from skill_lsp.targets.target import Target
@@ -64,6 +64,7 @@ class Config:
         self.error: ConfigError | None = None
         self.settings = FileSettings().changed_by(self.table)
         self.baseline = joined(self.folder, self.table["baseline"]) if "baseline" in self.table else None
+        self.models = strings(self.table, "model")
 
     def switch_on(self, rules: Iterable[str]) -> None:
         """For all files but those whose overrides switch them off. A level that is set stays."""
@@ -186,7 +187,8 @@ def _describe_error(error: Any) -> tuple[str, str]:
         if isinstance(next(reversed(error.absolute_path), None), int)
         else code(key)
     )
-    return key, f"{subject} must be {_TYPE_WORDS[error.validator_value]}."
+    kinds = [error.validator_value] if isinstance(error.validator_value, str) else error.validator_value
+    return key, f"{subject} must be {series((_TYPE_WORDS[kind] for kind in kinds), 'or')}."
 
 
 def _find(text: str, word: str) -> Span:

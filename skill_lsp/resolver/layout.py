@@ -16,7 +16,7 @@ from skill_lsp.targets.config_files import ConfigFiles
 from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, SKILL_FILE, Root, Walk
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.installer import Installer
-from skill_lsp.targets.registry import TARGETS
+from skill_lsp.targets.registry import TARGETS, models_by_agent
 from skill_lsp.targets.target import Target
 
 BASELINE_FILE = "skill-lsp-baseline.json"
@@ -75,10 +75,11 @@ class Layout:
         config: Config | None = None,
         named: Sequence[str] = (),
         rules_on: Collection[str] = (),
+        models: Sequence[str] = (),
     ) -> None:
         """`config` replaces all config files. `named` are other folders that the user has asked about.
 
-        `rules_on` are switched on in every config.
+        `rules_on` are switched on in every config, and `models` outrank those in any.
         """
         self.disk = disk
         self.agent_configs = ConfigFiles(disk)
@@ -102,6 +103,7 @@ class Layout:
         self._is_live = is_live
         self._fixed_config = config
         self._rules_on = rules_on
+        self._models = models
         self._default_config = config or Config()
         self._default_config.switch_on(rules_on)
         self._contexts: dict[str, FolderContext] = {}
@@ -140,7 +142,23 @@ class Layout:
         return folder in self._ancestors_of_roots or folder in self.publications.ways_to_plugins
 
     def environment(self, project: str) -> Environment:
-        return Environment(self.disk, self.agent_configs, project, *self._user, is_live=self._is_live)
+        return self._environment(project, *self._user)
+
+    def _environment(
+        self, project: str, home: str | None, variables: Mapping[str, str] | None
+    ) -> Environment:
+        def models() -> dict[str, str]:
+            return models_by_agent(self.at(project).config.models) | models_by_agent(self._models)
+
+        return Environment(
+            self.disk,
+            self.agent_configs,
+            project,
+            home,
+            variables,
+            is_live=self._is_live,
+            asked_models=models,
+        )
 
     def project_set(self, target: Target, project: str) -> SkillSet:
         key = (target, project)
@@ -309,7 +327,7 @@ class Layout:
                 skill_set = self.project_set(target, base)
             elif any(is_home or target.locations.owns(root) for root in user_roots):
                 # A home folder's layout may also be kept somewhere else, as in a repository of dotfiles.
-                env = Environment(self.disk, self.agent_configs, base, base, is_live=self._is_live)
+                env = self._environment(base, base, None)
                 skill_set = SkillSet(target, env, target.roots(env), self.discovery)
             else:
                 continue

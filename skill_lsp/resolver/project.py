@@ -28,7 +28,12 @@ class Project:
     """
 
     def __init__(
-        self, folder: PathLike = ".", *, skills_dirs: Iterable[PathLike] = (), user: bool = True
+        self,
+        folder: PathLike = ".",
+        *,
+        skills_dirs: Iterable[PathLike] = (),
+        user: bool = True,
+        models: Sequence[str] = (),
     ) -> None:
         self.folder, *self._skills_dirs = all_on_disk([folder, *skills_dirs])
         for path in [self.folder, *self._skills_dirs]:
@@ -36,7 +41,9 @@ class Project:
                 raise NotADirectoryError(f"`{path}` is not a folder.")
         home, variables = (home_folder(), os.environ) if user else (None, None)
         disk = CachingDisk()
-        self.layout = Layout(disk, [self.folder], home, variables, is_live=user, named=self._skills_dirs)
+        self.layout = Layout(
+            disk, [self.folder], home, variables, is_live=user, named=self._skills_dirs, models=models
+        )
         self.config = self.layout.at(self.folder).config
         if self.config.error:
             raise self.config.error

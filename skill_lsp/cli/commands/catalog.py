@@ -4,6 +4,7 @@ import argparse
 from typing import Any
 
 from skill_lsp.cli.headless import Answer, add_project_options, answer_for_each_target
+from skill_lsp.cli.options import add_model_option
 from skill_lsp.cli.terminal import printable, quoted_block
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.targets.catalog.listing import ModelListing
@@ -13,6 +14,7 @@ from skill_lsp.text.wording import counted
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_project_options(parser)
+    add_model_option(parser)
 
 
 def run(options: argparse.Namespace) -> int:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 
-from skill_lsp.cli.options import add_target_option, bad_config, from_here, named_targets
+from skill_lsp.cli.options import add_model_option, add_target_option, bad_config, from_here, named_targets
 from skill_lsp.cli.outcome import Outcome, Reason
 from skill_lsp.cli.parallel import map_on_all_cores
 from skill_lsp.cli.path_arguments import path_argument, path_arguments
@@ -30,6 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="*", metavar="PATH", help="files and folders (default: this folder)")
     add_target_option(parser)
+    add_model_option(parser)
     add("--format", choices=("text", "concise", "json", "github", "sarif"), default="text")
     add(
         "--select",
@@ -113,7 +114,9 @@ def _examine_all(options: argparse.Namespace, disk: CachingDisk) -> Checker:
         raise CannotRun(f"`{from_here(options.config)}` has no `[tool.skill-lsp]`.")
     selected = _selected_rules(options)
     user = (home_folder(), os.environ) if options.user else (None, None)
-    layout = Layout(disk, [on_disk(".")], *user, config=config, named=paths, rules_on=selected)
+    layout = Layout(
+        disk, [on_disk(".")], *user, config=config, named=paths, rules_on=selected, models=options.model
+    )
     workspace = Workspace(layout, named_targets(options))
     checker = Checker(workspace, selected or RULES)
     files = workspace.files_named(paths)

@@ -5,7 +5,7 @@ import os
 from typing import Any
 
 from skill_lsp.cli.headless import add_project_options, entry_json, open_project
-from skill_lsp.cli.options import named_targets
+from skill_lsp.cli.options import add_model_option, named_targets
 from skill_lsp.cli.parallel import map_on_all_cores
 from skill_lsp.cli.path_arguments import path_argument
 from skill_lsp.cli.terminal import Painter, as_json, print_error, printable, table
@@ -26,10 +26,11 @@ _DESCRIBING_FIELDS = ("license", "compatibility")
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("skill", metavar="NAME|PATH", help="a skill's name or command, or its file or folder")
     add_project_options(parser)
+    add_model_option(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    project, targets = open_project(options), named_targets(options)
+    project, targets = open_project(options, options.model), named_targets(options)
     path = _locate(project, options.skill, [target.id for target in targets])
     workspace = Workspace(project.layout, list(TARGETS.values()))
     file = workspace.file_at(path) if path else None

@@ -79,6 +79,33 @@ def test_the_messages_name_the_model_and_the_bundled_share(box):
     )
 
 
+def test_another_model_can_be_asked_about(box):
+    box.write(zones(10) | settings(model="opus"))
+    assert verdicts(box, "--model", "claude-sonnet-4-5") == OVER
+    box.write({"skill-lsp.toml": 'model = "claude-sonnet-4-5"'})
+    assert verdicts(box) == OVER
+    assert verdicts(box, "--model", "sonnet") == ONLY_LARGE
+
+
+def test_each_agent_takes_only_its_own_model(box):
+    def models(*arguments):
+        ask = ("catalog", "--format", "json", *arguments, "--target")
+        return [box.cli(*ask, target).json["model"] for target in ("claude-code", "codex")]
+
+    box.write(zones(1) | zones(1, root=".agents/skills"))
+    assert models("--model", "gpt-5.5") == ["claude-opus-5-6", "gpt-5.5"]
+    assert models("--model", "local", "--model", "haiku") == ["claude-haiku-5-5", "local"]
+    box.write({"skill-lsp.toml": 'model = ["gpt-5.5", "claude-opus-4-6"]'})
+    assert models() == ["claude-opus-4-6", "gpt-5.5"]
+    assert models("--model", "sonnet") == ["claude-sonnet-5-6", "gpt-5.5"]
+
+
+def test_a_model_of_the_wrong_type_is_explained(box):
+    result = box.write(zones(1) | {"skill-lsp.toml": "model = 4"}).cli("check")
+    assert result.status == 2
+    assert "`model` must be text in quotes or a list." in result.err
+
+
 def test_show_has_the_line_of_the_whole_listing(box):
     def line(name, *arguments):
         shown = box.cli("show", name, "--target", "claude-code", "--format", "json", *arguments)
@@ -88,8 +115,7 @@ def test_show_has_the_line_of_the_whole_listing(box):
         zones(10) | {".claude/skills/own/SKILL.md": sample("disable-model-invocation: true", name="own")}
     )
     assert line("z09").startswith("- z09: Lists the tides.")
-    box.write(settings(model="claude-sonnet-4-5"))
-    assert line("z09") == "- z09"
+    assert line("z09", "--model", "claude-sonnet-4-5") == "- z09"
     assert line("own") is None
 
 
