@@ -213,6 +213,9 @@ def _is_for_another(skill: Skill, name: str | None) -> bool:
     """Whether a field is written in the form of another agent, which defines it differently."""
     if name is None or skill.header is None or name not in skill.header.entries:
         return False
+    if name in STANDARD.schema.properties:
+        # Several agents can each have keys in one `metadata`.
+        return False
     readers = readers_by_keys(skill.header, name)
     return bool(readers) and skill.target not in readers
 

@@ -43,7 +43,9 @@ def roots_covering(layout: Layout, project: str, targets: Sequence[Target]) -> l
             if real(best.path) in waiting[target]
         ]
         # A link from the home folder would break when the project is moved.
-        takes_link = best.scope != "user" and all(root.walk.folder_links for root in served)
+        takes_link = best.scope != "user" and all(
+            root.walk.folder_links and root.walk.outward_links for root in served
+        )
         chosen.append(NewSkillRoot(best, takes_link))
     return chosen
 

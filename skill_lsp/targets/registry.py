@@ -81,13 +81,31 @@ def _keys_in(field: Field) -> frozenset[str]:
     return frozenset(field.properties).union(*map(_keys_in, inner))
 
 
+def _named_in_metadata(header: Header) -> dict[Target, str]:
+    if "metadata" not in header.entries:
+        return {}
+    keys = header.entries_of(header.entries["metadata"][1])
+    return {target: f"metadata.{key}" for key, target in _metadata_signatures().items() if key in keys}
+
+
+@cache
+def _metadata_signatures() -> dict[str, Target]:
+    return {
+        key: target
+        for target in field_readers()["metadata"]
+        for key, field in target.schema.properties["metadata"].properties.items()
+        if field.is_signature
+    }
+
+
 def guessed_targets(header: Header) -> dict[Target, str]:
     """The agents whose unmistakable fields the frontmatter uses, each with such a field."""
-    guesses: dict[Target, str] = {}
+    guesses = _named_in_metadata(header)
+    named = set(guesses)
     for name in header.entries:
-        if name in STANDARD.schema.properties:
-            continue
         readers = field_readers().get(name, [])
+        if name in STANDARD.schema.properties or named.intersection(readers):
+            continue
         if len(readers) > 1 and header.entries[name][1].kind != "scalar":
             # Where agents define a field differently, a form that no common agent has is a sign too.
             first, *others = readers_by_keys(header, name)

@@ -141,3 +141,28 @@ def test_the_listing_shrinks_in_steps(box, count, notice):
 
 def test_settings_with_a_number_that_only_json5_has_are_not_called_broken(box):
     assert findings(box.write({SKILL: sample(), SETTINGS: "{gateway: {port: 0x4965}}"})) == []
+
+
+def test_a_workspace_that_is_a_repository_is_checked_from_inside(box, monkeypatch):
+    box.write({SKILL: sample(description="Use when: asked"), "~/.openclaw/workspace/.git/HEAD": ""})
+    monkeypatch.chdir(box.path("~/.openclaw/workspace"))
+    (finding,) = box.cli("check", "--format", "json").json["findings"]
+    assert (finding["severity"], finding["targets"]) == ("info", ["openclaw"])
+
+
+def test_its_metadata_shows_that_a_published_skill_is_for_it(box):
+    fields = "command-dispatch: tool\ncommand-tool: exec\nmetadata:\n  openclaw:\n    os: [macos]"
+    box.write({"skills/tide-table/SKILL.md": sample(fields)})
+    warnings = [(one["rule"], one["targets"]) for one in box.check() if one["severity"] != "info"]
+    assert warnings == [("invalid-value", ["openclaw"])]
+
+
+def test_its_keys_in_metadata_hide_no_other_agents_error(box):
+    fields = "metadata:\n  short-description: [a]\n  homepage: here\n  emoji: x"
+    box.write({"skills/tide-table/SKILL.md": sample(fields)})
+    assert any("codex" in one["targets"] for one in box.check() if one["severity"] == "error")
+
+
+def test_a_new_skill_is_not_linked_into_its_root(box):
+    box.cli("new", "tide-table", "--target", "claude-code,opencode,openclaw")
+    assert [skill["status"] for skill in box.listed("openclaw")] == ["active"]

@@ -31,6 +31,8 @@ class Walk(NamedTuple):
     # Symbolic links are followed.
     folder_links: bool = True
     file_links: bool = True
+    # A linked folder may lie outside the root.
+    outward_links: bool = True
     # A skill's own folder is searched for more skills.
     inside_skills: bool = True
     # The suffixes of files that are a skill or a command by themselves, and how deep those may be.

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from skill_lsp.files.paths import is_within, shown
-from skill_lsp.targets.agents.openclaw.roots import linkable_roots
 from skill_lsp.targets.agents.openclaw.settings import OpenClawSettings
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ListingLine, ModelListing, escaped_skill_element
@@ -140,7 +139,7 @@ def _location(entry: Entry, settings: OpenClawSettings) -> str:
     """In the user's own roots, a linked folder is given by where it leads."""
     env, candidate = settings.env, entry.candidate
     path = candidate.path
-    if candidate.root.path in linkable_roots(settings):
+    if candidate.root.walk.outward_links:
         path = f"{env.disk.real(candidate.folder)}/{candidate.parts[-1]}"
     return f"~/{shown(path, env.home)}" if env.home and is_within(path, env.home) else path
 

@@ -1,5 +1,7 @@
 """Where OpenClaw looks for skills, and what stops its search."""
 
+from collections.abc import Iterator
+
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import is_within, name_of
 from skill_lsp.targets.agents.openclaw.settings import SETTINGS_FILE, STATE_FOLDER, OpenClawSettings
@@ -11,7 +13,9 @@ from skill_lsp.text.faults import Problem
 from skill_lsp.text.javascript import locale_order
 from skill_lsp.text.wording import code, counted
 
-WALK = Walk(min_depth=0, max_depth=6, skipped_folders=("node_modules",), inside_skills=False)
+USER_WALK = Walk(min_depth=0, max_depth=6, skipped_folders=("node_modules",), inside_skills=False)
+WALK = USER_WALK._replace(outward_links=False)
+_EXTRA_WALK = WALK._replace(exclusive=False)
 SHARED_ROOT = ".agents/skills"
 _SKILLS = "skills"
 _EXTRA_DEPTH = 2
@@ -20,13 +24,8 @@ _EXTRA_DEPTH = 2
 def find_roots(settings: OpenClawSettings) -> list[Root]:
     """The project stands for the workspace. If there is one elsewhere, the project's roots rank last."""
     env, workspace = settings.env, settings.workspace()
-    extra = [
-        Root(path, "configured", WALK._replace(exclusive=False)) for path in settings.folders("extraDirs")
-    ]
-    workshop = (
-        [f"{settings.state}/agents/{settings.agent_id}/agent/workshop-skills"] if settings.state else []
-    )
-    users = [Root(path, "user", WALK) for path in [*linkable_roots(settings), *workshop]] + extra[::-1]
+    extra = reversed(settings.folders("extraDirs"))
+    users = [*_of_user(settings), *(Root(path, "configured", _EXTRA_WALK) for path in extra)]
     projects = _in_workspace(env.project, "project")
     if workspace is None or not env.disk.exists(workspace):
         return projects + users
@@ -39,11 +38,13 @@ def _in_workspace(folder: str, scope: Scope) -> list[Root]:
     return [Root(f"{folder}/{relative}", scope, WALK) for relative in (_SKILLS, SHARED_ROOT)]
 
 
-def linkable_roots(settings: OpenClawSettings) -> list[str]:
-    """The user's own, from which a link may lead anywhere."""
+def _of_user(settings: OpenClawSettings) -> Iterator[Root]:
     home, state = settings.env.home, settings.state
-    personal = [f"{home}/{SHARED_ROOT}"] if state == f"{home}/{STATE_FOLDER}" else []
-    return [*personal, f"{state}/{_SKILLS}"] if state else []
+    if state == f"{home}/{STATE_FOLDER}":
+        yield Root(f"{home}/{SHARED_ROOT}", "user", USER_WALK)
+    if state:
+        yield Root(f"{state}/{_SKILLS}", "user", USER_WALK)
+        yield Root(f"{state}/agents/{settings.agent_id}/agent/workshop-skills", "user", WALK)
 
 
 def why_missed(candidate: Candidate, settings: OpenClawSettings) -> Problem | None:
@@ -64,7 +65,7 @@ def _leaving_link(candidate: Candidate, settings: OpenClawSettings) -> Problem |
     for name in candidate.parts[:-1]:
         folder = f"{folder}/{name}"
         real = disk.real(folder)
-        if is_within(real, top) or root.path in linkable_roots(settings):
+        if is_within(real, top) or root.walk.outward_links:
             continue
         if not any(is_within(real, disk.real(path)) for path in settings.folders("allowSymlinkTargets")):
             remedy = (

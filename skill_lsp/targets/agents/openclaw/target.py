@@ -9,6 +9,7 @@ from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.agents.openclaw import frontmatter
 from skill_lsp.targets.agents.openclaw.roots import (
     SHARED_ROOT,
+    USER_WALK,
     WALK,
     drop_over_limits,
     find_roots,
@@ -57,9 +58,11 @@ class OpenClaw(Agent):
     # A project's `skills` is a root too, but is left out here, since the name is no sign of OpenClaw.
     locations = Locations(
         project_roots={SHARED_ROOT: WALK},
-        user_roots=dict.fromkeys(
-            (f"{STATE_FOLDER}/workspace/skills", SHARED_ROOT, f"{STATE_FOLDER}/skills"), WALK
-        ),
+        user_roots={
+            f"{STATE_FOLDER}/workspace/skills": WALK,
+            SHARED_ROOT: USER_WALK,
+            f"{STATE_FOLDER}/skills": USER_WALK,
+        },
         walk=WALK,
         own_folders=(STATE_FOLDER,),
         relocations={STATE_FOLDER: "OPENCLAW_STATE_DIR"},

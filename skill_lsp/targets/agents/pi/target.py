@@ -20,6 +20,7 @@ from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ListingLine, ModelListing, escaped_skill_element, fill
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.not_found import never_found
+from skill_lsp.targets.discovery.parents import all_parents
 from skill_lsp.targets.discovery.roots import Candidate, Root
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.checks import require_valid_default_name
@@ -73,7 +74,7 @@ class Pi(Agent):
     def _find_sources(self, env: Environment) -> list[Source]:
         """Highest rank first: the project's, the user's, and then those of packages."""
         folders = [f"{env.project}/.pi"]
-        parents = [folder for folder in env.ancestors() if folder != env.home]
+        parents = [folder for folder in all_parents(env) if folder != env.home]
         sources = list(sources_in(env, "project", folders[0], parents))
         if env.home and (users := self.user_path(env, USER_FOLDER)):
             folders.append(users)
