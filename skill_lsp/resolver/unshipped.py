@@ -9,6 +9,7 @@ from skill_lsp.files.paths import is_within, lineage, name_of, parent, shown
 from skill_lsp.resolver.discover import Discovery
 from skill_lsp.resolver.publications import Publications, PublishedPlugin
 from skill_lsp.resolver.samples import holds_samples
+from skill_lsp.targets.discovery.not_found import is_too_deep
 from skill_lsp.targets.discovery.roots import SKILL_FILE
 from skill_lsp.targets.plugins.manifest import Manifest
 from skill_lsp.targets.plugins.marketplace import Marketplace
@@ -20,7 +21,7 @@ from skill_lsp.text.wording import code, series
 
 _NAMED = 3
 # Names that say that a folder or a file is not for users.
-_SET_ASIDE = r"(?i)[._]|(?:examples?|drafts?|archived?|deprecated|readme)\b"
+_SET_ASIDE = r"(?i)[._]|(?:examples?|drafts?|archived?|deprecated|in-progress|wip|personal|readme)\b"
 _MANIFEST_FOLDERS = (".claude-plugin", ".codex-plugin")
 
 
@@ -93,6 +94,10 @@ class Unshipped:
         singles = [root.path for root in roots if root.path != top and self._has_skill(root.path)]
         for folder in dict.fromkeys([f"{top}/skills", *map(parent, singles)]):
             yield "skill", folder, self._skills_in(folder)
+        if any(is_within(parent(path), f"{top}/skills") for path, *_ in roots):
+            groups = [path for path in self._folders_in(f"{top}/skills") if not self._has_skill(path)]
+            others = [group for group in groups if group not in map(parent, singles)]
+            yield "skill", f"{top}/skills/", [file for group in others for file in self._skills_in(group)]
         if "command" in plugin.replacements:
             yield "command", f"{top}/commands", self._commands_in(f"{top}/commands")
         found = (self._discovery.paths_in(root) for root in roots if root.walk.kind == "skill")
@@ -122,6 +127,7 @@ class Unshipped:
                 for plugin in plugins
                 for root in plugin.roots
                 for candidate in self._discovery.ranked(target, root).candidates
+                if not is_too_deep(candidate)
             }
         return self._shipped[target, folder]
 

@@ -14,6 +14,7 @@ from skill_lsp.resolver.neighbours import Neighbours
 from skill_lsp.resolver.roles import Guess, Role, guess_roles, is_chosen
 from skill_lsp.resolver.samples import is_sub_skill
 from skill_lsp.resolver.skill_set import SkillSet
+from skill_lsp.targets.discovery.not_found import is_too_deep
 from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, SKILL_FILE, Candidate, Root
 from skill_lsp.targets.installer import Installer
 from skill_lsp.targets.registry import LIBRARY_JUDGES, STANDARD, TARGETS
@@ -204,6 +205,7 @@ class Workspace:
             for enclosing in context.enclosing_roots
             if (enclosing.skill_set.target in named if named else enclosing.why)
             and (candidate := enclosing.skill_set.candidate(real))
+            and not _is_passed_over(candidate, enclosing.skill_set)
         }
         if named:
             why = self._why if self._targets else f"named in {_config_name(context.config)}"
@@ -322,6 +324,13 @@ def _is_only_listed(assignment: Assignment) -> bool:
     """A skill that only a marketplace's entry ships is still part of a library for any agent."""
     plugin = assignment.candidate.root.plugin
     return plugin is not None and plugin.manifest is None and plugin.marketplace is not None
+
+
+def _is_passed_over(candidate: Candidate, skill_set: SkillSet) -> bool:
+    """A manifest that picks from the groups in a folder does not ship the rest, which are not misplaced."""
+    root = candidate.root
+    is_in_group = root.plugin is not None and is_too_deep(candidate)
+    return is_in_group and any(is_within(parent(other.path), root.path) for other in skill_set.roots)
 
 
 def _is_folder(path: str) -> bool:

@@ -250,3 +250,15 @@ def test_a_command_in_a_manifests_map_runs_with_what_the_map_says(box):
     assert box.run("claude-code", "/harbour:hello Dover")["skills"][0]["prompt"].strip() == "Greet Dover."
     assert {one["name"]: one["description"] for one in box.listed("claude-code")}["harbour:today"] == "Dates."
     assert box.spots() == []
+
+
+@pytest.mark.parametrize("listed", ["./skills/sea", "./skills/sea/tides"])
+def test_a_manifest_that_picks_from_groups_leaves_the_rest_to_the_library(box, listed):
+    paths = {"tides": "sea", "moon": "sky", "old": "deprecated"}
+    box.write({f"skills/{group}/{name}/SKILL.md": sample(name=name) for name, group in paths.items()})
+    box.write({MANIFEST: manifest(skills=[listed])})
+    (finding,) = box.check()
+    assert (finding["rule"], finding["severity"]) == ("unshipped-skill", "warning")
+    assert finding["message"].startswith("`skills/sky/moon` is in none")
+    box.write({MANIFEST: manifest()})
+    assert {rule for rule, _, _ in box.spots()} == {"never-found"}

@@ -16,6 +16,11 @@ def wrong_file_name(candidate: Candidate) -> Fault:
     return FaultKind.WRONG_FILE_NAME.at(FILE_START, cause, "Rename it.")
 
 
+def is_too_deep(candidate: Candidate) -> bool:
+    walk = candidate.root.walk
+    return len(candidate.parts) - 1 > walk.max_depth and not walk.takes_flat(candidate.parts)
+
+
 def missed_by_walk(candidate: Candidate, disk: Disk) -> Problem | None:
     """Why the root's walk does not reach the file."""
     if candidate.root.only:
@@ -55,7 +60,7 @@ def missed_by_walk(candidate: Candidate, disk: Disk) -> Problem | None:
         if SKILL_FILE in listing.files and (above != candidate.root.path or not walk.min_depth):
             enclosing = above
         above = f"{above}/{folder}"
-    too_deep = len(folders) > walk.max_depth and not is_flat
+    too_deep = is_too_deep(candidate)
     if enclosing is not None and (too_deep or not walk.inside_skills):
         return inside_another(candidate, enclosing, disk)
     if too_deep:

@@ -47,6 +47,7 @@ def test_a_named_file_is_missing(lint, body, marked):
         "Run `python ${MOON_SKILL_DIR}/scripts/phase.py`, or `python <moon-skill-dir>/scripts/phase.py`.",
         "See the `moon` skill's `references/phases.md`.",
         "Settings are read from `.harbour-skills/tide-table/settings.md`.",
+        "Run `python ~/.cache/tide-table/skills/moon/phase.py`.",
         "See https://example.com/references/gauges.md.",
         "```sh\ngit clone https://example.com/gauge && cd gauge\npython scripts/train.py\n```",
         "```markdown\nSee `references/gauges.md`.\n```",

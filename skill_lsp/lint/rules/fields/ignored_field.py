@@ -35,7 +35,11 @@ def _check(skill: Skill) -> Iterator[Problem]:
     if len(audience_of(skill.target)) > 1:
         yield _not_in_specification(skill, foreign)
         return
+    is_published = any(other.target is STANDARD for other in skill.for_all_targets)
     for unknown in foreign:
+        if is_published and not _is_working(unknown):
+            # The specification's one finding lists it.
+            continue
         # The specification lets any skill have these, whoever installs it.
         is_portable = not skill.is_chosen and unknown.key.text in STANDARD.schema.properties
         if not is_portable and not _definitions(unknown)[0].is_for_people:
@@ -49,7 +53,7 @@ def _not_in_specification(skill: Skill, foreign: list[UnknownKey]) -> Problem:
     assert skill.header is not None
     effect: Effect = "alters" if skill.is_asked_for else "harmless"
     first = foreign[0]
-    if not _definitions(first)[0].is_for_people and any(one.is_chosen for one in _ignoring(skill, first)):
+    if _is_working(first) and any(one.is_chosen for one in _ignoring(skill, first)):
         # A chosen agent reports this key, and one finding is enough.
         return _ignored(skill, first).costing(effect)
     names = [f"`{unknown.key.text}`" for unknown in foreign]

@@ -69,7 +69,7 @@ def _paths_named(resource: Resource) -> dict[str, list[PathWord]]:
         elif word.relative.startswith(starts):
             relative = word.relative
         else:
-            is_in_root = "/skills/" in f"/{word.relative}"
+            is_in_root = f"/skills/{name_of(skill.candidate.folder)}/" in f"/{word.relative}"
             relative = after_own_folder(word, resource.owner) if is_in_root else None
             relative = relative or (word.relative if word in scripts else None)
         if not relative or ".." in relative or not is_file_path(relative):
