@@ -41,7 +41,8 @@ class Unshipped:
         if not whole or plugin.refusal or any(_is_bad_path(problem) for problem in plugin.problems):
             return
         for folder in (f"{plugin.folder}/{name}" for name in _MANIFEST_FOLDERS):
-            inner = [*self._skills_in(f"{folder}/skills"), *self._commands_in(f"{folder}/commands")]
+            # A skill in there has a finding of its own, as misplaced.
+            inner = self._commands_in(f"{folder}/commands")
             if parent(whole.path) == folder and (left := self._left_out(target, folder, inner)):
                 cause = f"{_listed(left, plugin.folder)} inside {code(name_of(folder))}"
                 remedy = "Only the manifests belong there: move the rest up, beside that folder."

@@ -59,7 +59,7 @@ register(
         "unshipped-skill",
         """A skill, command or plugin lies beside those that are shipped, and nobody who installs gets it.
 
-A list of paths has not kept up with the folder, or a new plugin has no entry. Skills inside `.claude-plugin`
+A list of paths has not kept up with the folder, or a new plugin has no entry. Commands in `.claude-plugin`
 are an error, since only the manifests are read there. Templates, examples, drafts and names that start with
 `.` or `_` are left alone.
 """,

@@ -8,7 +8,8 @@ MANIFEST = {".claude-plugin/plugin.json": '{"name": "sea"}'}
 @pytest.mark.parametrize("folder", [".claude/skill", ".claude", ".github/Skills", ".claude-plugin/skills"])
 def test_a_skill_beside_the_folder_that_is_read(box, folder):
     box.write(MANIFEST | {f"{folder}/tide-table/SKILL.md": sample()})
-    assert [spot[:2] for spot in box.spots()] == [("misplaced-skill", "warning")]
+    severity = "error" if folder.startswith(".claude-plugin") else "warning"
+    assert [spot[:2] for spot in box.spots()] == [("misplaced-skill", severity)]
 
 
 @pytest.mark.parametrize("folder", [".opencode/skill", ".claude/skills-archive", "skill", "skills"])
@@ -18,7 +19,8 @@ def test_folders_that_are_no_typo(box, folder):
 
 
 def test_a_marketplace_may_name_its_own_folder(box):
-    listed = '{"plugins": [{"name": "sea", "source": "./.claude-plugin"}]}'
+    entry = '{"name": "sea", "source": "./.claude-plugin"}'
+    listed = '{"name": "quay", "owner": {"name": "Pilots"}, "plugins": [' + entry + "]}"
     box.write(
         {".claude-plugin/marketplace.json": listed, ".claude-plugin/skills/tide-table/SKILL.md": sample()}
     )

@@ -1,7 +1,8 @@
 """A skill is just beside the folder in which an agent looks.
 
 The usual mistakes are `skill` for `skills`, leaving `skills` out, and putting a plugin's `skills` inside the
-folder of its manifest. Inside an agent's skills folder, a file that it misses is `never-found`.
+folder of its manifest. The last is an error, since the plugin is installed without them. Inside an agent's
+skills folder, a file that it misses is `never-found`.
 """
 
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from skill_lsp.files.paths import name_of, parent
 from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
 from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
 from skill_lsp.targets.registry import TARGETS
-from skill_lsp.text.faults import FILE_START, Fault, Problem
+from skill_lsp.text.faults import FILE_START, Effect, Fault, Problem
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import code
 
@@ -30,8 +31,11 @@ def _check(subject: Subject) -> Iterator[Problem]:
     outer, inner = name_of(parent(holder)), name_of(holder)
     if any(skill.candidate.root.scope != "loose" for skill in subject.skills):
         return
+    effect: Effect = "alters"
     if outer in _MANIFEST_FOLDERS and inner == _SKILLS and not _is_declared(subject, parent(holder)):
         found, remedy = f"{outer}/{inner}/", f"Move `{_SKILLS}/` up, beside `{outer}/`."
+        if "plugin.json" in subject.skills[0].env.disk.listing(parent(holder)).files:
+            effect = "loses"
     elif f"{inner}/{_SKILLS}" in _ROOTS:
         found, remedy = f"{inner}/", f"Move it to `{inner}/{_SKILLS}/`."
     elif f"{outer}/{_SKILLS}" in _ROOTS and f"{outer}/{inner}" not in _ROOTS and near_miss(inner, [_SKILLS]):
@@ -39,7 +43,7 @@ def _check(subject: Subject) -> Iterator[Problem]:
     else:
         return
     cause = f"No agent looks for skills in {code(found)}"
-    yield Fault(FILE_START, cause, remedy).costing("alters")
+    yield Fault(FILE_START, cause, remedy).costing(effect)
 
 
 def _is_declared(subject: Subject, manifest_folder: str) -> bool:
