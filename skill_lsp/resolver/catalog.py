@@ -1,6 +1,7 @@
 """The skills that one agent has in one place, arranged as the agent would arrange them."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property
 
 from skill_lsp.resolver.inline_shell.in_turn import resolve_inline_shell
 from skill_lsp.resolver.load import load
@@ -78,6 +79,10 @@ class Catalog:
 
     def listing(self) -> ModelListing:
         """What the model is told of the skills."""
+        return self._listing
+
+    @cached_property
+    def _listing(self) -> ModelListing:
         return self.target.listing(self.entries, self.env)
 
     def search(self, query: str) -> list[Entry]:

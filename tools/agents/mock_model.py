@@ -202,6 +202,8 @@ def _send_to_gemini(box: Runner, url: str, message: str, *options: str) -> tuple
     auth = {"auth": {"selectedType": "gemini-api-key"}}
     settings.write_text(json.dumps(given | {"security": auth, "privacy": {"usageStatisticsEnabled": False}}))
     env = {"GEMINI_API_KEY": "placeholder", "GEMINI_CLI_TRUST_WORKSPACE": "true"}
+    # It would otherwise start twice, to give itself more memory.
+    env["GEMINI_CLI_NO_RELAUNCH"] = "true"
     arguments = ("--model=gemini-2.5-flash", "--approval-mode=yolo", *options, "-p", message)
     return box.run(*arguments, GOOGLE_GEMINI_BASE_URL=url, **env)
 

@@ -114,13 +114,18 @@ def differences(
     may_be_absent = record.get("is_aborted") or any(skill["fork"] for skill in turn["skills"])
     is_changed = _form(agent).favours_called and turn["skills"] and catalog["cut"]
     if not may_be_absent and not is_changed:
-        found += _in_listing(_listed(catalog["text"], case, agent), record["listing"], case, agent)
+        # A skill that waits for its `paths` is not in `catalog`. Its prompt is the line that it then gets.
+        lines = [skill["prompt"] for skill in turn["skills"] if skill["via"] == "paths"]
+        added = _listed("\n".join(lines), case, agent)
+        found += [f"line not sent: {line!r}" for line in added if line not in record["listing"]]
+        others = [part for part in record["listing"] if part not in added]
+        found += _in_listing(_listed(catalog["text"], case, agent), others, case, agent)
     return found
 
 
 def _in_turn(turn: Case, record: Case, scratch: Scratch) -> list[str]:
     sent = "\n".join(record["marked"])
-    prompts = [skill["prompt"].strip() for skill in turn["skills"]]
+    prompts = [skill["prompt"].strip() for skill in turn["skills"] if skill["via"] != "paths"]
     attached = [Path(scratch.expanded(path)).read_text("utf-8") for path in turn.get("attachments", ())]
     found = [f"prompt not sent: {prompt!r:.400}" for prompt in prompts if prompt not in sent]
     ours, theirs = set(MARK.findall(" ".join(prompts + attached))), set(MARK.findall(sent))

@@ -140,7 +140,7 @@ def _project_files(env: Environment, folders: list[str]) -> list[str]:
     """Lowest rank first."""
     names = ("settings.json", "settings.local.json")
     paths = [f"{folder}/.claude/{name}" for folder in folders for name in names]
-    shared = shared_local_settings(env)
+    shared = env.derived(shared_local_settings)
     return [*(path for path in paths if path != shared), shared] if shared else paths
 
 

@@ -5,13 +5,22 @@ from collections.abc import Callable
 from functools import reduce
 from typing import Any
 
+from skill_lsp.document.source import Document
 from skill_lsp.files.git import main_checkout
 from skill_lsp.files.paths import lineage
 from skill_lsp.targets.environment import Environment, merged, setting, strings, tables
+from skill_lsp.text.lines import BOM
 
 
 def users_config(env: Environment, codex_home: str | None) -> dict[str, Any]:
-    return env.config(codex_home and f"{codex_home}/config.toml")
+    return env.config(codex_home and f"{codex_home}/config.toml", _parse)
+
+
+def _parse(document: Document) -> dict[str, Any]:
+    """Codex takes TOML 1.1, such as an inline table over several lines, which `tomllib` refuses."""
+    import tomli
+
+    return tomli.loads(document.text.removeprefix(BOM))
 
 
 def read_config(env: Environment, codex_home: str | None) -> dict[str, Any]:
@@ -19,7 +28,7 @@ def read_config(env: Environment, codex_home: str | None) -> dict[str, Any]:
     user = users_config(env, codex_home)
     folders = project_folders(env, codex_home)
     layers = [
-        env.config(f"{folder}/.codex/config.toml")
+        env.config(f"{folder}/.codex/config.toml", _parse)
         for folder in reversed(folders)
         if codex_home is None or _is_trusted(folder, folders[-1], user, env)
     ]
