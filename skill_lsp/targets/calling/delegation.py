@@ -95,6 +95,9 @@ class Delegation(Protocol):
     def why_closed(self, entry: Entry, use: Use, env: Environment) -> tuple[str, str] | None:
         """What completes a sentence that starts with the skill's name, and the remedy."""
 
+    def may_have_other_commands(self, env: Environment) -> bool:
+        """Whether the project or plugin has files other than skills that can give it a command."""
+
     def expects_other_plugins(self, env: Environment, plugin: Plugin | None) -> bool:
         """Whether the project or plugin says that it relies on plugins from elsewhere."""
 

@@ -277,3 +277,14 @@ def test_a_call_of_a_missing_skill(spots, body, severity, marked):
 )
 def test_tools_that_a_fork_lacks(spots, files, marked):
     assert spots(files) == [("unavailable-tool", "warning", tool) for tool in marked]
+
+
+def test_a_command_may_be_a_workflow(spots):
+    assert spots(in_plugin(sample(body="Run `/harbour:survey`.")) | {"workflows/survey.js": ""}) == []
+
+
+def test_one_finding_and_one_fix_for_all_uses_of_a_subagents_name(box, spots):
+    body = 'First `subagent_type: "pilot"`.\nThen `subagent_type="pilot"`.'
+    assert spots(in_plugin(sample(body=body), pilot=subagent())) == [("unknown-subagent", "warning", "pilot")]
+    box.cli("check", "--fix", "--unsafe-fixes")
+    assert box.read("skills/tide-table/SKILL.md").count('"harbour:pilot"') == 2

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from skill_lsp.lint.analyses.calls import named_skills
 from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
 from skill_lsp.lint.rule import NameCheck, Referrer, Rule, register
+from skill_lsp.resolver.references.prose import is_distinctive
 from skill_lsp.resolver.references.scope import NameScope
 from skill_lsp.targets.calling.delegation import NamedSkill, last_part
 from skill_lsp.targets.catalog.entry import Entry
@@ -73,11 +74,18 @@ def _misnamed(named: NamedSkill, entry: Entry, scope: NameScope) -> Problem | No
     return None if named.is_in_words else fault.costing("alters", _OUTCOMES[named.use])
 
 
+def _may_mean_something_else(name: str, scope: NameScope) -> bool:
+    """In a sentence, a name may also be that of a path, a workflow or a subagent."""
+    if not is_distinctive(name) or scope.delegation.may_have_other_commands(scope.env):
+        return True
+    return any(last_part(one.name) == last_part(name) for one in scope.subagents(name))
+
+
 def _missing(named: NamedSkill, scope: NameScope) -> Problem | None:
     name, word = named.name, last_part(named.name)
     if named.is_prefix or _is_from_elsewhere(name, scope):
         return None
-    if named.is_in_words and any(last_part(one.name) == word for one in scope.subagents(word)):
+    if named.is_in_words and _may_mean_something_else(name, scope):
         return None
     if ":" not in name and scope.is_in_marketplace(name):
         return None

@@ -16,6 +16,7 @@ from skill_lsp.lint.rule import NameCheck, Referrer, Rule, register
 from skill_lsp.resolver.references.scope import NameScope
 from skill_lsp.targets.calling.delegation import Subagent, last_part, loaded_subagent
 from skill_lsp.targets.loading.parsed_skill import Item
+from skill_lsp.targets.skill import Skill
 from skill_lsp.text.edits import Fix
 from skill_lsp.text.faults import Effect, Fault, Problem, Related
 from skill_lsp.text.spelling import near_miss
@@ -34,9 +35,21 @@ def _check(referrer: Referrer) -> Iterator[Problem]:
     if named := scope.delegation.subagent_named_by(skill):
         yield from _of_fork(named, scope)
     if scope.plugin:
-        for named in scope.delegation.subagents_started(skill)[:_MAX_CALLS]:
-            if (fault := _in_call(named, scope)) and not is_illustration(skill.document, named.span):
-                yield fault.costing("alters", "refuse to start it by this name")
+        yield from _of_calls(skill, scope)
+
+
+def _of_calls(skill: Skill, scope: NameScope) -> Iterator[Problem]:
+    """One for each name, with a fix for all its uses."""
+    by_name: dict[str, list[Item]] = {}
+    for named in scope.delegation.subagents_started(skill)[:_MAX_CALLS]:
+        if not is_illustration(skill.document, named.span):
+            by_name.setdefault(named.text, []).append(named)
+    for uses in by_name.values():
+        if fault := _in_call(uses[0], scope):
+            fix = fault.fix and fault.fix._replace(
+                edits=tuple(fault.fix.edits[0]._replace(span=use.span) for use in uses)
+            )
+            yield fault._replace(fix=fix).costing("alters", "refuse to start it by this name")
 
 
 def _of_fork(named: Item, scope: NameScope) -> Iterator[Problem]:
@@ -80,9 +93,10 @@ def _lacking_prefix(named: Item, similar: list[Subagent], scope: NameScope) -> F
         return None
     own = (one for one in similar if scope.plugin and one.file and one.file.plugin == scope.plugin)
     meant = next((one for one in own if one.name.endswith(f":{named.text}")), None)
-    return meant and _renaming(
-        named, meant, f"The plugin's subagent is called {code(meant.name)}", "Use that name."
-    )
+    if meant is None:
+        return None
+    remedy = f"Put {code(meant.name.removesuffix(named.text))} before it."
+    return _renaming(named, meant, f"{code(named.text)} lacks the plugin's prefix", remedy)
 
 
 def _misnamed(named: Item, scope: NameScope) -> Fault | None:

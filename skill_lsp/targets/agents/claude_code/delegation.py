@@ -117,6 +117,10 @@ class ClaudeCodeDelegation:
             return "has no `description`", "Give it one"
         return None
 
+    def may_have_other_commands(self, env: Environment) -> bool:
+        folders = (f"{env.project}/{name}" for name in ("workflows", ".claude/workflows"))
+        return any(name.endswith(".js") for folder in folders for name in env.disk.listing(folder).files)
+
     def expects_other_plugins(self, env: Environment, plugin: Plugin | None) -> bool:
         if plugin:
             return bool(env.config(plugin.manifest).get("dependencies"))
