@@ -122,3 +122,8 @@ def test_a_mention_lists_a_skill_that_waits_for_it(box, message):
 @pytest.mark.parametrize("message", ["Fix src/a.py", "Fix @notes.txt", "Fix @src", "Fix @../a.py"])
 def test_other_messages_do_not(box, message):
     assert box.write(FILES | other("python", 'paths: "*.py"')).run("claude-code", message)["skills"] == []
+
+
+def test_a_mention_lets_a_waiting_skill_be_preloaded(box):
+    box.write(FILES | main("See @src/a.py", FORK) | pilot("python") | other("python", 'paths: "*.py"'))
+    assert ("python", "preload") in joined(box.run("claude-code", "/main"))

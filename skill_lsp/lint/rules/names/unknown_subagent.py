@@ -11,6 +11,7 @@ from collections.abc import Iterator
 
 from skill_lsp.files.paths import name_of
 from skill_lsp.lint.analyses.intent import is_illustration
+from skill_lsp.lint.analyses.joined_fixes import with_joined_fixes
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import NameCheck, Referrer, Rule, register
 from skill_lsp.resolver.references.scope import NameScope
@@ -40,16 +41,15 @@ def _check(referrer: Referrer) -> Iterator[Problem]:
 
 def _of_calls(skill: Skill, scope: NameScope) -> Iterator[Problem]:
     """One for each name, with a fix for all its uses."""
-    by_name: dict[str, list[Item]] = {}
-    for named in scope.delegation.subagents_started(skill)[:_MAX_CALLS]:
-        if not is_illustration(skill.document, named.span):
-            by_name.setdefault(named.text, []).append(named)
-    for uses in by_name.values():
-        if fault := _in_call(uses[0], scope):
-            fix = fault.fix and fault.fix._replace(
-                edits=tuple(fault.fix.edits[0]._replace(span=use.span) for use in uses)
-            )
-            yield fault._replace(fix=fix).costing("alters", "refuse to start it by this name")
+    problems = [
+        fault.costing("alters", "refuse to start it by this name")
+        for named in scope.delegation.subagents_started(skill)[:_MAX_CALLS]
+        if (fault := _in_call(named, scope)) and not is_illustration(skill.document, named.span)
+    ]
+    first: dict[str, Problem] = {}
+    for problem in with_joined_fixes(problems):
+        first.setdefault(problem.fault.cause, problem)
+    yield from first.values()
 
 
 def _of_fork(named: Item, scope: NameScope) -> Iterator[Problem]:

@@ -17,18 +17,21 @@ from skill_lsp.text.wording import code
 def bring_in(target: Target, delegation: Delegation, turn: Turn, entries: list[Entry]) -> None:
     attachments, called = target.attachments(), turn.skills[0] if turn.skills else None
     paths = [] if called and called.fork else attachments.attach(turn, turn.message)
-    has_listing = True
     if called:
         paths += attachments.attach_from(turn, called)
+    _add_instructions(turn)
+    matched = _matched_by(paths, turn, entries)
     if called and called.fork:
         subagent = _start_fork(target, delegation, turn, called)
         if subagent is None:
             return
-        _preload(delegation, turn, subagent, entries)
-        has_listing = not delegation.why_lacks(subagent, delegation.skill_tool)
-    _add_instructions(turn)
-    if has_listing:
-        _list_waiting_skills(target, turn, paths, entries)
+        _preload(delegation, turn, subagent, [matched.get(entry, entry) for entry in entries])
+        if delegation.why_lacks(subagent, delegation.skill_tool):
+            return
+    for entry in matched.values():
+        for line in target.listing([entry], turn.env).lines:
+            listed = Segment(line.text or "", "added")
+            turn.skills.append(ActiveSkill(turn.load(entry), entry.name, "paths", [listed]))
 
 
 def words_brought_in(target: Target, delegation: Delegation, skill: ParsedSkill, arguments: str) -> list[str]:
@@ -95,20 +98,20 @@ def _add_instructions(turn: Turn) -> None:
                 )
 
 
-def _list_waiting_skills(target: Target, turn: Turn, paths: list[str], entries: list[Entry]) -> None:
-    """A mention counts even if there is no such file. The model gets the skill's line, and not its body."""
-    env = turn.env
-    inside = [path for path in paths if is_within(path, env.project) and not os.path.isdir(path)]
+def _matched_by(paths: list[str], turn: Turn, entries: list[Entry]) -> dict[Entry, Entry]:
+    """The skills that waited for one of the paths, each with a copy that no longer waits.
+
+    A mention counts even if there is no such file.
+    """
+    env, matched = turn.env, {}
+    inside = [
+        shown(path, env.project) for path in paths if is_within(path, env.project) and not os.path.isdir(path)
+    ]
     for entry in active(entries):
-        if entry.condition is None or not inside:
-            continue
-        skill = turn.load(entry)
-        matches = paths_matcher([glob.text for glob in skill.items("paths")])
-        if path := next((path for path in inside if matches(shown(path, env.project))), None):
-            present = copy(entry)
-            present.condition = None
-            turn.notes.append(f"{code(env.short_path(path))} matches the `paths` of {code(entry.name)}.")
-            for line in target.listing([present], env).lines:
-                turn.skills.append(
-                    ActiveSkill(skill, entry.name, "paths", [Segment(line.text or "", "added")])
-                )
+        if entry.condition and inside:
+            matches = paths_matcher([glob.text for glob in turn.load(entry).items("paths")])
+            if path := next(filter(matches, inside), None):
+                matched[entry] = copy(entry)
+                matched[entry].condition = None
+                turn.notes.append(f"{code(path)} matches the `paths` of {code(entry.name)}.")
+    return matched

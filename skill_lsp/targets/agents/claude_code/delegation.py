@@ -111,7 +111,7 @@ class ClaudeCodeDelegation:
         override = setting(read_settings(env, self._user_folder(env)), "skillOverrides", traits.own_name)
         if not plugin and override in ("off", "user-invocable-only"):
             return f"is `{override}` in `skillOverrides`", "Change that setting"
-        if use == "preload" and traits.waits_for_paths:
+        if use == "preload" and entry.condition:
             return "is hidden until a file matches its `paths`", "Remove that field from it"
         if use == "preload" and plugin and not traits.is_described:
             return "has no `description`", "Give it one"
