@@ -50,7 +50,7 @@ def test_mentions_in_a_body(box, body, in_claude_code, in_opencode):
 
 def test_a_mention_made_of_an_argument_and_one_in_the_message(box):
     box.write(FILES | main("See @$0") | {"src/CLAUDE.md": ""})
-    assert attached(box, "/main notes.txt") == ["notes.txt"]
+    assert attached(box, "/main notes.txt @src/a.py") == ["notes.txt"]
     assert attached(box, "Fix @src/a.py") == ["src/a.py", "src/CLAUDE.md"]
 
 

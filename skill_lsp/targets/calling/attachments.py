@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from skill_lsp.files.paths import is_within, lineage, parent
 from skill_lsp.targets.calling.turn import ActiveSkill, Turn
 from skill_lsp.targets.environment import Environment
 from skill_lsp.text.edits import Span
@@ -20,6 +21,9 @@ class FileMention(NamedTuple):
 
 class Attachments:
     """By default, `@` attaches nothing."""
+
+    # Each subfolder on the way to an attached file adds the first of these that it has.
+    instruction_files: tuple[str, ...] = ()
 
     def mentions(self, text: str, within: Span) -> Iterator[FileMention]:
         return iter(())
@@ -63,4 +67,11 @@ class Attachments:
         if os.path.isdir(path):
             return "is a folder, so the names in it are sent"
         turn.attach(path)
+        for folder in subfolders_holding(path, env):
+            if name := next(filter(env.disk.listing(folder).has, self.instruction_files), None):
+                turn.attach(f"{folder}/{name}")
         return mention.lines and f"is attached only in part: lines {mention.lines}"
+
+
+def subfolders_holding(path: str, env: Environment) -> list[str]:
+    return [one for one in lineage(parent(path)) if one != env.project and is_within(one, env.project)]

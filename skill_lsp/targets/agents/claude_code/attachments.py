@@ -21,6 +21,8 @@ _NOT_TEXT = (".gif", ".jpeg", ".jpg", ".pdf", ".png", ".webp")
 
 
 class ClaudeCodeAttachments(Attachments):
+    instruction_files = ("CLAUDE.md",)
+
     def __init__(self, user_folder: Callable[[Environment], str | None]) -> None:
         self._user_folder = user_folder
 

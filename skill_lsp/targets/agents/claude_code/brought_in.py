@@ -4,8 +4,9 @@ import os
 import re
 from copy import copy
 
-from skill_lsp.files.paths import is_within, lineage, parent, shown
+from skill_lsp.files.paths import is_within, shown
 from skill_lsp.targets.agents.claude_code.paths import paths_matcher
+from skill_lsp.targets.calling.attachments import subfolders_holding
 from skill_lsp.targets.calling.delegation import Delegation, Subagent, last_part, loaded_subagent
 from skill_lsp.targets.calling.turn import ActiveSkill, Segment, Turn
 from skill_lsp.targets.catalog.entry import Entry, active
@@ -16,10 +17,9 @@ from skill_lsp.text.wording import code
 
 def bring_in(target: Target, delegation: Delegation, turn: Turn, entries: list[Entry]) -> None:
     attachments, called = target.attachments(), turn.skills[0] if turn.skills else None
-    paths = [] if called and called.fork else attachments.attach(turn, turn.message)
-    if called:
-        paths += attachments.attach_from(turn, called)
-    _add_instructions(turn)
+    # In a call, an argument counts only where the prompt has it.
+    paths = attachments.attach_from(turn, called) if called else attachments.attach(turn, turn.message)
+    _note_nested_skills(turn)
     matched = _matched_by(paths, turn, entries)
     if called and called.fork:
         subagent = _start_fork(target, delegation, turn, called)
@@ -83,15 +83,10 @@ def _preload(delegation: Delegation, turn: Turn, subagent: Subagent, entries: li
     turn.hooks, turn.withheld_tools = hooks, withheld
 
 
-def _add_instructions(turn: Turn) -> None:
-    """An attached file brings along what its subfolder of the project has for the agent."""
+def _note_nested_skills(turn: Turn) -> None:
     env = turn.env
-    for path in list(turn.attachments):
-        for folder in lineage(parent(path)):
-            if folder == env.project or not is_within(folder, env.project):
-                break
-            if "CLAUDE.md" in env.disk.listing(folder).files:
-                turn.attach(f"{folder}/CLAUDE.md")
+    for path in turn.attachments:
+        for folder in subfolders_holding(path, env):
             if env.disk.listing(skills := f"{folder}/.claude/skills").folders:
                 turn.note_once(
                     f"The skills in {code(env.short_path(skills))} join the listing, and are not shown."

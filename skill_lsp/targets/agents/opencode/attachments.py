@@ -17,6 +17,8 @@ _BINARY_SUFFIXES = tuple(
 
 
 class OpenCodeAttachments(Attachments):
+    instruction_files = ("AGENTS.md", "CLAUDE.md")
+
     def mentions(self, text: str, within: Span) -> Iterator[FileMention]:
         matches = re.compile(_MENTION).finditer(text, *within)
         return (FileMention(Span(*match.span(1)), match[1]) for match in matches if match[1])
