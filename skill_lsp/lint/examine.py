@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 from typing import NamedTuple, Protocol, TypeVar
 
+from skill_lsp.document.frontmatter.fences import OWN_LINES
 from skill_lsp.document.source import Document
 from skill_lsp.lint.active_rules import ActiveRules, FileChecks, active_rules
 from skill_lsp.lint.analyses.unknown_keys import likely_readers, readers_of
@@ -15,6 +16,7 @@ from skill_lsp.lint.suppression import Suppression, find_comments
 from skill_lsp.resolver.load import is_meant_as_skill, load
 from skill_lsp.resolver.references.scope import scope_of_skill, scope_of_subagent
 from skill_lsp.resolver.roles import Guess
+from skill_lsp.resolver.samples import is_sub_skill
 from skill_lsp.resolver.workspace import Assignment, SkillFile, Workspace
 from skill_lsp.targets.catalog.entry import Summary
 from skill_lsp.targets.discovery.package import Package
@@ -119,8 +121,8 @@ def _add(
         problems = [pair for pair in problems if not _is_for_another(skill, pair[1].fault.field)]
     if skill.target is STANDARD and not skill.is_asked_for:
         problems = [(rule_id, _excusing_tool_settings(skill, problem)) for rule_id, problem in problems]
-    if skill.candidate.resource_of:
-        # Another skill's example was not meant to load, so it matters only where it does.
+    if skill.candidate.resource_of or _is_page_of_another(skill):
+        # Another skill's example or page was not meant to load, so it matters only where it does.
         is_sample = skill.rejection is not None
         if is_sample and not assignment.is_chosen:
             return
@@ -129,6 +131,11 @@ def _add(
     is_judging = assignment.role == "judging"
     commands = [token for token in skill.tokens if token.kind == "shell"] if is_judging else []
     builder.add_for(assignment, problems, commands=commands, is_sample=is_sample)
+
+
+def _is_page_of_another(skill: Skill) -> bool:
+    has_no_header = not skill.candidate.is_flat and skill.document.split(OWN_LINES) is None
+    return has_no_header and is_sub_skill(skill.candidate, skill.env.project, skill.env.disk)
 
 
 def _excusing_tool_settings(skill: Skill, problem: Problem) -> Problem:

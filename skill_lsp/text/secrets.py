@@ -44,6 +44,8 @@ _FORMS = {
         rf"{_GAP}{{1,80}}+KEY(?: BLOCK)?-----{_GAP}{{1,80}}+{_KEY_HEADERS}"
         # In a program that looks for keys, the next line may be `name=value`.
         r"(?=[A-Za-z0-9+/]{16})"
+        # A sample shows only the start, which is the same in every key of its kind.
+        rf"(?!{_BASE64}{{16,40}}(?:\.\.\.|…))"
         rf"((?:{_BASE64}{{16,}}+{_GAP}*+)++(?:{_BASE64}++(?={_GAP}*+-----END))?)",
     ),
 }

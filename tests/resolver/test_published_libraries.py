@@ -260,3 +260,9 @@ def test_a_descriptive_field_is_listed_once_although_an_agent_is_chosen(box):
     box.write({".claude-plugin/marketplace.json": entry})
     box.write({"skills/tide-table/SKILL.md": sample("tags: [sea]\ndependencies: [moon]")})
     assert box.spots() == [("ignored-field", "info", "tags")]
+
+
+def test_a_page_of_a_skill_that_is_named_like_one_is_only_info(box):
+    box.write({".cursor/skills/tide-table/SKILL.md": sample(body="Follow `deploy/SKILL.md`.")})
+    box.write({".cursor/skills/tide-table/deploy/SKILL.md": "# Deploy\n\nSend it out.\n"})
+    assert {severity for _, severity, _ in box.spots()} == {"info"}

@@ -134,3 +134,19 @@ def test_links_in_a_copied_page_or_in_a_file_that_nothing_leads_to(lint, box):
     beside = {"page.md": " ".join(f"[a]({name}.md)" for name in "abcde"), "old.md": "[a](gone.md)"}
     lint("See [it](page.md).", beside=beside)
     assert box.spots() == [("broken-reference-link", "info", "a.md")]
+
+
+def test_links_to_skills_that_are_plugins_of_their_own(box):
+    entries = ", ".join(f'{{"name": "{name}", "source": "./skills/{name}"}}' for name in ("tides", "moon"))
+    box.write(
+        {
+            ".claude-plugin/marketplace.json": f'{{"name": "q", "owner": {{"name": "P"}}, "plugins": [{entries}]}}'
+        }
+    )
+    body = "See [moon](../moon/SKILL.md), [again](../moon/SKILL.md) and [its table](../moon/table.md)."
+    box.write({"skills/moon/SKILL.md": sample(name="moon"), "skills/moon/table.md": "Full\n"})
+    box.write({"skills/tides/SKILL.md": sample(name="tides", body=body)})
+    assert box.spots() == [
+        ("link-leaves-skill", "info", "../moon/SKILL.md"),
+        ("link-leaves-skill", "warning", "../moon/table.md"),
+    ]

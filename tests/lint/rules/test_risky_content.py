@@ -167,3 +167,7 @@ def test_home_path(lint, home):
 def test_a_secret_after_an_escape_is_masked(box, escape):
     box.write({"tide-table/SKILL.md": sample(body=f"x{escape}ghp_{'a1B2c3D4e5F6' * 3} [a](gone.md)")})
     assert "a1B2" not in box.cli("check").out
+
+
+def test_the_start_of_a_key_in_a_sample_is_no_secret(lint):
+    assert lint("-----BEGIN PRIVATE KEY-----\nMIIEvQIBADANBgkqhkiG9w0B...\n-----END PRIVATE KEY-----") == []

@@ -12,6 +12,7 @@ from itertools import islice
 from skill_lsp.document.search import matches, text_after, text_before
 from skill_lsp.files.paths import name_of
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, is_illustration, is_warned_against
+from skill_lsp.lint.analyses.mentioned_paths import is_led_to
 from skill_lsp.lint.analyses.path_words import is_personal
 from skill_lsp.lint.analyses.script_runs import apparent_runs
 from skill_lsp.lint.analyses.script_text import is_in_comment
@@ -55,6 +56,8 @@ def _is_used(resource: Resource, span: Span) -> bool:
         # In a test, such a path is made-up data.
         return "test" not in name_of(resource.path).lower() and not is_in_comment(document, span.start)
     if re.search(_FAILURE, text_before(document.text, span.start)):
+        return False
+    if not is_led_to(resource):
         return False
     # A reference has many such paths in samples of output.
     if (

@@ -1,10 +1,12 @@
 """A link leads out of what gets installed.
 
-A plugin is copied without what lies outside its folder, so a link out of one is a warning. A skill that is in
-no project or plugin is often copied alone: a link out of it is info, unless it leads into another skill.
-If you asked for `standard` by name, any link out of the skill's folder is a warning.
+A plugin is copied without what lies outside its folder, so a link out of one is a warning. Links to the
+skills beside it, where each is a plugin of its own, only say that they go together, and make one info.
+A skill that is in no project or plugin is often copied alone: a link out of it is info, unless it leads into
+another skill. If you asked for `standard` by name, any link out of the skill's folder is a warning.
 """
 
+import re
 from collections.abc import Iterator
 
 from skill_lsp.document.markdown.links import LocalPath
@@ -24,6 +26,7 @@ _EXAMPLE = Example(
     {EXAMPLE_PATH: sample(body="See [the harbours](../../harbours.md)."), "../harbours.md": "North quay\n"},
     {EXAMPLE_PATH: sample(body="See [the harbours](harbours.md)."), "tide-table/harbours.md": "North quay\n"},
 )
+_SIBLING = r"^\.\./[^/.][^/]*/SKILL\.md$"
 
 
 def _check(skill: Skill) -> Iterator[Problem]:
@@ -54,6 +57,11 @@ def _check(skill: Skill) -> Iterator[Problem]:
 
     found = [(span, link.path) for span, link in links_where(skill.document, link_leaves)]
     found += [(path.span, path.written) for path in paths if leaves(path.folder, path.relative)]
+    if root.plugin and (to_siblings := [pair for pair in found if re.search(_SIBLING, pair[1])]):
+        span, written = to_siblings[0]
+        cause = f"{code(written)} is a skill that is not in this plugin, and is not installed with it"
+        yield Fault(span, cause, "Name the skill instead, or ship the two together.").costing("harmless")
+        found = [pair for pair in found if not re.search(_SIBLING, pair[1])]
     for span, written in found if effect == "alters" else found[:1]:
         cause = f"{code(written)} is outside the {whole}, and will be missing where only that is installed"
         yield Fault(span, cause, f"Move or copy it into the {whole}.").costing(effect)
