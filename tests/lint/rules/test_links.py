@@ -138,11 +138,8 @@ def test_links_in_a_copied_page_or_in_a_file_that_nothing_leads_to(lint, box):
 
 def test_links_to_skills_that_are_plugins_of_their_own(box):
     entries = ", ".join(f'{{"name": "{name}", "source": "./skills/{name}"}}' for name in ("tides", "moon"))
-    box.write(
-        {
-            ".claude-plugin/marketplace.json": f'{{"name": "q", "owner": {{"name": "P"}}, "plugins": [{entries}]}}'
-        }
-    )
+    marketplace = f'{{"name": "q", "owner": {{"name": "P"}}, "plugins": [{entries}]}}'
+    box.write({".claude-plugin/marketplace.json": marketplace})
     body = "See [moon](../moon/SKILL.md), [again](../moon/SKILL.md) and [its table](../moon/table.md)."
     box.write({"skills/moon/SKILL.md": sample(name="moon"), "skills/moon/table.md": "Full\n"})
     box.write({"skills/tides/SKILL.md": sample(name="tides", body=body)})
