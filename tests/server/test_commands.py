@@ -2,6 +2,8 @@ import pytest
 from pygls.exceptions import JsonRpcException
 from server.editor import skill
 
+from skill_lsp.api import TARGET_IDS
+
 SHIP = ".claude/skills/ship/SKILL.md"
 SAILS = skill("ship", "arguments: [port, day]\ncontext: fork", "Sail to $port on $day.")
 
@@ -38,7 +40,7 @@ def test_resolve_sees_the_last_edit_and_keeps_an_empty_placeholder(editor):
 def test_resolve_has_a_row_for_every_target(editor):
     editor.open(SHIP, SAILS)
     rows = {row["target"]: row for row in resolve(editor)["targets"]}
-    assert len(rows) == 17
+    assert len(rows) == len(TARGET_IDS)
     assert [target for target, row in rows.items() if row["chosen"]] == ["claude-code"]
     assert (rows["codex"]["command"], rows["codex"]["ignored"]) == ("$ship", ["arguments", "context"])
 
@@ -65,7 +67,7 @@ def test_resolve_takes_a_command_file_to_an_agent_that_has_none(editor):
     editor.open(".claude/commands/greet.md", "Greet $ARGUMENTS.\n")
     assert resolve(editor, ".claude/commands/greet.md")["message"] == "/greet first second"
     result = resolve(editor, ".claude/commands/greet.md", target="codex")
-    assert (len(result["targets"]), result["segments"]) == (17, [])
+    assert (len(result["targets"]), result["segments"]) == (len(TARGET_IDS), [])
 
 
 def test_targets_says_which_were_chosen_and_why(editor):

@@ -12,7 +12,6 @@ _NPM = r"npm:\s*(@?[^@]+)"
 # The host and the path, without a protocol, a user or a ref.
 _GIT = r"(?=git:|https?://|ssh://)(?:git:(?!//))?(?:\w+://)?(?:\w+@)?([^/:]+)(?::\d+/|[/:])([^@#]+)"
 _RESOURCE_KINDS = ("extensions", "skills", "prompts", "themes")
-_MAX_GLOB_DEPTH = 8
 
 
 def package_sources(env: Environment, settings_files: list[str]) -> Iterator[Source]:
@@ -59,20 +58,19 @@ def _in_package(folder: str, package: object, file: str, env: Environment) -> It
 
 def _expanded(glob: str, folder: str, env: Environment) -> list[str]:
     """The visible files and folders that the glob matches, in order."""
-    paths = [folder]
+    paths = {folder}
     for step in glob.split("/"):
         if step == "**":
             level = paths
-            for _ in range(_MAX_GLOB_DEPTH):
-                level = [inner for path in level for inner in _folders_in(path, env)]
-                paths = paths + level
+            while level := {inner for path in level for inner in _folders_in(path, env)} - paths:
+                paths |= level
         elif is_pattern(step):
             matches = glob_matcher([step])
             inside = (f"{path}/{name}" for path in paths for name in env.disk.names(path) if name[0] != ".")
-            paths = [path for path in inside if matches(name_of(path))]
+            paths = {path for path in inside if matches(name_of(path))}
         else:
-            paths = [joined(path, step) for path in paths]
-    return sorted(filter(env.disk.exists, set(paths)))
+            paths = {joined(path, step) for path in paths}
+    return sorted(filter(env.disk.exists, paths))
 
 
 def _folders_in(path: str, env: Environment) -> list[str]:
