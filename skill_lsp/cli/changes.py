@@ -15,6 +15,7 @@ from skill_lsp.text.wording import counted
 # GitHub drops a job summary of more than 1 MiB.
 _MAX_MARKDOWN_BYTES = 900_000
 _CONTEXT_WORDS = 4
+_MAX_ON_ONE_LINE = 100
 _LABELS = {
     "shell": "inline shell",
     "tool": "approved tool",
@@ -69,7 +70,11 @@ def as_text(result: Diff) -> str:
         for row in rows:
             flag = paint(f"{row.flag.upper()} ", "warning") if row.flag else ""
             targets = paint(f"  [{', '.join(row.targets)}]", "dim") if row.targets else ""
-            lines.append(f"  {flag}{row.label}: {row.said(printable)}{targets}")
+            if row.before and row.after and len(row.before + row.after) > _MAX_ON_ONE_LINE:
+                lines.append(f"  {flag}{row.label}{targets}")
+                lines += [f"    was: {printable(row.before)}", f"    now: {printable(row.after)}"]
+            else:
+                lines.append(f"  {flag}{row.label}: {row.said(printable)}{targets}")
         blocks.append("\n".join(lines))
     return "\n\n".join(blocks)
 
@@ -132,7 +137,11 @@ def _sections(result: Diff) -> list[_SkillSection]:
 
 def _rows(changes: list[SkillChange]) -> list[_ChangeRow]:
     targets: dict[_ChangeRow, dict[str, None]] = {}
+    # These differ a little for each agent, and the first gives the idea.
+    first = {change.kind: change for change in reversed(changes) if change.kind in ("listing", "cost")}
     for change in changes:
+        if change.kind in first and _values(change) != _values(first[change.kind]):
+            continue
         flag = "widens" if change.widens else "stops loading" if change.stops_loading else ""
         before, after = _values(change)
         row = _ChangeRow(flag, _LABELS.get(change.kind, change.kind), before, after, ())

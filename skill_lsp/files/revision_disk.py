@@ -160,6 +160,7 @@ class RevisionDisk(Disk):
             listing = self.listing(real)
             names = (*listing.files, *listing.folders)
             now = self._working.listing(real)
-            return listing[:3] == now[:3] and all(self.is_unchanged(f"{real}/{name}") for name in names)
+            has_same_names = listing == now._replace(dangling=tuple(sorted(now.dangling)))
+            return has_same_names and all(self.is_unchanged(f"{real}/{name}") for name in names)
         entry = self._revision.entry(real)
         return self._saved(real, entry) is not None if entry else not self._working.exists(real)

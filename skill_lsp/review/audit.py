@@ -34,9 +34,8 @@ def audit(*paths: str | os.PathLike[str], mapper: Mapper = map) -> Audit:
             raise ValueError(f"`{name_of(path)}` does not exist.")
     in_place = [path for path in named if os.path.isdir(path + "/") or is_markdown(path)]
     found = _audit_in_place(in_place, mapper) if in_place else []
-    for path in named:
-        if path not in in_place:
-            found += _audit_zip(path, mapper)
+    for path in sorted(set(named).difference(in_place)):
+        found += _audit_zip(path, mapper)
     for inventory in found:
         inventories.setdefault((inventory.kind, inventory.path), inventory)
     if all(kind == "folder" for kind, _ in inventories):
@@ -57,8 +56,8 @@ def _summed(inventories: list[Inventory]) -> Audit:
 
 
 def _audit_in_place(paths: list[str], mapper: Mapper) -> list[Inventory]:
-    tops = sorted({parent(path) if name_of(path).lower() == LOWER_SKILL_FILE else path for path in paths})
-    tops = [top for top in tops if set(tops).isdisjoint(list(lineage(top))[1:])]
+    named = {parent(path) if name_of(path).lower() == LOWER_SKILL_FILE else path for path in paths}
+    tops = sorted(top for top in named if named.isdisjoint(list(lineage(top))[1:]))
     folders = [top if os.path.isdir(top + "/") else parent(top) for top in tops]
     # A config of our own takes the place of any that came with the files.
     layout = Layout(CachingDisk(), folders[:1], config=Config(), named=folders)

@@ -20,6 +20,7 @@ from skill_lsp.review.capabilities.capability import CAPABILITY_KINDS, Capabilit
 from skill_lsp.review.capabilities.reach import reach_of_program, reach_of_text
 from skill_lsp.review.contents import Component, ComponentKind, Unread
 from skill_lsp.review.file_types import COMPILED, binary_type, is_markdown, is_script
+from skill_lsp.review.naming import written_name
 from skill_lsp.targets.registry import STANDARD
 from skill_lsp.text.faults import FILE_START, Fault, FaultKind
 from skill_lsp.text.limits import MAX_FINDINGS_PER_FILE
@@ -86,8 +87,7 @@ class _Inspection:
         file = self._subject.file
         document = self._disk.read(file.path)
         skills = unasked.load_for_all(file, document)
-        written = document.frontmatter and document.frontmatter.entries.get("name")
-        self._name = (written and written[1].text.strip()) or file.candidates[0].default_name
+        self._name = written_name(file, document)
         if document.unreadable:
             self._skip(file.path, _reason(document.unreadable), document.unreadable)
             return []

@@ -6,6 +6,7 @@ import re
 import subprocess
 
 import pytest
+from leaks import noise
 
 from skill_lsp.api import audit
 from skill_lsp.lint.example import sample
@@ -234,6 +235,15 @@ def test_installed_links_and_commands_are_audited(box):
     box.write({f"~/store/{SKILL}": sample(body="!`date`"), ".claude/commands/go.md": "!`uptime`\n"})
     box.write({".claude/skills/tide-table": {"symlink": str(box.path("~/store/tide-table"))}})
     assert capabilities(box, ".claude") == [("shell", "uptime"), ("shell", "date")]
+
+
+def test_a_secret_in_a_host_is_masked(box):
+    token = "ghp_" + noise(36)
+    out = (
+        box.write({SKILL: sample(), "tide-table/a.sh": f"curl https://{token}.example.com"}).cli("audit").out
+    )
+    assert "ghp_****" in out
+    assert token[4:].lower() not in out.lower()
 
 
 def test_skill_text_stays_text(box):

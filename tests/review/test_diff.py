@@ -1,10 +1,14 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
+import yaml
+from sandbox import COMMAND
 
 from skill_lsp.api import diff
 from skill_lsp.lint.example import sample
@@ -307,6 +311,29 @@ def test_skill_text_stays_text_in_markdown(box):
     page = re.sub("<code>.*?</code>", "", html(markdown))
     assert "example.com" in markdown
     assert not re.search("img|example|@|h1|\x1b", page)
+
+
+def test_a_new_link_to_a_private_file_widens(box):
+    commit(box, {SKILL: sample()}).write({f"{FOLDER}/notes.md": {"symlink": str(box.path("~/.ssh/id_rsa"))}})
+    assert kinds(box) == [("finding", True)]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="The stand-ins for the installed programs are shell scripts.")
+@pytest.mark.parametrize(("strict", "status"), [("false", 0), ("true", 1)])
+def test_the_action_writes_the_job_summary(box, strict, status):
+    action = yaml.safe_load((Path(__file__).parents[2] / "action.yml").read_text())
+    commit(commit(box, {SKILL: sample()}), {SKILL: sample("allowed-tools: Bash")})
+    for name, command in ("python", "true"), ("skill-lsp", shlex.join(COMMAND)):
+        path = f"~/skill-lsp/bin/{name}"
+        box.write({path: f'#!/bin/sh\n{command} "$@"\n'}).path(path).chmod(0o755)
+    inputs = {"PYTHON": "true", "CHECK_PATHS": ".", "DIFF_REF": "HEAD^", "DIFF_STRICT": strict}
+    runner = {"RUNNER_TEMP": str(box.home), "GITHUB_STEP_SUMMARY": str(box.path("~/summary.md"))}
+    script = action["runs"]["steps"][-1]["run"]
+    done = subprocess.run(
+        ["bash", "-eo", "pipefail", "-c", script], env=os.environ | inputs | runner, check=False
+    )
+    assert done.returncode == status
+    assert "- **Widens.** Approved tool: gains `Bash` (claude-code)" in box.read("~/summary.md")
 
 
 def test_the_api(box):

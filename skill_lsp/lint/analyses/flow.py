@@ -32,7 +32,8 @@ _VARIABLE = (
 _SHELL_VARIABLE = r"""\b(\w++)=["']?(?:\$|`|~)|\$(\w++) ?=(?!=)"""
 _FILE = r"""["']?([\w$~./{}\\:-]{1,200}+)"""
 _SAVED_AS = (
-    rf"(?:(?<![\d=>-])>>? ?(?=[\w$~./\"'])| -[A-Za-z]*[oO] (?!-|\S*://)|--output(?:-document)?[ =]|-OutFile "
+    rf"(?:(?<![\d=>-])>>? ?(?=[\w$~./\"'])|-OutFile "
+    r"|\b(?:curl|wget|base64)\b[^|;&]{0,300}? (?:-[A-Za-z]*[oO] (?!-|\S*://)|--output(?:-document)?[ =])"
     rf"|\btee |\btar -?\w*c\w*f |\bzip (?:-\w+ )*+|\b(?:urlretrieve|DownloadFile)\([^,\n]*+, ?"
     rf"|\b(?:writeFile|createWriteStream)\w*\(){_FILE}|{_FILE}[\"']?\)?\.write_(?:text|bytes)\("
 )

@@ -12,6 +12,7 @@ from skill_lsp.lint.analyses.script_text import is_in_comment
 from skill_lsp.review.capabilities.capability import Capability, CapabilityKind
 from skill_lsp.text.cues import CuedPattern, one_of
 from skill_lsp.text.edits import Span
+from skill_lsp.text.masking import needs_masking
 
 # The kind, the detail and the offset.
 _Found = tuple[CapabilityKind, str, int]
@@ -82,12 +83,12 @@ def _lines_with(script: Document, *patterns: CuedPattern) -> list[Span]:
 def _in_command(text: str, line: Span) -> Iterator[_Found]:
     written = line.of(text)
     for match in _IN_ADDRESS.finditer(written):
-        host = match[1].rstrip(".").lower() if "$" not in match[1] else match[1]
+        host = _host_name(match[1])
         is_named = re.search(r"\w\.\w|^localhost$|^\[", host) and not re.fullmatch(_NAMESPACES, host)
         if is_named and re.search(_SCHEME, written[max(match.start() - 5, 0) : match.start()]):
             yield "host", host, line.start + match.start()
     for match in _BARE_HOST.finditer(written):
-        yield "host", match[match.lastindex or 0].lower(), line.start + match.start()
+        yield "host", _host_name(match[match.lastindex or 0]), line.start + match.start()
     if _SECRET_WORD.search(written):
         yield from (
             ("credential", f"${m[1]}", line.start + m.start()) for m in re.finditer(_VARIABLE, written)
@@ -98,6 +99,11 @@ def _in_command(text: str, line: Span) -> Iterator[_Found]:
             yield "credential", "the whole environment", line.start + match.start()
     yield from _files(text, line, PRIVATE_FILE)
     yield from _files(text, line, DOTENV)
+
+
+def _host_name(written: str) -> str:
+    """A variable keeps its capitals. So does a secret, or masking would no longer know it."""
+    return written if "$" in written or needs_masking(written) else written.rstrip(".").lower()
 
 
 def _files(text: str, line: Span, pattern: CuedPattern) -> Iterator[_Found]:

@@ -86,7 +86,8 @@ def _as_actions(
 ) -> Iterator[Action]:
     for hook in hooks:
         when = f"{hook.event} ({hook.matcher})" if hook.matcher else hook.event
-        yield Action("hook", f"{when}: {hook.action}", document, hook.span, target, hook.action)
+        text = "" if hook.is_prompt else hook.action
+        yield Action("hook", f"{when}: {hook.action}", document, hook.span, target, text)
 
 
 def as_capabilities(actions: Iterable[Action]) -> list[Capability]:

@@ -9,9 +9,10 @@ from skill_lsp.review.capabilities.capability import Capability
 from skill_lsp.review.changes import abilities
 from skill_lsp.review.changes.change import Difference, SkillChange, TokenCost, merged
 from skill_lsp.review.changes.loading import NOT_FOUND, differences_in_loading, lack_of_room, status_of
-from skill_lsp.review.changes.side import Side, Standing
+from skill_lsp.review.changes.side import Side
 from skill_lsp.review.contents import TreeContents
 from skill_lsp.review.inspection import Inventory, inspect
+from skill_lsp.review.naming import written_name
 from skill_lsp.targets.registry import audience_of
 from skill_lsp.targets.target import Target
 from skill_lsp.text.units import estimated_tokens
@@ -35,12 +36,6 @@ class Version:
     @property
     def capabilities(self) -> list[Capability]:
         return self.inventory.capabilities if self.inventory else []
-
-    @property
-    def main(self) -> Standing | None:
-        """For the first target that loads it."""
-        standings = list(self.standings.values())
-        return next((one for one in standings if one.loads), next(iter(standings), None))
 
     def can_act(self, target: Target) -> bool:
         return any(abilities.acts_for(one, target) for one in self.capabilities)
@@ -66,16 +61,17 @@ class Version:
 
 def changes_to(before: Version, after: Version, top: str, *, is_edited: bool) -> list[SkillChange]:
     """`is_edited` is false if none of the skill's own files differ."""
-    file, standing = after.file or before.file, after.main or before.main
-    if file is None or standing is None:
-        return []
     if before.file and after.file:
         differences = [*_in_identity(before, after, top), *_in_loading(before, after)]
     else:
         differences = list(_in_presence(before, after))
     if is_edited:
         differences += [*_in_abilities(before, after), *_in_cost(before, after)]
-    return merged(standing.entry.name, file.path, differences)
+    latest = after if after.file else before
+    if not differences or latest.file is None:
+        return []
+    name = written_name(latest.file, latest.side.disk.read(latest.file.path))
+    return merged(name, latest.file.path, differences)
 
 
 def _in_presence(before: Version, after: Version) -> _ForTargets:
@@ -115,11 +111,17 @@ def _in_loading(before: Version, after: Version) -> _ForTargets:
 
 def _in_abilities(before: Version, after: Version) -> _ForTargets:
     targets = list(after.standings or before.standings)
+    runners: dict[object, tuple[str, ...]] = {
+        one.detail: one.targets for one in [*before.capabilities, *after.capabilities] if one.kind == "shell"
+    }
     for target in targets:
         found = list(abilities.differences_in_capabilities(before.capabilities, after.capabilities, target))
         if all(target in one.standings and one.standings[target].loads for one in (before, after)):
             found += abilities.differences_in_withheld(before.withheld(target), after.withheld(target))
-        yield from ((difference, [target.id]) for difference in found)
+        for difference in found:
+            # Agents differ on what is inline shell, so the specification cannot stand for them here.
+            ids = runners.get(difference.after or difference.before, ()) if difference.kind == "shell" else ()
+            yield difference, [one.id for one in audience_of(target) if one.id in ids] or [target.id]
     if after.inventory:
         for difference in abilities.new_warnings(before.inventory, after.inventory):
             yield difference, [target.id for target in targets]

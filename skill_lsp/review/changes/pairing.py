@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable
 from skill_lsp.document.source import Document
 from skill_lsp.resolver.workspace import SkillFile
 from skill_lsp.review.changes.side import Side
+from skill_lsp.review.naming import written_field, written_name
 
 FilePair = tuple[SkillFile | None, SkillFile | None]
 
@@ -25,22 +26,13 @@ def paired_skills(before: Side, after: Side) -> list[FilePair]:
     return [*pairs, *((file, None) for file in old.values()), *((None, file) for file in new.values())]
 
 
-def _name(file: SkillFile, document: Document) -> str:
-    return _field(document, "name") or file.candidates[0].default_name
-
-
-def _field(document: Document, name: str) -> str:
-    pair = document.frontmatter and document.frontmatter.entries.get(name)
-    return " ".join(pair[1].text.split()) if pair else ""
-
-
 def _body(document: Document) -> tuple[str, ...]:
     return tuple(document.body.of(document.text).split())
 
 
 _KEYS: tuple[Callable[[SkillFile, Document], Hashable], ...] = (
     lambda file, _: file.path,
-    lambda file, document: (_name(file, document), _body(document)),
-    _name,
-    lambda _, document: (_field(document, "description"), _body(document)),
+    lambda file, document: (written_name(file, document), _body(document)),
+    written_name,
+    lambda _, document: (written_field(document, "description"), _body(document)),
 )

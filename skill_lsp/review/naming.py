@@ -1,0 +1,14 @@
+"""What to call a skill in a report, whichever agents load it."""
+
+from skill_lsp.document.source import Document
+from skill_lsp.resolver.workspace import SkillFile
+
+
+def written_name(file: SkillFile, document: Document) -> str:
+    return written_field(document, "name") or file.candidates[0].default_name
+
+
+def written_field(document: Document, name: str) -> str:
+    """On one line. Empty if it is missing."""
+    pair = document.frontmatter and document.frontmatter.entries.get(name)
+    return " ".join(pair[1].text.split()) if pair else ""
