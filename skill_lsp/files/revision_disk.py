@@ -30,6 +30,8 @@ class RevisionDisk(Disk):
         self._ignored_in: dict[str, list[str]] = {}
         for path in ignored:
             self._ignored_in.setdefault(parent(path), []).append(name_of(path))
+        # Several steps in a row ask for one file.
+        self._latest: Document | None = None
         self._reals: dict[str, str] = {}
         self._targets: dict[str, str | None] = {}
         self._is_same: dict[str, bool] = {}
@@ -115,6 +117,11 @@ class RevisionDisk(Disk):
         return entry.mode not in (FOLDER, SUBMODULE) and self._link_target(real) is None
 
     def read(self, path: str) -> Document:
+        if self._latest is None or self._latest.path != path:
+            self._latest = self._read(path)
+        return self._latest
+
+    def _read(self, path: str) -> Document:
         """A file that has not changed is parsed once for both sides."""
         entry = self._revision.entry(real := self.real(path))
         if entry and real == self._working.real(path):

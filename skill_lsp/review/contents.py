@@ -52,10 +52,18 @@ class TreeContents:
         self._workspace = workspace
         self._disk = workspace.disk
 
-    def components_in(self, top: str, bounds: str | None = None) -> list[Component]:
-        """The first is the rest. Links are followed within `bounds`, which by default is `top`."""
+    def components_in(self, top: str) -> list[Component]:
+        """The first is the rest."""
+        components = self._walk(top, top)
+        for component in components:
+            if component.kind == "plugin" or (component is components[0] and not self._is_plugin(top)):
+                component.files_of_hooks = self._files_of_hooks(component.folder, component.files)
+        return components
+
+    def _walk(self, top: str, bounds: str) -> list[Component]:
+        """Links are followed within `bounds`."""
         components = [Component("folder", top)]
-        pending = [(top, components[0], self._disk.real(bounds or top))]
+        pending = [(top, components[0], self._disk.real(bounds))]
         while pending:
             folder, owner, limit = pending.pop()
             owner = self._take_files(folder, owner, limit, components)
@@ -70,9 +78,6 @@ class TreeContents:
                     pending.append((path, owner, limit))
                 elif inner_limit := self._follow(path, owner, limit):
                     pending.append((path, owner, inner_limit))
-        for component in components:
-            if component.kind == "plugin" or (component is components[0] and not self._is_plugin(top)):
-                component.files_of_hooks = self._files_of_hooks(component.folder, component.files)
         return components
 
     def component_of(self, skill: SkillFile) -> Component:
@@ -83,7 +88,7 @@ class TreeContents:
         component = Component("skill", folder, skill)
         if not candidate.is_flat:
             is_inside = is_within(self._disk.real(folder), skill.context.project)
-            components = self.components_in(folder, skill.context.project if is_inside else None)
+            components = self._walk(folder, skill.context.project if is_inside else folder)
             own = next((one for one in components if one.skill and one.folder == folder), components[0])
             component.files, component.links_out, component.unread = own.files, own.links_out, own.unread
         return component

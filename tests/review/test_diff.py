@@ -202,6 +202,13 @@ def test_a_move_out_of_an_agents_root_stops_it_loading(box):
     assert ("status", "loads", "not found", False) in changes(box)
 
 
+def test_a_move_to_an_agents_own_root_starts_it_loading_for_that_agent(box):
+    commit(box, {".agents/skills/tide-table/SKILL.md": sample()})
+    git("mv", ".agents", ".claude")
+    started = [one["targets"] for one in report(box)["changes"] if one["after"] == "loads"]
+    assert (started, box.cli("diff", "--strict").status) == ([["claude-code"]], 0)
+
+
 def test_links_are_followed_as_they_were(box):
     commit(box, {LOOSE: sample(), FOLDER: {"symlink": "../../skills/tide-table"}})
     commit(box, {"skills/tide-table/lib": {"symlink": "../../lib"}, "lib/a.sh": "date\n"})

@@ -18,7 +18,6 @@ from skill_lsp.review.changes.change import SkillChange, merged
 from skill_lsp.review.changes.one_skill import Version, changes_to
 from skill_lsp.review.changes.pairing import paired_skills
 from skill_lsp.review.changes.side import Loaded, Side
-from skill_lsp.review.contents import TreeContents
 from skill_lsp.review.inspection import inspect
 from skill_lsp.targets.registry import STANDARD, targets_named
 from skill_lsp.targets.target import Target
@@ -67,16 +66,16 @@ class _Comparison:
             for path in revision.missing_submodules
         ]
         ignored, working = ignored_paths(top, top), CachingDisk()
+        self._working = working
         self._earlier = RevisionDisk(revision, working, ignored)
-        sides = [Side(disk, top, targets) for disk in (self._earlier, working)]
+        sides = [Side(disk, top, targets, ignored) for disk in (self._earlier, working)]
         for config in sides[1].layout.configs:
             if config.error:
                 raise config.error
         if _scope_of(sides[0]) != _scope_of(sides[1]):
             self.notes.append("skill-lsp's own config changed, so it was not applied to either side.")
-            sides = [Side(disk, top, targets, Config()) for disk in (self._earlier, working)]
+            sides = [Side(disk, top, targets, ignored, Config()) for disk in (self._earlier, working)]
         self._before, self._after = sides
-        self._contents = [TreeContents(side.workspace, ignored) for side in sides]
 
     def changes(self, mapper: Mapper) -> list[SkillChange]:
         reals = list(dict.fromkeys([*self._after.files, *self._before.files]))
@@ -89,22 +88,28 @@ class _Comparison:
                 unedited.add(real)
         changes = list(self._of_hooks())
         for old, new in paired_skills(self._before, self._after):
-            before = Version(self._before, old, self._contents[0])
-            after = Version(self._after, new, self._contents[1])
+            before = Version(self._before, old)
+            after = Version(self._after, new)
             changes += changes_to(before, after, self._top, is_edited=new is None or new.real not in unedited)
         return sorted(changes, key=lambda change: change.path)
 
     def _load(self, real: str) -> tuple[Loaded | None, Loaded | None, bool]:
         """Both sides in turn, while the file is still parsed, and whether the skill's files are the same."""
-        old, new = (side.load(real) if real in side.files else None for side in (self._before, self._after))
-        return old, new, bool(old and new) and self._earlier.is_unchanged(_extent(self._after.files[real]))
+        self._working.make_room()
+        sides = [side for side in (self._before, self._after) if real in side.files]
+        is_same = len(sides) == 2 and self._earlier.is_unchanged(_extent(self._after.files[real]))
+        if not is_same:
+            for side in sides:
+                side.details(real)
+        old, new = (side.load(real) if side in sides else None for side in (self._before, self._after))
+        return old, new, is_same
 
     def _of_hooks(self) -> Iterator[SkillChange]:
         """Those of plugins and of the project, which belong to no one skill."""
         for folder in {self._top, *self._before.plugin_folders, *self._after.plugin_folders}:
             old, new = (
-                inspect(side.workspace, contents.hooks_alone(folder))
-                for side, contents in zip((self._before, self._after), self._contents, strict=True)
+                inspect(side.workspace, side.contents.hooks_alone(folder))
+                for side in (self._before, self._after)
             )
             found = list(abilities.differences_in_capabilities(old.capabilities, new.capabilities, STANDARD))
             found += abilities.new_warnings(old, new)

@@ -1,7 +1,6 @@
 """All the changes to one skill."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 
 from skill_lsp.files.paths import shown
 from skill_lsp.resolver.workspace import SkillFile
@@ -9,13 +8,10 @@ from skill_lsp.review.capabilities.capability import Capability
 from skill_lsp.review.changes import abilities
 from skill_lsp.review.changes.change import Difference, SkillChange, TokenCost, merged
 from skill_lsp.review.changes.loading import NOT_FOUND, differences_in_loading, lack_of_room, status_of
-from skill_lsp.review.changes.side import Side
-from skill_lsp.review.contents import TreeContents
-from skill_lsp.review.inspection import Inventory, inspect
-from skill_lsp.review.naming import written_name
+from skill_lsp.review.changes.side import Side, tokens_in
+from skill_lsp.review.inspection import Inventory
 from skill_lsp.targets.registry import audience_of
 from skill_lsp.targets.target import Target
-from skill_lsp.text.units import estimated_tokens
 
 _ForTargets = Iterator[tuple[Difference, Iterable[str]]]
 
@@ -23,15 +19,14 @@ _ForTargets = Iterator[tuple[Difference, Iterable[str]]]
 class Version:
     """A skill on one side, where it need not exist."""
 
-    def __init__(self, side: Side, file: SkillFile | None, contents: TreeContents) -> None:
+    def __init__(self, side: Side, file: SkillFile | None) -> None:
         self.side = side
         self.file = file
-        self._contents = contents
         self.standings = side.standings(file.real) if file else {}
 
-    @cached_property
+    @property
     def inventory(self) -> Inventory | None:
-        return self.file and inspect(self.side.workspace, self._contents.component_of(self.file))
+        return self.file and self.side.details(self.file.real).inventory
 
     @property
     def capabilities(self) -> list[Capability]:
@@ -46,17 +41,17 @@ class Version:
         return assignment is not None and assignment.candidate.root.scope != "loose"
 
     def withheld(self, target: Target) -> list[str]:
-        assignment = self.standings[target].assignment
-        return target.tools.withheld_by(assignment.skill_set.load(assignment.candidate))
+        standing = self.standings[target]
+        if standing.entry.fields.keys().isdisjoint(target.tools.withholding_fields):
+            return []
+        return target.tools.withheld_by(standing.assignment.skill_set.load(standing.assignment.candidate))
 
     def cost(self, target: Target) -> TokenCost | None:
         standing = self.standings.get(target)
         if standing is None or not standing.loads:
             return None
-        skill = standing.assignment.skill_set.load(standing.assignment.candidate)
-        # So that line ends and padding make no difference.
-        texts = ((standing.line and standing.line.text) or "", skill.body_text)
-        return TokenCost(*(estimated_tokens(" ".join(text.split())) for text in texts))
+        line = (standing.line and standing.line.text) or ""
+        return TokenCost(tokens_in(line), self.side.details(standing.entry.candidate.real).body_tokens)
 
 
 def changes_to(before: Version, after: Version, top: str, *, is_edited: bool) -> list[SkillChange]:
@@ -68,10 +63,9 @@ def changes_to(before: Version, after: Version, top: str, *, is_edited: bool) ->
     if is_edited:
         differences += [*_in_abilities(before, after), *_in_cost(before, after)]
     latest = after if after.file else before
-    if not differences or latest.file is None:
+    if not (differences and latest.file and latest.inventory):
         return []
-    name = written_name(latest.file, latest.side.disk.read(latest.file.path))
-    return merged(name, latest.file.path, differences)
+    return merged(latest.inventory.name, latest.file.path, differences)
 
 
 def _in_presence(before: Version, after: Version) -> _ForTargets:
@@ -100,10 +94,11 @@ def _in_loading(before: Version, after: Version) -> _ForTargets:
             starts = new.loads and (not old.loads or new.is_installed != old.is_installed)
             found = differences_in_loading(old, new, can_act=starts and after.can_act(target))
             yield from ((difference, [target.id]) for difference in found)
+        elif len(audience_of(target)) > 1:
+            # The specification only stands for agents, and comes and goes as one of them takes its place.
+            continue
         elif old and old.is_installed and not after.is_installed_for(target):
-            # The specification only stands for agents, and one of them may have taken its place.
-            if len(audience_of(target)) == 1:
-                yield Difference("status", status_of(old), NOT_FOUND, stops_loading=old.loads), [target.id]
+            yield Difference("status", status_of(old), NOT_FOUND, stops_loading=old.loads), [target.id]
         elif new and new.is_installed and not before.is_installed_for(target):
             widens = new.loads and after.can_act(target)
             yield Difference("status", NOT_FOUND, status_of(new), widens), [target.id]

@@ -1,5 +1,6 @@
 """The skills on one side of a comparison, and what each target makes of them."""
 
+from collections.abc import Collection
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,10 +12,13 @@ from skill_lsp.resolver.load import is_meant_as_skill
 from skill_lsp.resolver.roles import Guess
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import Assignment, SkillFile, Workspace
+from skill_lsp.review.contents import TreeContents
+from skill_lsp.review.inspection import Inventory, inspect
 from skill_lsp.targets.catalog.entry import Entry, Summary
 from skill_lsp.targets.catalog.listing import ListingLine
 from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.target import Target
+from skill_lsp.text.units import estimated_tokens
 
 
 class Standing(NamedTuple):
@@ -36,21 +40,43 @@ class Standing(NamedTuple):
         return self.entry.candidate.root.scope != "loose"
 
 
+class Details(NamedTuple):
+    """What is needed only of a skill that changes."""
+
+    inventory: Inventory
+    body_tokens: int
+
+
+def tokens_in(text: str) -> int:
+    """Line ends and padding make no difference."""
+    return estimated_tokens(" ".join(text.split()))
+
+
 class Loaded(NamedTuple):
     """What is kept of one file. It may come from another process."""
 
     guesses: dict[str, Guess]
     # One for each assignment.
     summaries: list[Summary | None]
+    # None until it is needed.
+    details: Details | None = None
 
 
 class Side:
     """Files are known by their real paths. As in `check`, nothing in the home folder counts."""
 
-    def __init__(self, disk: Disk, top: str, targets: list[Target], config: Config | None = None) -> None:
+    def __init__(
+        self,
+        disk: Disk,
+        top: str,
+        targets: list[Target],
+        ignored: Collection[str],
+        config: Config | None = None,
+    ) -> None:
         self.disk = disk
         self.layout = Layout(disk, [top], config=config)
         self.workspace = Workspace(self.layout, targets)
+        self.contents = TreeContents(self.workspace, ignored)
         self.files = {file.real: file for file in self.workspace.files_in([top])}
         self._loaded: dict[str, Loaded] = {}
         self._arranged: dict[SkillSet, dict[str, tuple[Entry, ListingLine | None, bool]]] = {}
@@ -72,6 +98,16 @@ class Side:
             summaries = [one.skill_set.summarise(one.candidate, document) for one in assignments]
             self._loaded[real] = Loaded(guesses, summaries)
         return self._loaded[real]
+
+    def details(self, real: str) -> Details:
+        loaded, file = self.load(real), self.files[real]
+        if loaded.details:
+            return loaded.details
+        document = self.disk.read(file.path)
+        inventory = inspect(self.workspace, self.contents.component_of(file))
+        details = Details(inventory, tokens_in(document.body.of(document.text)))
+        self.keep(real, loaded._replace(details=details))
+        return details
 
     def keep(self, real: str, loaded: Loaded) -> None:
         self._loaded[real] = loaded
