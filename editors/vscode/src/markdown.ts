@@ -35,8 +35,8 @@ export async function toggleBuiltInSkillSupport(): Promise<void> {
   const wasOn = associations["SKILL.md"] === "skill";
   if (wasOn) delete associations["SKILL.md"];
   else associations["SKILL.md"] = "skill";
-  const isEmpty = Object.keys(associations).length === 0;
-  await files.update("associations", isEmpty ? undefined : associations, true);
+  const hasAny = Object.keys(associations).length > 0;
+  await files.update("associations", hasAny ? associations : undefined, true);
   void window.showInformationMessage(
     `VS Code's own skill support is ${wasOn ? "off" : "on"}. This changed files.associations in your user settings.`,
   );
@@ -51,6 +51,8 @@ export function markdownOptions(): Record<string, boolean> {
 /** Keeps the editor settings of the language `skill`. */
 export class MarkdownAdapter implements Disposable {
   private timer: NodeJS.Timeout | undefined;
+  /** The end of the word for which the editor has a list, which it filters by itself. */
+  private listedAt: Position | undefined;
   private readonly subscriptions = Disposable.from(
     workspace.onDidChangeTextDocument((event) => this.onEdit(event)),
     window.onDidChangeActiveTextEditor(indentForYaml),
@@ -61,7 +63,7 @@ export class MarkdownAdapter implements Disposable {
   }
 
   readonly middleware: Middleware = {
-    provideCompletionItem: (document, position, context, token, next) => {
+    provideCompletionItem: async (document, position, context, token, next) => {
       // The editor is asking by itself.
       clearTimeout(this.timer);
       // Markdown does not offer link targets after the bracket unless it is asked.
@@ -69,7 +71,10 @@ export class MarkdownAdapter implements Disposable {
         void showSuggestions();
         return undefined;
       }
-      return next(document, position, context, token);
+      this.listedAt = position;
+      const offers = await next(document, position, context, token);
+      if (isEmpty(offers)) this.listedAt = undefined;
+      return offers;
     },
   };
 
@@ -82,9 +87,14 @@ export class MarkdownAdapter implements Disposable {
   private onEdit({ document, contentChanges: [change], reason }: TextDocumentChangeEvent): void {
     if (!change || document !== window.activeTextEditor?.document) return;
     clearTimeout(this.timer);
+    const position = change.range.start.translate(0, change.text.length);
+    // Asking again could reach the editor after Enter has taken a suggestion, and open another list.
+    const isInList =
+      this.listedAt?.isEqual(change.range.start) && /^[\p{L}\d_{-]$/u.test(change.text);
+    this.listedAt = isInList ? position : undefined;
+    if (isInList) return;
     const isTypedLetter = reason === undefined && /^\p{L}$/u.test(change.text);
     if (!isTypedLetter || document.languageId !== "markdown" || !wantsSuggestions(document)) return;
-    const position = change.range.start.translate(0, change.text.length);
     this.timer = setTimeout(() => this.suggest(document, position), TYPING_PAUSE_MS);
   }
 
@@ -106,8 +116,12 @@ export class MarkdownAdapter implements Disposable {
       context: { triggerKind: CompletionTriggerKind.TriggerForIncompleteCompletions },
     };
     const offers = await client.sendRequest(CompletionRequest.type, params).catch(() => null);
-    return ((Array.isArray(offers) ? offers : offers?.items) ?? []).length > 0;
+    return !isEmpty(offers);
   }
+}
+
+function isEmpty(offers: unknown[] | { items: unknown[] } | null | undefined): boolean {
+  return !(Array.isArray(offers) ? offers : offers?.items)?.length;
 }
 
 function opensLinkTarget(document: TextDocument, position: Position): boolean {

@@ -31,7 +31,10 @@ export function turnView({ turn, message }: Resolution): Child[] {
 }
 
 function forkView(subagent?: string | null): Child[] {
-  return ["A fork, apart from the conversation", ...(subagent ? [muted([" as "]), code(subagent)] : [])];
+  return [
+    "A fork, apart from the conversation",
+    ...(subagent ? [muted([" as "]), code(subagent)] : []),
+  ];
 }
 
 function codeList(items: string[]): Child[] {
