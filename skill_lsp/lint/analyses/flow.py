@@ -39,6 +39,7 @@ _SAVED_AS = (
 )
 _SAVED_BY_NAME = r"""(?:\bwget\b|\bcurl\b(?=.* -[A-Za-z]*O))[^|;&]*?://[^\s/]++[^\s"'|;&`?]*/([\w.-]++)"""
 _OPENED_TO_WRITE = rf"""\bopen\({_FILE}["']?, ?["'][wa]"""
+_DEFINITION = r"(?:export )?(?:async )?(?:def|class|function) "
 _WRITES = r"\.write\(|copyfileobj\("
 _STRING = r"""(?<!\\)(["'`])(?:\\.|(?!\1).){0,500}+\1"""
 _STARTS_PROCESS = r"\b(?:subprocess|Popen|spawn|exec|fork)\w*[.(]"
@@ -117,9 +118,11 @@ def _first_use(
     text: str, origin: int, source: CuedPattern, sink: CuedPattern, holders: _Holders
 ) -> Span | None:
     """`origin` is where the source matches."""
-    open_file = None
+    open_file, is_local = None, re.match(rf"\s|{_DEFINITION}", text) is not None
     for span in _statements(text):
         statement = span.of(text)
+        if is_local and span.start > origin and re.match(_DEFINITION, statement):
+            break
         open_file = next(iter(re.findall(_OPENED_TO_WRITE, statement)), open_file)
         if span.end <= origin or (span.start > origin and not holders.are_in(statement)):
             continue
@@ -150,7 +153,10 @@ def _statements(text: str) -> Iterator[Span]:
     for line in _lines(text):
         end, count = end + len(line) + 1, count + 1
         depth += line.count("(") - line.count(")")
-        if depth > 0 or re.search(r"[=:] ?[{\[]\s*\Z", line):
+        if line.startswith("|") and line.rstrip().endswith("|"):
+            # A row of a Markdown table.
+            goes_on = False
+        elif depth > 0 or re.search(r"[=:] ?[{\[]\s*\Z", line):
             goes_on = True
         else:
             goes_on = line.rstrip().endswith((" \\", "|", ",")) or bool(re.match(r"\s+\.\w", text[end:][:40]))

