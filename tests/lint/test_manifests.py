@@ -262,3 +262,10 @@ def test_a_manifest_that_picks_from_groups_leaves_the_rest_to_the_library(box, l
     assert finding["message"].startswith("`skills/sky/moon` is in none")
     box.write({MANIFEST: manifest()})
     assert {rule for rule, _, _ in box.spots()} == {"never-found"}
+
+
+def test_a_field_of_the_specification_is_info_in_a_plugin_whose_agent_ignores_it(box):
+    box.write(
+        {".codex-plugin/plugin.json": manifest(), "skills/tide-table/SKILL.md": sample("allowed-tools: Read")}
+    )
+    assert box.spots() == [("ignored-field", "info", "allowed-tools")]

@@ -112,6 +112,7 @@ def missing_path_faults(
     start: str,
     *,
     is_link: bool,
+    shown_start: str = "",
 ) -> Iterator[Fault]:
     """`absent` has paths from the folder `start`. A link starts with its path, and a word ends with it."""
     paths = "links" if is_link else "paths"
@@ -121,7 +122,7 @@ def missing_path_faults(
         by_folder.setdefault(folder if slash and not missing.meant else ".", []).append((span, path, missing))
     for folder, group in by_folder.items():
         if len(group) > _MAX_SEPARATE_FINDINGS and files.lacks_folder(start, folder):
-            cause = f"{len(group)} {paths} lead into {code(folder + '/')}, which does not exist"
+            cause = f"{len(group)} {paths} lead into {code(f'{shown_start}{folder}/')}, which does not exist"
             yield Fault(group[0][0], cause, f"Add the folder, or fix the {paths}.")
             continue
         for span, path, missing in group:
@@ -130,5 +131,5 @@ def missing_path_faults(
             )
             can_fix = missing.meant and " " not in missing.meant and written.of(document.text) == path
             fix = Fix.changing(written, missing.meant) if missing.meant and can_fix else None
-            cause = f"{'The linked file ' if is_link else ''}{code(path)} {missing.flaw}"
+            cause = f"{'The linked file ' if is_link else ''}{code(shown_start + path)} {missing.flaw}"
             yield Fault(span, cause, missing.remedy, fix=fix)

@@ -23,6 +23,8 @@ _PROJECT_FOLDERS = frozenset(
 _STAND_IN = (
     r"(?:^|/)(?i:(?:(?:file|script|some|other)[_-]?)?(?:name|file|script|foo|bar|topic|something))\.\w+$"
     r"|[a-z]N\.|XX"
+    # Each user makes their own.
+    r"|(?:^|/)\.env(?:\.local)?$"
 )
 # Words before a path that make it an example, the user's file, or one that is yet to be made.
 _NOT_OWN_BEFORE = (

@@ -48,6 +48,7 @@ def test_a_named_file_is_missing(lint, body, marked):
         "See the `moon` skill's `references/phases.md`.",
         "Settings are read from `.harbour-skills/tide-table/settings.md`.",
         "Run `python ~/.cache/tide-table/skills/moon/phase.py`.",
+        "The key is read from `scripts/.env`. Settings are saved to `scripts/settings.json`.",
         "See https://example.com/references/gauges.md.",
         "```sh\ngit clone https://example.com/gauge && cd gauge\npython scripts/train.py\n```",
         "```markdown\nSee `references/gauges.md`.\n```",
@@ -64,9 +65,12 @@ def test_a_file_of_the_project_or_of_a_skill_named_nearby(lint, box):
     assert lint("Run `sh scripts/build.sh`. The moon skill has `references/phases.md`.", beside=BESIDE) == []
 
 
-def test_a_missing_folder_is_one_finding(lint):
-    body = " ".join(f"See `references/{name}.md`." for name in "abcd")
-    assert lint(body) == [("missing-resource", "references/a.md")]
+@pytest.mark.parametrize(
+    ("start", "rule"), [("", "missing-resource"), ("${CLAUDE_SKILL_DIR}/", "missing-file")]
+)
+def test_a_missing_folder_is_one_finding(lint, start, rule):
+    body = " ".join(f"See `{start}references/{name}.md`." for name in "abcd")
+    assert lint(body) == [(rule, f"{start}references/a.md")]
 
 
 @pytest.mark.parametrize(

@@ -104,6 +104,9 @@ def _is_missed(skill: Skill, unknown: UnknownKey) -> bool:
         return False
     if skill.is_asked_for or name in _RESTRICTIONS or name in skill.target.own_ways:
         return True
+    if skill.plugin and name in STANDARD.schema.properties:
+        # The specification allows it, and a plugin's skills are often copied from those for another agent.
+        return False
     is_for_another = any(other.target in readers_of(unknown) for other in skill.for_all_targets)
     return skill.is_chosen and not is_for_another and not _is_linked_in(skill)
 

@@ -30,7 +30,7 @@ _HOME = one_of("/Users/", "/home/", ":\\Users\\") + r"(?=(\w[\w.-]{0,40}+)[/\\])
 _GENERIC_ACCOUNT = (
     r"(?i).*(?:user|name|example).*|you.*|me|my.*|someone|foo|x+|.|alice|bob|j(?:ohn|ane)?\.?(?:doe)?|dev(?:eloper)?"
     r"|shared|public|default|admin.*|runner|ubuntu|node|app|vscode|linuxbrew|jovyan|coder|deploy|git|pi|site"
-    r"|jenkins|circleci|vagrant|oracle|agent|sandbox|claude|test"
+    r"|jenkins|circleci|vagrant|oracle|agent|sandbox|claude|test|demo"
 )
 _FAILURE = r"(?i)\b(?:error|failed|warning|exception|fatal)\b"
 
