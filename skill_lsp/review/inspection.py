@@ -91,6 +91,8 @@ class _Inspection:
         if document.unreadable:
             self._skip(file.path, _reason(document.unreadable), document.unreadable)
             return []
+        if "\0" in document.text:
+            document = _as_text(file.path, document.data or document.utf8)
         self._subject = Subject(file, document, skills)
         self._files_read += 1
         for rule, check in self._rules.for_file(document).of_file.items():
@@ -133,8 +135,7 @@ class _Inspection:
         if binary:
             self._unread.append(Unread(path, binary))
             return
-        # A shell passes over zero bytes, and without them UTF-16 is readable too.
-        document = Document.from_bytes(path, data.replace(b"\0", b""))
+        document = _as_text(path, data)
         self._files_read += 1
         self._report(document, self._problems_in(document, "script" if runs else "reference"))
         if runs:
@@ -177,6 +178,11 @@ class _Inspection:
             builder.add(problems, self._target, document.path)
             # The files are someone else's, so no fix is offered.
             self._findings += [finding._replace(fix=None) for finding in builder.findings()]
+
+
+def _as_text(path: str, data: bytes) -> Document:
+    """A shell passes over zero bytes, and without them UTF-16 is readable too."""
+    return Document.from_bytes(path, data.replace(b"\0", b""))
 
 
 def _reason(fault: Fault) -> str:

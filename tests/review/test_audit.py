@@ -147,9 +147,10 @@ def test_a_pipe_and_a_circle_of_links_do_not_hold_it_up(box):
 
 
 @pytest.mark.parametrize("data", [f"date\n\0\n{PIPED}\n".encode(), f"{PIPED}\r\n".encode("utf-16")])
-def test_zero_bytes_do_not_hide_a_script(box, data):
-    box.write({SKILL: sample()}).path("tide-table/a.sh").write_bytes(data)
-    assert warnings(box) == [("piped-download", "tide-table/a.sh")]
+@pytest.mark.parametrize("path", ["tide-table/a.sh", SKILL])
+def test_zero_bytes_hide_nothing(box, path, data):
+    box.write({SKILL: sample()}).path(path).write_bytes(data)
+    assert warnings(box) == [("piped-download", path)]
 
 
 @pytest.mark.parametrize("root", [".codex/skills", ".claude/skills/a/b", "node_modules", "lib"])

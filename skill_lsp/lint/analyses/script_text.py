@@ -9,7 +9,7 @@ from skill_lsp.lint.resource_kinds import SHELL_SUFFIXES
 from skill_lsp.lint.rule import Resource
 from skill_lsp.text.edits import Span
 
-_COMMENT = r"^\s*(?:#|//|/?\*)|\s(?:#|//) "
+_COMMENT = r"^\s*(?:#|//|/\*|\*(?![^\s]*\)))|\s(?:#|//) "
 _QUOTED = r"""\\.|"(?:[^"\\]|\\.)*+"|'[^']*+'"""
 # In a shell script, what turns a quoted string into a command.
 _EVALUATES = r"\$\(|\b(?:eval|ssh|su)\b|sh -\w*c "

