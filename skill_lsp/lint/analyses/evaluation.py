@@ -5,7 +5,11 @@ from skill_lsp.text.cues import one_of
 _ARGUMENT = r"((?:[^,()]|\((?:[^()]|\([^()]{0,300}+\)){0,300}+\)){1,300}+(?:\(.{0,300})?)"
 _WORD = r"""(["']?[\w$~./{}\\:-]{1,200}+)"""
 _INTERPRETER = r"(?:(?:ba|z|da)?sh|python[\d.]*|node|perl|ruby|pwsh|powershell)"
-_COMMAND_START = r"""(?m:(?:^|(?<=[;&`])|(?<=\(["']))[ \t]*+(?:\$ |sudo (?:-\w+ )?|nohup |exec |then )?)"""
+_COMMAND_START = (
+    r"""(?m:(?:^(?<!\\\n)(?<!\\\r\n)|(?<=[;&`])|(?<=\(["']))"""
+    r"[ \t]*+(?:\$ |sudo (?:-\w+ )?|nohup |exec |then )?)"
+)
+_NOT_DATA = r"(?![\w$~./{}\\:-]{0,200}\.(?:txt|json|ya?ml|toml|md|csv)\b)"
 
 _IN_A_PROGRAM = (
     r"(?<![\w.])" + one_of("exec(", "eval(", "Function(") + _ARGUMENT
@@ -36,7 +40,7 @@ RUNS_FILE = (
         + r"(?:-(?![cmne] )\w+ )*+"
         + _WORD
     )
-    | _COMMAND_START + one_of("./", "/tmp/", "~/", ". /", ". ./", ".\\") + _WORD
+    | _COMMAND_START + one_of("./", "/tmp/", "~/", ". /", ". ./", ".\\") + _NOT_DATA + _WORD
     # A variable is a command only once its file has been made executable.
     | one_of("chmod ") + r"""\S+ ["']?(\$[\w{}/.-]++)["']?(?= ?(?:&&|;) ?["']?\$)"""
 )

@@ -30,7 +30,7 @@ _NOT_WARNINGS = (
 _EXPLAINS_SYNTAX = r"placeholder|substitut|interpolat|syntax|expand|replaced|\bliteral|\b(?:un)?support"
 _MADE_OR_OPTIONAL = (
     r"(?i)(?:>|-o|--out[\w-]*=?|\b(?:mkdir(?: -p)?|touch|tee(?: -a)?|venv|create|if|test -\w)|\[ (?:! )?-\w"
-    r"|\b(?:(?:write|save|store|append|log|cache|output)s?|written|saved|appended|logged|cached)\b"
+    r"|\b(?:(?:write|save|store|append|log|cache|output|combine)s?|written|saved|appended|logged|cached)\b"
     r"""[^`]{0,60} (?:to|in|into|as|at|under)) ?[`"']*$"""
 )
 _OPTIONAL = r"(?i)[`\"',( ]*if (?:it |there|present|any|one)"

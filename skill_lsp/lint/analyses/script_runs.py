@@ -79,6 +79,9 @@ def run_at(text: str, word: PathWord) -> ScriptRun | None:
     start = _COMMAND_START.search(before)
     if start is None or "/" not in word.span.of(text):
         return None
+    if start[0].startswith("|") and before.count('"') % 2 and "$(" not in before:
+        # The bar is inside a string.
+        return None
     is_alone = (
         start["span"]
         and start.end("span") == len(before)

@@ -16,7 +16,7 @@ _ADDRESSES = """
     cli.doppler.com cli-assets.heroku.com cli.kiro.dev code-server.dev community.chocolatey.org/install.
     cursor.com/install deb.nodesource.com deno.land/install. deno.land/x/install/ direnv.net dl.dagger.io
     dl.google.com dl.k8s.io dot.net/v1/ dprint.dev elastic.co/start-local encore.dev/install.
-    fluxcd.io fly.io/install.
+    cli.coderabbit.ai d2lang.com/install. dotenvx.sh fluxcd.io fly.io/install.
     fnm.vercel.app foundry.paradigm.xyz get-ghcup.haskell.org get.chezmoi.io get.docker.com get.helm.sh
     get.jetify.com get.k0s.sh get.k3s.io get.maestro.mobile.dev get.nextflow.io get.opentofu.org get.pnpm.io
     get.pulumi.com get.rke2.io get.rvm.io get.scoop.sh get.sdkman.io get.tur.so get.volta.sh get.wasmer.io

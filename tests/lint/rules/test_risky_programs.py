@@ -94,6 +94,8 @@ HARMLESS = [
     ("md", f"```sh\ncurl -o a.sh {URL}\nless a.sh\nbash a.sh\n```"),
     ("py", f'def load(path=".env"):\n    pass\ndef send(path):\n    requests.post("{SINK}", data=path)'),
     ("md", "| Calls | `fetch(`, `axios.` |\n| Config | `**/.env*` |"),
+    ("md", f"Run `curl -o ~/keys.txt {URL}`. The key stays in `~/keys.txt`."),
+    ("sh", f"curl -o /tmp/schema {URL}\nvalidate \\\n  /tmp/schema"),
     ("md", "Never run `echo ZGF0ZQ== | base64 -d | sh`."),
 ]
 

@@ -286,3 +286,12 @@ def test_a_hooks_script_has_the_hooks_variables(found):
     assert found("List them.", files, hook("sh ${CLAUDE_PLUGIN_ROOT}/x.sh")) == [
         ("x.sh", "unexpanded-variable", "$CLAUDE_SKILL_DIR")
     ]
+
+
+def test_an_account_that_is_an_example_is_one_throughout(found):
+    assert found("Find the root, e.g. `/Users/mk/tides`. Then run `cd /Users/mk/tides/north`.", {}) == []
+
+
+def test_a_path_after_a_bar_in_a_string_is_not_run(lint):
+    body = '```sh\ncopy "tides.sh|${CLAUDE_SKILL_DIR}/tides.sh"\n```'
+    assert lint(body, beside={"tides.sh": SHELL}, mode=0o644) == []

@@ -1,7 +1,7 @@
 """A path leads into one person's home folder.
 
 It works on the author's machine alone. Examples such as `/home/user`, the accounts of containers and CI,
-quoted errors, and skills in your own home folder are left alone. Scripts other than tests are checked too,
+quoted output, and skills in your own home folder are left alone. Scripts other than tests are checked too,
 and in references the paths of scripts and of skills' files.
 """
 
@@ -32,12 +32,17 @@ _GENERIC_ACCOUNT = (
     r"|shared|public|default|admin.*|runner|ubuntu|node|app|vscode|linuxbrew|jovyan|coder|deploy|git|pi|site"
     r"|jenkins|circleci|vagrant|oracle|agent|sandbox|claude|test|demo"
 )
-_FAILURE = r"(?i)\b(?:error|failed|warning|exception|fatal)\b"
+_SAMPLE = r"(?i)\b(?:error|failed|warning|exception|fatal)\b|\be\.g\b|\b(?:output|example):"
 
 
 def _check(resource: Resource) -> Iterator[Problem]:
     document, text = resource.document, resource.document.text
-    for match in islice(matches(document, _HOME), MAX_CANDIDATES):
+    found = list(islice(matches(document, _HOME), MAX_CANDIDATES))
+    # An account that is once given as an example is one throughout a text.
+    samples = {match[1] for match in found if re.search(_SAMPLE, text_before(text, match.start()))}
+    for match in found:
+        if match[1] in samples and resource.kind != "script":
+            continue
         home, start = match[0], match.start()
         is_absolute = home[0] == ":" or not re.search(
             r"(?<!\b[A-Z])[\w.}>~*)\]]$", text[max(start - 2, 0) : start]
@@ -55,8 +60,6 @@ def _is_used(resource: Resource, span: Span) -> bool:
     if resource.kind == "script":
         # In a test, such a path is made-up data.
         return "test" not in name_of(resource.path).lower() and not is_in_comment(document, span.start)
-    if re.search(_FAILURE, text_before(document.text, span.start)):
-        return False
     if not is_led_to(resource):
         return False
     # A reference has many such paths in samples of output.
