@@ -3,8 +3,12 @@
 from skill_lsp.pack.packing import Packed, PackError, pack
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.config import ConfigError
+from skill_lsp.resolver.locate import NoSuchSkill
 from skill_lsp.resolver.project import Project
 from skill_lsp.resolver.search.match import Match
+from skill_lsp.resolver.triggering.choice import Choice, model_choice
+from skill_lsp.resolver.triggering.explanation import AgentVerdict, Explanation, explain
+from skill_lsp.resolver.triggering.obstacles import SkillObstacle
 from skill_lsp.review.audit import Audit, audit
 from skill_lsp.review.capabilities.capability import Capability
 from skill_lsp.review.changes.change import SkillChange
@@ -20,23 +24,30 @@ TARGET_IDS = tuple(TARGETS)
 __all__ = [
     "TARGET_IDS",
     "ActiveSkill",
+    "AgentVerdict",
     "Audit",
     "Capability",
     "Catalog",
+    "Choice",
     "ConfigError",
     "Diff",
     "Dispatch",
     "Entry",
+    "Explanation",
     "Hook",
     "Inventory",
     "Match",
     "ModelListing",
+    "NoSuchSkill",
     "PackError",
     "Packed",
     "Project",
     "SkillChange",
+    "SkillObstacle",
     "Turn",
     "audit",
     "diff",
+    "explain",
+    "model_choice",
     "pack",
 ]

@@ -6,6 +6,7 @@ from sandbox import Sandbox
 _AGENT_VARIABLES = (
     "XDG_", "ANTHROPIC_", "CLAUDE_", "CODEX_", "COPILOT_", "GEMINI_", "OPENCODE_", "CMAGENT_", "NEENEE_",
     "ANTARES_", "INFER_", "NO_COLOR", "FORCE_COLOR", "SKILL_CHAR_BUDGET", "SLASH_COMMAND_",
+    "COLUMNS",
 )  # fmt: skip
 
 

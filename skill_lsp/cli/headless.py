@@ -11,6 +11,7 @@ from skill_lsp.cli.terminal import CannotRun, Painter, as_json, print_error
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.config import ConfigError
 from skill_lsp.resolver.project import Project
+from skill_lsp.resolver.search.match import Match
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.registry import TARGETS
 from skill_lsp.text.wording import series
@@ -87,3 +88,7 @@ def entry_json(entry: Entry) -> dict[str, Any]:
         "status": entry.status,
         "reason": entry.reason or entry.condition,
     }
+
+
+def match_json(match: Match) -> dict[str, Any]:
+    return {"name": match.entry.name, "path": match.entry.path, "words": match.words}

@@ -20,6 +20,7 @@ _STYLES = {
     "dim": "2",
     "good": "32",
 }
+_LEAST_WIDTH = 20
 _VIRTUAL_TERMINAL_PROCESSING = 0x4
 
 
@@ -76,18 +77,65 @@ class Painter:
         return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if self._is_on and text else text
 
 
-def table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    """Columns that are empty in every row are left out."""
+def terminal_width() -> int | None:
+    """None if the output goes to a file or a program, and `$COLUMNS` is not set."""
+    import shutil
+
+    return shutil.get_terminal_size((0, 0)).columns or None
+
+
+def wrapped(text: str, indent: str = "", hanging: str | None = None) -> str:
+    """One paragraph, broken at spaces to fit the terminal. `hanging` indents the lines after the first."""
+    import textwrap
+
+    hanging = indent if hanging is None else hanging
+    # Masked whole, since a secret may be known by the word before it. Escaped by line, as a log reads it.
+    lines = textwrap.wrap(
+        printable(text),
+        max((terminal_width() or sys.maxsize) - len(hanging), _LEAST_WIDTH),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    return indent + f"\n{hanging}".join(map(printable, lines))
+
+
+def clipped(text: str, width: int) -> str:
+    """The start of the text, on one line."""
+    text = printable(" ".join(masked(text).split()))
+    if display_width(text) <= width:
+        return text
+    text = text[:width]
+    while text and display_width(text) >= width:
+        text = text[:-1]
+    return text + "…"
+
+
+def table(headings: Sequence[str], rows: Sequence[Sequence[str]], *, fitted: int | None = None) -> str:
+    """Columns that are empty in every row are left out.
+
+    From the column `fitted` on, one for which the terminal has no room goes on a line below each row.
+    """
     kept = [index for index in range(len(headings)) if any(row[index] for row in rows)]
     lines = [[printable(row[index]) for index in kept] for row in [headings, *rows]]
     widths = [max(map(display_width, column)) for column in zip(*lines, strict=True)]
+    below: list[int] = []
+    room = terminal_width() if fitted is not None else None
+    while room and kept and kept[-1] >= (fitted or 0) and sum(widths) + 2 * (len(widths) - 1) > room:
+        below.insert(0, kept.pop())
+        widths.pop()
     padded = [
         "  ".join(
-            cell + " " * (size - display_width(cell)) for cell, size in zip(line, widths, strict=True)
+            cell + " " * (size - display_width(cell)) for cell, size in zip(line, widths, strict=False)
         ).rstrip()
         for line in lines
     ]
-    return "\n".join([Painter()(padded[0], "dim"), *padded[1:]])
+    shown = [Painter()(padded[0], "dim")]
+    for line, row in zip(padded[1:], rows, strict=True):
+        shown += [
+            line,
+            *(wrapped(f"{headings[index]}: {row[index]}", "    ") for index in below if row[index]),
+        ]
+    return "\n".join(shown)
 
 
 def quoted_block(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from copy import copy
 from functools import cached_property
 
 from skill_lsp.files.caching_disk import CachingDisk
@@ -35,23 +36,24 @@ class Project:
         user: bool = True,
         models: Sequence[str] = (),
     ) -> None:
-        self.folder, *self._skills_dirs = all_on_disk([folder, *skills_dirs])
-        for path in [self.folder, *self._skills_dirs]:
+        self.folder, *self.skills_dirs = all_on_disk([folder, *skills_dirs])
+        for path in [self.folder, *self.skills_dirs]:
             if not os.path.isdir(path + "/"):
                 raise NotADirectoryError(f"`{path}` is not a folder.")
         home, variables = (home_folder(), os.environ) if user else (None, None)
         disk = CachingDisk()
         self.layout = Layout(
-            disk, [self.folder], home, variables, is_live=user, named=self._skills_dirs, models=models
+            disk, [self.folder], home, variables, is_live=user, named=self.skills_dirs, models=models
         )
         self.config = self.layout.at(self.folder).config
         if self.config.error:
             raise self.config.error
         self._catalogs: dict[Target, Catalog] = {}
+        self._arranged: dict[SkillSet, Catalog] = {}
 
     def targets(self) -> list[str]:
         """The ids of the targets that the config names, or else of those that the skills here are for."""
-        chosen = self.config.settings.targets or self._targets_of(self._skills_dirs or self._own_folders)
+        chosen = self.config.settings.targets or self._targets_of(self.skills_dirs or self._own_folders)
         if not chosen:
             chosen = self._targets_of(self._own_folders + self.layout.folders_of_user(self.folder))
         return [target.id for target in TARGETS.values() if target in chosen] or [STANDARD.id]
@@ -66,10 +68,10 @@ class Project:
     def catalogs(self, targets: Sequence[Target], mapper: Mapper = map) -> list[Catalog]:
         skill_sets = {target: self._skill_sets(target) for target in targets if target not in self._catalogs}
         every_set = [skill_set for several in skill_sets.values() for skill_set in several]
-        arranged = dict(zip(every_set, Catalog.of_sets(every_set, mapper), strict=True))
+        arranged = dict(zip(every_set, self.catalogs_of(every_set, mapper), strict=True))
         for target, (*loose, installed) in skill_sets.items():
             own = [
-                entry
+                copy(entry)
                 for skill_set in loose
                 for entry in arranged[skill_set].entries
                 if self._is_own(entry.path)
@@ -82,10 +84,16 @@ class Project:
             self._catalogs[target] = Catalog(target, installed.env, entries)
         return [self._catalogs[target] for target in targets]
 
+    def catalogs_of(self, skill_sets: Sequence[SkillSet], mapper: Mapper = map) -> list[Catalog]:
+        """Each is arranged only once."""
+        new = [skill_set for skill_set in dict.fromkeys(skill_sets) if skill_set not in self._arranged]
+        self._arranged.update(zip(new, Catalog.of_sets(new, mapper), strict=True))
+        return [self._arranged[skill_set] for skill_set in skill_sets]
+
     def _skill_sets(self, target: Target) -> list[SkillSet]:
         """Each loose library that counts, then the agent's own roots."""
         installed = self.layout.project_set(target, self.folder)
-        if extra := [Root(path, "extra", self._extra_walk(target, path)) for path in self._skills_dirs]:
+        if extra := [Root(path, "extra", self._extra_walk(target, path)) for path in self.skills_dirs]:
             return [SkillSet(target, installed.env, extra + installed.roots, self.layout.discovery)]
         has_roots = not isinstance(target, Installer) and self._own_folders != [self.folder]
         files = [] if has_roots else Workspace(self.layout, [target]).files_in([self.folder])

@@ -53,10 +53,9 @@ class TargetResult:
 
     @property
     def outcome(self) -> Outcome:
-        status, rejection = self.entry.status, self.skill.rejection
+        status = self.entry.status
         if status == "rejected":
-            is_known = self.target.is_certain and (rejection is None or rejection.outcome)
-            return "refused" if is_known else "unknown"
+            return "refused" if self.skill.is_refusal_known else "unknown"
         if status != "active":
             return status
         if not loads_skills(self.target):

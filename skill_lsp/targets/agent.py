@@ -3,7 +3,7 @@
 from skill_lsp.targets.calling.expansion import trimmed
 from skill_lsp.targets.calling.turn import Segment, Turn, slash_command
 from skill_lsp.targets.catalog.entry import Entry, active
-from skill_lsp.targets.catalog.listing import ModelListing, fill, plain_line
+from skill_lsp.targets.catalog.listing import ModelListing, Withheld, fill, plain_line
 from skill_lsp.targets.catalog.precedence import lose_to_builtin
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
@@ -13,6 +13,8 @@ from skill_lsp.targets.target import Target
 class Agent(Target):
     # If the listing depends on the model: a pattern for the names of the agent's own models, in lower case.
     own_models: str | None = None
+    # False if the agent picks skills by its own rules, and gives its model no listing.
+    lets_model_choose = True
 
     def asked_model(self, env: Environment) -> str | None:
         """The model that the user asks about, in place of the one that the agent's settings choose."""
@@ -33,6 +35,12 @@ class Agent(Target):
 
     def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
         return fill(plain_line(entry) for entry in active(entries) if entry.is_model_invocable)
+
+    def why_withheld(self, entry: Entry, env: Environment) -> Withheld | None:
+        """Asked if an active skill has no line or no description there, and not for lack of room."""
+        if not entry.is_model_invocable:
+            return Withheld("It sets `disable-model-invocation: true`", "Remove that field.")
+        return None
 
     def expand(self, skill: ParsedSkill, arguments: str | None) -> list[Segment]:
         text = skill.document.text

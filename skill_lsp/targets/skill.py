@@ -58,6 +58,12 @@ class Skill(ParsedSkill):
         return None
 
     @property
+    def is_refusal_known(self) -> bool:
+        """False if the cost of its fault is not documented, or if skill-lsp could not read the file."""
+        rejection = self.rejection
+        return self.target.is_certain and (rejection is None or bool(rejection.outcome))
+
+    @property
     def shell(self) -> str:
         """The program for inline shell."""
         return self.target.prompt.shell_for(self.fields)

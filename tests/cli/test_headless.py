@@ -101,7 +101,7 @@ def test_show_sets_the_targets_side_by_side(box, wanted):
         ["license", "hooks"],
     )
     assert (rows["cmagent"]["installed"], rows["cmagent"]["hooks"][0]["command"]) == (False, "date")
-    assert "on_session_start" in box.cli("show", wanted).out
+    assert "on_session_start" in box.cli("show", wanted, "--target", "all").out
 
 
 @pytest.mark.parametrize(

@@ -36,5 +36,5 @@ def test_show_says_who_accepts_the_skill(box):
     )
     outcomes = {row["target"]: row["outcome"] for row in rows if row["target"] in INSTALLERS}
     assert outcomes == {"claude-ai": "refused", "skills-cli": "accepted", "gh-skill": "accepted"}
-    lines = [line.split() for line in box.cli("show", "tide-table").out.splitlines() if line]
+    lines = [line.split() for line in box.cli("show", "tide-table", "-t", "all").out.splitlines() if line]
     assert [words[1] for words in lines if words[0] in INSTALLERS] == ["rejected", "active", "active"]

@@ -3,16 +3,23 @@
 import argparse
 import json
 import re
+from typing import Any
 
-from skill_lsp.cli.headless import Answer, add_project_options, answer_for_each_target
-from skill_lsp.cli.terminal import Painter, printable, quoted_block
+from skill_lsp.cli.headless import Answer, add_project_options, answer_for_each_target, match_json
+from skill_lsp.cli.options import add_model_option
+from skill_lsp.cli.terminal import Painter, printable, quoted_block, table, wrapped
 from skill_lsp.resolver.catalog import DEFAULT_TIMEOUT, Catalog
+from skill_lsp.resolver.triggering.choice import Choice, model_choice
 from skill_lsp.targets.calling.turn import Turn
+from skill_lsp.text.wording import series
+
+_SHOWN_WORDS = 5
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("message", metavar="MESSAGE", help="what the user types, such as '/deploy staging'")
     add_project_options(parser)
+    add_model_option(parser)
     parser.add_argument(
         "--exec", action="store_true", help="run the skills' inline shell; only for skills you trust"
     )
@@ -33,13 +40,49 @@ def run(options: argparse.Namespace) -> int:
         turn = catalog.run(
             options.message, grants=options.grant, execute=options.exec, timeout=options.timeout
         )
-        return Answer(turn.as_json, lambda: _as_text(turn), turn.resolved, is_exact=True)
+        choice = model_choice(catalog, turn)
+        return Answer(
+            lambda: _as_json(turn, choice), lambda: _as_text(turn, choice), turn.resolved, is_exact=True
+        )
 
     # With several targets, each command would run once for each.
     return answer_for_each_target(options, answer, only_one="--exec" if options.exec else "")
 
 
-def _as_text(turn: Turn) -> str:
+def _as_json(turn: Turn, choice: Choice | None) -> dict[str, Any]:
+    if choice is None:
+        return turn.as_json()
+    return turn.as_json() | {key: list(map(match_json, matches)) for key, matches in choice._asdict().items()}
+
+
+def _choice_lines(choice: Choice) -> list[str]:
+    lines = [wrapped("The model chooses whether to use a skill, from what its listing says.")]
+    if choice.candidates:
+        rows = [
+            (
+                match.entry.name,
+                "its description" if match.entry.description else "only its name",
+                " ".join(match.words[:_SHOWN_WORDS]),
+            )
+            for match in choice.candidates
+        ]
+        lines.append(wrapped("Likely candidates, as an estimate from the words that match:"))
+        lines.append(table(("skill", "the model sees", "matched"), rows, fitted=2))
+    else:
+        lines.append(
+            wrapped("No listed skill has these words. That is only an estimate: a model knows synonyms.")
+        )
+    if choice.crowded_out:
+        names = [match.entry.name for match in choice.crowded_out]
+        lines.append(
+            wrapped(
+                f"The budget hides the matching words of {series(names)}. See `skill-lsp show {names[0]}`."
+            )
+        )
+    return lines
+
+
+def _as_text(turn: Turn, choice: Choice | None) -> str:
     paint = Painter()
 
     def fact(label: str, value: str) -> str:
@@ -52,7 +95,9 @@ def _as_text(turn: Turn) -> str:
             how += f", forked as {active.subagent}" if active.subagent else ", forked"
         lines.append(fact("skill", f"{active.name} ({how})"))
         lines += [quoted_block(active.prompt)] if active.prompt else []
-    if turn.resolved and not turn.skills:
+    if choice:
+        lines += _choice_lines(choice)
+    elif turn.resolved and not turn.skills:
         lines.append("No skill joins this turn.")
     lines += [fact("attached", turn.env.short_path(path)) for path in turn.attachments]
     if turn.resolved and turn.user_message:

@@ -1,26 +1,32 @@
-"""Shows one skill across the targets: whether it loads, its name and command, and what is ignored."""
+"""Says whether a skill can trigger in your agents, what is in the way, and what each target makes of it."""
 
 import argparse
 import os
 from typing import Any
 
-from skill_lsp.cli.headless import add_project_options, entry_json, open_project
+from skill_lsp.cli.headless import add_project_options, entry_json, match_json, open_project
 from skill_lsp.cli.options import add_model_option, named_targets
 from skill_lsp.cli.parallel import map_on_all_cores
 from skill_lsp.cli.path_arguments import path_argument
-from skill_lsp.cli.terminal import Painter, as_json, print_error, printable, table
+from skill_lsp.cli.terminal import (
+    Painter,
+    as_json,
+    print_error,
+    printable,
+    table,
+    wrapped,
+)
+from skill_lsp.cli.verdicts import verdict_sections
 from skill_lsp.document.source import Document
-from skill_lsp.resolver.catalog import Catalog
-from skill_lsp.resolver.locate import NoSuchSkill, entries_named, file_at
+from skill_lsp.resolver.locate import NoSuchSkill
 from skill_lsp.resolver.preview import listing_line, preview
-from skill_lsp.resolver.project import Project
-from skill_lsp.resolver.results import Results, TargetResult
-from skill_lsp.resolver.skill_set import SkillSet
-from skill_lsp.resolver.workspace import Workspace
+from skill_lsp.resolver.results import TargetResult
+from skill_lsp.resolver.triggering.explanation import AgentVerdict, Explanation
 from skill_lsp.targets.installer import Installer
 from skill_lsp.targets.registry import TARGETS
+from skill_lsp.text.wording import counted
 
-_DESCRIBING_FIELDS = ("license", "compatibility")
+_DESCRIBING_FIELDS = ("description", "license", "compatibility")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,49 +37,42 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     project, targets = open_project(options, options.model), named_targets(options)
-    path = _locate(project, options.skill, [target.id for target in targets])
-    workspace = Workspace(project.layout, list(TARGETS.values()))
-    file = workspace.file_at(path) if path else None
-    if file is None:
-        if path:
-            print_error(f"`{options.skill}` is not a skill, or the config excludes it.")
+    typed = path_argument(options.skill)
+    try:
+        found = Explanation(
+            project, typed if os.path.exists(typed) else options.skill, targets, map_on_all_cores
+        )
+    except NoSuchSkill as error:
+        print_error(str(error))
         if options.format == "json":
             print(as_json({"path": None, "targets": []}))
         return 1
-    document = workspace.disk.read(file.path)
-    all_results = Results(workspace)
-    wanted = targets or project.config.settings.targets or TARGETS.values()
-    results = [result for target in wanted if (result := all_results.of(file, document, target))]
-    _arrange_among_all(results, project, has_extra_roots=bool(options.skills_dir))
-    entries = document.frontmatter.entries if document.frontmatter else {}
-    about = {
-        name: entries[name][1].text if name in entries else None
-        for name in ("description", *_DESCRIBING_FIELDS)
-    }
-    about["argument_hint"] = _written_hint(document)
-    rows = [_row(one) for one in results]
-    facts = {"path": file.path, **about, "targets": rows}
-    shown_path = project.layout.environment(project.folder).short_path(file.path)
-    print(as_json(facts) if options.format == "json" else _as_text(shown_path, about, rows))
+    if options.format == "json":
+        print(as_json(_as_json(found)))
+    else:
+        path = project.layout.environment(project.folder).short_path(found.path)
+        print(_as_text(found, path, is_folded=not (targets or project.config.settings.targets)))
     return 0
 
 
-def _arrange_among_all(results: list[TargetResult], project: Project, *, has_extra_roots: bool) -> None:
-    """A skill's line in the listing depends on all the skills that the agent has, not only on its rivals."""
-    if has_extra_roots:
-        catalogs = project.catalogs([result.target for result in results], map_on_all_cores)
-    else:
-        results = [result for result in results if result.skill.candidate.root.scope != "loose"]
-        catalogs = Catalog.of_sets([_skill_set(result, project) for result in results], map_on_all_cores)
-    for result, catalog in zip(results, catalogs, strict=True):
-        if any(entry.candidate.real == result.skill.candidate.real for entry in catalog.entries):
-            result.catalog = catalog
+def _as_json(found: Explanation) -> dict[str, Any]:
+    return {
+        "path": found.path,
+        **_about(found.document),
+        "verdicts": list(map(_verdict_json, found.verdicts)),
+        "competitors": list(map(match_json, found.competitors)),
+        "targets": list(map(_row, found.results)),
+    }
 
 
-def _skill_set(result: TargetResult, project: Project) -> SkillSet:
-    """That of an agent which is started in the project, unless the skill belongs to another."""
-    here = project.layout.project_set(result.target, project.folder)
-    return here if here.candidate(result.skill.candidate.real) else result.assignment.skill_set
+def _verdict_json(verdict: AgentVerdict) -> dict[str, Any]:
+    return verdict._asdict() | {"obstacles": [obstacle._asdict() for obstacle in verdict.obstacles]}
+
+
+def _about(document: Document) -> dict[str, str | None]:
+    entries = document.frontmatter.entries if document.frontmatter else {}
+    about = {name: entries[name][1].text if name in entries else None for name in _DESCRIBING_FIELDS}
+    return about | {"argument_hint": _written_hint(document)}
 
 
 def _written_hint(document: Document) -> str | None:
@@ -83,16 +82,6 @@ def _written_hint(document: Document) -> str | None:
         return None
     value = header.entries["argument-hint"][1]
     return value.text if value.kind == "scalar" else header.span(value).of(document.text)
-
-
-def _locate(project: Project, wanted: str, targets: list[str]) -> str | None:
-    typed = path_argument(wanted)
-    try:
-        path = file_at(project, typed if os.path.exists(typed) else wanted)
-        return path or entries_named(project, wanted, targets, map_on_all_cores)[0].path
-    except NoSuchSkill as error:
-        print_error(str(error))
-        return None
 
 
 def _row(one: TargetResult) -> dict[str, Any]:
@@ -108,6 +97,29 @@ def _row(one: TargetResult) -> dict[str, Any]:
     }
 
 
+def _as_text(found: Explanation, path: str, *, is_folded: bool) -> str:
+    paint = Painter()
+    about = _about(found.document)
+    if any(" ".join((about["description"] or "").split()) in (one.line or "") for one in found.verdicts[:1]):
+        del about["description"]
+    facts = [
+        wrapped(f"{name.replace('_', ' ')}: {' '.join(value.split())}", hanging="  ")
+        for name, value in about.items()
+        if value
+    ]
+    rows = list(map(_row, found.own_results.values() if is_folded else found.results))
+    sections = [
+        paint(printable(path), "bold"),
+        *verdict_sections(found),
+        "\n".join(facts),
+        *_tables(rows, found),
+    ]
+    if is_folded and rows:
+        others = counted(len(TARGETS) - len(found.own_targets), "other target")
+        sections.append(paint(f"See the {others} with --target all.", "dim"))
+    return "\n\n".join(filter(None, sections))
+
+
 def _status(row: dict[str, Any]) -> str:
     status: str = "unknown" if row["outcome"] == "unknown" else row["status"]
     return f"{status}*" if _is_judged_as_if_installed(row) else status
@@ -117,36 +129,39 @@ def _is_judged_as_if_installed(row: dict[str, Any]) -> bool:
     return not row["installed"] and not isinstance(TARGETS[row["target"]], Installer)
 
 
-def _as_text(path: str, about: dict[str, str | None], rows: list[dict[str, Any]]) -> str:
-    paint = Painter()
-    lines = [paint(printable(path), "bold")]
-    lines += [
-        f"{paint(name.replace('_', ' ') + ':', 'dim')} {printable(' '.join(value.split()))}"
-        for name, value in about.items()
-        if value
+def _tables(rows: list[dict[str, Any]], found: Explanation) -> list[str]:
+    if not rows:
+        return []
+    tables = [_targets_table(rows, found)]
+    if direct := [(row["target"], "tool", row["dispatch"]["tool"]) for row in rows if row["dispatch"]]:
+        tables.append(table(("dispatch in", "mode", "calls"), direct))
+    hooks = [
+        (row["target"], hook["event"], hook["matcher"] or "", hook["command"])
+        for row in rows
+        for hook in row["hooks"]
     ]
+    if hooks:
+        tables.append(table(("hooks in", "at", "matching", "runs"), hooks))
+    return tables
+
+
+def _targets_table(rows: list[dict[str, Any]], found: Explanation) -> str:
+    explained = {verdict.target for verdict in found.verdicts if verdict.obstacles}
+    has_other_names = any(row["name"] != found.name for row in rows)
     cells = [
         (
             row["target"],
             _status(row),
-            row["name"],
+            row["name"] if has_other_names else "",
             row["command"] or "",
             ", ".join(row["ignored_fields"]),
-            row["reason"] or "",
+            "" if row["target"] in explained else row["reason"] or "",
         )
         for row in rows
     ]
-    lines += ["", table(("target", "status", "name", "command", "ignored fields", "reason"), cells)]
+    text = table(("target", "status", "name", "command", "ignored fields", "reason"), cells, fitted=3)
     if any(map(_is_judged_as_if_installed, rows)):
-        lines.append(
-            paint("* if it were installed: the file is not in a folder that this agent reads", "dim")
+        text += Painter()(
+            "\n* if it were installed: the file is not in a folder that this agent reads", "dim"
         )
-    if direct := [(row["target"], "tool", row["dispatch"]["tool"]) for row in rows if row["dispatch"]]:
-        lines += ["", table(("dispatch in", "mode", "calls"), direct)]
-    hooks = [(row["target"], hook) for row in rows for hook in row["hooks"]]
-    if hooks:
-        cells_of_hooks = [
-            (target, hook["event"], hook["matcher"] or "", hook["command"]) for target, hook in hooks
-        ]
-        lines += ["", table(("hooks in", "at", "matching", "runs"), cells_of_hooks)]
-    return "\n".join(lines)
+    return text

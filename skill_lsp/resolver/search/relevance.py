@@ -32,7 +32,7 @@ _EXCLUSION = re.compile(r"(?i)(?:do not|don['’]t|not for|never) ")
 
 def relevance(entries: Sequence[Entry], query: Query, bodies: Sequence[Counts]) -> list[Match]:
     """One for each entry."""
-    descriptions, referrals = _sorted_sentences(entries)
+    descriptions, referrals = sorted_sentences(entries)
     described = list(map(query.counts_in, descriptions))
     parts = (
         _scores([query.counts_in(entry.name) for entry in entries], _NAME),
@@ -55,7 +55,7 @@ def _typed(query: Query, terms: Collection[str]) -> tuple[str, ...]:
     return tuple(word for term, word in query.words.items() if term in terms)
 
 
-def _sorted_sentences(entries: Sequence[Entry]) -> tuple[list[str], list[str]]:
+def sorted_sentences(entries: Sequence[Entry]) -> tuple[list[str], list[str]]:
     """What each skill says that it is for, and what the others say that it is for.
 
     "For charts, see plot" describes `plot`, and "Do not use it for charts" describes nothing.

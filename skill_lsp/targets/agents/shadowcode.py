@@ -16,7 +16,7 @@ from skill_lsp.targets.calling.expansion import substitute, takes_arguments, tri
 from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import Segment, Turn, slash_command
 from skill_lsp.targets.catalog.entry import Entry, active
-from skill_lsp.targets.catalog.listing import ListingLine, ModelListing, fill
+from skill_lsp.targets.catalog.listing import ListingLine, ModelListing, Withheld, fill
 from skill_lsp.targets.catalog.precedence import (
     RENAME,
     another_of,
@@ -264,10 +264,14 @@ class ShadowCode(Agent):
         for entry in sorted(active(entries), key=lambda entry: entry.name):
             if _is_skill(entry) and entry.is_model_invocable:
                 description = cut(entry.description, _LISTED_DESCRIPTION_BYTES, "bytes")
-                lines.append(
-                    ListingLine(entry, f"- {entry.name}: {description}", description != entry.description)
-                )
+                is_cut = description != entry.description
+                lines.append(ListingLine(entry, f"- {entry.name}: {description}", is_cut, description))
         return fill(lines, budget=_LISTING_BYTES, unit="bytes", max_entries=_LISTED_SKILLS)
+
+    def why_withheld(self, entry: Entry, env: Environment) -> Withheld | None:
+        if _is_skill(entry):
+            return super().why_withheld(entry, env)
+        return Withheld("It is a command, and only skills are listed", "Move it to a folder of skills.")
 
     def tokens(self, skill: ParsedSkill) -> list[Token]:
         text, body = skill.document.text, skill.body

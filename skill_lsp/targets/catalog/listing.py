@@ -13,6 +13,17 @@ class ListingLine(NamedTuple):
     text: str | None
     # Part or all of the description is left out.
     is_cut: bool = False
+    # What the line says of the skill, if that is not simply its description.
+    description: str | None = None
+    # If the budget cuts or drops the line, the one that the skill would have with enough room.
+    wanted: str | None = None
+
+
+class Withheld(NamedTuple):
+    """Why an agent tells its model nothing of a skill that it loads, or only the name."""
+
+    cause: str
+    remedy: str = ""
 
 
 class ModelListing(NamedTuple):
@@ -37,6 +48,8 @@ class ModelListing(NamedTuple):
     bundled: int = 0
     # The listing for the agent's smaller models, if they have a lower budget.
     smaller: "ModelListing | None" = None
+    # How to get room for the whole listing. It completes "You can ...".
+    more_room: str = ""
 
     def beside(self, smaller: "ModelListing") -> "ModelListing":
         return self._replace(smaller=smaller) if (smaller.budget or 0) < (self.budget or 0) else self
@@ -66,7 +79,7 @@ def fill(
         is_full = (budget is not None and needed > budget) or (
             max_entries is not None and count > max_entries
         )
-        fitted.append(ListingLine(line.entry, None) if is_full else line)
+        fitted.append(ListingLine(line.entry, None, wanted=line.text) if is_full else line)
     return ModelListing(
         fitted, budget=budget, unit=unit, max_entries=max_entries, needed=needed, overflows=is_full
     )

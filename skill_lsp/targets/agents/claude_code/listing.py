@@ -1,5 +1,6 @@
 """The list of skills that Claude Code gives its model."""
 
+import math
 import time
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -16,13 +17,14 @@ from skill_lsp.targets.agents.claude_code.settings import (
 from skill_lsp.targets.agents.claude_code.text import listed_limit, listed_text, positive
 from skill_lsp.targets.agents.claude_code.traits import ClaudeCodeTraits
 from skill_lsp.targets.catalog.entry import Entry
-from skill_lsp.targets.catalog.listing import ListingLine, ModelListing
+from skill_lsp.targets.catalog.listing import ListingLine, ModelListing, Withheld
 from skill_lsp.targets.environment import Environment, setting
 from skill_lsp.text.javascript import locale_order
 from skill_lsp.text.units import cut, measure
 
 _PREAMBLE = "The following skills are available for use with the Skill tool:\n\n"
 _SHARE_OF_CONTEXT = 0.01
+_BUDGET_VARIABLE = "SLASH_COMMAND_TOOL_CHAR_BUDGET"
 # A use of a skill counts half as much after a week, and never less than a tenth.
 _HALF_LIFE_MS, _LEAST_WEIGHT = 7 * 24 * 60 * 60 * 1000, 0.1
 
@@ -57,7 +59,9 @@ def model_listing(
         cut_short = _without_room(rows, budget, _usage(env, user_folder)) if needed > budget else set()
         return ModelListing(
             [
-                ListingLine(row.line.entry, f"- {row.name}", True) if row.name in cut_short else row.line
+                ListingLine(row.line.entry, f"- {row.name}", True, "", row.line.text)
+                if row.name in cut_short
+                else row.line
                 for row in rows
                 if row.line
             ],
@@ -70,9 +74,19 @@ def model_listing(
             model=model.name,
             context_tokens=model.context_tokens,
             bundled=sum(row.size + 1 for row in bundled),
+            more_room=_more_room(needed, model, variables),
         )
 
     return listing_for(model_in_use(asked_model, settings, variables)).beside(listing_for(SMALLER_MODEL))
+
+
+def why_withheld(entry: Entry, settings: Mapping[str, object]) -> Withheld | None:
+    if entry.candidate.root.plugin:
+        is_described = entry.traits(ClaudeCodeTraits).is_described
+        return None if is_described else Withheld("It is a plugin's, and has no `description`", "Add one.")
+    if (override := setting(settings, "skillOverrides", own_name(entry))) in (None, "on"):
+        return None
+    return Withheld(f"`skillOverrides` in the settings makes it `{override}`", "Remove that entry.")
 
 
 def _own_rows(entries: list[Entry], settings: Mapping[str, object]) -> dict[str, _SizedLine]:
@@ -88,7 +102,7 @@ def _own_rows(entries: list[Entry], settings: Mapping[str, object]) -> dict[str,
         if own in lines or not entry.is_model_invocable or entry.condition is not None:
             continue
         if override == "name-only":
-            lines[own] = ListingLine(entry, f"- {own}")
+            lines[own] = ListingLine(entry, f"- {own}", description="")
         elif override == "on" and (entry.traits(ClaudeCodeTraits).is_described or not plugin):
             lines[own] = _line(entry, limit)
     return {name: _SizedLine(name, measure(line.text or "", "columns"), line) for name, line in lines.items()}
@@ -118,15 +132,21 @@ def _line(entry: Entry, limit: int) -> ListingLine:
     text, own = listed_text(entry.description, entry.fields), own_name(entry)
     is_cut = measure(text, "utf-16") > limit
     label = own if entry.name == own or entry.name in BUILT_IN else f"{own} ({entry.name})"
-    return ListingLine(
-        entry, f"- {label}: {cut(text, limit - 1, 'utf-16') + '…' if is_cut else text}", is_cut
-    )
+    description = cut(text, limit - 1, "utf-16") + "…" if is_cut else text
+    return ListingLine(entry, f"- {label}: {description}", is_cut, description)
 
 
 def _budget(model: ClaudeModel, settings: Mapping[str, object], variables: Mapping[str, str]) -> int:
     share = positive(settings.get("skillListingBudgetFraction")) or _SHARE_OF_CONTEXT
     usual = max(int(model.context_tokens * model.units_per_token * share), 1)
-    return count_in(variables, "SLASH_COMMAND_TOOL_CHAR_BUDGET") or usual
+    return count_in(variables, _BUDGET_VARIABLE) or usual
+
+
+def _more_room(needed: int, model: ClaudeModel, variables: Mapping[str, str]) -> str:
+    if count_in(variables, _BUDGET_VARIABLE):
+        return f"set `${_BUDGET_VARIABLE}` to {needed}"
+    percent = math.ceil(100 * (needed + 1) / (model.context_tokens * model.units_per_token))
+    return f"set `skillListingBudgetFraction` to {percent / 100:g} in the settings" if percent < 100 else ""
 
 
 def _without_room(rows: list[_SizedLine], budget: int, usage: Mapping[str, float]) -> set[str]:

@@ -29,7 +29,7 @@ from skill_lsp.targets.calling.inline_shell import InlineShell
 from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import ActiveSkill, Segment, Turn, slash_command
 from skill_lsp.targets.catalog.entry import Entry, active
-from skill_lsp.targets.catalog.listing import ModelListing
+from skill_lsp.targets.catalog.listing import ModelListing, Withheld
 from skill_lsp.targets.catalog.precedence import disable, folded
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.not_found import never_found
@@ -282,6 +282,11 @@ class ClaudeCode(Agent):
         from skill_lsp.targets.agents.claude_code.listing import model_listing
 
         return model_listing(entries, env, self.user_path(env, ".claude"), self.asked_model(env))
+
+    def why_withheld(self, entry: Entry, env: Environment) -> Withheld | None:
+        from skill_lsp.targets.agents.claude_code.listing import why_withheld
+
+        return super().why_withheld(entry, env) or why_withheld(entry, self._settings(env))
 
     def paths_matcher(self, patterns: Sequence[str]) -> Callable[[str], bool]:
         from skill_lsp.targets.agents.claude_code.paths import paths_matcher

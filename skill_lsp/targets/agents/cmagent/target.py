@@ -66,6 +66,8 @@ class Cmagent(Agent):
     release = "its documentation of 2026"
     basis = "docs"
 
+    lets_model_choose = False
+
     locations = Locations(
         user_roots={".cmagent/skills": _WALK},
         walk=_WALK,

@@ -9,7 +9,7 @@ from skill_lsp.targets.agents.codex.bundled import CodexBundled
 from skill_lsp.targets.agents.codex.models import DEFAULT_MODEL, CodexModel, model_in_use
 from skill_lsp.targets.agents.codex.order import in_order
 from skill_lsp.targets.catalog.entry import Entry
-from skill_lsp.targets.catalog.listing import ListingLine, ModelListing
+from skill_lsp.targets.catalog.listing import ListingLine, ModelListing, Withheld
 from skill_lsp.targets.environment import setting
 from skill_lsp.text.units import measure
 
@@ -21,6 +21,11 @@ _FRAME_WITH_TABLE, _FRAME_WITHOUT_TABLE = 310, 451
 _BUNDLED_RANK = (1, 0)
 _NAMES_ONLY = (
     "Codex lists names and paths only, unless `config.toml` sets `features.omit_skill_descriptions` to false."
+)
+_NO_LISTING = Withheld("`config.toml` sets `skills.include_instructions` to false", "Remove that setting.")
+_NO_DESCRIPTIONS = Withheld(
+    "By default its model gets only the names and paths of skills",
+    "Set `features.omit_skill_descriptions` to false in `config.toml`.",
 )
 
 
@@ -74,9 +79,10 @@ def model_listing(
     entries: list[Entry], bundled: Iterable[CodexBundled], config: dict[str, Any], asked_model: str | None
 ) -> ModelListing:
     """`entries` come highest rank first. The budget is in tokens, and is given here in bytes."""
-    if setting(config, "skills", "include_instructions") is False:
-        return ModelListing([], note="`config.toml` sets `skills.include_instructions` to false.")
-    has_descriptions = setting(config, "features", "omit_skill_descriptions") is False
+    withheld = why_withheld(config)
+    if withheld is _NO_LISTING:
+        return ModelListing([], note=f"{withheld.cause}.")
+    has_descriptions = withheld is None
     rows = [_Row(None, one.name, "." * one.description_size, one.root, one.path) for one in bundled]
     rows += [
         _Row(entry, entry.name, _capped(entry.description), entry.candidate.root.path, entry.path)
@@ -97,6 +103,13 @@ def model_listing(
     smaller = model_in_use(DEFAULT_MODEL.name, config)
     is_larger = _budget(model, config) > _budget(smaller, config)
     return listing_for(model).beside(listing_for(smaller)) if is_larger else listing_for(model)
+
+
+def why_withheld(config: dict[str, Any]) -> Withheld | None:
+    """Of every skill."""
+    if setting(config, "skills", "include_instructions") is False:
+        return _NO_LISTING
+    return None if setting(config, "features", "omit_skill_descriptions") is False else _NO_DESCRIPTIONS
 
 
 def _capped(description: str) -> str:
@@ -150,14 +163,22 @@ def _best_listing(forms: list[_Form], budget: int, has_descriptions: bool) -> Mo
         note=note,
         has_descriptions=has_descriptions,
         bundled=sum(row.cost() for row in bundled),
+        more_room=_more_room(form.needed // _BYTES_PER_TOKEN),
     )
 
 
+def _more_room(tokens: int) -> str:
+    fits = tokens <= _MAX_CHOSEN_TOKENS
+    return f"set `skills.max_context_tokens` to {tokens} in `config.toml`" if fits else ""
+
+
 def _line(entry: Entry, row: _Row, length: int | None) -> ListingLine:
+    whole = row.text(len(row.description))
     if length is None:
-        return ListingLine(entry, None)
+        return ListingLine(entry, None, wanted=whole)
     is_cut = bool(row.description) and length < len(entry.description)
-    return ListingLine(entry, row.text(length), is_cut)
+    wanted = whole if length < len(row.description) else None
+    return ListingLine(entry, row.text(length), is_cut, row.description[:length], wanted)
 
 
 def _rounded(size: int) -> int:

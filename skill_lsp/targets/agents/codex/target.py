@@ -25,7 +25,7 @@ from skill_lsp.targets.agents.codex.yaml import dialect_for, quote_prose
 from skill_lsp.targets.calling.syntax import CommandSyntax
 from skill_lsp.targets.calling.turn import Segment, Turn
 from skill_lsp.targets.catalog.entry import Entry, active
-from skill_lsp.targets.catalog.listing import ModelListing
+from skill_lsp.targets.catalog.listing import ModelListing, Withheld
 from skill_lsp.targets.catalog.precedence import clashes, drop_excess, report_all_kept, shadow
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import Plugin, Root, Walk
@@ -202,6 +202,13 @@ class Codex(Agent):
 
         offered = [entry for entry in active(entries) if entry.traits(CodexPolicy).allow_implicit_invocation]
         return model_listing(offered, self._bundled(env).values(), self._config(env), self.asked_model(env))
+
+    def why_withheld(self, entry: Entry, env: Environment) -> Withheld | None:
+        from skill_lsp.targets.agents.codex.listing import why_withheld
+
+        if entry.traits(CodexPolicy).allow_implicit_invocation:
+            return why_withheld(self._config(env))
+        return Withheld(f"`{_COMPANION}` sets `policy.allow_implicit_invocation: false`", "Remove that.")
 
     def expand(self, skill: ParsedSkill, arguments: str | None) -> list[Segment]:
         text = skill.document.text

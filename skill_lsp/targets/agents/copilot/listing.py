@@ -28,7 +28,9 @@ def model_listing(
         if needed > budget:
             only_named.append(name)
         if entry:
-            lines.append(ListingLine(entry, None if needed > budget else text))
+            lines.append(
+                ListingLine(entry, None, wanted=text) if needed > budget else ListingLine(entry, text)
+            )
     more = f"\nAdditional skills available (invoke by name): {', '.join(only_named)}" if only_named else ""
     return ModelListing(
         lines,
@@ -41,6 +43,7 @@ def model_listing(
         names_dropped=True,
         note="The bundled skills are listed too, and are not shown." if bundled else "",
         bundled=sum(_size(text) for _, _, text in bundled_rows),
+        more_room=f"set `$SKILL_CHAR_BUDGET` to {needed}",
     )
 
 

@@ -66,6 +66,12 @@ class _Listed(NamedTuple):
     def is_cut(self, limit: int | None) -> bool:
         return limit is not None and measure(_one_line(self.description), "utf-16") > limit
 
+    def line(self, entry: Entry, limit: int | None) -> ListingLine:
+        if limit is None or not self.is_cut(limit):
+            return ListingLine(entry, self.element(limit))
+        description = _shortened(self.description, limit) or ""
+        return ListingLine(entry, self.element(limit), True, description, self.element(None))
+
 
 def listing(entries: list[Entry], settings: OpenClawSettings) -> ModelListing:
     rows = [
@@ -87,9 +93,9 @@ def listing(entries: list[Entry], settings: OpenClawSettings) -> ModelListing:
             count = _largest(range(1, count), lambda fewer: size(fewer, 0) <= budget)
         limit = _largest(range(_SHORTEST, _LONGEST + 1), lambda length: size(count, length) <= budget)
     lines = [
-        ListingLine(row.entry, row.element(limit), row.is_cut(limit))
+        row.line(row.entry, limit)
         if place < count
-        else ListingLine(row.entry, None)
+        else ListingLine(row.entry, None, wanted=row.element(None))
         for place, row in enumerate(rows)
         if row.entry
     ]

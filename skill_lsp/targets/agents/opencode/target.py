@@ -14,7 +14,7 @@ from skill_lsp.targets.calling.inline_shell import InlineShell
 from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import Segment, Turn
 from skill_lsp.targets.catalog.entry import Entry, active
-from skill_lsp.targets.catalog.listing import ModelListing, fill, skill_element, xml_escaped
+from skill_lsp.targets.catalog.listing import ModelListing, Withheld, fill, skill_element, xml_escaped
 from skill_lsp.targets.catalog.precedence import RENAME, clashes, keep_any_one
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.parents import all_parents, without_home
@@ -60,6 +60,7 @@ def _block_edits(text: str) -> Iterator[Edit]:
                 yield Edit(Span(line.start(2) + len(value), line.end(2)), "")
 
 
+_DENIED = "`permission` in `opencode.json` keeps it from the model"
 _OWN_WAYS = {"disable-model-invocation": "deny the skill under `permission.skill` in `opencode.json`"}
 
 
@@ -176,7 +177,7 @@ class OpenCode(Agent):
                     FaultKind.NAME_COLLISION, "alters", entry.reason, "run that, not this skill", RENAME
                 )
             elif is_denied(entry.name):
-                entry.reason = "`permission` in `opencode.json` keeps it from the model"
+                entry.reason = _DENIED
 
     def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
         is_denied = self._settings(env).denial()
@@ -185,6 +186,11 @@ class OpenCode(Agent):
         lines = (skill_element(entry, xml_escaped(entry.path, apostrophe="&#39;")) for entry in offered)
         note = "OpenCode's own `customize-opencode` is listed among these."
         return fill(lines)._replace(preamble=_PREAMBLE, closing="\n</available_skills>", note=note)
+
+    def why_withheld(self, entry: Entry, env: Environment) -> Withheld | None:
+        if "description" not in entry.fields:
+            return Withheld("It has no `description`", "Add one.")
+        return Withheld(_DENIED, "Allow it there.")
 
     def tokens(self, skill: ParsedSkill) -> list[Token]:
         text = skill.document.text
