@@ -12,7 +12,7 @@ from skill_lsp.document.source import Document
 from skill_lsp.files.paths import is_within, joined, name_of
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES
 from skill_lsp.lint.resource_kinds import kind_of
-from skill_lsp.lint.rule import Resource
+from skill_lsp.lint.rule import Resource, Subject
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.text.cues import CuedPattern, one_of
@@ -20,7 +20,9 @@ from skill_lsp.text.edits import Span
 
 APPARENT_LINK = one_of("](", "]:") + rf"(?!https?:)(?={DESTINATION})"
 # A glob, a blank to fill in or an obvious example does not name a real file.
-_NOT_A_REAL_PATH = r"[*{}<>$|\[\]…]|\.\.\.|path/to/|your[-_]|my(?<!\wmy)[-_]|xxx|XXX|YYYY|NNN"
+_NOT_A_REAL_PATH = (
+    r"[*{}<>$|\[\]…]|\.\.\.|path/to/|your[-_]|my(?<!\wmy)[-_]|xxx|XXX|YYYY|NNN|[A-Z]-ID\.|SCRIPT\."
+)
 _DOMAINS = (".com", ".org", ".net", ".io", ".dev", ".ai")
 RESOURCE_FOLDERS = ("references", "scripts", "assets")
 _USUAL_FOLDERS = (".", "..", *RESOURCE_FOLDERS)
@@ -106,15 +108,20 @@ def own_file(skill: Skill, relative: str) -> str | None:
 
 
 def is_led_to(resource: Resource) -> bool:
-    """Whether the model may come to a file: the skill, or a reference, names it or its folder."""
-    owner, package = resource.owner, resource.owner.skills[0].package
-    name, top = name_of(resource.path), package.relative(resource.path).partition("/")[0]
-    if resource.kind == "skill" or name in owner.document.text or f"{top}/" in owner.document.text:
+    """Whether the model may come to a file: the skill names it or its folder, or names a file that does."""
+    package = resource.owner.skills[0].package
+    if resource.kind == "skill" or _is_named_by_skill(resource.path, resource.owner):
         return True
     references = [path for path in package.resources if kind_of(package.relative(path)) == "reference"]
     return any(
-        path != resource.path and name in package.read(path).text for path in references[:_MAX_REFERENCES]
+        _is_named_by_skill(path, resource.owner) and name_of(resource.path) in package.read(path).text
+        for path in references[:_MAX_REFERENCES]
     )
+
+
+def _is_named_by_skill(path: str, owner: Subject) -> bool:
+    top = owner.skills[0].package.relative(path).partition("/")[0]
+    return name_of(path) in owner.document.text or f"{top}/" in owner.document.text
 
 
 def is_file_path(path: str) -> bool:

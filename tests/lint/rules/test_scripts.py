@@ -295,3 +295,21 @@ def test_an_account_that_is_an_example_is_one_throughout(found):
 def test_a_path_after_a_bar_in_a_string_is_not_run(lint):
     body = '```sh\ncopy "tides.sh|${CLAUDE_SKILL_DIR}/tides.sh"\n```'
     assert lint(body, beside={"tides.sh": SHELL}, mode=0o644) == []
+
+
+def test_notes_that_only_name_each_other_are_not_for_the_model(found):
+    run = "Run `sh /Users/mk/skills/x.sh`."
+    assert found("List them.", {".notes/a.md": f"See b.md. {run}\n", ".notes/b.md": "See a.md.\n"}) == []
+
+
+def test_a_plugins_commands_are_not_references_of_the_skill_at_its_top(box):
+    box.write(PLUGIN | {"SKILL.md": sample(name="harbour", body="See `commands/`."), "x.sh": SHELL})
+    box.write({"commands/go.md": "Run `sh ${CLAUDE_PLUGIN_ROOT}/x.sh`.\n"})
+    assert "unexpanded-variable" not in [rule for rule, _, _ in box.spots()]
+
+
+def test_a_refused_plugin_is_not_also_said_to_lack_its_subagents(box):
+    box.write({".claude-plugin/plugin.json": '{"name": "harbour", "version": 1}'})
+    box.write({"agents/pilot.md": sample(name="pilot")})
+    box.write({"skills/tide-table/SKILL.md": sample("context: fork\nagent: harbour:pilot")})
+    assert box.spots() == [("wrong-type", "error", "1")]

@@ -31,7 +31,8 @@ _MAX_CALLS = 50
 
 def _check(referrer: Referrer) -> Iterator[Problem]:
     skill, scope = referrer.skill, referrer.scope
-    if skill is None:
+    # A refused plugin has no subagents, and its own finding.
+    if skill is None or (scope.plugin and scope.plugin.refusal):
         return
     if named := scope.delegation.subagent_named_by(skill):
         yield from _of_fork(named, scope)

@@ -26,6 +26,7 @@ from skill_lsp.lint.analyses.script_runs import scripts_run_by
 from skill_lsp.lint.analyses.script_text import is_in_comment, is_shell_script
 from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
 from skill_lsp.lint.rule import Resource, ResourceCheck, Rule, register
+from skill_lsp.resolver.publications import PLUGIN_MARKERS
 from skill_lsp.targets.registry import TARGETS
 from skill_lsp.text.cues import one_of
 from skill_lsp.text.edits import Edit, Span
@@ -58,10 +59,19 @@ _HAS_FALLBACK = (
 def _check(resource: Resource) -> Iterator[Problem]:
     if resource.kind == "script":
         faults = list(_in_script(resource))
+    elif _is_prompt_of_plugin(resource):
+        return
     else:
         faults = [*_paths_in_reference(resource), *_arguments_in_reference(resource)]
     if faults and (resource.kind == "script" or is_led_to(resource)):
         yield from (fault.costing("alters") for fault in faults)
+
+
+def _is_prompt_of_plugin(resource: Resource) -> bool:
+    """A skill at the top of a plugin has the plugin's commands and subagents among its files."""
+    skill = resource.owner.skills[0]
+    is_plugin = any(map(skill.env.disk.listing(skill.package.folder).has, PLUGIN_MARKERS))
+    return is_plugin and skill.package.relative(resource.path).startswith(("commands/", "agents/"))
 
 
 def _paths_in_reference(resource: Resource) -> Iterator[Fault]:
