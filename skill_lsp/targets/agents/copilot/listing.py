@@ -3,13 +3,13 @@
 import re
 from collections.abc import Mapping
 
+from skill_lsp.targets.agents.copilot.sources import location
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.catalog.listing import ListingLine, ModelListing, xml_escaped
 from skill_lsp.targets.environment import Environment
 from skill_lsp.text.units import measure
 
 _BUDGET = 15_000
-_LOCATIONS = {"user": "user", "plugin": "plugin", "configured": "custom"}
 
 
 def model_listing(
@@ -23,7 +23,8 @@ def model_listing(
     budget = int(chosen) if re.fullmatch("[1-9][0-9]{0,8}", chosen) else _BUDGET
     bundled_rows = [(name, None, _element(name, "." * size, "builtin")) for name, size in bundled.items()]
     lines, only_named, needed = [], [], 0
-    for name, entry, text in [*map(_row, skills), *bundled_rows, *map(_row, commands)]:
+    rows = [*(_row(entry, env) for entry in skills), *bundled_rows, *(_row(entry, env) for entry in commands)]
+    for name, entry, text in rows:
         needed += _size(text)
         if needed > budget:
             only_named.append(name)
@@ -47,16 +48,15 @@ def model_listing(
     )
 
 
-def _row(entry: Entry) -> tuple[str, Entry | None, str]:
+def _row(entry: Entry, env: Environment) -> tuple[str, Entry | None, str]:
     description = xml_escaped(entry.description, apostrophe="&apos;")
-    location = _LOCATIONS.get(entry.candidate.root.scope, "project")
-    return entry.name, entry, _element(entry.name, description, location)
+    return entry.name, entry, _element(entry.name, description, location(entry.candidate.root, env))
 
 
-def _element(name: str, description: str, location: str) -> str:
+def _element(name: str, description: str, label: str) -> str:
     return (
         f"<skill>\n  <name>{name}</name>\n  <description>{description}</description>\n"
-        f"  <location>{location}</location>\n</skill>"
+        f"  <location>{label}</location>\n</skill>"
     )
 
 

@@ -12,7 +12,7 @@ from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token, scan
 from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml.dialects.serde_yaml import SERDE_VALUE
-from skill_lsp.files.paths import is_within, joined, parent
+from skill_lsp.files.paths import is_within, joined
 from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.agents.copilot.plugins import (
     COMMANDS,
@@ -21,6 +21,7 @@ from skill_lsp.targets.agents.copilot.plugins import (
     SKILLS,
     installed_plugins,
 )
+from skill_lsp.targets.agents.copilot.sources import SHARED_ROOT, reaches_home, source
 from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import Segment, Turn
 from skill_lsp.targets.catalog.entry import Entry, active
@@ -37,7 +38,7 @@ from skill_lsp.targets.catalog.precedence import (
 )
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.not_found import never_found
-from skill_lsp.targets.discovery.parents import all_parents, parents_below_home
+from skill_lsp.targets.discovery.parents import parents_below_home
 from skill_lsp.targets.discovery.roots import Candidate, Root
 from skill_lsp.targets.environment import Environment, strings
 from skill_lsp.targets.loading.checks import require_valid_default_name
@@ -132,14 +133,15 @@ class Copilot(Agent):
         return names
 
     def roots_in_project(self, env: Environment) -> list[Root]:
-        """By kind, and then nearest first. The search ends at home, where only `.github/skills` counts."""
-        folders = parents_below_home(env)
-        at_home = [env.home] if env.home != env.project and env.home in all_parents(env) else []
-        return [
-            Root(f"{folder}/{relative}", "project", walk)
-            for relative, walk in self.locations.project_roots.items()
-            for folder in [*folders, *(at_home if self.locations.owns(relative) else [])]
-        ]
+        """By kind, and then nearest first. In the home folder, Claude Code's roots do not count."""
+        folders, roots = parents_below_home(env), []
+        for relative, walk in self.locations.project_roots.items():
+            roots += [Root(f"{folder}/{relative}", "project", walk) for folder in folders]
+            if env.derived(reaches_home) and not is_within(relative, ".claude"):
+                roots.append(
+                    Root(f"{env.home}/{relative}", "user" if relative == SHARED_ROOT else "project", walk)
+                )
+        return roots
 
     def roots(self, env: Environment) -> list[Root]:
         named = [path.strip() for path in env.variables.get("COPILOT_SKILLS_DIRS", "").split(",")]
@@ -310,14 +312,5 @@ def _resolve_clashes(entries: list[Entry], env: Environment) -> None:
 def _in_order(entries: list[Entry], env: Environment) -> list[Entry]:
     """By rank, except that each run of skills from one source is sorted by name."""
     loaded = (entry for entry in entries if entry.status in ("active", "disabled"))
-    runs = groupby(loaded, key=lambda entry: _source(entry, env))
+    runs = groupby(loaded, key=lambda entry: source(entry.candidate.root, env))
     return active([entry for _, run in runs for entry in sorted(run, key=attrgetter("name"))])
-
-
-def _source(entry: Entry, env: Environment) -> Hashable:
-    """The project's own skills are one source, and those of all its parents another."""
-    root = entry.candidate.root
-    if root.scope == "user":
-        return root.path
-    is_inherited = root.scope == "project" and parent(parent(root.path)) != env.project
-    return root.scope, root.walk.kind, is_inherited
