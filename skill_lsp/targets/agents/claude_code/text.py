@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from skill_lsp.text.javascript import SPACE, SPACES, to_string, trim
+from skill_lsp.text.terminal_codes import TERMINAL_CODE
 from skill_lsp.text.units import cut, measure
 
 # The most of one skill's text that the model's listing takes, unless a setting says otherwise.
@@ -12,7 +13,6 @@ _FALLBACK_LENGTH = 100
 # Characters that Python calls printable, although they show as nothing.
 _BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef"
 _INVISIBLE = rf"[\p{{C}}\u2028\u2029{_BLANKS}]"
-_TERMINAL_CODE = r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b]*+(?:\x07|\x1b\\)|[ -/]*+[0-~])"
 # Invisible characters that shape an emoji, or join letters in Arabic and the scripts of India.
 _SHAPING = (
     r"(?<=\p{Emoji})(?<![\p{Emoji_Presentation}#*0-9])\ufe0f|(?<=[#*0-9])\ufe0f(?=\u20e3)"
@@ -37,7 +37,7 @@ def first_line(text: str, start: int) -> str:
 def shown(text: str) -> str:
     """On one line, with each run of invisible characters as a space."""
     if not text.isprintable():
-        text = re.sub("[\t\n\r]+", " ", re.sub(_TERMINAL_CODE, "", text))
+        text = re.sub("[\t\n\r]+", " ", re.sub(TERMINAL_CODE, "", text))
     if _is_plain(text):
         return text
     import regex

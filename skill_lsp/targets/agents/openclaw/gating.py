@@ -28,6 +28,12 @@ class Needs(NamedTuple):
     skill_key: str | None = None
 
 
+class OpenClawTraits(NamedTuple):
+    needs: Needs = Needs()
+    # As the model gets it. OpenClaw shows it to people without its control characters.
+    description: str = ""
+
+
 def read_needs(skill: ParsedSkill) -> Needs:
     """OpenClaw turns `metadata` into text, and parses that again as JSON5."""
     if skill.header is None or not any(key in skill.header.excerpt.text for key in _KEYS):

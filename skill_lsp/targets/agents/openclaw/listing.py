@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from skill_lsp.files.paths import is_within, shown
+from skill_lsp.targets.agents.openclaw.gating import OpenClawTraits
 from skill_lsp.targets.agents.openclaw.settings import OpenClawSettings
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ListingLine, ModelListing, escaped_skill_element
@@ -75,7 +76,7 @@ class _Listed(NamedTuple):
 
 def listing(entries: list[Entry], settings: OpenClawSettings) -> ModelListing:
     rows = [
-        _Listed(entry.name, entry.description, _location(entry, settings), entry)
+        _Listed(entry.name, entry.traits(OpenClawTraits).description, _location(entry, settings), entry)
         for entry in active(entries)
         if entry.is_model_invocable
     ]

@@ -34,6 +34,7 @@ from skill_lsp.targets.schema import Quirks
 from skill_lsp.targets.target import register
 from skill_lsp.text.faults import Fault, FaultKind, Problem
 from skill_lsp.text.javascript import locale_order, trim
+from skill_lsp.text.terminal_codes import TERMINAL_CODE
 from skill_lsp.text.wording import code
 
 _COMMAND_LENGTH = 32
@@ -45,6 +46,7 @@ _BUILTINS = frozenset(
 )
 # It reads these too. They are not in the schema, so that they stay unknown keys for the other targets.
 _MINOR_KEYS = ("homepage", "command_dispatch", "command_tool", "command_arg_mode")
+_NOT_SHOWN = rf"{TERMINAL_CODE}|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]"
 _EXACT = Quirks(has_exact_types=True)
 
 
@@ -104,13 +106,14 @@ class OpenClaw(Agent):
         return usual
 
     def identify(self, skill: ParsedSkill) -> None:
-        from skill_lsp.targets.agents.openclaw.gating import read_needs
+        from skill_lsp.targets.agents.openclaw.gating import OpenClawTraits, read_needs
 
         name, description = (trim(frontmatter.text_of(skill, key) or "") for key in ("name", "description"))
-        skill.name, skill.description = name or trim(skill.candidate.default_name), description
+        skill.name = name or trim(skill.candidate.default_name)
+        skill.description = description if description.isprintable() else re.sub(_NOT_SHOWN, "", description)
         if problem := too_large(skill.document, self._settings(skill.env).limit("maxSkillFileBytes")):
             skill.report(problem)
-        skill.traits = read_needs(skill)
+        skill.traits = OpenClawTraits(read_needs(skill), description)
         for key in _MINOR_KEYS:
             skill.mark_known(key)
 
@@ -121,13 +124,13 @@ class OpenClaw(Agent):
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         """A skill hides those of its name even if it is then left out itself."""
-        from skill_lsp.targets.agents.openclaw.gating import Needs, unmet_need
+        from skill_lsp.targets.agents.openclaw.gating import OpenClawTraits, unmet_need
 
         settings = self._settings(env)
         drop_over_limits(entries, settings)
         first_wins(entries, env)
         for entry in active(entries):
-            needs = entry.traits(Needs)
+            needs = entry.traits(OpenClawTraits).needs
             if switch := settings.switched_off_by(entry.name, needs.skill_key or entry.name):
                 entry.deactivate("disabled", f"Switched off by {switch} in `{SETTINGS_FILE}`")
             elif env.is_live and (unmet := unmet_need(entry.name, needs, settings)):
