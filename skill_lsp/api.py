@@ -3,12 +3,13 @@
 from skill_lsp.pack.packing import Packed, PackError, pack
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.config import ConfigError
+from skill_lsp.resolver.cost import CatalogCost, cost
 from skill_lsp.resolver.locate import NoSuchSkill
 from skill_lsp.resolver.project import Project
 from skill_lsp.resolver.search.match import Match
 from skill_lsp.resolver.triggering.choice import Choice, model_choice
 from skill_lsp.resolver.triggering.explanation import AgentVerdict, Explanation, explain
-from skill_lsp.resolver.triggering.obstacles import SkillObstacle
+from skill_lsp.resolver.triggering.obstacles import SkillObstacle, problems
 from skill_lsp.review.audit import Audit, audit
 from skill_lsp.review.capabilities.capability import Capability
 from skill_lsp.review.changes.change import SkillChange
@@ -28,6 +29,7 @@ __all__ = [
     "Audit",
     "Capability",
     "Catalog",
+    "CatalogCost",
     "Choice",
     "ConfigError",
     "Diff",
@@ -46,8 +48,10 @@ __all__ = [
     "SkillObstacle",
     "Turn",
     "audit",
+    "cost",
     "diff",
     "explain",
     "model_choice",
     "pack",
+    "problems",
 ]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from skill_lsp.cli.options import add_target_option, bad_config, named_targets
 from skill_lsp.cli.parallel import map_on_all_cores
 from skill_lsp.cli.path_arguments import path_argument
-from skill_lsp.cli.terminal import CannotRun, Painter, as_json, print_error
+from skill_lsp.cli.terminal import CannotRun, Painter, as_json, print_error, wrapped
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.config import ConfigError
 from skill_lsp.resolver.project import Project
@@ -47,9 +47,9 @@ def open_project(options: argparse.Namespace, models: Sequence[str] = ()) -> Pro
 
 
 def answer_for_each_target(
-    options: argparse.Namespace, ask: Callable[[Catalog], Answer], *, only_one: str = ""
+    options: argparse.Namespace, ask: Callable[[Catalog], Answer], *, only_one: str = "", footer: str = ""
 ) -> int:
-    """`only_one` names an option that, like JSON, needs a single target."""
+    """`only_one` names an option that, like JSON, needs a single target. `footer` ends the text."""
     project = open_project(options, options.model)
     targets = [target.id for target in named_targets(options)] or project.targets()
     only_one = only_one or ("--format json" if options.format == "json" else "")
@@ -68,6 +68,8 @@ def answer_for_each_target(
             agreeing.setdefault(answer.as_text(), []).append(target)
         paint = Painter()
         print("\n\n".join(f"{paint(', '.join(group), 'bold')}\n{text}" for text, group in agreeing.items()))
+        if footer and any(catalog.listing().lines for catalog in catalogs):
+            print(paint(wrapped(footer), "dim"))
     warn_of_malformed_configs(project, targets)
     return 0 if any(answer.resolved for answer in answers.values()) else 1
 

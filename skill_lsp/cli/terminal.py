@@ -7,7 +7,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from skill_lsp.text.masking import masked, masked_values, needs_masking
 from skill_lsp.text.units import display_width
@@ -84,36 +84,37 @@ def terminal_width() -> int | None:
     return shutil.get_terminal_size((0, 0)).columns or None
 
 
-def wrapped(text: str, indent: str = "", hanging: str | None = None) -> str:
-    """One paragraph, broken at spaces to fit the terminal. `hanging` indents the lines after the first."""
+def wrapped(
+    text: str, indent: str = "", hanging: str | None = None, *, usual_width: int = sys.maxsize
+) -> str:
+    """One paragraph, broken at spaces to fit the terminal. `hanging` indents the lines after the first.
+
+    `usual_width` applies where there is no terminal.
+    """
     import textwrap
 
     hanging = indent if hanging is None else hanging
     # Masked whole, since a secret may be known by the word before it. Escaped by line, as a log reads it.
     lines = textwrap.wrap(
         printable(text),
-        max((terminal_width() or sys.maxsize) - len(hanging), _LEAST_WIDTH),
+        max((terminal_width() or usual_width) - len(hanging), _LEAST_WIDTH),
         break_long_words=False,
         break_on_hyphens=False,
     )
     return indent + f"\n{hanging}".join(map(printable, lines))
 
 
-def clipped(text: str, width: int) -> str:
-    """The start of the text, on one line."""
-    text = printable(" ".join(masked(text).split()))
-    if display_width(text) <= width:
-        return text
-    text = text[:width]
-    while text and display_width(text) >= width:
-        text = text[:-1]
-    return text + "…"
-
-
-def table(headings: Sequence[str], rows: Sequence[Sequence[str]], *, fitted: int | None = None) -> str:
+def table(
+    headings: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    *,
+    fitted: int | None = None,
+    right: Collection[str] = (),
+) -> str:
     """Columns that are empty in every row are left out.
 
     From the column `fitted` on, one for which the terminal has no room goes on a line below each row.
+    `right` has the headings of the columns that are aligned to the right.
     """
     kept = [index for index in range(len(headings)) if any(row[index] for row in rows)]
     lines = [[printable(row[index]) for index in kept] for row in [headings, *rows]]
@@ -123,12 +124,12 @@ def table(headings: Sequence[str], rows: Sequence[Sequence[str]], *, fitted: int
     while room and kept and kept[-1] >= (fitted or 0) and sum(widths) + 2 * (len(widths) - 1) > room:
         below.insert(0, kept.pop())
         widths.pop()
-    padded = [
-        "  ".join(
-            cell + " " * (size - display_width(cell)) for cell, size in zip(line, widths, strict=False)
-        ).rstrip()
-        for line in lines
-    ]
+
+    def pad(cell: str, size: int, index: int) -> str:
+        space = " " * (size - display_width(cell))
+        return space + cell if headings[index] in right else cell + space
+
+    padded = ["  ".join(map(pad, line, widths, kept)).rstrip() for line in lines]
     shown = [Painter()(padded[0], "dim")]
     for line, row in zip(padded[1:], rows, strict=True):
         shown += [

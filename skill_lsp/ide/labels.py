@@ -6,8 +6,10 @@ from typing import Literal, NamedTuple
 from skill_lsp.ide.outcomes import wording_of
 from skill_lsp.ide.view import SkillView
 from skill_lsp.resolver.preview import argument_labels
+from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.calling.expansion import position_of
 from skill_lsp.text.edits import Span
+from skill_lsp.text.units import estimated_tokens
 from skill_lsp.text.wording import counted, series
 
 _MAX_TITLES = 2
@@ -32,6 +34,21 @@ def top_labels(view: SkillView) -> list[str]:
         for template, titles in groups.items()
     )
     return [" ".join(view.commands) or "No command", " · ".join(outcomes)]
+
+
+def cost_label(view: SkillView) -> str | None:
+    """For the first agent that loads the skill. Its line counts in full, whatever the budget."""
+    results = (one for one in (*view.chosen, *view.judging) if isinstance(one.target, Agent))
+    loading = [one for one in results if one.entry.status == "active"]
+    if not loading:
+        return None
+    # The specification has only a plain listing, and stands for the agents that follow it.
+    result = min(loading, key=lambda one: one.outcome == "accepted")
+    listing = result.catalog.listing()
+    lines = (line.wanted or line.text for line in listing.lines if line.entry is result.entry)
+    line = "" if listing.is_on_request else next(lines, None) or ""
+    tokens, body_tokens = estimated_tokens(line), estimated_tokens(result.skill.body_text)
+    return f"~{tokens:,} tokens a turn, ~{body_tokens:,} on invocation"
 
 
 def inline_labels(view: SkillView, visible: Span) -> Iterator[InlineLabel]:

@@ -26,6 +26,8 @@ class Catalog:
         self.target = target
         self.env = env
         self.entries = list(entries)
+        # It has the skills or plugins of a library, as if they were all installed.
+        self.has_library = False
 
     @classmethod
     def of_set(cls, skill_set: SkillSet) -> "Catalog":

@@ -82,6 +82,7 @@ class Project:
                     entry.deactivate("disabled", reason)
             entries = _merged(own, arranged[installed].entries)
             self._catalogs[target] = Catalog(target, installed.env, entries)
+            self._catalogs[target].has_library = len(entries) > len(arranged[installed].entries)
         return [self._catalogs[target] for target in targets]
 
     def catalogs_of(self, skill_sets: Sequence[SkillSet], mapper: Mapper = map) -> list[Catalog]:

@@ -1,5 +1,6 @@
 """The ways in which agents and editors count the length of text."""
 
+import math
 import re
 import unicodedata
 from typing import Literal
@@ -16,6 +17,19 @@ _ENCODINGS = {"bytes": ("utf-8", 1), "utf-16": ("utf-16-le", 2)}
 # An emoji with a selector, a keycap or a skin tone, or several that are joined into one.
 _EMOJI_SEQUENCE = ".(?:[\ufe0f\u20e3\U0001f3fb-\U0001f3ff]|\u200d[\u2600-\u2bff\U0001f000-\U0001faff])+"
 
+TOKEN_METHOD = (
+    "Token counts are estimates: 0.4 for each word, plus 0.12 for each letter and 0.8 for each digit, "
+    "symbol or CJK character."
+)
+# Each character by its first byte in UTF-8. a: an ASCII letter. b: one of two bytes, such as an accented,
+# Greek or Cyrillic letter. c: any other. A space stands for a later byte.
+_KINDS_OF_BYTES = (
+    b"".join(b"a" if chr(byte).isalpha() else b"c" for byte in range(0x80))
+    + b" " * 0x40
+    + b"b" * 0x20
+    + b"c" * 0x20
+)
+
 
 def measure(text: str, unit: Unit) -> int:
     if unit == "code-points" or text.isascii():
@@ -27,8 +41,12 @@ def measure(text: str, unit: Unit) -> int:
 
 
 def estimated_tokens(text: str) -> int:
-    """One for every four bytes, rounded up."""
-    return (measure(text, "bytes") + 3) // 4
+    """By `TOKEN_METHOD`. Line ends and padding make no difference. docs/commands.md gives the error."""
+    words = text.encode(errors="replace").split()
+    kinds = b"".join(words).translate(_KINDS_OF_BYTES)
+    return math.ceil(
+        0.4 * len(words) + 0.12 * kinds.count(b"a") + 0.22 * kinds.count(b"b") + 0.8 * kinds.count(b"c")
+    )
 
 
 def display_width(text: str) -> int:

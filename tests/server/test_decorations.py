@@ -19,7 +19,12 @@ def test_inlay_hints_give_the_command_and_the_arguments_names(editor):
 
 def test_the_lens_gives_the_outcome_and_opens_the_preview(editor):
     lenses = editor.ask("codeLens", **editor.open(SHIP, skill("ship")))
-    assert [lens.command.title for lens in lenses] == ["/ship", "Loads in Claude Code", "Preview"]
+    assert [lens.command.title for lens in lenses] == [
+        "/ship",
+        "Loads in Claude Code",
+        "Preview",
+        "~13 tokens a turn, ~4 on invocation",
+    ]
     assert (lenses[2].command.command, list(lenses[2].command.arguments)) == (
         "skill-lsp.showPreview",
         [editor.uri(SHIP)],
@@ -30,7 +35,7 @@ def test_the_lens_gives_the_outcome_and_opens_the_preview(editor):
 
 
 def test_a_client_with_no_preview_gets_no_lens_for_it(plain):
-    assert len(plain.ask("codeLens", **plain.open(SHIP, skill("ship")))) == 2
+    assert len(plain.ask("codeLens", **plain.open(SHIP, skill("ship")))) == 3
 
 
 def test_semantic_tokens_split_inline_shell_around_its_placeholders(editor):

@@ -26,7 +26,7 @@ def graded(box):
 
 
 def catalog(box):
-    return box.cli("catalog", "--target", "openclaw").out
+    return box.cli("catalog", "--target", "openclaw", "--listing").out
 
 
 def test_a_library_is_not_taken_for_a_workspace(box):

@@ -29,6 +29,7 @@ ObstacleKind = Literal[
     "cut",
     "too-long",
 ]
+_MEANT = ("closed", "waiting", "name-only")
 _SHOWN_GLOBS = 3
 
 
@@ -69,7 +70,8 @@ class Obstacles:
                 yield self._unlisted(target, entry, loaded())
                 return
             # Few install all of a library, so its budget is not held against it.
-            lacks_room = line.wanted is not None and entry.candidate.root.scope != "loose"
+            is_library = self._catalog.has_library or entry.candidate.root.scope == "loose"
+            lacks_room = line.wanted is not None and not is_library
             if lacks_room and not line.description:
                 yield self._lack_of_room("dropped", line)
             if line.description == "" and line.wanted is None:
@@ -102,10 +104,17 @@ class Obstacles:
         listing = self.listing
         remedy = "Switch off or shorten other skills (`skill-lsp catalog` says which)"
         remedy += f", or {listing.more_room}." if listing.more_room else "."
-        return SkillObstacle(kind, f"{shortage(listing)} {_what_is_left(line, listing)}", remedy)
+        return SkillObstacle(kind, f"{_shortage(listing)} {_what_is_left(line, listing)}", remedy)
 
 
-def shortage(listing: ModelListing) -> str:
+def problems(catalog: Catalog) -> dict[Entry, SkillObstacle]:
+    """The first obstacle of each skill that has one, unless that is the way in which it is meant to work."""
+    obstacles = Obstacles(catalog)
+    firsts = ((entry, obstacles.first(entry)) for entry in catalog.entries)
+    return {entry: first for entry, first in firsts if first and first.kind not in _MEANT}
+
+
+def _shortage(listing: ModelListing) -> str:
     """Why a listing overflows."""
     if listing.budget is None or listing.needed <= listing.budget:
         return (
@@ -120,10 +129,10 @@ def shortage(listing: ModelListing) -> str:
 
 def _what_is_left(line: ListingLine, listing: ModelListing) -> str:
     if line.description:
-        return "The model sees only the start of this description."
+        return "The model sees only the start of the description."
     if line.text is not None or listing.names_dropped:
-        return "The model sees only this skill's name."
-    return "The model is not told of this skill."
+        return "The model sees only the name."
+    return "The model is told nothing, not even the name."
 
 
 def _refusal(entry: Entry, skill: Skill) -> SkillObstacle:

@@ -98,7 +98,7 @@ class Neenee(Agent):
     def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
         note = "neenee's prompt has no listing. The model gets this one when it calls `list_skills`."
         listing = fill(map(_listing_line, _registry(entries)))
-        return listing._replace(preamble="Available skills:\n", note=note)
+        return listing._replace(preamble="Available skills:\n", note=note, is_on_request=True)
 
     def respond(self, turn: Turn, entries: list[Entry]) -> None:
         known = {key: entry for entry in reversed(entries) for key in (entry.name, entry.path)}

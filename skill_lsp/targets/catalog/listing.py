@@ -50,6 +50,8 @@ class ModelListing(NamedTuple):
     smaller: "ModelListing | None" = None
     # How to get room for the whole listing. It completes "You can ...".
     more_room: str = ""
+    # The model gets the listing only by calling a tool.
+    is_on_request: bool = False
 
     def beside(self, smaller: "ModelListing") -> "ModelListing":
         return self._replace(smaller=smaller) if (smaller.budget or 0) < (self.budget or 0) else self
