@@ -10,11 +10,13 @@ from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import name_of
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.skill_set import SkillSet
+from skill_lsp.resolver.text_index import TextIndex
 from skill_lsp.targets.catalog.entry import Entry, Summary
 from skill_lsp.targets.catalog.precedence import folded
 from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.escapes import decoded
+from skill_lsp.text.spelling import initial, near_miss
 
 
 class _Group(NamedTuple):
@@ -35,7 +37,8 @@ class Neighbours:
     def __init__(self, disk: Disk, is_excluded: Callable[[str], bool]) -> None:
         self._disk = disk
         self._is_excluded = is_excluded
-        self._by_path_name: dict[SkillSet, dict[str, list[Candidate]]] = {}
+        self._by_initial: dict[SkillSet, dict[str, dict[str, list[Candidate]]]] = {}
+        self._indexes: dict[SkillSet, TextIndex] = {}
         self._naming_texts: dict[str, dict[str, str]] = {}
         self._summaries: dict[SkillSet, dict[str, Summary | None]] = {}
         # For each skill set, the group around the last skill that was asked about.
@@ -53,17 +56,29 @@ class Neighbours:
 
     def at_paths_named(self, name: str, skill_set: SkillSet) -> list[Entry]:
         """The skills whose folder or file has this name. No other file is read."""
-        if skill_set not in self._by_path_name:
-            by_name = self._by_path_name[skill_set] = {}
+        return self._arranged(self._by_path_name(name, skill_set).get(name, ()), skill_set)
+
+    def path_name_like(self, word: str, skill_set: SkillSet) -> str | None:
+        """The name of a skill's folder or file that the word may be a typo for."""
+        return near_miss(word, self._by_path_name(word, skill_set))
+
+    def _by_path_name(self, word: str, skill_set: SkillSet) -> dict[str, list[Candidate]]:
+        """Only the names that start as the word does."""
+        if skill_set not in self._by_initial:
+            by_initial = self._by_initial[skill_set] = {}
             for candidate in skill_set.candidates.values():
-                by_name.setdefault(candidate.default_name, []).append(candidate)
-        return self._arranged(self._by_path_name[skill_set].get(name, ()), skill_set)
+                name = candidate.default_name
+                by_initial.setdefault(initial(name), {}).setdefault(name, []).append(candidate)
+        return self._by_initial[skill_set].get(initial(word), {})
 
     def with_words(self, words: Collection[str], skill_set: SkillSet) -> list[Entry]:
         """The skills with one of the words in their path or header, highest rank first."""
-        pattern = re.compile("|".join(re.escape(folded(word)) for word in words))
-        candidates = skill_set.candidates.values()
-        return self._arranged([one for one in candidates if pattern.search(self.naming_text(one))], skill_set)
+        return self._arranged(self._index(skill_set).holding(map(folded, words)), skill_set)
+
+    def _index(self, skill_set: SkillSet) -> TextIndex:
+        if skill_set not in self._indexes:
+            self._indexes[skill_set] = TextIndex(skill_set.candidates, self.naming_text)
+        return self._indexes[skill_set]
 
     def _arranged(self, candidates: Iterable[Candidate], skill_set: SkillSet) -> list[Entry]:
         def summarise(candidate: Candidate) -> Summary | None:
@@ -88,6 +103,8 @@ class Neighbours:
 
     def forget(self, real: str) -> None:
         self._naming_texts.pop(real, None)
+        for index in self._indexes.values():
+            index.forget(real)
         for summaries in self._summaries.values():
             summaries.pop(real, None)
         self._groups = {key: group for key, group in self._groups.items() if group.own.real == real}
@@ -109,9 +126,9 @@ class Neighbours:
         found: dict[str, Summary] = {}
         pending = names
         while pending:
-            pattern, learnt = re.compile("|".join(pending)), set[str]()
-            for real, candidate in skill_set.candidates.items():
-                if real == own or real in found or not pattern.search(self.naming_text(candidate)):
+            learnt = set[str]()
+            for candidate in self._index(skill_set).holding(pending):
+                if (real := candidate.real) == own or real in found:
                     continue
                 if summary := self._summary_of(candidate, skill_set):
                     theirs = _names_among(

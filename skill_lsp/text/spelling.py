@@ -27,6 +27,11 @@ def near_miss(word: str, known: Iterable[str]) -> str | None:
     return best[1] if best else None
 
 
+def initial(word: str) -> str:
+    """A word and its near misses have the same."""
+    return word.lower().translate(_NO_SEPARATORS)[:1]
+
+
 # For a word that many files repeat. `known` must be a tuple.
 cached_near_miss = lru_cache(maxsize=4096)(near_miss)
 

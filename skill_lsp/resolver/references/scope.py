@@ -1,7 +1,5 @@
 """What a name can stand for, as seen from one skill or subagent. Only the files that may match are loaded."""
 
-from functools import cached_property
-
 from skill_lsp.files.paths import is_within
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import Assignment, SkillFile, Workspace
@@ -40,10 +38,8 @@ class NameScope:
         """Those with the word in their path or frontmatter, whether or not they load."""
         return self._workspace.neighbours.with_words([word], self.skill_set)
 
-    @cached_property
-    def path_names(self) -> list[str]:
-        """The skills' folders and files, by name."""
-        return [candidate.default_name for candidate in self.skill_set.candidates.values()]
+    def path_name_like(self, word: str) -> str | None:
+        return self._workspace.neighbours.path_name_like(word, self.skill_set)
 
     def subagents(self, word: str = "") -> list[Subagent]:
         return self.delegation.subagents(self.env, self.skill_set.plugins, word)

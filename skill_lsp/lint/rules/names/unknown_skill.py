@@ -19,7 +19,6 @@ from skill_lsp.targets.calling.delegation import NamedSkill, last_part
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.text.edits import Fix
 from skill_lsp.text.faults import Effect, Fault, Problem
-from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import code, did_you_mean
 
 _SUBAGENT = "---\nname: pilot\ndescription: Plans a passage.\nskills: [{}]\n---\nPlan the passage.\n".format
@@ -90,7 +89,7 @@ def _missing(named: NamedSkill, scope: NameScope) -> Problem | None:
     if ":" not in name and scope.is_in_marketplace(name):
         return None
     cause = f"No skill here is called {code(name)}"
-    if (similar := near_miss(word, scope.path_names)) and (entry := _namesake(similar, scope)):
+    if (similar := scope.path_name_like(word)) and (entry := _namesake(similar, scope)):
         meant = scope.delegation.full_name(entry)
         fault = Fault(named.span, cause, did_you_mean(meant), fix=Fix.changing(named.span, meant))
         return fault.costing("alters", _OUTCOMES[named.use])
