@@ -54,6 +54,7 @@ def test_a_skill_with_nothing_in_the_way(box):
     ("path", "remedy"),
     [
         ("~/.claude/skill/xlsx/SKILL.md", "Move its folder to `~/.claude/skills/xlsx`."),
+        ("~/.claude/skill/sheets/SKILL.md", "Move its folder to `~/.claude/skills/sheets`."),
         ("~/.claude/xlsx/SKILL.md", "Move its folder to `~/.claude/skills/xlsx`."),
         ("~/.claude/agents/xlsx/SKILL.md", "Move its folder to `~/.claude/skills/xlsx`."),
         ("~/claude/skills/xlsx/SKILL.md", "Move its folder to `~/.claude/skills/xlsx`."),
@@ -75,6 +76,17 @@ def test_a_misplaced_skill_is_found_by_its_name(box, path, remedy):
     assert first["obstacles"][0]["kind"] == "misplaced"
     assert first["obstacles"][0]["remedy"].endswith(remedy)
     assert "Claude Code: misplaced." in box.cli("show", "xlsx").out
+
+
+def test_a_working_command_file_is_not_misplaced_for_another_agent(box):
+    box.write({"~/.claude/commands/deploy.md": "Deploy it.", "~/.codex/config.toml": ""})
+    assert obstacles(box, "deploy") == {"claude-code": [], "codex": ["not-installed"]}
+    assert obstacles(box, "deploy", "-t", "opencode") == {"opencode": ["not-installed"]}
+
+
+def test_a_wrongly_named_file_keeps_its_folders_name(box):
+    box.write({"~/.claude/skills/xlsx/skills.md": xlsx(), "~/.codex/config.toml": ""})
+    assert "`~/.agents/skills/xlsx/SKILL.md`" in box.cli("show", "xlsx").out
 
 
 def test_a_subagent_is_not_taken_for_a_lost_skill(box):

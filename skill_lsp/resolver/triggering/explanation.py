@@ -18,6 +18,7 @@ from skill_lsp.resolver.triggering.obstacles import Obstacles, SkillObstacle
 from skill_lsp.resolver.triggering.whereabouts import agents_in_use, find_lost, not_installed
 from skill_lsp.resolver.workspace import Workspace
 from skill_lsp.targets.catalog.entry import active
+from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.registry import TARGETS, targets_named
 from skill_lsp.targets.target import Target
 
@@ -48,7 +49,7 @@ class Explanation:
         self._file = self._results.workspace.file_at(self.path)
         if self._file is None and (lost_name is None or self._results.workspace.is_excluded(self.path)):
             raise NoSuchSkill(f"`{wanted}` is not a skill, or the config excludes it.")
-        self.name = self._file.candidates[0].default_name if self._file else wanted
+        self.name = _name_by_path(self._file.candidates[0]) if self._file else wanted
         self.document = project.layout.disk.read(self.path)
         named = targets or project.config.settings.targets or ()
         self.targets = list(named or TARGETS.values())
@@ -99,7 +100,9 @@ class Explanation:
 
     @cached_property
     def verdicts(self) -> list[AgentVerdict]:
-        return [self._verdict(target, self.own_results.get(target)) for target in self.own_targets]
+        """The agents that the skill was not put there for come last."""
+        verdicts = (self._verdict(target, self.own_results.get(target)) for target in self.own_targets)
+        return sorted(verdicts, key=lambda one: any(kind == "not-installed" for kind, _, _ in one.obstacles))
 
     def _verdict(self, target: Target, result: TargetResult | None) -> AgentVerdict:
         if result is None:
@@ -173,6 +176,12 @@ def _locate(
         if path := find_lost(project, wanted):
             return path, wanted
         raise
+
+
+def _name_by_path(candidate: Candidate) -> str:
+    """A wrongly named file, such as `xlsx/README.md`, still has its folder's name."""
+    is_misnamed = len(candidate.parts) > 1 and not candidate.root.walk.takes_flat(candidate.parts)
+    return candidate.parts[-2] if is_misnamed else candidate.default_name
 
 
 def _has_budget(result: TargetResult) -> bool:

@@ -60,8 +60,17 @@ def find_lost(project: Project, name: str) -> str | None:
             flat = [name + suffix for suffix in (*_TEXTS, *_ARCHIVES) if name + suffix in listing.files]
             if flat and is_for_skills:
                 return f"{folder}/{flat[0]}"
+            if is_for_skills and folder != root:
+                paths = (f"{folder}/{inner}/{SKILL_FILE}" for inner in listing.folders)
+                if named := next((path for path in paths if _written_name(path, disk) == name), None):
+                    return named
     files_here = Workspace(project.layout).files_in([project.folder])
     return next((file.path for file in files_here if file.candidates[0].default_name == name), None)
+
+
+def _written_name(path: str, disk: Disk) -> str | None:
+    header = disk.read(path).frontmatter
+    return header.entries["name"][1].text if header and "name" in header.entries else None
 
 
 def _folders_near(root: str, disk: Disk) -> Iterator[str]:
@@ -88,26 +97,35 @@ def _meant_files(folder: str, disk: Disk) -> list[str]:
 
 
 def not_installed(project: Project, agent: Target, path: str, name: str) -> SkillObstacle:
-    """For a file that is in none of the agent's roots, or that no agent would take for a skill."""
+    """For a file that is in none of the agent's roots, or that it would not take for a skill."""
     short_path = project.layout.environment(project.folder).short_path
     meant = _root_meant(project, agent, path)
     root = meant or _root_to_install_in(project, agent, path)
-    holder = parent(parent(path))
-    cause = f"Skills are not read from `{short_path(holder)}`."
-    if is_within(project.folder, holder):
-        cause = "It is in no skills folder."
-    if root is None:
-        return SkillObstacle("not-installed", cause, "")
-    wanted, file = short_path(f"{root.path}/{name}"), code(name_of(path))
+    wanted, file = short_path(f"{root.path}/{name}") if root else name, code(name_of(path))
     if path.endswith(_ARCHIVES):
         return SkillObstacle("misplaced", f"{file} is an archive.", f"Unpack it to `{wanted}/{SKILL_FILE}`.")
     if not _is_skill_file(path):
         cause = f"The file is named {file}, not `{SKILL_FILE}`."
-        return SkillObstacle("misplaced", cause, f"Move it to `{wanted}/{SKILL_FILE}`.")
+        if meant and not _is_read_by_another(project, path):
+            return SkillObstacle("misplaced", cause, f"Move it to `{wanted}/{SKILL_FILE}`.")
+        remedy = f"Copy it to `{wanted}/{SKILL_FILE}`, with a `name` and a `description`."
+        return SkillObstacle("not-installed", cause, remedy)
+    holder = parent(parent(path))
+    cause = f"Skills are not read from `{short_path(holder)}`."
+    if is_within(project.folder, holder):
+        cause = "It is in no skills folder."
     if meant:
         return SkillObstacle("misplaced", cause, f"Move its folder to `{wanted}`.")
-    verb = "Link or copy" if root.walk.folder_links and root.walk.outward_links else "Copy"
-    return SkillObstacle("not-installed", cause, f"{verb} its folder to `{wanted}`.")
+    takes_link = root and root.walk.folder_links and root.walk.outward_links
+    return SkillObstacle(
+        "not-installed", cause, f"{'Link or copy' if takes_link else 'Copy'} its folder to `{wanted}`."
+    )
+
+
+def _is_read_by_another(project: Project, path: str) -> bool:
+    """Such as a command file, which would be lost to its own agent if it were moved."""
+    file = Workspace(project.layout).file_at(path)
+    return file is not None and any(one.root.walk.takes_flat(one.parts) for one in file.candidates)
 
 
 def _root_meant(project: Project, agent: Target, path: str) -> Root | None:
