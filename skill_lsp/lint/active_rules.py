@@ -95,7 +95,8 @@ class ActiveRules:
         return FileChecks(_runnable(self._of_skill, cued_rules), _runnable(self._of_file, cued_rules))
 
     def _checks(self, kind: type[Check]) -> dict[str, Check]:
-        return {rule.id: rule.check for rule in self._rules if isinstance(rule.check, kind)}
+        checks = ((rule.id, check) for rule in self._rules for check in (rule.check, rule.value_check))
+        return {rule_id: check for rule_id, check in checks if isinstance(check, kind)}
 
 
 def _on_own_file(check: ResourceCheck) -> FileCheck:

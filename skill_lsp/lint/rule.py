@@ -134,6 +134,8 @@ class Rule(NamedTuple):
     is_opt_in: bool = False
     # It warns of risky or unchecked content, so a comment silences it only by naming it.
     is_about_risk: bool = False
+    # Beside a check of another kind. Only checks of values also run on the hooks in a plugin's JSON files.
+    value_check: ValueCheck | None = None
 
 
 REGISTERED: dict[str, Rule] = {}

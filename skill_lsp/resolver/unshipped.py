@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from skill_lsp.files.disk import Disk
+from skill_lsp.files.link_text import link_as_text
 from skill_lsp.files.paths import is_within, lineage, name_of, parent, shown
 from skill_lsp.resolver.discover import Discovery
 from skill_lsp.resolver.publications import Publications, PublishedPlugin
@@ -47,6 +48,12 @@ class Unshipped:
                 cause = f"{_listed(left, plugin.folder)} inside {code(name_of(folder))}"
                 remedy = "Only the manifests belong there: move the rest up, beside that folder."
                 yield _at(whole["name"], cause, remedy).costing("loses", _never(left))
+        for path, link in self._links_as_text(plugin.folder):
+            cause = (
+                f"{code(shown(path, plugin.folder))} is a symbolic link that was checked out as a text file"
+            )
+            fault = whole["name"].fault(FaultKind.LINK_AS_TEXT, cause, link.remedy)
+            yield fault.costing("loses", "load nothing from it")
         for kind, folder, files in self._places(published):
             if left := self._left_out(target, folder, files):
                 setting = plugin.replacements.get(kind) or _declaring(whole, kind)
@@ -79,6 +86,16 @@ class Unshipped:
                 yield _at(marketplace.manifest["plugins"], cause, "Add one for each plugin.").costing(
                     "alters", outcome
                 )
+
+    def _links_as_text(self, top: str) -> Iterator[tuple[str, Fault]]:
+        """In place of a plugin's `skills` folder, or of a skill's folder in it."""
+        names = [name for name in self._disk.listing(f"{top}/skills").files if "." not in name]
+        paths = [f"{top}/skills/{name}" for name in names]
+        if "skills" in self._disk.listing(top).files:
+            paths.append(f"{top}/skills")
+        for path in paths:
+            if fault := link_as_text(self._disk.read(path), self._disk):
+                yield path, fault
 
     def _is_plugin(self, target: Target, folder: str) -> bool:
         has_manifest = any(self._disk.is_file(f"{folder}/{name}") for name in target.locations.manifests)

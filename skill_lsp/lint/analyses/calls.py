@@ -100,7 +100,7 @@ def _in_words(document: Document, part: Span) -> Iterator[NamedSkill]:
         name, span = match["name"], Span(*match.span("name"))
         is_marked = text[span.start - 1] in "`*\"'"
         if not (
-            match["slash"] or ((match["before"] or match["after"]) and (is_marked or is_distinctive(name)))
+            match["slash"] or match["after"] or (match["before"] and (is_marked or is_distinctive(name)))
         ):
             continue
         mentions = find_mentions(document, Span(*match.span()), {name, f"/{name}"}.__contains__, "/")

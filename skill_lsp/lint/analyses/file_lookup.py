@@ -68,6 +68,10 @@ class FileLookup:
     ) -> MissingPath:
         """Suggests the file of that name elsewhere in the skill, which is likelier than a typo."""
         name = name_of(relative).lower()
+        own = joined(package.folder, relative)
+        # A path from the plugin's folder is often one from the skill's.
+        if missing == _MISSING and not is_within(folder, package.folder) and own in package.resources:
+            return missing._replace(meant=shown(own, folder))
         if (
             missing.flaw != _MISSING.flaw
             or name in _COMMON_NAMES
@@ -132,4 +136,5 @@ def missing_path_faults(
             can_fix = missing.meant and " " not in missing.meant and written.of(document.text) == path
             fix = Fix.changing(written, missing.meant) if missing.meant and can_fix else None
             cause = f"{'The linked file ' if is_link else ''}{code(shown_start + path)} {missing.flaw}"
-            yield Fault(span, cause, missing.remedy, fix=fix)
+            remedy = did_you_mean(shown_start + missing.meant) if missing.meant else missing.remedy
+            yield Fault(span, cause, remedy, fix=fix)

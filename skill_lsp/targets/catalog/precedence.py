@@ -8,6 +8,7 @@ from skill_lsp.files.paths import is_within, parent, shown
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.environment import Environment
 from skill_lsp.text.faults import Effect, FaultKind
+from skill_lsp.text.lines import BOM
 from skill_lsp.text.wording import code
 
 Key = Callable[[Entry], Hashable]
@@ -64,9 +65,12 @@ def another_of(group: list[Entry], entry: Entry) -> Entry:
 
 
 def are_copies(first: Entry, second: Entry, env: Environment) -> bool:
-    return first.description == second.description and (
-        env.disk.read(first.path).text == env.disk.read(second.path).text
-    )
+    """They may differ in how they were saved: in line ends, a byte order mark or blank lines at the end."""
+
+    def lines(entry: Entry) -> list[str]:
+        return env.disk.read(entry.path).text.removeprefix(BOM).rstrip().splitlines()
+
+    return first.description.splitlines() == second.description.splitlines() and lines(first) == lines(second)
 
 
 def shadow(winner: Entry, losers: list[Entry], env: Environment) -> None:

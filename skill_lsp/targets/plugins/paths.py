@@ -45,7 +45,7 @@ def without_dot_slash(written: Manifest, what: str, top: str | None, disk: Disk)
         return with_parent_steps(written, what, top, disk)
     cause = f"{code(written.text) if written.text else 'An empty path'} does not start with `./`"
     if not written.text or "://" in written.text or (top and kind_at(joined(top, meant), top, disk) is None):
-        return written.fault(_BROKEN, cause, f"Write a path inside the {what} that does.")
+        return written.fault(_BROKEN, cause, f"Write a path that starts with `./`, at the {what}'s folder.")
     return written.fault(_BROKEN, cause, f"Write {code(meant)}.", meant=meant, is_safe=top is not None)
 
 

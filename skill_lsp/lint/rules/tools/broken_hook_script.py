@@ -1,9 +1,9 @@
 """A hook runs a script that is missing or cannot be run.
 
 A relative path starts from the folder that the hook runs in, which in Claude Code is the project's and not
-the skill's. A script that is run directly must be executable, in git too. What `unrunnable-script` finds,
-such as CRLF line ends, is reported in the script. A variable that works in the body may be empty in a hook. A
-command that changes folder or tests for its script first is left alone.
+the skill's or the plugin's. A script that is run directly must be executable, in git too. What `unrunnable-
+script` finds, such as CRLF line ends, is reported in the script. A variable that works in the body may be
+empty in a hook. A command that changes folder or tests for its script first is left alone.
 """
 
 import re
@@ -31,6 +31,8 @@ _EXAMPLE = Example("claude-code", _SKILL, _SKILL | {"../hooks/log.sh": "date >> 
 _INTERPRETER = r"(?:ba|z)?sh|python[\d.]*|node|bun|deno|tsx|ruby|perl|pwsh|uv|source|\."
 _SCRIPT_NAME = r"\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl|ps1)$"
 _GUARDED = r"(?:^|[\s;&(])(?:cd|pushd|test|\[\[?|command -v) |\|\|"
+_FROM_PROJECT = r"(?:\$\{?\w*PROJECT_DIR\}?/(?!\.))?([^$*?{`~/][^$*?{`]*)"
+_FROM_HOME = r"(?:~|\$\{?HOME\}?|/Users|/home)/"
 _MAX_LENGTH = 4_000
 
 
@@ -50,9 +52,10 @@ def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
     for script, interpreter in _scripts(command):
         match = re.fullmatch(r"(?:\$\{?(\w+)\}?/)?([^$*?{`~/][^$*?{`]*)", script)
         folder = match and folders.get(match[1] or "")
-        if match and not match[1] and not folder:
-            yield from _from_plugin(skill, skill.header.span_within(field_value.node, script), script)
         if not match or not folder:
+            if flaw := _flaw_in_start(skill, script):
+                written = skill.header.span_within(field_value.node, script)
+                yield flaw.at(written, script).costing("alters", "fail to run this hook")
             continue
         path, is_shared = joined(folder, match[2]), skill.candidate.root.scope != "user"
         if skill.env.disk.is_file(path):
@@ -61,21 +64,35 @@ def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
                 skill.package.read(path), interpreter, skill.env.disk, is_shared=is_shared
             ):
                 yield fault._replace(path=path, related=related).costing("alters", "fail to run the hook")
-        if flaw := _flaw(skill, folder, match[2], is_direct=not interpreter):
+        if flaw := _flaw(skill, folder, script.removesuffix(match[2]), match[2], is_direct=not interpreter):
             written = skill.header.span_within(field_value.node, match[2])
             fix = flaw.at(written, match[2]).fix
             yield flaw.at(span, script).costing("alters", "fail to run this hook").with_fix(fix)
 
 
-def _from_plugin(skill: Skill, span: Span, script: str) -> Iterator[Problem]:
-    """A plugin's hook runs in the user's project, which will not have the plugin's own script."""
-    for variable, folder in skill.target.hooks.folders(skill).items():
-        if skill.plugin and folder == skill.plugin.folder and skill.env.disk.is_file(joined(folder, script)):
-            meant = f"${{{variable}}}/{script.removeprefix('./')}"
-            flaw = Flaw(
-                "is in the plugin, and a hook's path does not start there", f"Write {code(meant)}.", meant
-            )
-            yield flaw.at(span, script).costing("alters", "fail to run this hook")
+def _flaw_in_start(skill: Skill, script: str) -> Flaw | None:
+    """A published hook runs in the user's project, which will not have the scripts that come with it."""
+    own, disk = skill.candidate.folder, skill.env.disk
+    top = skill.plugin.folder if skill.plugin else own
+    variable = next(
+        (name for name, at in skill.target.hooks.folders(skill).items() if name and at == top), None
+    )
+    if variable is None:
+        return None
+    if relative := re.fullmatch(_FROM_PROJECT, script):
+        paths = [joined(folder, relative[1]) for folder in (own, top)]
+    # In a skill's own text, these are for `home-path` and `hardcoded-skill-path`.
+    elif skill.candidate.path.endswith(".json") and re.match(_FROM_HOME, script):
+        steps = script.split("/")
+        paths = [joined(top, "/".join(steps[start:])) for start in range(1, len(steps) - 1)]
+    else:
+        return None
+    path = next((path for path in paths if is_within(path, top) and disk.is_file(path)), None)
+    if path is None:
+        return None
+    meant = f"${{{variable}}}/{shown(path, top)}"
+    what = f"is in the {'plugin' if skill.plugin else 'skill'}, and this path does not start there"
+    return Flaw(what, f"Write {code(meant)}.", meant)
 
 
 def _use_of(variable: str) -> re.Pattern[str]:
@@ -111,13 +128,14 @@ def _scripts(command: str) -> Iterator[tuple[str, str]]:
             yield words[0], ""
 
 
-def _flaw(skill: Skill, folder: str, relative: str, *, is_direct: bool) -> Flaw | None:
+def _flaw(skill: Skill, folder: str, start: str, relative: str, *, is_direct: bool) -> Flaw | None:
+    """`start` is the variable that stands for the folder, as it is written."""
     own, files = skill.candidate.folder, FileLookup(skill.env.disk)
     if missing := files.absence(folder, relative):
         if folder != own and files.absence(own, relative) is None:
             path = shown(joined(own, relative), folder)
-            what = "is in the skill's folder, and a hook's path does not start there"
-            return Flaw(what, f"Write {code(path)}.", path)
+            what = "is in the skill's folder, and this path does not start there"
+            return Flaw(what, f"Write {code(start + path)}.", path)
         return Flaw(missing.flaw, missing.remedy, missing.meant)
     return flaw_in_mode(skill.env.disk, joined(folder, relative)) if is_direct else None
 

@@ -13,8 +13,9 @@ from itertools import islice
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES
 from skill_lsp.lint.analyses.joined_fixes import with_joined_fixes
 from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
-from skill_lsp.lint.rule import Rule, SkillCheck, register
+from skill_lsp.lint.rule import Rule, SkillCheck, ValueCheck, register
 from skill_lsp.targets.calling.tools import BundledServer
+from skill_lsp.targets.loading.decode import FieldValue
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.cues import one_of
 from skill_lsp.text.edits import Fix, Span
@@ -31,6 +32,7 @@ _EXAMPLE = Example(
     {_IN_PLUGIN: sample("allowed-tools: mcp__gauge__level")} | _PLUGIN,
     {_IN_PLUGIN: sample("allowed-tools: mcp__plugin_harbour_gauge__level")} | _PLUGIN,
 )
+_MATCHES_NONE = "match none of them with this name"
 
 
 def _check(skill: Skill) -> Iterator[Problem]:
@@ -53,9 +55,22 @@ def _in_fields(skill: Skill, server: BundledServer, wrong: str) -> Iterator[Prob
             yield Fault(span, cause, "Use that name.", fix=fix).costing("alters", "not find it for this hook")
     for value in skill.field_values:
         has_real_name = server.tool_prefix in skill.span(value.path[0]).of(skill.document.text)
-        if value.field.syntax in ("tools", "matcher") and not has_real_name:
+        if value.field.syntax == "tools" and not has_real_name:
             for span in _spans(wrong, skill, skill.header.span(value.node)):
-                yield _fault(span, server, skill).costing("alters", "match none of them with this name")
+                yield _fault(span, server, skill).costing("alters", _MATCHES_NONE)
+
+
+def _check_matcher(skill: Skill, matcher: FieldValue) -> Iterator[Problem]:
+    if skill.header is None or "mcp__" not in str(matcher.value):
+        return
+    servers = skill.target.tools.bundled_servers(skill)
+    matchers = [str(value.value) for value in skill.field_values if value.field.syntax == "matcher"]
+    for server in servers[:MAX_CANDIDATES]:
+        if not any(server.tool_prefix in other for other in matchers):
+            spans = _spans(_wrong_names(server, servers), skill, skill.header.span(matcher.node))
+            yield from with_joined_fixes(
+                [_fault(span, server, skill).costing("alters", _MATCHES_NONE) for span in spans]
+            )
 
 
 def _wrong_names(server: BundledServer, servers: list[BundledServer]) -> str:
@@ -81,6 +96,7 @@ def _fault(span: Span, server: BundledServer, skill: Skill) -> Fault:
     return Fault(span, cause, remedy, fix=Fix.changing(span, server.tool_prefix))
 
 
+_CHECK = SkillCheck(_check, needs=(one_of("mcp__", "mcp_tool"),))
 register(
-    Rule("unprefixed-mcp-tool", __doc__, _EXAMPLE, SkillCheck(_check, needs=(one_of("mcp__", "mcp_tool"),)))
+    Rule("unprefixed-mcp-tool", __doc__, _EXAMPLE, _CHECK, value_check=ValueCheck(_check_matcher, "matcher"))
 )

@@ -1,6 +1,7 @@
 """What Claude Code refuses in a marketplace, and in the fields that its entries share with manifests."""
 
 import re
+from collections.abc import Iterator
 
 from skill_lsp.files.paths import is_within, joined
 from skill_lsp.targets.environment import Environment, strings
@@ -8,7 +9,7 @@ from skill_lsp.targets.plugins.manifest import REFUSES_MARKETPLACE, REFUSES_PLUG
 from skill_lsp.targets.plugins.marketplace import REFUSES_ENTRY, Marketplace, PluginEntry
 from skill_lsp.targets.plugins.outcomes import Outcomes
 from skill_lsp.targets.plugins.paths import with_backslash, with_parent_steps, without_dot_slash
-from skill_lsp.text.faults import FaultKind
+from skill_lsp.text.faults import Fault, FaultKind
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import code, did_you_mean
 
@@ -25,6 +26,7 @@ _SEEMS_OFFICIAL = (
     "official[._-]*(?:anthropic|claude)|(?:anthropic|claude)[._-]*official"
     "|^(?:anthropic|claude)[._-]*(?:marketplace|plugins)"
 )
+_OPTION_KEYS_MEANT = {"enum": "options", "secret": "sensitive", "minimum": "min", "maximum": "max"}
 _PATH_KEYS = ("skills", "commands", "agents", "hooks", "lspServers", "outputStyles", "workflows", "themes")
 
 
@@ -114,12 +116,28 @@ def check_components(
             remedy = 'Add `"type": "http"`.' if "url" in server else "Add it."
             cause = f"The MCP server {code(name)} has no `{needed}`"
             outcomes.refuse(server.fault(FaultKind.MISSING_FIELD, cause, remedy), refusal)
-    for name, option in manifest["userConfig"].members().items():
-        if not (name.isascii() and name.isidentifier()):
-            cause, remedy = f"{code(name)} is not a valid name for an option", "Use letters, digits and `_`."
-            outcomes.refuse(option.invalid(cause, remedy), refusal)
-        if "enum" in option:
-            outcomes.refuse(option["enum"].invalid("`enum` is not a field", did_you_mean("options")), refusal)
+    for option in manifest["userConfig"].members().values():
+        for fault in _faults_in_option(option):
+            outcomes.refuse(fault, refusal)
+
+
+def _faults_in_option(option: Manifest) -> Iterator[Fault]:
+    """Of `userConfig`, where an unknown key is refused, as it is nowhere else in a manifest."""
+    if not (option.key.isascii() and option.key.isidentifier()):
+        cause = f"{code(option.key)} is not a valid name for an option"
+        yield option.invalid(cause, "Use letters, digits and `_`.")
+    field = option.kind.schema.at(option.at)
+    assert field is not None
+    misspelt = {
+        problem.fault.span: problem.fault
+        for problem in option.problems
+        if problem.fault.kind is FaultKind.MISSPELT_FIELD
+    }
+    for key, part in option.members().items():
+        if key not in field.properties:
+            remedy = did_you_mean(_OPTION_KEYS_MEANT[key]) if key in _OPTION_KEYS_MEANT else "Remove it."
+            unknown = part.invalid(f"{code(key)} is not a field of an option", remedy)
+            yield misspelt.get(part.key_span) or unknown._replace(span=part.key_span)
 
 
 def check_dependencies(manifest: Manifest, outcomes: Outcomes, marketplace: Marketplace) -> None:

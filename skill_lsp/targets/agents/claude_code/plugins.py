@@ -208,10 +208,21 @@ def _add_agents(plugin: LoadedPlugin) -> None:
 
 def _add_hooks(plugin: LoadedPlugin) -> None:
     own, usual = _own(plugin, "hooks"), f"{plugin.folder}/{_USUAL_HOOKS}"
-    for path in dict.fromkeys([usual, *(path for _, path in _paths(plugin, own))]):
-        if plugin.kind_at(path) == "file" and path.endswith(".json"):
-            add_hooks_file(plugin, path)
+    paths = dict.fromkeys([usual, *(path for _, path in _paths(plugin, own))])
+    files = [path for path in paths if plugin.kind_at(path) == "file" and path.endswith(".json")]
+    for path in files:
+        add_hooks_file(plugin, path)
+    if plugin.manifest and not (own or files):
+        _check_misplaced_hooks(plugin, plugin.manifest)
     if plugin.manifest:
         add_hooks(plugin, plugin.manifest)
     if listed := _of_entry(plugin, "hooks"):
         add_hooks_of_entry(plugin, listed)
+
+
+def _check_misplaced_hooks(plugin: LoadedPlugin, manifest: Manifest) -> None:
+    for path in (f"{parent(manifest.path)}/{name}" for name in ("hooks.json", _USUAL_HOOKS)):
+        if plugin.kind_at(path) == "file":
+            cause = f"{code(shown(path, plugin.folder))} is in the manifest's folder"
+            fault = manifest["name"].invalid(cause, f"Move it to `{_USUAL_HOOKS}`, beside that folder.")
+            plugin.lose(fault, "run none of its hooks")

@@ -51,12 +51,15 @@ def _markdown_at(path: str, prefix: str, env: Environment) -> Iterator[tuple[str
     if path.endswith(".md"):
         yield path, prefix
         return
+    # A link out of the project could lead to the whole disk.
+    if not env.disk.may_read(path):
+        return
     listing, real = env.disk.listing(path), env.disk.real(path)
     yield from ((f"{path}/{name}", prefix) for name in listing.files[::-1] if name.endswith(".md"))
     for name in listing.folders:
         inner = f"{path}/{name}"
         # One link is followed on the way down, so that none can lead in a circle.
-        if name not in listing.links or (real == path and env.disk.may_read(inner)):
+        if name not in listing.links or real == path:
             yield from _markdown_at(inner, f"{prefix}{name}:", env)
 
 

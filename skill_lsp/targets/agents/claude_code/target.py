@@ -130,8 +130,8 @@ class ClaudeCode(Agent):
             "CLAUDE_PROJECT_DIR": "The folder in which Claude Code was started.",
             "CLAUDE_SESSION_ID": "The session's identifier.",
             "CLAUDE_EFFORT": "How hard the model is set to think.",
-            "CLAUDE_PLUGIN_ROOT": "In a plugin: the plugin's folder.",
-            "CLAUDE_PLUGIN_DATA": "In a plugin: a folder for its data, which outlasts updates.",
+            "CLAUDE_PLUGIN_ROOT": "It is set only in a plugin, to the plugin's folder.",
+            "CLAUDE_PLUGIN_DATA": "It is set only in a plugin, to a data folder that outlasts updates.",
         },
         folder_variables=("CLAUDE_SKILL_DIR",),
         unexported_variables=tuple(
