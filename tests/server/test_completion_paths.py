@@ -92,7 +92,7 @@ class Author:
 
 @pytest.mark.parametrize("target", WITH_FIELDS)
 def test_any_path_through_the_completions_gives_a_sound_skill(plain, target):
-    name = "library/ship/SKILL.md"
+    name = "skills/ship/SKILL.md"
     plain.write({"src/main.rs": "", "[id]/page.tsx": "", "@types/a.ts": "", "#notes": ""})
     plain.choose_targets([target])
     grown = 0
