@@ -23,6 +23,7 @@ from skill_lsp.text.wording import code, series
 _NAMED = 3
 # Names that say that a folder or a file is not for users.
 _SET_ASIDE = r"(?i)[._]|(?:examples?|drafts?|archived?|deprecated|in-progress|wip|personal|readme)\b"
+_NEARLY_SKILLS = r"(?!skills$)(?i:skills?)"
 _MANIFEST_FOLDERS = (".claude-plugin", ".codex-plugin")
 
 
@@ -121,10 +122,25 @@ class Unshipped:
         found = (self._discovery.paths_in(root) for root in roots if root.walk.kind == "skill")
         own = [f"{top}/{SKILL_FILE}"] if self._has_skill(top) else []
         if not any(found):
-            yield "skill", f"{top}/", [*own, *self._skills_in(top)]
+            strays = [file for folder in self._near_misses(published) for file in self._skills_in(folder)]
+            yield "skill", f"{top}/", [*own, *self._skills_in(top), *strays]
         # Beside `skills/`, one at the top of a repository is usually an index for other installers.
         elif self._is_skill_in_library(top) or not plugin.kind_at(f"{top}/skills"):
             yield "skill", f"{top}/", own
+
+    def _near_misses(self, published: PublishedPlugin) -> list[str]:
+        """Where the skills of a plugin that ships none may have been put."""
+        target, plugin = published
+        names = [
+            name for name in self._disk.listing(plugin.folder).folders if re.fullmatch(_NEARLY_SKILLS, name)
+        ]
+        # Beside other parts, these may be for work on the plugin itself.
+        if not plugin.has_other_parts:
+            names += [
+                "src/skills",
+                *(root for root in target.locations.project_roots if root.endswith("/skills")),
+            ]
+        return [f"{plugin.folder}/{name}" for name in names]
 
     def _left_out(self, target: Target, folder: str, files: Iterable[str]) -> list[str]:
         """Each is a skill's folder or a command's file."""

@@ -127,3 +127,50 @@ def test_subagents_are_not_looked_for_behind_a_link_that_leaves_the_project(box,
     box.write({f".claude/{SKILL}": sample("context: fork\nagent: private-pilots")})
     box.path(".claude/agents").symlink_to(outside)
     assert all("`private-pilot`" not in finding["message"] for finding in box.check())
+
+
+@pytest.mark.parametrize("folder", ["skill", "src/skills", ".claude/skills"])
+def test_a_plugin_whose_only_skills_are_in_another_folder(box, folder):
+    box.write({MANIFEST: PLUGIN[MANIFEST], f"{folder}/tide-table/SKILL.md": sample()})
+    assert box.spots() == [("unshipped-skill", "warning", '"harbour"')]
+    box.write({MANIFEST: json.dumps({"name": "harbour", "skills": f"./{folder}"})})
+    assert box.spots() == []
+
+
+@pytest.mark.parametrize(
+    "other", [{HOOKS: hooks()}, {".mcp.json": "{}"}, {"skills/swell/SKILL.md": sample(name="swell")}]
+)
+def test_a_plugin_with_something_to_offer_may_keep_skills_for_its_developers(box, other):
+    box.write({MANIFEST: PLUGIN[MANIFEST], f".claude/{SKILL}": sample()} | other)
+    assert box.spots() == []
+
+
+def test_a_path_through_the_skills_old_name(box):
+    body = "Run `sh .claude/skills/tides/log.sh`."
+    box.write({f".claude/{SKILL}": sample(body=body), ".claude/skills/tide-table/log.sh": "date\n"})
+    assert box.spots() == [("hardcoded-skill-path", "warning", ".claude/skills/tides/log.sh")]
+    assert "${CLAUDE_SKILL_DIR}/log.sh" in fixed(box, f".claude/{SKILL}")
+
+
+def test_a_subagent_calls_a_skill_that_is_closed(box):
+    subagent = "---\nname: pilot\ndescription: Plans a passage.\n---\nFirst invoke the `tide-table` skill.\n"
+    box.write(PLUGIN | {"agents/pilot.md": subagent})
+    assert box.spots() == []
+    box.write({SKILL: sample("disable-model-invocation: true")})
+    assert box.spots() == [("uncallable-skill", "warning", "tide-table")]
+
+
+@pytest.mark.parametrize(
+    ("text", "marked"),
+    [
+        ("Today: !`date`", ["!`date`"]),
+        ("Run `date`!", []),
+        ("Take care!`date` is local, and `a !` is not `b`.", []),
+        ("```markdown\nToday: !`date`\n```", []),
+    ],
+)
+def test_inline_shell_in_a_reference_does_not_run(box, text, marked):
+    box.write(
+        PLUGIN | {SKILL: sample(body="Follow [the steps](steps.md)."), "skills/tide-table/steps.md": text}
+    )
+    assert box.spots() == [("unexpanded-variable", "warning", one) for one in marked]

@@ -46,10 +46,8 @@ _OPTIONAL = r"(?i)\b(?:if|when|where)\b[^.]*\b(?:available|installed|present|exi
 def named_skills(referrer: Referrer) -> list[tuple[NamedSkill, Entry | None]]:
     """Each name of a skill, and the skill that the agent takes it for."""
     document, scope, skill = referrer
-    if skill is None:
-        names = scope.delegation.in_subagent(document)
-    else:
-        names = scope.delegation.in_skill(skill) + document.derived(_call_finder(scope.delegation.skill_tool))
+    names = scope.delegation.in_skill(skill) if skill else scope.delegation.in_subagent(document)
+    names += document.derived(_call_finder(scope.delegation.skill_tool))
     uses = dict.fromkeys((named.name, named.use) for named in names)
     entries = {use: scope.skill(*use) for use in islice(uses, _MAX_NAMES)}
     return [(named, entries[named.name, named.use]) for named in names if (named.name, named.use) in entries]

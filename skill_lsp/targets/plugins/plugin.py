@@ -13,6 +13,14 @@ from skill_lsp.text.faults import Fault, FaultKind, Problem
 from skill_lsp.text.wording import code
 
 LOADS_NOTHING = "load nothing from it"
+_OTHER_KEYS = (
+    "commands agents hooks mcpServers lspServers outputStyles workflows themes experimental dependencies apps "
+    "extensions contextFileName"
+).split()
+_OTHER_FILES = (
+    "commands agents hooks bin output-styles workflows themes monitors policies hooks.json settings.json "
+    ".mcp.json mcp.json .lsp.json .app.json GEMINI.md"
+).split()
 
 
 class LoadedPlugin(Outcomes):
@@ -82,6 +90,13 @@ class LoadedPlugin(Outcomes):
                     FaultKind.UNSHIPPED_SKILL, cause, "Name it in the plugin's own manifest."
                 )
                 self.lose(fault, LOADS_NOTHING)
+
+    @property
+    def has_other_parts(self) -> bool:
+        """Whether it has anything to offer besides skills."""
+        manifests = [one for one in (self.manifest, self.entry and self.entry.manifest) if one]
+        has_key = any(key in manifest for manifest in manifests for key in _OTHER_KEYS)
+        return has_key or any(self.kind_at(f"{self.folder}/{name}") for name in _OTHER_FILES)
 
     @property
     def refusal(self) -> Problem | None:

@@ -84,9 +84,14 @@ def _file_meant(word: PathWord, owner: Subject) -> str | None:
     paths = []
     if rest := after_own_folder(word, owner):
         paths.append(joined(skill.candidate.folder, rest))
+    if other := re.search(_THROUGH_A_SKILL, word.relative):
+        sibling = joined(parent(skill.candidate.folder), other["skill"])
+        if not skill.env.disk.exists(sibling):
+            # The skill has been renamed since the path was written.
+            paths.append(joined(skill.candidate.folder, other["rest"]))
+        elif _is_at_home(word):
+            paths.append(joined(sibling, other["rest"]))
     if _is_at_home(word):
-        if other := re.search(_THROUGH_A_SKILL, word.relative):
-            paths.append(joined(parent(skill.candidate.folder), f"{other['skill']}/{other['rest']}"))
         for plugin in skill.package.plugins:
             if inside := re.search(
                 rf"/plugins/.*\b{re.escape(plugin.name)}/(?:\d[\w.-]*/)?(.+)", word.relative

@@ -2,19 +2,20 @@
 
 Agents replace `${CLAUDE_SKILL_DIR}` or `$ARGUMENTS` in the text of the skill. The model reads other files as
 they are, and a script does not find these names in its environment, so `${CLAUDE_SKILL_DIR}/data.csv` becomes
-`/data.csv`. In a reference, a variable counts if it leads to one of the skill's files, and `$ARGUMENTS`
-unless it is in a guide to writing skills or commands. A script may set the variable, test it, or have a
-default, and one that a hook runs has the hook's variables.
+`/data.csv`. In a reference, a variable counts if it leads to one of the skill's files, and `$ARGUMENTS` or
+inline shell unless it is in a guide to writing skills or commands. A script may set the variable, test it, or
+have a default, and one that a hook runs has the hook's variables.
 """
 
 import re
 from collections.abc import Iterator
 from itertools import islice
 
-from skill_lsp.document.search import count_of, occurrences, present, text_before
+from skill_lsp.document.search import count_of, matches, occurrences, present, text_before
 from skill_lsp.files.paths import joined, name_of, shown
 from skill_lsp.lint.analyses.intent import (
     MAX_CANDIDATES,
+    code_at,
     is_about_skills,
     is_illustration,
     is_in_other_language,
@@ -40,6 +41,7 @@ _EXAMPLE = Example(
     _FILES | {"tide-table/steps.md": "Run `python tides.py` in the skill's folder.\n"},
 )
 _ARGUMENTS = "$ARGUMENTS"
+_INLINE_SHELL = one_of("!`") + r"(?<!\S!`)[^`\s][^`\n]{0,500}`"
 _PROMPTS = [target.prompt for target in TARGETS.values()]
 _VARIABLES = sorted({name for prompt in _PROMPTS for name in prompt.variables if name.isidentifier()})
 _NOT_IN_ENVIRONMENT = sorted({name for prompt in _PROMPTS for name in prompt.unexported_variables})
@@ -62,7 +64,11 @@ def _check(resource: Resource) -> Iterator[Problem]:
     elif _is_prompt_of_plugin(resource):
         return
     else:
-        faults = [*_paths_in_reference(resource), *_arguments_in_reference(resource)]
+        faults = [
+            *_paths_in_reference(resource),
+            *_arguments_in_reference(resource),
+            *_shell_in_reference(resource),
+        ]
     if faults and (resource.kind == "script" or is_led_to(resource)):
         yield from (fault.costing("alters") for fault in faults)
 
@@ -102,6 +108,21 @@ def _arguments_in_reference(resource: Resource) -> Iterator[Fault]:
             cause = f"{code(_ARGUMENTS)} is replaced only in the skill's own file"
             yield Fault(span, cause, "Refer to the user's request in words.")
             return
+
+
+def _shell_in_reference(resource: Resource) -> Iterator[Fault]:
+    document, owner = resource.document, resource.owner
+    command = next(iter(matches(document, _INLINE_SHELL)), None)
+    if command is None or not any(
+        skill.is_chosen and skill.target.prompt.default_shell for skill in owner.skills
+    ):
+        return
+    if is_about_skills(owner.document) or present(document, ("allowed-tools", "SKILL.md")):
+        return
+    # The code span starts after the `!`, so any code that holds the `!` is an example.
+    if code_at(document, command.start()) is None:
+        cause = "Inline shell runs only in the skill's own file"
+        yield Fault(Span(*command.span()), cause, "Move it there, or tell the model to run the command.")
 
 
 def _in_script(resource: Resource) -> Iterator[Fault]:
@@ -150,5 +171,7 @@ def _is_run_by_body_alone(script: Resource) -> bool:
     return any(path == script.path for _, path in scripts_run_by(owner.as_resource))
 
 
-_CHECK = ResourceCheck(_check, ("reference", "script"), needs=(one_of(*_VARIABLES, _ARGUMENTS[1:]),))
+_CHECK = ResourceCheck(
+    _check, ("reference", "script"), needs=(one_of(*_VARIABLES, _ARGUMENTS[1:]), _INLINE_SHELL)
+)
 register(Rule("unexpanded-variable", __doc__, _EXAMPLE, _CHECK))
