@@ -14,8 +14,8 @@ from skill_lsp.text.wording import code
 
 LOADS_NOTHING = "load nothing from it"
 _OTHER_KEYS = (
-    "commands agents hooks mcpServers lspServers outputStyles workflows themes experimental dependencies apps "
-    "extensions contextFileName"
+    "commands agents hooks mcpServers lspServers outputStyles workflows themes experimental dependencies "
+    "apps extensions contextFileName"
 ).split()
 _OTHER_FILES = (
     "commands agents hooks bin output-styles workflows themes monitors policies hooks.json settings.json "
