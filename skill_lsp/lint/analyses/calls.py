@@ -88,7 +88,9 @@ def _with_tool(document: Document, part: Span, tool: str) -> Iterator[NamedSkill
         span = Span(*match.span("name"))
         region = code_at(document, span.start)
         is_program = region is not None and region.language not in ("", "text")
-        if not (is_program or is_illustration(document, span) or match["name"] in ("skill", "name")):
+        if not (
+            is_program or is_illustration(document, span) or match["name"] in ("skill", "name", "s", tool)
+        ):
             yield NamedSkill(match["name"], span, "call")
 
 

@@ -28,12 +28,13 @@ _STAND_IN = (
 )
 # Words before a path that make it an example, the user's file, or one that is yet to be made.
 _NOT_OWN_BEFORE = (
-    r"(?i)\be\.g\b|\bexamples?\**:|for (?:example|instance)|such as|\blike\b|\ban? `$|[`*] skill's `?$"
+    r"(?i)\be\.g\b|\bexamples?\**:|for (?:example|instance)|such as|\blike\b|\ban? `$"
+    r"|[`*] skill's `?$|(?<![\w-])(?!this|the|a\b)[\w-]+ skill `?$"
     r"|\b(?:your|their|user's|project's|repo\w*'s)\b[^.`(]*`?$"
     r"|\b(?:creat|generat|produc|renam|delet|remov)\w*\b[^.`]{0,40}`?$|\b(?:add|write)s? (?:\w+ ){0,2}`?$"
 )
 _NOT_OWN_AFTER = (
-    r"(?i)[`*) ]*(?:exists?\b|\(?(?:to be|will be|is) (?:created|generated|written)"
+    r"(?i)[`*) ]*(?:exists?\b|\| *(?:removed|deleted)\b|\(?(?:to be|will be|is) (?:created|generated|written)"
     r"|(?:in|from|of) (?!this skill)(?:the |your )?(?:[\w`*/.-]+ ){0,2}(?:skill|repo|project|plugin))"
 )
 _FORBIDS = r"(?i)\b(?:never|do not|don't|no longer|instead of|there is no)\b[^.]*$"
@@ -65,6 +66,7 @@ class PathInText:
         return (
             not self._is_link()
             and not self._is_example()
+            and not self._is_copied_from_template()
             and self._leads_into_skill()
             and self._is_instruction()
             and not self._is_of_skill_nearby()
@@ -91,6 +93,12 @@ class PathInText:
             return True
         is_guide = is_about_skills(self._resource.owner.document) or is_about_skills(self._document)
         return is_guide and not self._word.base and not self._meant
+
+    def _is_copied_from_template(self) -> bool:
+        """`templates/scripts/build.py` becomes the `scripts/build.py` of the user's project."""
+        meant = self._meant or ""
+        is_template = meant.startswith(("assets/", "templates/")) and meant.endswith(f"/{self._relative}")
+        return is_template and self._folder == "scripts" and not self._word.base
 
     def _leads_into_skill(self) -> bool:
         folder, relative, is_markdown = self._folder, self._relative, self._relative.endswith(".md")

@@ -19,7 +19,7 @@ _BACKWARDS = re.compile(r"""(?a)(?:/"(?=[}\w])|[\w./~${}<>:@-])*+""")
 # Chinese and Japanese put no space after a file's name.
 _FORWARDS = re.compile(r"(?:(?!(?<=\.\w\w)[^\0-\x7f]|(?<=\.\w{3})[^\0-\x7f])[\w./@+-]|[}>]\"?(?=/)){0,200}+")
 _BASE = re.compile(r"""(?:\$\{?\w+\}?|\{\{?\w+\}\}?|<[\w/-]+>|[A-Z]+_[A-Z_]+)(?="?/)""")
-_SKILL_FOLDER = r"(?i)skill.?(?:dir|root|path|folder|home|base)|base.?dir|this.skill|path.to.skill\b"
+_SKILL_FOLDER = r"(?i)skill.?(?:dir|root|path|folder|home|base)|(?<!\$)base.?dir|this.skill|path.to.skill\b"
 _GENERIC_WORDS = r"base|dir|path|to|absolute|installed|current|this|the|my|claude|codex|agent"
 
 

@@ -49,6 +49,8 @@ def test_a_named_file_is_missing(lint, body, marked):
         "Settings are read from `.harbour-skills/tide-table/settings.md`.",
         "Run `python ~/.cache/tide-table/skills/moon/phase.py`.",
         "The key is read from `scripts/.env`. Settings are saved to `scripts/settings.json`.",
+        "See the moon skill references/phases.md, and read `$BASE_DIR/settings.json`.",
+        "| `references/old.md` | Removed |",
         "See https://example.com/references/gauges.md.",
         "```sh\ngit clone https://example.com/gauge && cd gauge\npython scripts/train.py\n```",
         "```markdown\nSee `references/gauges.md`.\n```",
@@ -95,3 +97,7 @@ def test_two_files_of_that_name_give_no_fix(box):
     box.write({SKILL: sample(body="See [it](north.md).")})
     box.write({f"skills/tide-table/{language}/north.md": "North\n" for language in ("en", "fr")})
     assert [(one["rule"], one["fix"]) for one in box.check()] == [("broken-link", None)]
+
+
+def test_a_script_that_is_copied_from_a_template_is_the_projects(lint):
+    assert lint("Run `python scripts/build.py`.", beside=BESIDE | {"templates/scripts/build.py": ""}) == []

@@ -288,3 +288,10 @@ def test_one_finding_and_one_fix_for_all_uses_of_a_subagents_name(box, spots):
     assert spots(in_plugin(sample(body=body), pilot=subagent())) == [("unknown-subagent", "warning", "pilot")]
     box.cli("check", "--fix", "--unsafe-fixes")
     assert box.read("skills/tide-table/SKILL.md").count('"harbour:pilot"') == 2
+
+
+@pytest.mark.parametrize(
+    "body", ["| Skill(s) loaded |", "Call the `Skill` tool: `Skill(skill: tide-table)`."]
+)
+def test_words_around_the_tools_name_are_no_skill(lint, body):
+    assert lint(body) == []
