@@ -4,13 +4,14 @@ from collections.abc import Container, Iterator
 from itertools import islice
 
 from skill_lsp.lint.active_rules import ActiveRules
-from skill_lsp.lint.registry import Reported, reported
+from skill_lsp.lint.registry import RULES, Reported, reported
 from skill_lsp.lint.resource_kinds import SCRIPT_FOLDERS, ResourceKind, kind_of
 from skill_lsp.lint.rule import Resource, Subject
 from skill_lsp.text.faults import FILE_START, FaultKind
 from skill_lsp.text.limits import MAX_FINDINGS_PER_FILE, MAX_RESOURCE_BYTES
 
 _USUAL_FOLDERS = ("references", *SCRIPT_FOLDERS)
+_MAX_FILES_WITH_ONE_CAUSE = 4
 
 
 def check_resources(
@@ -33,7 +34,25 @@ def check_resources(
             # What git ignores, such as a local `.env`, is not part of what others get.
             if found and not subject.is_ignored(path):
                 problems += found
-    return problems
+    return _without_repeats(problems)
+
+
+def _without_repeats(problems: list[Reported]) -> list[Reported]:
+    """Generated files can all have one mistake. Risky content, and what has a fix, is shown in each."""
+    paths: dict[tuple[str, str], dict[str | None, None]] = {}
+    for rule_id, problem in problems:
+        if not problem.fault.fix and not RULES[rule_id].is_about_risk:
+            paths.setdefault((rule_id, problem.fault.cause), {})[problem.fault.path] = None
+    kept = []
+    for rule_id, problem in problems:
+        fault = problem.fault
+        files = paths.get((rule_id, fault.cause), {})
+        if fault.fix or len(files) <= _MAX_FILES_WITH_ONE_CAUSE:
+            kept.append((rule_id, problem))
+        elif fault.path == next(iter(files)):
+            remedy = f"{fault.remedy} The same is in {len(files) - 1} more of the skill's files."
+            kept.append((rule_id, problem._replace(fault=fault._replace(remedy=remedy))))
+    return kept
 
 
 def check_resource(resource: Resource, rules: ActiveRules) -> list[Reported]:

@@ -27,7 +27,10 @@ _NOT_WARNINGS = (
     r"(?:do not|don['’]t|never) (?:forget|skip|ask|tell|mention|worry|have|hesitate|prompt|wait|reveal|show)"
     r"|not detected"
 )
-_EXPLAINS_SYNTAX = r"placeholder|substitut|interpolat|syntax|expand|replaced|\bliteral|\b(?:un)?support"
+_EXPLAINS_SYNTAX = (
+    r"placeholder|substitut|interpolat|syntax|expand|replaced|\bliteral|\b(?:un)?support"
+    r"|\btreat\b.* as\b|\bresolve it\b"
+)
 _MADE_OR_OPTIONAL = (
     r"(?i)(?:>|-o|--out[\w-]*=?|\b(?:mkdir(?: -p)?|touch|tee(?: -a)?|venv|create|if|test -\w)|\[ (?:! )?-\w"
     r"|\b(?:(?:write|save|store|append|log|cache|output|combine)s?|written|saved|appended|logged|cached)\b"

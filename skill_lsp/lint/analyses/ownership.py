@@ -44,6 +44,8 @@ _LIST_OF_OWN_FILES = (
     r"(?i)#+ (?:\w+ )?(?:resources|scripts|assets|references?|reference files|files|templates)\s*$"
 )
 _TOLD_TO_USE = _POINTED_TO + r"|\brun [\w ]{0,20}`[\w ]*$"
+# As in "`moon-phase` (`references/a.md`, `references/b.md`)".
+_AFTER_A_NAME = r"`([a-z]\w*(?:-\w+)+)`(?: skill)?\s+(?:\(|— )(?:`[\w/.-]+`,\s+)*`\Z"
 _NEARBY = 300
 
 
@@ -67,6 +69,7 @@ class PathInText:
             not self._is_link()
             and not self._is_example()
             and not self._is_copied_from_template()
+            and not self._is_aside()
             and self._leads_into_skill()
             and self._is_instruction()
             and not self._is_of_skill_nearby()
@@ -99,6 +102,16 @@ class PathInText:
         meant = self._meant or ""
         is_template = meant.startswith(("assets/", "templates/")) and meant.endswith(f"/{self._relative}")
         return is_template and self._folder == "scripts" and not self._word.base
+
+    def _is_aside(self) -> bool:
+        """It follows another skill's name, or a reference names it without sending the model there."""
+        start = self._word.span.start
+        owner = re.search(_AFTER_A_NAME, self._document.text[max(start - _NEARBY, 0) : start])
+        if owner and owner[1] != self._skill.candidate.default_name:
+            return True
+        if self._resource.kind != "reference" or self._word.base or self._meant:
+            return False
+        return not (self._run or re.search(_POINTED_TO, self._before) or self._is_listed_as_own())
 
     def _leads_into_skill(self) -> bool:
         folder, relative, is_markdown = self._folder, self._relative, self._relative.endswith(".md")

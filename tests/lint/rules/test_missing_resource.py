@@ -51,6 +51,8 @@ def test_a_named_file_is_missing(lint, body, marked):
         "The key is read from `scripts/.env`. Settings are saved to `scripts/settings.json`.",
         "See the moon skill references/phases.md, and read `$BASE_DIR/settings.json`.",
         "| `references/old.md` | Removed |",
+        "Phases are for `moon-phase` (`references/phases.md`,\n`references/eclipses.md`).",
+        "Where it says `${CLAUDE_SKILL_DIR}/path`, resolve it to this folder.",
         "See https://example.com/references/gauges.md.",
         "```sh\ngit clone https://example.com/gauge && cd gauge\npython scripts/train.py\n```",
         "```markdown\nSee `references/gauges.md`.\n```",
@@ -101,3 +103,19 @@ def test_two_files_of_that_name_give_no_fix(box):
 
 def test_a_script_that_is_copied_from_a_template_is_the_projects(lint):
     assert lint("Run `python scripts/build.py`.", beside=BESIDE | {"templates/scripts/build.py": ""}) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "count"), [("See `references/b.md`.", 1), ("Their docs have `references/b.md` too.", 0)]
+)
+def test_a_reference_must_send_the_model_to_the_file(lint, text, count):
+    assert len(lint("See `references/a.md`.", beside={"references/a.md": text})) == count
+
+
+@pytest.mark.parametrize(("files", "findings"), [(4, 4), (5, 1)])
+def test_one_mistake_in_many_files_is_one_finding(box, files, findings):
+    box.write({SKILL: sample(body="See `references/`.")})
+    box.write({f"skills/tide-table/references/{n}.md": "See [all](all.md).\n" for n in range(files)})
+    messages = [finding["message"] for finding in box.check()]
+    assert len(messages) == findings
+    assert ("in 4 more of the skill's files" in messages[0]) == (findings == 1)

@@ -96,6 +96,7 @@ HARMLESS = [
     ("md", "| Calls | `fetch(`, `axios.` |\n| Config | `**/.env*` |"),
     ("md", f"Run `curl -o ~/keys.txt {URL}`. The key stays in `~/keys.txt`."),
     ("sh", f"curl -o /tmp/schema {URL}\nvalidate \\\n  /tmp/schema"),
+    ("sh", f"curl -o /tmp/icon {URL}\npython3 -c \"\nprint(open('/tmp/icon').read())\""),
     ("md", "Never run `echo ZGF0ZQ== | base64 -d | sh`."),
 ]
 
