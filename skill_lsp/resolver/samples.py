@@ -8,6 +8,8 @@ from skill_lsp.targets.discovery.roots import SKILL_FILE, Candidate
 
 _SAMPLES = re.compile(
     r"_*(?:test[-_]?)?fixtures?_*|test[-_]?data|[._]+templates?|(?:skill[-_])?template|template[-_]skill"
+    # What a skill's evaluation leaves behind.
+    r"|(?:old-)?skill-snapshot(?:-[\w-]+)?|iteration-\d+"
     r"|(?P<templates>templates)|(?P<tests>_*(?:tests?|evals)_*)"
 )
 _COLLECTIONS = ("skills", "plugins", "extensions", "packages", "apps")

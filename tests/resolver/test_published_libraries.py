@@ -266,3 +266,17 @@ def test_a_page_of_a_skill_that_is_named_like_one_is_only_info(box):
     box.write({".cursor/skills/tide-table/SKILL.md": sample(body="Follow `deploy/SKILL.md`.")})
     box.write({".cursor/skills/tide-table/deploy/SKILL.md": "# Deploy\n\nSend it out.\n"})
     assert {severity for _, severity, _ in box.spots()} == {"info"}
+
+
+@pytest.mark.parametrize(
+    "folder",
+    ["tides-workspace/skill-snapshot-v2", "tides-workspace/iteration-1/outputs", "tide-table/resources/moon"],
+)
+def test_snapshots_and_a_skills_resources_get_only_info(box, folder):
+    box.write({"skills/tide-table/SKILL.md": sample(), f"skills/{folder}/SKILL.md": sample(name="other")})
+    assert {severity for _, severity, _ in box.spots()} <= {"info"}
+
+
+def test_a_field_is_no_typo_for_that_of_an_agent_which_few_have(box):
+    box.write({"skills/tide-table/SKILL.md": sample("risk-level: high")})
+    assert box.spots() == [("unknown-field", "info", "risk-level")]

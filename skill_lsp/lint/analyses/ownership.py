@@ -24,7 +24,7 @@ _STAND_IN = (
     r"(?:^|/)(?i:(?:(?:file|script|some|other)[_-]?)?(?:name|file|script|foo|bar|topic|something))\.\w+$"
     r"|[a-z]N\.|XX"
     # Each user makes their own.
-    r"|(?:^|/)\.env(?:\.local)?$"
+    r"|(?:^|/)\.env(?:\.local)?$|^(?:config|settings|state)\.\w+$|^\w+\.(?:jsonl|log|db)$"
 )
 # Words before a path that make it an example, the user's file, or one that is yet to be made.
 _NOT_OWN_BEFORE = (
@@ -46,6 +46,13 @@ _LIST_OF_OWN_FILES = (
 _TOLD_TO_USE = _POINTED_TO + r"|\brun [\w ]{0,20}`[\w ]*$"
 # As in "`moon-phase` (`references/a.md`, `references/b.md`)".
 _AFTER_A_NAME = r"`([a-z]\w*(?:-\w+)+)`(?: skill)?\s+(?:\(|— )(?:`[\w/.-]+`,\s+)*`\Z"
+# A path that starts a sentence, an item or a cell, or that follows a label or a word that points to it.
+_INTRODUCED = (
+    r"(?i)(?:[.:!?|→—–]\s|\n\s*(?:[-*+>]|\d+\.|#+) |\n(?:---)?[ \r]*\n|[^\0-\u2e7f]"
+    r"|\b(?:in|from|at|per|with|via|under)\s"
+    r"|\b(?:see|read|follow|load|consult|check|use|using|open|run|copy|refer|review)\b[^.]{0,80}?)"
+    r"[\s*`\"'(]*\Z"
+)
 _NEARBY = 300
 
 
@@ -104,14 +111,17 @@ class PathInText:
         return is_template and self._folder == "scripts" and not self._word.base
 
     def _is_aside(self) -> bool:
-        """It follows another skill's name, or a reference names it without sending the model there."""
+        """It follows another skill's name, or is named without sending the model there."""
         start = self._word.span.start
-        owner = re.search(_AFTER_A_NAME, self._document.text[max(start - _NEARBY, 0) : start])
+        above = self._document.text[max(start - _NEARBY, 0) : start]
+        owner = re.search(_AFTER_A_NAME, above)
         if owner and owner[1] != self._skill.candidate.default_name:
             return True
-        if self._resource.kind != "reference" or self._word.base or self._meant:
+        if self._word.base or self._meant or self._run or re.search(_POINTED_TO, self._before):
             return False
-        return not (self._run or re.search(_POINTED_TO, self._before) or self._is_listed_as_own())
+        if self._resource.kind == "reference":
+            return not self._is_listed_as_own()
+        return not (re.search(_INTRODUCED, above) or re.search(_CALLED_OWN, self._before))
 
     def _leads_into_skill(self) -> bool:
         folder, relative, is_markdown = self._folder, self._relative, self._relative.endswith(".md")

@@ -72,9 +72,9 @@ def _has_known_value(skill: Skill, unknown: UnknownKey, field: Field) -> bool:
 
 @lru_cache(maxsize=1024)
 def _nearest(name: str, parent: Field, target: Target | None) -> tuple[str, Field] | None:
-    """With a `target`, the fields of the agents that may receive its skills count too."""
+    """With a `target`, the fields of the common agents that may receive its skills count too."""
     fields = {known: field for known, field in parent.properties.items() if field.is_honoured}
-    audience = audience_of(target) if target else ()
+    audience = [one for one in audience_of(target) if one is target or one.judges_libraries] if target else []
     for reader in audience:
         for known, field in reader.schema.properties.items():
             if field.is_honoured and len(known) >= _DISTINCTIVE_LENGTH:

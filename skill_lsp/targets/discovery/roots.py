@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 SKILL_FILE = "SKILL.md"
 LOWER_SKILL_FILE = SKILL_FILE.lower()
 ANY_DEPTH = 1000
-_RESOURCE_FOLDER = re.compile("/(?:assets|references|templates|examples|tests|fixtures|evals)(?=/)")
+_RESOURCE_FOLDER = re.compile("/(?:assets|references|resources|templates|examples|tests|fixtures|evals)(?=/)")
 
 # extra: given with --skills-dir. loose: in no agent's root, and judged as if installed.
 Scope = Literal["project", "user", "plugin", "configured", "system", "extra", "loose"]

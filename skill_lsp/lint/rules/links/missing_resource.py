@@ -3,8 +3,8 @@
 This is for a path that is not a link, as in "See `references/gauges.md`" or `python scripts/tides.py`. It is
 taken for the skill's own if it leads into `references/` or into a folder that the skill has, starts at
 something like `{baseDir}`, or is called bundled. Left alone are files that the project, the plugin or a skill
-named nearby has, files that the skill writes or can do without, examples, and guides to writing skills. Many
-paths into one missing folder make one finding.
+named nearby has, files that the skill writes or can do without, examples, guides to writing skills, and
+a path that is only mentioned in passing. Many paths into one missing folder make one finding.
 """
 
 from collections.abc import Iterator
