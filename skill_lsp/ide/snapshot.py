@@ -110,7 +110,10 @@ class Snapshot:
         stale = self._skills_depending_on(changed)
         if stale is None or len(stale) > _MAX_SKILLS_AT_ONCE:
             return None
-        for real in {*stale, *map(self.disk.real, changed)}:
+        reals = set(map(self.disk.real, changed))
+        # A skill that only refers to another loads as it did, whatever that one now says.
+        are_all_skills = all(real in self.checker.files and self.checker.is_skill(real) for real in reals)
+        for real in reals if are_all_skills else reals | stale:
             self.results.neighbours.forget(real)
         names = self._names_of(stale)
         for real in stale:

@@ -6,17 +6,21 @@ from collections.abc import Callable, Collection, Hashable, Iterable
 from typing import NamedTuple
 
 from skill_lsp.document.frontmatter.fences import OWN_LINES, opening_text
+from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import name_of
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.text_index import TextIndex
+from skill_lsp.targets.calling.delegation import last_part
 from skill_lsp.targets.catalog.entry import Entry, Summary
 from skill_lsp.targets.catalog.precedence import folded
 from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.escapes import decoded
 from skill_lsp.text.spelling import initial, near_miss
+
+_PLAIN_NAME = re.compile(r"""(?m)^name: +(["']?)(\w[\w.:/ -]*)\1 *\r?$(?!\n[ \t])""")
 
 
 class _Group(NamedTuple):
@@ -29,6 +33,19 @@ class _Group(NamedTuple):
 def _names_among(keys: set[Hashable]) -> set[str]:
     """Any other clash key stands for an allowance that files share."""
     return {key for key in keys if isinstance(key, str) and key == folded(key)}
+
+
+def _whole(name: str) -> str:
+    return f"<{folded(last_part(name))}>"
+
+
+def _written_names(document: Document, header: str) -> list[str]:
+    """Only a `name` that is not on one plain line is worth parsing."""
+    plain = [name for _, name in _PLAIN_NAME.findall(header)]
+    if plain or "name" not in header:
+        return plain
+    entry = document.frontmatter and document.frontmatter.entries.get("name")
+    return [node.text for node in entry[1].walk()] if entry else []
 
 
 class Neighbours:
@@ -46,7 +63,7 @@ class Neighbours:
 
     def catalog_around(self, skill: Skill, skill_set: SkillSet) -> Catalog:
         """The skill has the same entry in it as in the whole catalog that `list` shows."""
-        own, env = Entry(skill.candidate, skill.summary()), skill_set.env.live()
+        own, env = Entry(skill.candidate, skill.summary()), skill_set.env.live
         keys, group = skill.target.clash_keys(own, env), self._groups.get(skill_set)
         if group is None or (group.own, group.keys) != (own.candidate, keys):
             group = self._groups[skill_set] = _Group(own.candidate, keys, self._members(own, keys, skill_set))
@@ -75,6 +92,10 @@ class Neighbours:
         """The skills with one of the words in their path or header, highest rank first."""
         return self._arranged(self._index(skill_set).holding(map(folded, words)), skill_set)
 
+    def named(self, name: str, skill_set: SkillSet) -> list[Entry]:
+        """The skills whose folder, file or `name` is this, apart from case, punctuation and a prefix."""
+        return self._arranged(self._index(skill_set).holding([_whole(name)]), skill_set)
+
     def _index(self, skill_set: SkillSet) -> TextIndex:
         if skill_set not in self._indexes:
             self._indexes[skill_set] = TextIndex(skill_set.candidates, self.naming_text)
@@ -88,7 +109,10 @@ class Neighbours:
         return Catalog.arranged(skill_set, candidates, summarise).entries
 
     def naming_text(self, candidate: Candidate) -> str:
-        """The end of its path and its header, folded. They hold any name that an agent could give it."""
+        """The end of its path and its header, folded. They hold any name that an agent could give it.
+
+        Its own names follow, each marked as a whole one.
+        """
         by_path = self._naming_texts.setdefault(candidate.real, {})
         if candidate.path not in by_path:
             document = self._disk.read(candidate.path)
@@ -98,7 +122,8 @@ class Neighbours:
             if unescaped := decoded(fields):
                 fields += unescaped.text
             names = [*candidate.parts, name_of(candidate.folder)]
-            by_path[candidate.path] = folded("".join([*names, fields]))
+            whole = map(_whole, [candidate.default_name, *_written_names(document, header)])
+            by_path[candidate.path] = folded("".join([*names, fields])) + "".join(whole)
         return by_path[candidate.path]
 
     def forget(self, real: str) -> None:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import Any, TypeVar
 
 from skill_lsp.files.disk import Disk
@@ -39,6 +40,7 @@ class Environment:
         self.asked_models = asked_models
         self._derived: dict[object, Any] = {}
 
+    @cached_property
     def live(self) -> "Environment":
         return Environment(
             self.disk,

@@ -59,7 +59,7 @@ def _skills(
     snapshot = view.snapshot
     own = snapshot.disk.real(view.document.path)
     delegation, cross_check = scope.delegation, snapshot.checker.cross_checks.get(scope.skill_set)
-    entries: Iterable[Entry] = cross_check.all_entries().values() if cross_check else scope.skills_with("")
+    entries: Iterable[Entry] = cross_check.all_entries().values() if cross_check else scope.all_skills()
     for entry in entries:
         name = delegation.full_name(entry)
         if entry.status != "active" or entry.candidate.real == own or typed.lower() not in name.lower():

@@ -32,11 +32,14 @@ class NameScope:
         found = self.delegation.find(name, use, by_path, self.env)
         if found and not self.delegation.why_closed(found, use, self.env):
             return found
-        return self.delegation.find(name, use, self.skills_with(word), self.env)
+        return self.delegation.find(name, use, self.skills_named(word), self.env)
 
-    def skills_with(self, word: str) -> list[Entry]:
-        """Those with the word in their path or frontmatter, whether or not they load."""
-        return self._workspace.neighbours.with_words([word], self.skill_set)
+    def skills_named(self, word: str) -> list[Entry]:
+        """Whether or not they load."""
+        return self._workspace.neighbours.named(word, self.skill_set)
+
+    def all_skills(self) -> list[Entry]:
+        return self._workspace.neighbours.with_words([""], self.skill_set)
 
     def path_name_like(self, word: str) -> str | None:
         return self._workspace.neighbours.path_name_like(word, self.skill_set)

@@ -55,7 +55,7 @@ def _namesake(name: str, scope: NameScope) -> Entry | None:
     if _is_from_elsewhere(name, scope):
         return None
     word = last_part(re.sub(r"(?:/SKILL)?\.md\Z|/\Z", "", name).rpartition("/")[2]).lstrip("@$")
-    entries = scope.skills_with(word) if word else []
+    entries = scope.skills_named(word) if word else []
     return next((one for one in entries if word in (last_part(one.name), one.candidate.default_name)), None)
 
 
