@@ -18,10 +18,11 @@ class YamlReader:
         self._headers: dict[tuple[Excerpt, Node, bool], Header] = {}
 
     def parse(self, text: str, ordinary: str | None) -> Node | ParseError:
-        """`ordinary` matches characters to read as text, which libyaml refuses or takes for line ends."""
+        """`ordinary` matches unprintable characters that are text, although libyaml does not take them so."""
         tree = self._trees.get((text, ordinary))
         if tree is None:
-            odd = ordinary and "".join(sorted(set(re.findall(ordinary, text))))
+            is_printable = text.replace("\n", "").isprintable()
+            odd = "".join(sorted(set(re.findall(ordinary, text)))) if ordinary and not is_printable else ""
             # Agents differ on whether the last line end is in the header, which matters only in a block.
             same = text.rstrip("\r\n") if "|" not in text and ">" not in text else text
             key = (same, f"[{odd}]" if odd else None)

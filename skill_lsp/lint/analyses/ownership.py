@@ -53,6 +53,7 @@ _INTRODUCED = (
     r"|\b(?:see|read|follow|load|consult|check|use|using|open|run|copy|refer|review)\b[^.]{0,80}?)"
     r"[\s*`\"'(]*\Z"
 )
+_INTRODUCTION_LENGTH = 100
 _NEARBY = 300
 
 
@@ -76,8 +77,8 @@ class PathInText:
             not self._is_link()
             and not self._is_example()
             and not self._is_copied_from_template()
-            and not self._is_aside()
             and self._leads_into_skill()
+            and not self._is_aside()
             and self._is_instruction()
             and not self._is_of_skill_nearby()
         )
@@ -121,7 +122,9 @@ class PathInText:
             return False
         if self._resource.kind == "reference":
             return not self._is_listed_as_own()
-        return not (re.search(_INTRODUCED, above) or re.search(_CALLED_OWN, self._before))
+        return not (
+            re.search(_INTRODUCED, above[-_INTRODUCTION_LENGTH:]) or re.search(_CALLED_OWN, self._before)
+        )
 
     def _leads_into_skill(self) -> bool:
         folder, relative, is_markdown = self._folder, self._relative, self._relative.endswith(".md")

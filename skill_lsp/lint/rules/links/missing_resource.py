@@ -39,13 +39,13 @@ def _check(resource: Resource) -> Iterator[Problem]:
         missing = None if f"{own}/{relative}" in shipped else files.absence(own, relative)
         if missing is None or any(is_made_or_optional(resource.document.text, word.span) for word in words):
             continue
-        if _is_elsewhere(resource, relative):
-            words = [word for word in words if word.starts_at_skill]
         missing = files.with_namesake(missing, own, relative, package)
-        if word := next(
-            (w for w in words if PathInText(resource, w, relative, missing.meant).is_own()), None
-        ):
-            absent.append((word.span, relative, missing))
+        for word in words:
+            if PathInText(resource, word, relative, missing.meant).is_own() and (
+                word.starts_at_skill or not _is_elsewhere(resource, relative)
+            ):
+                absent.append((word.span, relative, missing))
+                break
     if absent and is_led_to(resource):
         for fault in missing_path_faults(resource.document, absent, files, own, is_link=False):
             yield fault.costing("alters")
