@@ -96,6 +96,7 @@ def time_commands(skills: list[Path], scratch: Path, runs: int) -> None:
         "`run`": [OURS, "run", f"/{name} one two"],
         "`catalog`": [OURS, "catalog"],
         "`search`": [OURS, "search", "code review"],
+        "`audit`": [OURS, "audit", ".claude/skills"],
         "Python API": [sys.executable, "-c", API_USE, f"/{name}"],
     }
     costs = [side_by_side(commands, project, runs) for project in projects.values()]
