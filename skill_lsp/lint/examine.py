@@ -124,7 +124,8 @@ def _add(
     if skill.candidate.resource_of or _is_page_of_another(skill):
         # Another skill's example or page was not meant to load, so it matters only where it does.
         is_sample = skill.rejection is not None
-        if is_sample and not assignment.is_chosen:
+        is_loaded_by_agent = skill.target is STANDARD and not all(s.rejection for s in skill.for_all_targets)
+        if is_sample and (not assignment.is_chosen or (skill.not_found and is_loaded_by_agent)):
             return
     if isinstance(skill.target, Installer) and skill.target.needs_all_to_pass and not skill.not_found:
         is_sample = False

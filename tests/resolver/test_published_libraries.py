@@ -280,3 +280,10 @@ def test_snapshots_and_a_skills_resources_get_only_info(box, folder):
 def test_a_field_is_no_typo_for_that_of_an_agent_which_few_have(box):
     box.write({"skills/tide-table/SKILL.md": sample("risk-level: high")})
     assert box.spots() == [("unknown-field", "info", "risk-level")]
+
+
+def test_a_fixture_that_some_agents_load_is_not_also_said_to_be_passed_over(box):
+    box.write(
+        {"skills/tide-table/SKILL.md": sample(), "skills/tide-table/tests/moon/SKILL.md": sample(name="moon")}
+    )
+    assert [spot[:2] for spot in box.spots()] == [("sample-skill", "info")]
