@@ -269,3 +269,10 @@ def test_the_api(box):
     (skill,) = result.skills
     assert skill.capabilities[0][:2] == ("shell", "uptime")
     assert (len(result.findings), result.files_read, result.unread) == (3, 3, [])
+
+
+def test_a_secret_elsewhere_does_not_change_a_hosts_name(box):
+    box.write(
+        {SKILL: sample(body=f"Use ghp_{noise(36)}."), "tide-table/a.py": 'get("https://API.example.com")'}
+    )
+    assert ("host", "api.example.com") in capabilities(box)

@@ -12,7 +12,7 @@ from skill_lsp.lint.analyses.script_text import is_in_comment
 from skill_lsp.review.capabilities.capability import Capability, CapabilityKind
 from skill_lsp.text.cues import CuedPattern, one_of
 from skill_lsp.text.edits import Span
-from skill_lsp.text.masking import needs_masking
+from skill_lsp.text.masking import masked
 
 # The kind, the detail and the offset.
 _Found = tuple[CapabilityKind, str, int]
@@ -103,7 +103,7 @@ def _in_command(text: str, line: Span) -> Iterator[_Found]:
 
 def _host_name(written: str) -> str:
     """A variable keeps its capitals. So does a secret, or masking would no longer know it."""
-    return written if "$" in written or needs_masking(written) else written.rstrip(".").lower()
+    return written if "$" in written or masked(written) != written else written.rstrip(".").lower()
 
 
 def _files(text: str, line: Span, pattern: CuedPattern) -> Iterator[_Found]:
