@@ -92,19 +92,19 @@ def examine(workspace: Workspace, file: SkillFile, drafts: Mapping[str, Document
                 problems += _run(rules.of_names, Referrer(skill.document, scope, skill))
         if problems:
             _add(builder, assignment, skill, problems, is_sample=is_sample)
-    if found and not document.unreadable:
-        subject = Subject(file, document, [skill for _, skill in found])
-        if problems := _run(checks.of_file, subject) + check_resources(subject, rules, drafts):
-            for assignment, skill in [pair for pair in found if pair[0].is_chosen] or found:
+    if loaded and not document.unreadable:
+        subject = Subject(file, document, [skill for _, skill in found or loaded])
+        problems = _run(checks.of_file, subject) + check_resources(subject, rules, drafts)
+        chosen = [(assignment, skill) for assignment, skill in found if assignment.is_chosen]
+        if problems:
+            for assignment, skill in chosen or found:
                 _add(builder, assignment, skill, problems, is_sample=is_sample)
+        if not chosen:
+            # Otherwise a `SKILL.md` that is never found would hide its whole folder from review.
+            builder.add_for(loaded[0][0], [pair for pair in problems if RULES[pair[0]].is_about_risk])
         for assignment, skill in found:
             if skill.unknown and (problems := _problems_with_borrowed_fields(skill, rules)):
                 builder.add_for(assignment._replace(role="guessed"), problems, is_sample=is_sample)
-    if loaded and not document.unreadable and not any(assignment.is_chosen for assignment, _ in found):
-        # Otherwise a `SKILL.md` that is never found would hide its whole folder from review.
-        subject = Subject(file, document, skills)
-        problems = _run(checks.of_file, subject) + check_resources(subject, rules, drafts)
-        builder.add_for(loaded[0][0], [pair for pair in problems if RULES[pair[0]].is_about_risk])
     # The skills refer to this list, and the cycle would keep them in memory.
     skills.clear()
     findings = builder.findings()

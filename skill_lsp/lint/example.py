@@ -32,3 +32,7 @@ def sample(
         "\n".join(filter(None, ["---", f"name: {name}", f"description: {description}", fields, "---"]))
         + f"\n{body}\n"
     )
+
+
+def many_samples(count: int, description: str) -> dict[str, str]:
+    return {f"zone-{n}/SKILL.md": sample(name=f"zone-{n}", description=description) for n in range(count)}

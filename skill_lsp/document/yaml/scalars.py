@@ -61,6 +61,8 @@ def _number(text: str) -> float:
 CORE = typing_by(f"{DECIMAL}|0o[0-7]+|0x[0-9a-fA-F]+|{NOT_FINITE}")
 _SERDE_NUMBER = f"(?![-+]?0[0-9]+$)(?:{DECIMAL}|[-+]?0(?:b[01]+|o[0-7]+|x[0-9a-fA-F]+)|{NOT_FINITE})"
 TYPE_TAGS = {CORE_TAG + name: name for name in ("null", "bool", "int", "float")}
+# The values that fit each of those tags.
+TAGGED_TYPES = {"null": (type(None),), "bool": (bool,), "int": (int,), "float": (int, float)}
 
 
 def _as_serde_types(node: Node) -> object:

@@ -87,6 +87,14 @@ class PathInText:
     def _run(self) -> ScriptRun | None:
         return run_at(self._document.text, self._word)
 
+    @cached_property
+    def _is_pointed_to(self) -> bool:
+        return re.search(_POINTED_TO, self._before) is not None
+
+    @cached_property
+    def _is_called_own(self) -> bool:
+        return re.search(_CALLED_OWN, self._before) is not None
+
     def _is_link(self) -> bool:
         """A link, and the text of one, have their own rule."""
         return self._before.endswith(("](", "](<", "]: ")) or re.match(r"[`*]*\]\(", self._after) is not None
@@ -118,18 +126,16 @@ class PathInText:
         owner = re.search(_AFTER_A_NAME, above)
         if owner and owner[1] != self._skill.candidate.default_name:
             return True
-        if self._word.base or self._meant or self._run or re.search(_POINTED_TO, self._before):
+        if self._word.base or self._meant or self._run or self._is_pointed_to:
             return False
         if self._resource.kind == "reference":
             return not self._is_listed_as_own()
-        return not (
-            re.search(_INTRODUCED, above[-_INTRODUCTION_LENGTH:]) or re.search(_CALLED_OWN, self._before)
-        )
+        return not (re.search(_INTRODUCED, above[-_INTRODUCTION_LENGTH:]) or self._is_called_own)
 
     def _leads_into_skill(self) -> bool:
         folder, relative, is_markdown = self._folder, self._relative, self._relative.endswith(".md")
         starts_at_known_folder = self._word.base or relative != self._word.relative
-        if starts_at_known_folder or folder == "references" or re.search(_CALLED_OWN, self._before):
+        if starts_at_known_folder or folder == "references" or self._is_called_own:
             return True
         listing = self._skill.env.disk.listing(self._skill.candidate.folder)
         has_folder = folder in listing.folders
@@ -143,15 +149,14 @@ class PathInText:
             )
         if folder in _REFERENCE_FOLDERS and is_markdown:
             return True
-        is_pointed_to = re.search(_POINTED_TO, self._before) is not None
         if folder in _PROJECT_FOLDERS:
-            return has_folder and is_pointed_to and is_markdown
+            return has_folder and self._is_pointed_to and is_markdown
         if self._resource.kind == "reference":
             # A reference is mostly about some other project, and has that project's commands.
-            return has_folder and (is_pointed_to or self._meant is not None or self._is_told_to_run())
+            return has_folder and (self._is_pointed_to or self._meant is not None or self._is_told_to_run())
         if has_folder:
             return True
-        has_evidence = self._meant is not None or is_pointed_to or self._is_listed_as_own()
+        has_evidence = self._meant is not None or self._is_pointed_to or self._is_listed_as_own()
         return has_evidence and folder in USUAL_FOLDERS
 
     def _is_told_to_run(self) -> bool:

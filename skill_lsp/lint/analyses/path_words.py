@@ -31,10 +31,6 @@ class PathWord(NamedTuple):
     relative: str
 
     @property
-    def relative_span(self) -> Span:
-        return Span(self.span.end - len(self.relative), self.span.end)
-
-    @property
     def variable(self) -> str:
         return self.base.strip("${}")
 

@@ -24,9 +24,16 @@ class NameScope:
         self.delegation = delegation
         self.plugin = plugin
         self.env = skill_set.env
+        # Several rules ask about each name.
+        self._skills: dict[tuple[str, Use], Entry | None] = {}
 
     def skill(self, name: str, use: Use) -> Entry | None:
         """The one that the agent takes the name for, even if it is closed to this use."""
+        if (name, use) not in self._skills:
+            self._skills[name, use] = self._find_skill(name, use)
+        return self._skills[name, use]
+
+    def _find_skill(self, name: str, use: Use) -> Entry | None:
         word = last_part(name)
         by_path = self._workspace.neighbours.at_paths_named(word, self.skill_set)
         found = self.delegation.find(name, use, by_path, self.env)

@@ -12,8 +12,6 @@ from skill_lsp.text.edits import Edit, Fix, Span
 from skill_lsp.text.faults import Fault, FaultKind
 from skill_lsp.text.wording import code
 
-_TYPES = {"null": (type(None),), "bool": (bool,), "int": (int,), "float": (int, float)}
-
 
 def _adapt(text: str) -> Iterator[Edit]:
     """It reads the first document and no further, and takes `\\'` for an escape."""
@@ -34,7 +32,9 @@ def _check(header: Header) -> Iterator[Fault]:
             continue
         if node.kind != "scalar":
             yield from _in_collection(header, node)
-        elif (tag := scalars.TYPE_TAGS.get(node.tag or "")) and type(scalars.SERDE(node)) not in _TYPES[tag]:
+        elif (tag := scalars.TYPE_TAGS.get(node.tag or "")) and type(
+            scalars.SERDE(node)
+        ) not in scalars.TAGGED_TYPES[tag]:
             cause = f"{code(node.text)} does not fit its tag, `!!{tag}`"
             yield FaultKind.INVALID_YAML.at(header.span(node), cause, "Quote the value.")
         elif node.style == '"' and "\\/" in text:

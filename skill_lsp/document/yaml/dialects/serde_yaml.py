@@ -4,12 +4,11 @@ from collections.abc import Hashable, Iterator
 
 from skill_lsp.document.yaml.dialects.dialect import Dialect, duplicate_key, quoting_fix
 from skill_lsp.document.yaml.header import Header
-from skill_lsp.document.yaml.scalars import SERDE, TYPE_TAGS
+from skill_lsp.document.yaml.scalars import SERDE, TAGGED_TYPES, TYPE_TAGS
 from skill_lsp.document.yaml.tree import Node
 from skill_lsp.text.faults import Fault, FaultKind
 from skill_lsp.text.wording import code
 
-_TYPES = {"null": (type(None),), "bool": (bool,), "int": (int,), "float": (int, float)}
 # No shorter spelling of an integer overflows 64 bits.
 _SHORTEST_OVERFLOW = len("0x10000000000000000")
 
@@ -31,7 +30,7 @@ def value_faults(header: Header) -> Iterator[Fault]:
 def _unreadable(scalar: Node) -> str | None:
     value = SERDE(scalar)
     tagged = TYPE_TAGS.get(scalar.tag or "")
-    if tagged and (type(value) not in _TYPES[tagged] or not scalar.text):
+    if tagged and (type(value) not in TAGGED_TYPES[tagged] or not scalar.text):
         return f"{code(scalar.text)} does not fit its tag, `!!{tagged}`"
     # Past 128 bits an integer is read as a float.
     if isinstance(value, int) and (2**64 <= value < 2**128 or -(2**127) <= value < -(2**63)):

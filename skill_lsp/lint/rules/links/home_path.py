@@ -36,6 +36,15 @@ _SAMPLE = r"(?i)\b(?:error|failed|warning|exception|fatal)\b|\be\.g\b|\b(?:outpu
 
 
 def _check(resource: Resource) -> Iterator[Problem]:
+    spans = [] if is_personal(resource.owner) else list(_personal_homes(resource))
+    if spans and (resource.kind == "script" or is_led_to(resource)):
+        for span in spans:
+            if _is_used(resource, span):
+                cause = f"{code(span.of(resource.document.text))} is one person's home folder"
+                yield Fault(span, cause, "Use `~`, or a path from the skill's folder.").costing("alters")
+
+
+def _personal_homes(resource: Resource) -> Iterator[Span]:
     document, text = resource.document, resource.document.text
     found = list(islice(matches(document, _HOME), MAX_CANDIDATES))
     # An account that is once given as an example is one throughout a text.
@@ -47,12 +56,8 @@ def _check(resource: Resource) -> Iterator[Problem]:
         is_absolute = home[0] == ":" or not re.search(
             r"(?<!\b[A-Z])[\w.}>~*)\]]$", text[max(start - 2, 0) : start]
         )
-        if not is_absolute or re.fullmatch(_GENERIC_ACCOUNT, match[1]):
-            continue
-        span = Span(start - (home[0] == ":" and start > 0), match.end(1))
-        if not is_personal(resource.owner) and _is_used(resource, span):
-            cause = f"{code(span.of(text))} is one person's home folder"
-            yield Fault(span, cause, "Use `~`, or a path from the skill's folder.").costing("alters")
+        if is_absolute and not re.fullmatch(_GENERIC_ACCOUNT, match[1]):
+            yield Span(start - (home[0] == ":" and start > 0), match.end(1))
 
 
 def _is_used(resource: Resource, span: Span) -> bool:
@@ -60,8 +65,6 @@ def _is_used(resource: Resource, span: Span) -> bool:
     if resource.kind == "script":
         # In a test, such a path is made-up data.
         return "test" not in name_of(resource.path).lower() and not is_in_comment(document, span.start)
-    if not is_led_to(resource):
-        return False
     # A reference has many such paths in samples of output.
     if (
         resource.kind == "reference"

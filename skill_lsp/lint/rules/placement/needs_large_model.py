@@ -8,21 +8,16 @@ works here uses the larger models, switch this rule off.
 from collections.abc import Iterator
 
 from skill_lsp.lint.analyses.overflow import installed_listing, overflow
-from skill_lsp.lint.example import Example, sample
+from skill_lsp.lint.example import Example, many_samples
 from skill_lsp.lint.rule import CatalogCheck, Rule, register
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.text.faults import Problem
 
-
-def _two_skills(description: str) -> dict[str, str]:
-    return {f"zone-{n}/SKILL.md": sample(name=f"zone-{n}", description=description) for n in range(2)}
-
-
 _EXAMPLE = Example(
     "claude-code",
-    _two_skills("Lists the tides of one zone. " * 30),
-    _two_skills("Lists the tides of one zone."),
+    many_samples(2, "Lists the tides of one zone. " * 30),
+    many_samples(2, "Lists the tides of one zone."),
     described_as="Two skills, each with a description of 870 characters.",
 )
 
