@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable, Iterator
 from itertools import groupby, takewhile
-from typing import Any, NamedTuple
+from typing import Any
 
 from skill_lsp.cli.terminal import Painter, as_json, printable
 from skill_lsp.files.paths import on_disk, resolved, shown
 from skill_lsp.review.changes.change import SkillChange, TokenCost
 from skill_lsp.review.changes.diff import Diff
 from skill_lsp.text.masking import masked
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.wording import counted
 
 # GitHub drops a job summary of more than 1 MiB.

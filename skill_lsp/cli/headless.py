@@ -2,7 +2,7 @@
 
 import argparse
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from skill_lsp.cli.options import add_target_option, bad_config, named_targets
 from skill_lsp.cli.parallel import map_on_all_cores
@@ -14,6 +14,7 @@ from skill_lsp.resolver.project import Project
 from skill_lsp.resolver.search.match import Match
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.registry import TARGETS
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.wording import series
 
 

@@ -12,6 +12,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from skill_lsp import __version__
+from skill_lsp.cli.startup import import_yaml
 from skill_lsp.cli.terminal import CannotRun, print_error, printable
 
 COMMANDS = {
@@ -54,6 +55,9 @@ def main(arguments: Sequence[str]) -> int:
         parser.parse_args(arguments or ["--help"])
         parser.error("the command comes first")
     name = arguments[0]
+    # A hook mostly finds that it has nothing to check.
+    if name != "hook":
+        import_yaml()
     command = import_module(f"skill_lsp.cli.commands.{name}")
     parser = _ArgumentParser(
         prog=f"skill-lsp {name}", description=command.__doc__, formatter_class=_HELP_FORMAT

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
 
 from skill_lsp.files.paths import name_of, on_disk, parent, shown
 from skill_lsp.lint.finding import Finding
+from skill_lsp.text.records import NamedTuple
 
 
 class Reason(NamedTuple):

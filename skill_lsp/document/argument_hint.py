@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from skill_lsp.document.outline import outline
 from skill_lsp.document.source import Document
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.text.edits import Span
+from skill_lsp.text.records import NamedTuple
 
 _ARGUMENT = r"\[[^\[\]]*\]|<[^<>]*>|[^\s\[\]<>|]+"
 

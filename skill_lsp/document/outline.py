@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from skill_lsp.document.frontmatter.fences import OWN_LINES, Fences
 from skill_lsp.document.source import Document
 from skill_lsp.text.edits import Span
 from skill_lsp.text.lines import line_around
+from skill_lsp.text.records import NamedTuple
 
 Path = tuple[str | int, ...]
 

@@ -7,12 +7,13 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
 from skill_lsp.text.edits import Span
+from skill_lsp.text.records import NamedTuple
 
 # The parser's time is quadratic on some broken scripts, such as `a|a|a|`.
 MAX_SCRIPT_LENGTH = 8 * 1024

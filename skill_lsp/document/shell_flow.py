@@ -1,9 +1,8 @@
 """Which of a script's commands can give it its exit status."""
 
-from typing import NamedTuple
-
 from skill_lsp.document.shell import Redirect, Script, Word
 from skill_lsp.text.edits import Span
+from skill_lsp.text.records import NamedTuple
 
 _INSIDE_WORDS = ("command_substitution", "process_substitution")
 

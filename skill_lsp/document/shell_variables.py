@@ -1,10 +1,11 @@
 """The shell variables that a text sets itself. Commands are mixed with prose, so this goes by their shape."""
 
 import re
-from typing import Literal, NamedTuple, cast
+from typing import Literal, cast
 
 from skill_lsp.document.source import Document
 from skill_lsp.text.edits import Span
+from skill_lsp.text.records import NamedTuple
 
 # assignment: `name=`. loop: a whole `for name in ...; do`.
 # keyword: `for name` or `read name`, which may be English. described: any weaker sign, such as `set name`.

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from skill_lsp.text.cues import one_of
 from skill_lsp.text.edits import Span
+from skill_lsp.text.records import NamedTuple
 
 # all: every argument. index: one, by position. named: one, by its declared name.
 # escape: a backslash that keeps the placeholder after it as text.

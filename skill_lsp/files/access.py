@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Collection, Iterable, Iterator
-from typing import NamedTuple
 
 from skill_lsp.files.git import main_checkout
 from skill_lsp.files.paths import home_folder, is_within, lineage, name_of, parent, resolved
+from skill_lsp.text.records import NamedTuple
 
 _SKILL_FILES = ("SKILL.md", "skill.md")
 

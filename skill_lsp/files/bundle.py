@@ -4,12 +4,12 @@ import os
 import re
 import stat
 from collections.abc import Callable, Collection, Iterator
-from typing import NamedTuple
 
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.git import ignored_paths, is_repository
 from skill_lsp.files.paths import is_within, lineage, name_of, parent
 from skill_lsp.text.limits import MAX_RESOURCES
+from skill_lsp.text.records import NamedTuple
 
 # The comment of a zip that `pack` wrote, which is how a later run knows it: not to pack, and safe to replace.
 ZIP_COMMENT = b"Packed by skill-lsp"

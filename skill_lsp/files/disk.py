@@ -5,13 +5,14 @@ import os
 import stat
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.access import Access
 from skill_lsp.files.paths import home_folder, is_junction, is_link, is_within, lineage, parent, resolved
 from skill_lsp.text.faults import FILE_START, FaultKind
 from skill_lsp.text.limits import MAX_FILE_BYTES
+from skill_lsp.text.records import NamedTuple
 
 if TYPE_CHECKING:
     from skill_lsp.files.git_records import GitRecords

@@ -3,9 +3,9 @@
 import hashlib
 import os
 import subprocess
-from typing import NamedTuple
 
 from skill_lsp.files.git import GitError, is_repository, run_git, start_git
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.wording import code
 
 LINK, SUBMODULE, FOLDER = "120000", "160000", "040000"

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import takewhile
-from typing import NamedTuple
 
 from skill_lsp.document.source import Document
 from skill_lsp.ide.snapshot import Snapshot
@@ -11,6 +10,7 @@ from skill_lsp.lint.fixes.choices import choices_for
 from skill_lsp.lint.fixes.fixer import Fixer
 from skill_lsp.lint.fixes.ignore_comment import suppressing_fix
 from skill_lsp.text.edits import Edit, Fix, Span
+from skill_lsp.text.records import NamedTuple
 
 
 class QuickFix(NamedTuple):

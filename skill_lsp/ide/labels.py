@@ -1,7 +1,7 @@
 """The short labels that an editor shows above a skill and inside its lines."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from skill_lsp.ide.outcomes import wording_of
 from skill_lsp.ide.view import SkillView
@@ -9,6 +9,7 @@ from skill_lsp.resolver.preview import argument_labels
 from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.calling.expansion import position_of
 from skill_lsp.text.edits import Span
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.units import estimated_tokens
 from skill_lsp.text.wording import counted, series
 

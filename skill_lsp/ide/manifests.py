@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
 
 from skill_lsp.document.json.cursor import JsonCursor, cursor_at
 from skill_lsp.document.source import Document
@@ -17,6 +16,7 @@ from skill_lsp.resolver.ignore import NEVER_ENTERED
 from skill_lsp.targets.schema import Field
 from skill_lsp.targets.target import Target
 from skill_lsp.text.edits import Span
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.wording import series
 
 

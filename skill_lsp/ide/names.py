@@ -1,13 +1,12 @@
 """A subagent's file as the features see it, and where the names of subagents and their skills lead."""
 
-from typing import NamedTuple
-
 from skill_lsp.document.source import Document
 from skill_lsp.ide.snapshot import Snapshot
 from skill_lsp.ide.view import SkillView
 from skill_lsp.resolver.references.scope import NameScope, scope_of_skill, scope_of_subagent
 from skill_lsp.targets.calling.delegation import loaded_subagent
 from skill_lsp.text.edits import Span
+from skill_lsp.text.records import NamedTuple
 
 
 class SubagentView(NamedTuple):

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from typing import NamedTuple
 from urllib.parse import quote
 
 from skill_lsp.document.markdown.headings import find_anchors
@@ -17,6 +16,7 @@ from skill_lsp.resolver.search.ranking import ranked
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.text.edits import Span
 from skill_lsp.text.faults import FILE_START
+from skill_lsp.text.records import NamedTuple
 
 _MAX_SKILLS = 200
 

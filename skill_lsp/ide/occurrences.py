@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from skill_lsp.document.argument_hint import places_in_hint
 from skill_lsp.document.markdown.links import find_links, local_path
@@ -16,6 +16,7 @@ from skill_lsp.targets.calling.expansion import position_of
 from skill_lsp.targets.loading.parsed_skill import Item
 from skill_lsp.text.edits import Span
 from skill_lsp.text.lines import line_around
+from skill_lsp.text.records import NamedTuple
 
 
 class Occurrence(NamedTuple):

@@ -1,8 +1,7 @@
 """The words for each outcome, which the code lens, the hovers and the preview share."""
 
-from typing import NamedTuple
-
 from skill_lsp.resolver.results import Outcome, TargetResult, loads_skills
+from skill_lsp.text.records import NamedTuple
 
 
 class Wording(NamedTuple):

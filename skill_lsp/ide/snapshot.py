@@ -3,7 +3,6 @@
 import logging
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk
@@ -19,6 +18,7 @@ from skill_lsp.resolver.results import Results
 from skill_lsp.resolver.workspace import SkillFile, Workspace
 from skill_lsp.targets.registry import STANDARD, field_readers
 from skill_lsp.targets.target import Target
+from skill_lsp.text.records import NamedTuple
 
 # More work than this would be felt while typing, so it waits for a pause or for a new snapshot.
 _MAX_ENTRIES_AT_ONCE = 500

@@ -1,7 +1,8 @@
 """The examples in the rules' manuals, which also run as tests."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+
+from skill_lsp.text.records import NamedTuple
 
 EXAMPLE_PATH = "tide-table/SKILL.md"
 

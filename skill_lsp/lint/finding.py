@@ -1,7 +1,6 @@
 """Findings: the problems of all of a file's targets, merged by cause, with a message and a position."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import NamedTuple
 
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
@@ -16,6 +15,7 @@ from skill_lsp.text.edits import Fix, Span
 from skill_lsp.text.faults import FILE_START, Related
 from skill_lsp.text.lines import rest_of_line
 from skill_lsp.text.masking import masked_excerpt
+from skill_lsp.text.records import NamedTuple
 
 _SNIPPET_LENGTH, _SNIPPET_LEAD = 120, 50
 

@@ -1,7 +1,6 @@
 """What the targets find in a marketplace, a plugin's manifest or its file of hooks."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from skill_lsp.document.source import Document
 from skill_lsp.resolver.publications import PublishedPlugin
@@ -14,6 +13,7 @@ from skill_lsp.targets.plugins.manifest import Manifest
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.text.faults import FILE_START, Problem
+from skill_lsp.text.records import NamedTuple
 
 
 class ManifestReading(NamedTuple):

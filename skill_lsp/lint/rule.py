@@ -1,7 +1,6 @@
 """What a rule is. A check yields problems, and the runner gives them the rule's id and severity."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
 
 from skill_lsp.document.source import Document
 from skill_lsp.lint.example import Example
@@ -16,6 +15,7 @@ from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.text.cues import CuedPattern
 from skill_lsp.text.faults import FaultKind, Problem
+from skill_lsp.text.records import NamedTuple
 
 # The patterns that a check searches with. Each of its findings must come from a match of one, because it is
 # not run on a file that has none of their cues. This only saves time: without it, it runs on every file.

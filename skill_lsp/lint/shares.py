@@ -1,7 +1,6 @@
 """Each target's share in a finding: which shares have one cause, and the message that they make."""
 
 from collections.abc import Hashable
-from typing import NamedTuple
 
 from skill_lsp.lint.severity import SEVERITIES, Severity
 from skill_lsp.resolver.roles import Role
@@ -10,6 +9,7 @@ from skill_lsp.targets.target import Target
 from skill_lsp.text.edits import Span
 from skill_lsp.text.faults import FILE_START, FaultKind, Problem
 from skill_lsp.text.lines import LineIndex
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.wording import series
 
 # An empty value is missing to some agents, and of the wrong type to others.

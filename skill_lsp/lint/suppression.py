@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
-from typing import NamedTuple
 
 from skill_lsp.document.json.reader import json_in
 from skill_lsp.document.search import matches
@@ -17,6 +16,7 @@ from skill_lsp.text.edits import Span
 from skill_lsp.text.faults import FaultKind, Problem
 from skill_lsp.text.limits import MAX_SUPPRESSIONS_PER_FILE
 from skill_lsp.text.lines import line_around
+from skill_lsp.text.records import NamedTuple
 
 _COMMENT = (
     r'(?:#|//|<!--|"\$comment"[ \t]*:[ \t]*")[ \t]*'

@@ -4,9 +4,9 @@ import io
 import stat
 import zipfile
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from skill_lsp.files.bundle import ZIP_COMMENT
+from skill_lsp.text.records import NamedTuple
 
 _EARLIEST_TIME = (1980, 1, 1, 0, 0, 0)
 _UNIX = 3

@@ -4,7 +4,6 @@ import os
 import re
 import stat
 from collections.abc import Collection, Iterable
-from typing import NamedTuple
 
 from skill_lsp.files.bundle import ZIP_COMMENT, Bundle, BundledFile, LeftOut, bundle_of, ignored_by_git
 from skill_lsp.files.disk import Disk, Unreadable
@@ -18,6 +17,7 @@ from skill_lsp.resolver.project import PathLike, Project
 from skill_lsp.targets.discovery.roots import SKILL_FILE
 from skill_lsp.targets.registry import UPLOAD, targets_named
 from skill_lsp.text.limits import MAX_PACKED_BYTES, MAX_RESOURCES
+from skill_lsp.text.records import NamedTuple
 
 
 class PackError(Exception):

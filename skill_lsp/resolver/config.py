@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk
@@ -17,6 +17,7 @@ from skill_lsp.targets.target import Target
 from skill_lsp.text.edits import Span
 from skill_lsp.text.faults import FILE_START, FaultKind
 from skill_lsp.text.lines import LineIndex
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import code, did_you_mean, series
 
@@ -155,18 +156,17 @@ def _parse(document: Document) -> dict[str, Any]:
 
 
 def _validate(document: Document, table: Any) -> None:
-    from jsonschema import Draft202012Validator
-    from referencing import Registry
+    from skill_lsp.targets.validation import first_error
 
-    for error in Draft202012Validator(read_schema("config.json"), registry=Registry()).iter_errors(table):
+    if error := first_error(read_schema("config.json"), table):
         word, message = _describe_error(error)
         raise ConfigError(document, message, _find(document.text, word))
     for section in [table, *table.get("overrides", ())]:
         for word in section.get("targets", ()):
             try:
                 targets_named([word])
-            except ValueError as error:
-                raise ConfigError(document, str(error), _find(document.text, word)) from None
+            except ValueError as unknown:
+                raise ConfigError(document, str(unknown), _find(document.text, word)) from None
 
 
 def _describe_error(error: Any) -> tuple[str, str]:

@@ -3,12 +3,12 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from copy import copy
-from typing import NamedTuple
 
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ListingLine
 from skill_lsp.targets.discovery.roots import Scope
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.units import estimated_tokens, measure
 
 # In fewer characters, a description cannot say when to use a skill.

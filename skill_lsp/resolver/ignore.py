@@ -1,12 +1,12 @@
 """What git ignores, for a walk that may cross several repositories."""
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
 
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.git import EXCLUDES, ignored_paths, is_repository
 from skill_lsp.files.paths import common_folder, is_within, lineage
 from skill_lsp.targets.discovery.roots import SKILL_FILE
+from skill_lsp.text.records import NamedTuple
 
 NEVER_ENTERED = (".git", "node_modules")
 _IGNORE_FILE = ".gitignore"

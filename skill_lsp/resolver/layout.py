@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Collection, Hashable, Mapping, Sequence
-from typing import NamedTuple
 
 from skill_lsp.files.access import Access, Signs
 from skill_lsp.files.disk import Disk
@@ -18,6 +17,7 @@ from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.installer import Installer
 from skill_lsp.targets.registry import TARGETS, models_by_agent
 from skill_lsp.targets.target import Target
+from skill_lsp.text.records import NamedTuple
 
 BASELINE_FILE = "skill-lsp-baseline.json"
 AGENT_FOLDERS = frozenset(

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable
-from typing import NamedTuple
 
 from skill_lsp.document.frontmatter.fences import OWN_LINES, opening_text
 from skill_lsp.document.source import Document
@@ -18,6 +17,7 @@ from skill_lsp.targets.catalog.precedence import folded
 from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.escapes import decoded
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.spelling import initial, near_miss
 
 _PLAIN_NAME = re.compile(r"""(?m)^name: +(["']?)(\w[\w.:/ -]*)\1 *\r?$(?!\n[ \t])""")

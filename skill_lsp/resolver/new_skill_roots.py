@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from skill_lsp.resolver.layout import Layout
 from skill_lsp.targets.discovery.repository import LIBRARY
@@ -10,6 +9,7 @@ from skill_lsp.targets.discovery.roots import Root, Walk
 from skill_lsp.targets.installer import Installer
 from skill_lsp.targets.registry import STANDARD, TARGETS
 from skill_lsp.targets.target import Target
+from skill_lsp.text.records import NamedTuple
 
 
 class NewSkillRoot(NamedTuple):

@@ -1,7 +1,6 @@
 """One skill tried out: the turn that calls it, and its line in the model's listing."""
 
 from copy import copy
-from typing import NamedTuple
 
 from skill_lsp.document.argument_hint import read_hint
 from skill_lsp.document.tokens import ARGUMENT_KINDS
@@ -14,6 +13,7 @@ from skill_lsp.targets.calling.turn import Segment, Turn
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.masking import masked
+from skill_lsp.text.records import NamedTuple
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk
@@ -12,6 +12,7 @@ from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.registry import TARGETS
 from skill_lsp.targets.target import Target
+from skill_lsp.text.records import NamedTuple
 
 if TYPE_CHECKING:
     from skill_lsp.targets.plugins.manifest import Manifest

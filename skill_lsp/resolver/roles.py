@@ -1,7 +1,7 @@
 """Why a target checks a file, and what a published skill shows of the agents that it was written for."""
 
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from skill_lsp.document.search import present
 from skill_lsp.document.source import Document
@@ -9,6 +9,7 @@ from skill_lsp.document.yaml.header import Header
 from skill_lsp.files.disk import Disk
 from skill_lsp.targets.registry import LIBRARY_JUDGES, STANDARD, guessed_targets
 from skill_lsp.targets.target import Target
+from skill_lsp.text.records import NamedTuple
 
 # chosen: by the user or by the file's place. guessed: chosen because the skill uses its unmistakable fields.
 # judging: not chosen, but it receives published skills. intended: the same, and the skill is written for it.

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from skill_lsp.document.source import Document
 from skill_lsp.document.yaml.quoting import as_scalar
@@ -17,6 +16,7 @@ from skill_lsp.targets.discovery.roots import SKILL_FILE, Candidate, Root
 from skill_lsp.targets.registry import STANDARD
 from skill_lsp.targets.target import Target
 from skill_lsp.text.filler import FILLER_DESCRIPTION, FILLER_STEPS
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.wording import code
 
 

@@ -3,7 +3,6 @@
 import os
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.paths import home_folder, is_within, lineage, name_of, parent
@@ -19,6 +18,7 @@ from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, SKILL_FILE, Cand
 from skill_lsp.targets.installer import Installer
 from skill_lsp.targets.registry import LIBRARY_JUDGES, STANDARD, TARGETS
 from skill_lsp.targets.target import Target
+from skill_lsp.text.records import NamedTuple
 
 _LOOSE = "in no agent's folder"
 _JUDGING = Guess("judging", "anyone may install a published skill")

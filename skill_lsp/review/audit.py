@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from skill_lsp.files.caching_disk import CachingDisk
 from skill_lsp.files.paths import all_on_disk, is_within, lineage, name_of, on_disk, parent, resolved
@@ -15,6 +14,7 @@ from skill_lsp.review.contents import Component, TreeContents, Unread
 from skill_lsp.review.file_types import is_markdown
 from skill_lsp.review.inspection import Inventory, inspect
 from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE
+from skill_lsp.text.records import NamedTuple
 
 
 class Audit(NamedTuple):

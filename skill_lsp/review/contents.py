@@ -5,7 +5,7 @@ Nothing in the folder has a say in what is left out: not an ignore file, a confi
 
 import re
 from collections.abc import Collection
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from skill_lsp.document.json.reader import json_in
 from skill_lsp.files.git import is_repository
@@ -16,6 +16,7 @@ from skill_lsp.targets.calling.declared_hooks import SETTINGS_WITH_PATHS, USUAL_
 from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, SKILL_FILE, Candidate, Root, Walk
 from skill_lsp.targets.environment import strings
 from skill_lsp.targets.registry import STANDARD
+from skill_lsp.text.records import NamedTuple
 
 # folder: what is in neither a skill nor a plugin.
 ComponentKind = Literal["skill", "plugin", "folder"]

@@ -1,7 +1,6 @@
 """Reads all of one skill or plugin, for what it can do and for risky content."""
 
 from itertools import islice
-from typing import NamedTuple
 
 from skill_lsp.document.json.reader import json_in
 from skill_lsp.document.source import Document
@@ -24,6 +23,7 @@ from skill_lsp.review.naming import written_name
 from skill_lsp.targets.registry import STANDARD
 from skill_lsp.text.faults import FILE_START, Fault, FaultKind
 from skill_lsp.text.limits import MAX_FINDINGS_PER_FILE
+from skill_lsp.text.records import NamedTuple
 
 _ONLY_RISKS = {rule.id: "off" for rule in RULES.values() if not rule.is_about_risk}
 

@@ -1,11 +1,12 @@
 """What the editor has declared that it can take, and the options that it has set."""
 
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from lsprotocol import types
 
 from skill_lsp.targets.environment import setting
+from skill_lsp.text.records import NamedTuple
 
 _REFRESH_REQUESTS = {
     "code_lens": types.WORKSPACE_CODE_LENS_REFRESH,

@@ -1,7 +1,6 @@
 """Sends diagnostics. They are worked out at the moment of sending, so none is ever stale."""
 
 from itertools import islice
-from typing import NamedTuple
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
@@ -14,6 +13,7 @@ from skill_lsp.server.documents import Documents
 from skill_lsp.server.index import Index
 from skill_lsp.server.loop import Loop
 from skill_lsp.server.positions import Positions
+from skill_lsp.text.records import NamedTuple
 
 _SEVERITIES: dict[Severity, types.DiagnosticSeverity] = {
     "error": types.DiagnosticSeverity.Error,

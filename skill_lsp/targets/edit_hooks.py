@@ -7,7 +7,9 @@ the time that loading the targets takes.
 import json
 import re
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
+
+from skill_lsp.text.records import NamedTuple
 
 _PATCH_HEADER = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)"
 

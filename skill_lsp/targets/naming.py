@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from skill_lsp.document.json.reader import json_in
 from skill_lsp.document.source import Document
@@ -13,6 +13,7 @@ from skill_lsp.targets.discovery.roots import Plugin
 from skill_lsp.targets.environment import Environment
 from skill_lsp.text.edits import Span
 from skill_lsp.text.lists import split_items
+from skill_lsp.text.records import NamedTuple
 
 # rule: in a tool rule. preload: among a subagent's skills. setting: in a setting, or in a skill's field.
 NameRole = Literal["rule", "preload", "setting"]

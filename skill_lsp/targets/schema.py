@@ -5,9 +5,10 @@ import os
 import re
 from collections.abc import Mapping
 from functools import cache, cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from skill_lsp.text.lists import Splitting
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.units import Unit
 
 Violation = Literal["rejects", "ignored", "cuts", "discouraged", "tolerated"]
@@ -21,12 +22,12 @@ _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 _FOLDER = os.path.join(
     _PACKAGE if os.path.isdir(f"{_PACKAGE}/schema") else os.path.dirname(_PACKAGE), "schema"
 )
-# The decoder applies these, since an agent's typing and units affect them and jsonschema loads slowly.
+# The decoder applies these, since an agent's typing and units affect them.
 _DECODED = {
     *("type", "properties", "additionalProperties", "items", "required"),
     *("minLength", "maxLength", "enum", "pattern", "not"),
 }
-_ANNOTATIONS = {"$schema", "$id", "$defs", "$comment", "title", "description", "examples", "default"}
+ANNOTATIONS = {"$schema", "$id", "$defs", "$comment", "title", "description", "examples", "default"}
 _INHERITED = ("x-violation", "x-unit", "x-inert")
 
 
@@ -137,11 +138,11 @@ class Field:
         self.limits_text = self.limit is not None or any(
             (self.needs_text, self.bans, self.words, self.pattern)
         )
-        # The keywords that are left for jsonschema.
+        # The keywords that are left for `validation.py`.
         self.constraints = {
             keyword: value
             for keyword, value in schema.items()
-            if keyword not in _DECODED and keyword not in _ANNOTATIONS and not keyword.startswith("x-")
+            if keyword not in _DECODED and keyword not in ANNOTATIONS and not keyword.startswith("x-")
         }
         self.is_refused = schema.get("not") == {}
         self.violation: Violation = schema.get("x-violation", "ignored")

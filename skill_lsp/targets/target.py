@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
@@ -31,6 +31,7 @@ from skill_lsp.targets.schema import Field, QuirksByField, Violation, read_schem
 from skill_lsp.targets.wording import Consequence
 from skill_lsp.text.cues import CuedPattern
 from skill_lsp.text.faults import Fault, Problem
+from skill_lsp.text.records import NamedTuple
 
 if TYPE_CHECKING:
     from skill_lsp.targets.plugins.format import PluginFormat

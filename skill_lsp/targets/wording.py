@@ -1,6 +1,6 @@
 """How a finding says what a target will do."""
 
-from typing import NamedTuple
+from skill_lsp.text.records import NamedTuple
 
 
 class Consequence(NamedTuple):

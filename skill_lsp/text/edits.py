@@ -2,8 +2,8 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable
-from typing import NamedTuple
 
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.wording import code
 
 

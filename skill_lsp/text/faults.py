@@ -1,9 +1,10 @@
 """What is wrong in a file, and what that costs one agent."""
 
 from enum import Enum, auto
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from skill_lsp.text.edits import Fix, Span
+from skill_lsp.text.records import NamedTuple
 
 # rejects: the skill is not loaded. loses: it loads without its frontmatter, its command or a glob.
 # alters: it loads, but not as written. harmless: nothing goes wrong today.

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from stringzilla import Str
 
 from skill_lsp.text.cues import haystack_of
 from skill_lsp.text.edits import Span
 from skill_lsp.text.escapes import ASCII_ESCAPE, decoded
+from skill_lsp.text.records import NamedTuple
 
 _MIN_DISTINCT_CHARACTERS = 8
 _DUMMY = r"example|xxxxxx|placeholder|redacted|changeme|replace"

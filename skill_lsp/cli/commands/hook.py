@@ -6,6 +6,7 @@ import os
 import sys
 from contextlib import chdir
 
+from skill_lsp.cli.startup import import_yaml
 from skill_lsp.cli.terminal import as_json, print_error
 from skill_lsp.files.paths import all_on_disk, joined, lineage, parent
 from skill_lsp.targets.discovery.roots import SKILL_FILE
@@ -47,6 +48,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _check(written: list[str]) -> str | None:
+    import_yaml()
     from skill_lsp.cli.written_skills import skills_changed_by, workspace_for
 
     workspace = workspace_for(written)

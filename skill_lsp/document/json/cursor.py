@@ -1,9 +1,9 @@
 """Where a cursor is in JSON that may be half typed."""
 
 import re
-from typing import NamedTuple
 
 from skill_lsp.text.edits import Span
+from skill_lsp.text.records import NamedTuple
 
 # A string that is not closed ends with its line.
 _TOKEN = re.compile(r'"(?:[^"\\\r\n]|\\.)*+"?|[{}\[\]:,]|//.*|[^\s{}\[\]:,"\ufeff]+')

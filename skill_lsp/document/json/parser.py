@@ -2,13 +2,13 @@
 
 import json
 import re
-from typing import NamedTuple
 
 from skill_lsp.document.json.mistakes import Mistake
 from skill_lsp.document.yaml.tree import Node
 from skill_lsp.text.edits import Edit, Span, apply_edits
 from skill_lsp.text.limits import MAX_JSON_DEPTH, MAX_JSON_MISTAKES
 from skill_lsp.text.lines import BOM, rest_of_line
+from skill_lsp.text.records import NamedTuple
 
 # No alternative backtracks, and parsing stops at a string or comment that is not closed, so time is linear.
 _TOKEN = re.compile(

@@ -2,7 +2,7 @@
 
 import json
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from skill_lsp.document.json.mistakes import Mistake
 from skill_lsp.document.source import Document
@@ -11,6 +11,7 @@ from skill_lsp.document.yaml.scalars import CORE, plain_value
 from skill_lsp.text.edits import Excerpt
 from skill_lsp.text.faults import FILE_START, Fault
 from skill_lsp.text.limits import MAX_JSON_DEPTH, MAX_JSON_LENGTH
+from skill_lsp.text.records import NamedTuple
 
 if TYPE_CHECKING:
     from skill_lsp.document.json.parser import Parsed

@@ -1,7 +1,5 @@
 """Finds every YAML error in a header, by fixing one error after another."""
 
-from typing import NamedTuple
-
 from skill_lsp.document.yaml import tree as yaml_tree
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.document.yaml.reader import OLD_LINE_BREAKS, YamlReader
@@ -9,6 +7,7 @@ from skill_lsp.document.yaml.tree import ParseError
 from skill_lsp.text import limits
 from skill_lsp.text.edits import Edit, Excerpt, Fix
 from skill_lsp.text.faults import Fault, FaultKind
+from skill_lsp.text.records import NamedTuple
 
 _MAX_ROUNDS = 24
 # Each round parses the whole text again, so a text longer than this gets only two.

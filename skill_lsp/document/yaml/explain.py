@@ -1,7 +1,6 @@
 """Works out from libyaml's error what the author got wrong, and how to fix it."""
 
 import re
-from typing import NamedTuple
 
 from skill_lsp.document.yaml import tree as yaml_tree
 from skill_lsp.document.yaml.quoting import quoted
@@ -11,6 +10,7 @@ from skill_lsp.text.faults import Fault, FaultKind
 from skill_lsp.text.limits import MAX_YAML_LENGTH
 from skill_lsp.text.lines import line_around
 from skill_lsp.text.lists import split_items
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.wording import code
 
 _LINES_TO_LOOK_BACK = 200

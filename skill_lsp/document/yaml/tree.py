@@ -1,13 +1,14 @@
 """The one YAML parser: libyaml's events, built into an untyped tree that keeps its offsets."""
 
 from collections.abc import Iterator
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import yaml
 from yaml._yaml import CParser
 
 from skill_lsp.text.edits import Span
 from skill_lsp.text.limits import MAX_YAML_CHARACTERS, MAX_YAML_DEPTH, MAX_YAML_LENGTH, MAX_YAML_VALUES
+from skill_lsp.text.records import NamedTuple
 
 Kind = Literal["scalar", "list", "map"]
 

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from skill_lsp.files.paths import joined
 from skill_lsp.ide.markup import Markup
 from skill_lsp.ide.view import SkillView
 from skill_lsp.text.edits import Span
+from skill_lsp.text.records import NamedTuple
 
 OfferKind = Literal["key", "value", "choice", "snippet", "placeholder", "skill", "file", "folder", "heading"]
 

@@ -5,13 +5,13 @@ the key's. So the cursor's column only chooses among the places that the schema 
 """
 
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
 
 from skill_lsp.document.outline import HeaderCursor, Path, Slot, outline
 from skill_lsp.ide.completion.readers import fields_of
 from skill_lsp.ide.view import SkillView
 from skill_lsp.targets.schema import Field
 from skill_lsp.text.lines import line_around
+from skill_lsp.text.records import NamedTuple
 
 INDENT = "  "
 

@@ -1,7 +1,5 @@
 """Hovers that show the body as the model will get it."""
 
-from typing import NamedTuple
-
 from skill_lsp.document.tokens import Token
 from skill_lsp.ide.hover.expanded_line import marked_line, span_in_prompt
 from skill_lsp.ide.hover.grouping import grouped
@@ -12,6 +10,7 @@ from skill_lsp.resolver.results import TargetResult
 from skill_lsp.targets.calling.expansion import position_of
 from skill_lsp.text.edits import Span
 from skill_lsp.text.masking import masked
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.wording import code, series
 
 _MAX_PROMPT = 3000

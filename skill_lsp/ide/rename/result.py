@@ -1,10 +1,10 @@
 """What a rename changes."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from skill_lsp.document.source import Document
 from skill_lsp.text.edits import Edit
+from skill_lsp.text.records import NamedTuple
 
 
 class Move(NamedTuple):

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from skill_lsp.document.argument_hint import read_hint
 from skill_lsp.document.shell_variables import variable_definitions
@@ -15,6 +14,7 @@ from skill_lsp.lint.analyses.intent import (
 from skill_lsp.lint.analyses.references import references_to
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.edits import Span
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.spelling import cached_near_miss
 
 ALL_ARGUMENTS = "ARGUMENTS"

@@ -4,7 +4,6 @@ import re
 from difflib import SequenceMatcher
 from functools import cache
 from itertools import islice
-from typing import NamedTuple
 
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import any_of
@@ -13,6 +12,7 @@ from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.registry import TARGETS
 from skill_lsp.text.edits import Span
 from skill_lsp.text.faults import FILE_START
+from skill_lsp.text.records import NamedTuple
 
 # The comparison takes quadratic time at worst.
 _MAX_LINES = 3_000

@@ -1,7 +1,6 @@
 """Looks for the files that a skill names, giving the same answer on disks that ignore case."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk
@@ -9,6 +8,7 @@ from skill_lsp.files.paths import is_within, joined, name_of, parent, shown
 from skill_lsp.targets.discovery.package import Package
 from skill_lsp.text.edits import Fix, Span
 from skill_lsp.text.faults import Fault
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import code, did_you_mean
 

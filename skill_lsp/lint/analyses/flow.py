@@ -7,12 +7,12 @@ in a Markdown file, and it does not follow a value into another function or file
 import re
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from skill_lsp.document.source import Document
 from skill_lsp.lint.analyses.command_lines import spans_in_lines
 from skill_lsp.text.cues import CuedPattern
 from skill_lsp.text.edits import Span
+from skill_lsp.text.records import NamedTuple
 
 # How far a value is followed, and how far back the statement that gets it may start.
 _REACH, _LEAD = 2_000, 500

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import islice
-from typing import NamedTuple
 
 from skill_lsp.document.markdown.links import DESTINATION, LocalPath, local_path, real_destinations, unescaped
 from skill_lsp.document.search import matches, text_before
@@ -17,6 +16,7 @@ from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.text.cues import CuedPattern, one_of
 from skill_lsp.text.edits import Span
+from skill_lsp.text.records import NamedTuple
 
 APPARENT_LINK = one_of("](", "]:") + rf"(?!https?:)(?={DESTINATION})"
 # A glob, a blank to fill in or an obvious example does not name a real file.

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 from skill_lsp.document.argument_hint import read_hint
 from skill_lsp.document.search import text_after, text_before
@@ -12,6 +11,7 @@ from skill_lsp.document.tokens import NUMBERED_START, Token
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, SAMPLE_LANGUAGES, SHELL_LANGUAGES, code_at
 from skill_lsp.targets.calling.expansion import position_of
 from skill_lsp.targets.skill import Skill
+from skill_lsp.text.records import NamedTuple
 
 _SCRIPT_LOOKBACK = 1_500
 _PERIOD = r"(?:mo|month|yr|year|week|day|hr|hour|min|user|seat|unit|person|[kmgt](?:b|wh?))\b"

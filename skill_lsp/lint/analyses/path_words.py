@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from itertools import islice
-from typing import NamedTuple
 
 from skill_lsp.document.search import occurrences
 from skill_lsp.document.source import Document
@@ -11,6 +10,7 @@ from skill_lsp.files.paths import name_of
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES
 from skill_lsp.lint.rule import Subject
 from skill_lsp.text.edits import Edit, Fix, Span
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.wording import code
 
 _MAX_LENGTH = 200

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from skill_lsp.document.search import matches
 from skill_lsp.document.source import Document
@@ -10,6 +10,7 @@ from skill_lsp.lint.analyses.intent import MAX_CANDIDATES
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.cues import CuedPattern, one_of
 from skill_lsp.text.edits import Span
+from skill_lsp.text.records import NamedTuple
 
 Form = Literal["bare", "braced", "template"]
 

@@ -6,7 +6,6 @@ Commands here are mixed with prose and have blanks such as `<file>`, so this goe
 import re
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from skill_lsp.document.search import text_after, text_before
 from skill_lsp.document.source import Document
@@ -23,6 +22,7 @@ from skill_lsp.lint.analyses.path_words import (
 from skill_lsp.lint.resource_kinds import SCRIPT_SUFFIXES, SHELL_SUFFIXES
 from skill_lsp.lint.rule import Resource
 from skill_lsp.targets.discovery.package import Package
+from skill_lsp.text.records import NamedTuple
 
 SHELLS = ("sh", "bash", "zsh", "dash", "source", ".")
 _NEVER_SHELL = set(SCRIPT_SUFFIXES) - set(SHELL_SUFFIXES)

@@ -2,11 +2,11 @@
 
 import fnmatch
 import re
-from typing import NamedTuple
 
 from skill_lsp.document.shell_flow import Step
 from skill_lsp.files.paths import joined, name_of, parent
 from skill_lsp.targets.skill import Skill
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.wording import code
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import NamedTuple
 
 from skill_lsp.document.source import Document
 from skill_lsp.lint.examine import Report, examine
@@ -11,6 +10,7 @@ from skill_lsp.resolver.workspace import Assignment, SkillFile, Workspace
 from skill_lsp.targets.catalog.entry import Summary
 from skill_lsp.targets.discovery.package import Package
 from skill_lsp.text.edits import Edit, Excerpt, Span
+from skill_lsp.text.records import NamedTuple
 
 
 class Location(NamedTuple):

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from skill_lsp.document.source import Document
 from skill_lsp.lint.checker import Checker
@@ -14,6 +13,7 @@ from skill_lsp.lint.fixes.guard import keeps_meaning, leaves_new_fault
 from skill_lsp.lint.suppression import is_silenced
 from skill_lsp.resolver.workspace import SkillFile
 from skill_lsp.text.edits import Fix, Span
+from skill_lsp.text.records import NamedTuple
 
 # Each trial examines the whole file again. A usual file needs one or two.
 _MAX_TRIALS = 100

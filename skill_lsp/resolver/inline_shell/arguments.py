@@ -7,11 +7,11 @@ since text also travels through pipes, files and variables.
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from skill_lsp.document.shell import Part, Redirect, Script, Word, read_script
 from skill_lsp.targets.calling.turn import Segment
 from skill_lsp.text.edits import Edit, Span, apply_edits
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.wording import code
 
 _PLAIN_WORD = r"[\w.,:/=+-]*"

@@ -5,10 +5,10 @@ import os
 import shutil
 import subprocess
 import sys
-from typing import NamedTuple
 
 from skill_lsp.resolver.inline_shell.arguments import RefusedArgument, bind_arguments
 from skill_lsp.targets.calling.turn import Segment
+from skill_lsp.text.records import NamedTuple
 
 _POSIX_SHELLS = ("sh", "bash")
 _PROGRAMS = {"powershell": ("pwsh", "powershell")}

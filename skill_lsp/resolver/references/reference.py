@@ -1,9 +1,10 @@
 """One place in a file that refers to a skill."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from skill_lsp.targets.naming import NameRole
 from skill_lsp.text.edits import Span
+from skill_lsp.text.records import NamedTuple
 
 # call: a command, with its sigil. mention: a name in running text. path: a part of a path.
 # The rest are read by the agent itself.

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import islice, product
-from typing import NamedTuple
 
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import any_of
@@ -30,6 +29,7 @@ from skill_lsp.targets.naming import NamingFile, SkillName
 from skill_lsp.targets.registry import TARGETS, audience_of
 from skill_lsp.targets.target import Target
 from skill_lsp.text.edits import Span
+from skill_lsp.text.records import NamedTuple
 
 MAX_PROJECT_FILES = 20_000
 # Longer than any plugin's prefix, or the arguments in a tool rule.

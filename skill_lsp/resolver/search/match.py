@@ -1,8 +1,7 @@
 """One result of a search."""
 
-from typing import NamedTuple
-
 from skill_lsp.targets.catalog.entry import Entry
+from skill_lsp.text.records import NamedTuple
 
 
 class Match(NamedTuple):

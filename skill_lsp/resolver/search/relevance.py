@@ -4,11 +4,11 @@ import math
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
 
 from skill_lsp.resolver.search.match import Match
 from skill_lsp.resolver.search.words import Counts, Query
 from skill_lsp.targets.catalog.entry import Entry
+from skill_lsp.text.records import NamedTuple
 
 
 class _Weights(NamedTuple):

@@ -3,9 +3,10 @@
 import re
 import string
 from itertools import pairwise
-from typing import NamedTuple
 
 from Stemmer import Stemmer
+
+from skill_lsp.text.records import NamedTuple
 
 # Scripts that put no spaces between words. Each character counts as one, so pairs find the real words.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u9fff"

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from copy import copy
-from typing import NamedTuple
 
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.search.match import Match
@@ -13,6 +12,7 @@ from skill_lsp.resolver.search.words import words_of
 from skill_lsp.targets.calling.turn import Turn, slash_command
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.catalog.listing import ModelListing
+from skill_lsp.text.records import NamedTuple
 
 _CANDIDATES, _COMPETITORS = 5, 3
 # Descriptions share these whatever they are about.

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.locate import NoSuchSkill, entries_named, file_at
@@ -21,6 +20,7 @@ from skill_lsp.targets.catalog.entry import active
 from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.registry import TARGETS, targets_named
 from skill_lsp.targets.target import Target
+from skill_lsp.text.records import NamedTuple
 
 
 class AgentVerdict(NamedTuple):

@@ -1,7 +1,7 @@
 """What stands between a skill in a catalog and a model that might choose it."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.targets.agent import Agent
@@ -10,6 +10,7 @@ from skill_lsp.targets.catalog.listing import ListingLine, ModelListing, Withhel
 from skill_lsp.targets.catalog.precedence import RENAME
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.faults import FaultKind
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.units import UNIT_NAMES
 from skill_lsp.text.wording import code, counted, series
 

@@ -1,8 +1,9 @@
 """One thing that a skill can do."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from skill_lsp.document.source import Document
+from skill_lsp.text.records import NamedTuple
 
 CapabilityKind = Literal["shell", "hook", "tool", "credential", "host", "script"]
 # In the order in which they are shown.

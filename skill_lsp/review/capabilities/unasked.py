@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import NamedTuple
 
 from skill_lsp.document.json.reader import json_in
 from skill_lsp.document.source import Document
@@ -17,6 +16,7 @@ from skill_lsp.targets.registry import TARGETS, field_readers
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.text.edits import Span
+from skill_lsp.text.records import NamedTuple
 
 
 class Action(NamedTuple):

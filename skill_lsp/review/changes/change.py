@@ -1,9 +1,10 @@
 """One difference, for the targets that it is the same for."""
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from skill_lsp.review.capabilities.capability import CapabilityKind
+from skill_lsp.text.records import NamedTuple
 
 ChangeKind = (
     Literal["added", "removed", "moved", "renamed", "status", "command", "invocation", "listing", "budget"]

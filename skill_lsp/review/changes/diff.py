@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from typing import NamedTuple
 
 from skill_lsp.files.caching_disk import CachingDisk
 from skill_lsp.files.git import ignored_paths, is_repository
@@ -21,6 +20,7 @@ from skill_lsp.review.changes.side import Loaded, Side
 from skill_lsp.review.inspection import inspect
 from skill_lsp.targets.registry import STANDARD, targets_named
 from skill_lsp.targets.target import Target
+from skill_lsp.text.records import NamedTuple
 
 
 class Diff(NamedTuple):

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from functools import cached_property
-from typing import NamedTuple
 
 from skill_lsp.files.disk import Disk
 from skill_lsp.resolver.catalog import Catalog
@@ -18,6 +17,7 @@ from skill_lsp.targets.catalog.entry import Entry, Summary
 from skill_lsp.targets.catalog.listing import ListingLine
 from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.target import Target
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.units import estimated_tokens
 
 

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Hashable, Iterator
-from typing import NamedTuple
 
 from skill_lsp.document.frontmatter.fences import Fences, Split, explain_no_header
 from skill_lsp.document.source import Document
@@ -37,6 +36,7 @@ from skill_lsp.targets.schema import Quirks
 from skill_lsp.targets.target import register
 from skill_lsp.text.edits import Span
 from skill_lsp.text.faults import FILE_START, Effect, Fault, FaultKind, Problem
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.units import cut, measure
 from skill_lsp.text.wording import code, counted, series
 

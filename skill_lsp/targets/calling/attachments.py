@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from skill_lsp.files.paths import is_within, lineage, parent
 from skill_lsp.targets.calling.turn import ActiveSkill, Turn
 from skill_lsp.targets.environment import Environment
 from skill_lsp.text.edits import Span
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.wording import code
 
 

@@ -5,11 +5,11 @@ one release drops may run in the next, so whoever reviews a skill is shown them 
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.document.yaml.tree import Node
 from skill_lsp.text.edits import Span
+from skill_lsp.text.records import NamedTuple
 
 # Where agents look for them, besides a plugin's manifests and the files that those name.
 USUAL_FILES = (

@@ -1,7 +1,7 @@
 """How a skill or a subagent hands work to another by name: forks, preloaded skills and calls."""
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, Protocol
 
 from skill_lsp.document.source import Document
 from skill_lsp.targets.catalog.entry import Entry
@@ -10,6 +10,7 @@ from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.parsed_skill import Item, ParsedSkill
 from skill_lsp.text.edits import Span
 from skill_lsp.text.faults import FILE_START
+from skill_lsp.text.records import NamedTuple
 
 # What a skill's name is used for. call: by the model. allow, deny: in a tool rule.
 Use = Literal["preload", "call", "allow", "deny"]

@@ -1,10 +1,11 @@
 """What an agent does around an inline command: whether it may run, and what comes of its result."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from skill_lsp.document.tokens import Token
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.wording import code, series
 
 _LONGEST_RULE = 200

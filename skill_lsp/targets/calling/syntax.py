@@ -1,7 +1,9 @@
 """What a user types to call a skill, and what is special in the skill's body."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
+
+from skill_lsp.text.records import NamedTuple
 
 
 class CommandSyntax(NamedTuple):

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
 
 from skill_lsp.targets.loading.parsed_skill import Item, ParsedSkill
 from skill_lsp.text.edits import Fix, Span
 from skill_lsp.text.faults import Fault
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.wording import code
 
 

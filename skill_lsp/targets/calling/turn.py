@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Collection
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, Literal, Protocol
 
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import code, did_you_mean
 

@@ -1,11 +1,12 @@
 """One skill in a catalog: whether it is active, and under which command."""
 
 from collections.abc import Hashable, Mapping
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, TypeVar
 
 from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.text.edits import Span
 from skill_lsp.text.faults import Effect, Fault, FaultKind, Problem, Related
+from skill_lsp.text.records import NamedTuple
 
 Status = Literal["active", "shadowed", "rejected", "disabled"]
 Traits = TypeVar("Traits")

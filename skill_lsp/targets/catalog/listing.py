@@ -1,9 +1,9 @@
 """The list of skills that an agent sends to its model."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from skill_lsp.targets.catalog.entry import Entry
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.units import Unit, measure
 
 

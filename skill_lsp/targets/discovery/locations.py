@@ -1,10 +1,10 @@
 """The places in which a target looks for skills."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from skill_lsp.files.paths import is_within
 from skill_lsp.targets.discovery.roots import Walk
+from skill_lsp.text.records import NamedTuple
 
 
 class Locations(NamedTuple):

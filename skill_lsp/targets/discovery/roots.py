@@ -1,9 +1,10 @@
 """Where an agent looks for skills, and which of the files there it finds."""
 
 import re
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal
 
 from skill_lsp.files.paths import name_of
+from skill_lsp.text.records import NamedTuple
 
 if TYPE_CHECKING:
     # The `hook` command needs this module's names before it knows whether to load the YAML parser.

@@ -4,7 +4,7 @@ import json
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from skill_lsp.document.json.reader import STRICT, JsonDialect, json_in
 from skill_lsp.document.source import Document
@@ -15,6 +15,7 @@ from skill_lsp.targets.loading.parsing import Parsing
 from skill_lsp.targets.schema import Field, root_field
 from skill_lsp.text.edits import Fix, Span
 from skill_lsp.text.faults import FILE_START, Fault, FaultKind, Problem
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import code
 

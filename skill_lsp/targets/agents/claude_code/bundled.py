@@ -1,9 +1,9 @@
 """The skills that come with Claude Code, as far as they take room in the model's listing."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from skill_lsp.targets.agents.claude_code.settings import is_on
+from skill_lsp.text.records import NamedTuple
 
 
 class ClaudeBundled(NamedTuple):

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from skill_lsp.targets.agents.claude_code.bundled import bundled_skills
 from skill_lsp.targets.agents.claude_code.models import SMALLER_MODEL, ClaudeModel, model_in_use
@@ -20,6 +20,7 @@ from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.catalog.listing import ListingLine, ModelListing, Withheld
 from skill_lsp.targets.environment import Environment, setting
 from skill_lsp.text.javascript import locale_order
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.units import cut, measure
 
 _PREAMBLE = "The following skills are available for use with the Skill tool:\n\n"

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from skill_lsp.targets.agents.claude_code.settings import count_in, is_on
 from skill_lsp.targets.environment import strings
+from skill_lsp.text.records import NamedTuple
 
 _SMALL_CONTEXT, _LARGE_CONTEXT = 200_000, 1_000_000
 _ASKS_FOR_LARGE = "[1m]"

@@ -1,7 +1,6 @@
 """What Claude Code takes from a plugin, by its manifest and its marketplace's entry together."""
 
 import posixpath
-from urllib.parse import quote
 
 from skill_lsp.document.json.mistakes import Mistake
 from skill_lsp.files.paths import is_within, joined, name_of, parent, shown
@@ -162,6 +161,8 @@ def _add_commands(plugin: LoadedPlugin) -> None:
             for written, path in _paths(plugin, command["source"]):
                 _add_command_path(plugin, written, path, Declared(name, fields))
             if command["content"].text and setting is own:
+                from urllib.parse import quote
+
                 path = f"{setting.path}#{quote(name, safe='')}"
                 plugin.env.disk.embed(path, command["content"].text)
                 plugin.add_file(path, COMMANDS, Declared(name, fields, is_embedded=True))

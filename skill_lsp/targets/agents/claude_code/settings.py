@@ -3,7 +3,7 @@
 import re
 from codecs import BOM_UTF16_LE
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from skill_lsp.document.json.mistakes import Mistake
 from skill_lsp.document.json.reader import JsonReader, json_in
@@ -13,6 +13,7 @@ from skill_lsp.targets.config_files import BadConfig, json_object
 from skill_lsp.targets.environment import Environment, setting, strings
 from skill_lsp.text.faults import FILE_START, FaultKind
 from skill_lsp.text.javascript import to_string
+from skill_lsp.text.records import NamedTuple
 
 MANAGED_FOLDER = "/etc/claude-code"
 _DIALECT = frozenset({Mistake.BYTE_ORDER_MARK, Mistake.EMPTY})

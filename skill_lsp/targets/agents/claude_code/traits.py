@@ -1,6 +1,6 @@
 """What Claude Code needs to know of a skill in a catalog, beyond its fields."""
 
-from typing import NamedTuple
+from skill_lsp.text.records import NamedTuple
 
 
 class ClaudeCodeTraits(NamedTuple):

@@ -1,9 +1,10 @@
 """The skills that come with Codex."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from skill_lsp.targets.agents.codex.config import switched_off
 from skill_lsp.targets.environment import Environment, setting
+from skill_lsp.text.records import NamedTuple
 
 # The length of each description, all of which are ASCII.
 _DESCRIPTION_SIZES = {"imagegen": 570, "openai-docs": 624, "skill-creator": 106, "skill-installer": 225}

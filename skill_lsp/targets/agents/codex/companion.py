@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from skill_lsp.document.source import Document
 from skill_lsp.document.yaml.header import Header
@@ -15,6 +15,7 @@ from skill_lsp.targets.schema import root_field
 from skill_lsp.text.edits import Excerpt, Fix, Span
 from skill_lsp.text.faults import Fault, FaultKind, Problem
 from skill_lsp.text.lines import BOM
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import code
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 from skill_lsp.targets.agents.codex.aliases import alias_table, shortened
 from skill_lsp.targets.agents.codex.bundled import CodexBundled
@@ -11,6 +11,7 @@ from skill_lsp.targets.agents.codex.order import in_order
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.catalog.listing import ListingLine, ModelListing, Withheld
 from skill_lsp.targets.environment import setting
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.units import measure
 
 _BYTES_PER_TOKEN = 4

@@ -1,9 +1,10 @@
 """The model that Codex starts with, and the size of its context."""
 
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
 from skill_lsp.targets.environment import strings
+from skill_lsp.text.records import NamedTuple
 
 
 class CodexModel(NamedTuple):

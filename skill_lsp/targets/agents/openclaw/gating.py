@@ -1,7 +1,7 @@
 """What a skill needs of the machine, under `metadata.openclaw`. Unmet, it leaves the skill out silently."""
 
 import sys
-from typing import Any, NamedTuple
+from typing import Any
 
 from skill_lsp.document.json.reader import JsonReader
 from skill_lsp.files.programs import has_program
@@ -11,6 +11,7 @@ from skill_lsp.targets.environment import setting, strings
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.javascript import to_string, trim
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.wording import code, series
 
 _KEYS = ("openclaw", "clawdbot")

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 from skill_lsp.files.paths import is_within, shown
 from skill_lsp.targets.agents.openclaw.gating import OpenClawTraits
@@ -12,6 +11,7 @@ from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ListingLine, ModelListing, escaped_skill_element
 from skill_lsp.targets.environment import strings
 from skill_lsp.text.javascript import SPACE, SPACES, locale_order, trim
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.units import cut, measure
 
 _SHORTEST, _LONGEST = 4, 220

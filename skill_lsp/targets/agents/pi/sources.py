@@ -1,7 +1,7 @@
 """Where Pi looks for skills, with the patterns in its settings that switch some of them off."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from skill_lsp.document.json.mistakes import Mistake
 from skill_lsp.document.json.reader import json_in
@@ -10,6 +10,7 @@ from skill_lsp.files.paths import name_of, parent
 from skill_lsp.targets.config_files import json_object
 from skill_lsp.targets.discovery.roots import ANY_DEPTH, Root, Scope, Walk
 from skill_lsp.targets.environment import Environment, strings
+from skill_lsp.text.records import NamedTuple
 
 USER_FOLDER = ".pi/agent"
 SETTINGS_FILE = "settings.json"

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from skill_lsp.document.frontmatter.fences import Fences
 from skill_lsp.document.source import Document
@@ -36,6 +35,7 @@ from skill_lsp.targets.loading.parsing import Parsing
 from skill_lsp.targets.target import register
 from skill_lsp.text import javascript
 from skill_lsp.text.faults import FILE_START, FaultKind, Problem
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.wording import code, counted
 
 # Its YAML parser takes a second line of dashes for the start of the document.

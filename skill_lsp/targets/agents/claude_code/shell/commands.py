@@ -3,10 +3,10 @@
 import re
 import shlex
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from skill_lsp.document.shell import Part, Script, Word
 from skill_lsp.text.edits import Span
+from skill_lsp.text.records import NamedTuple
 
 # Text that only a call supplies, such as an argument. The real check sees that text, and we do not.
 FROM_CALL = "\ue000"

@@ -1,7 +1,6 @@
 """The reasons for which the permission check does not, or may not, pass a command."""
 
-from typing import NamedTuple
-
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.wording import code
 
 _CITATION_MARK = "\ue003"

@@ -4,12 +4,12 @@ import posixpath
 import re
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
-from typing import NamedTuple
 
 from skill_lsp.document.shell import Script
 from skill_lsp.targets.agents.claude_code.shell.commands import SimpleCommand, value_of
 from skill_lsp.targets.agents.claude_code.shell.read_only import SEARCHES, accepted_options
 from skill_lsp.targets.agents.claude_code.shell.rules import Folders
+from skill_lsp.text.records import NamedTuple
 
 WRITERS = ("cp", "mkdir", "mv", "rm", "rmdir", "tee", "touch")
 # For each program, the options whose value is known not to be a path.

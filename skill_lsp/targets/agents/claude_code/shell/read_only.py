@@ -5,7 +5,6 @@ import os
 import re
 from functools import cache
 from itertools import pairwise
-from typing import NamedTuple
 
 from skill_lsp.targets.agents.claude_code.shell.commands import (
     FROM_CALL,
@@ -13,6 +12,7 @@ from skill_lsp.targets.agents.claude_code.shell.commands import (
     READ_ONLY_WRAPPER,
     SimpleCommand,
 )
+from skill_lsp.text.records import NamedTuple
 
 SEARCHES = ("grep", "egrep", "fgrep", "rg")
 _WITH_ANY_OPTIONS = frozenset(

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from skill_lsp.files.paths import is_within
 from skill_lsp.targets.agents.claude_code.paths import paths_matcher
@@ -13,6 +12,7 @@ from skill_lsp.targets.agents.claude_code.specifiers import (
     single_spaced,
     split_rule,
 )
+from skill_lsp.text.records import NamedTuple
 
 
 class Folders(NamedTuple):
