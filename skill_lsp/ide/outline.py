@@ -2,8 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from skill_lsp.document.markdown.code import code_regions
 from skill_lsp.document.markdown.headings import find_headings
-from skill_lsp.document.markdown.parser import code_regions
 from skill_lsp.document.outline import outline
 from skill_lsp.document.source import Document
 from skill_lsp.text.edits import Span

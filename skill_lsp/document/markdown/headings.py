@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from skill_lsp.document.markdown.parser import ParsedMarkdown, start_of
+from skill_lsp.document.markdown.parser import parsed_body, start_of
 from skill_lsp.document.source import Document
 from skill_lsp.text.edits import Span
 
@@ -21,7 +21,7 @@ class Heading(NamedTuple):
 
 
 def find_headings(document: Document) -> list[Heading]:
-    parsed = document.derived(ParsedMarkdown)
+    parsed = document.derived(parsed_body)
     headings = []
     repeats: dict[str, int] = {}
     events = parsed.events()

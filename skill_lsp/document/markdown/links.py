@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from skill_lsp.document.markdown.parser import ParsedMarkdown, parser, start_of
+from skill_lsp.document.markdown.parser import parseable, parsed_body, parser, start_of
 from skill_lsp.document.source import Document
 from skill_lsp.text.edits import Edit, Span, apply_edits
 
@@ -44,7 +44,7 @@ def real_destinations(document: Document, spans: list[Span]) -> list[Span]:
     """
     marks = [Edit(Span(span.start, span.start), f"{_MARK}{index}-") for index, span in enumerate(spans)]
     body = apply_edits(document.text, marks)[document.body.start :]
-    found = set(re.findall(rf'="{_MARK}(\d+)-', parser().html(body.encode(errors="replace").decode())))
+    found = set(re.findall(rf'="{_MARK}(\d+)-', parser().html(parseable(body))))
     return [span for index, span in enumerate(spans) if str(index) in found]
 
 
@@ -74,7 +74,7 @@ def unescaped(written: str) -> str:
 
 
 def _uses(document: Document) -> Iterator[Link]:
-    parsed, text = document.derived(ParsedMarkdown), document.text
+    parsed, text = document.derived(parsed_body), document.text
     for event, where in parsed.events():
         image = start_of(event, "Image")
         if not (link := image or start_of(event, "Link")):
@@ -104,7 +104,7 @@ def _destination_at(text: str, start: int, end: int) -> Span:
 
 
 def _definitions(document: Document) -> Iterator[Link]:
-    parsed, text = document.derived(ParsedMarkdown), document.text
+    parsed, text = document.derived(parsed_body), document.text
     for label, definition in parsed.definitions().items():
         span = parsed.span(definition["span"])
         opening = re.compile(_DEFINITION).match(text, *span)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 from urllib.parse import unquote
 
+from skill_lsp.document.markdown.code import code_regions
 from skill_lsp.document.markdown.headings import find_headings
-from skill_lsp.document.markdown.parser import code_regions
 from skill_lsp.document.outline import outline
 from skill_lsp.document.source import Document
 from skill_lsp.files.paths import joined, parent

@@ -2,7 +2,7 @@
 
 import re
 
-from skill_lsp.document.markdown.parser import Code
+from skill_lsp.document.markdown.code import Code
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
 from skill_lsp.lint.analyses.intent import code_at, lead_in

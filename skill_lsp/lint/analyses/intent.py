@@ -3,7 +3,7 @@
 import re
 from itertools import islice
 
-from skill_lsp.document.markdown.parser import Code, code_regions
+from skill_lsp.document.markdown.code import Code, code_regions
 from skill_lsp.document.search import count_of, occurrences, text_after, text_before
 from skill_lsp.document.source import Document
 from skill_lsp.text.edits import Span

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from typing import Literal
 
-from skill_lsp.document.markdown.parser import code_regions
+from skill_lsp.document.markdown.code import code_regions
 from skill_lsp.document.shell_variables import variable_definitions
 from skill_lsp.document.source import Document
 from skill_lsp.resolver.references.directory import SIGILS

@@ -6,7 +6,7 @@ The instructions after it read as part of the code, up to the end of the next bl
 import re
 from collections.abc import Iterator
 
-from skill_lsp.document.markdown.parser import code_regions
+from skill_lsp.document.markdown.code import code_regions
 from skill_lsp.document.search import count_of, text_before
 from skill_lsp.document.source import Document
 from skill_lsp.lint.example import Example, sample
