@@ -15,12 +15,17 @@ from skill_lsp.text.wording import code
 Rewrite = Callable[[str], Iterable[Edit]]
 HeaderCheck = Callable[[Header], Iterable[Fault]]
 
+# Each parses the whole text again.
+_MAX_REWRITES = 16
+
 
 class Dialect(NamedTuple):
     # Characters that libyaml refuses or takes for line ends, and that this parser reads as text.
     ordinary: str | None = None
     # Turns what only this parser accepts into what libyaml accepts. Used when libyaml fails.
     adapt: Rewrite | None = None
+    # The same, for the one place where libyaml still fails after that.
+    adapt_at: Callable[[str, ParseError], list[Edit]] | None = None
     # Each finds what this parser refuses although libyaml accepts it.
     checks: tuple[HeaderCheck, ...] = ()
     merges: bool = False
@@ -30,7 +35,7 @@ class Dialect(NamedTuple):
         written, tree = excerpt, reader.parse(excerpt.text, self.ordinary)
         if isinstance(tree, ParseError) and self.adapt and tree.problem != yaml_tree.TOO_LONG:
             excerpt = excerpt.edited(self.adapt(excerpt.text))
-            tree = reader.parse(excerpt.text, self.ordinary)
+            excerpt, tree = self._past_errors(reader, excerpt)
         if isinstance(tree, ParseError):
             from skill_lsp.document.yaml.diagnose import faults_after_rewrite
 
@@ -40,6 +45,20 @@ class Dialect(NamedTuple):
         for check in self.checks:
             faults += check(header)
         return faults or header
+
+    def _past_errors(self, reader: YamlReader, excerpt: Excerpt) -> tuple[Excerpt, Node | ParseError]:
+        """The text with each rewrite of `adapt_at` that gets libyaml further, and its tree or error."""
+        tree = reader.parse(excerpt.text, self.ordinary)
+        for _ in range(_MAX_REWRITES):
+            if not isinstance(tree, ParseError) or not self.adapt_at:
+                break
+            edited = excerpt.edited(self.adapt_at(excerpt.text, tree))
+            after = reader.parse(edited.text, self.ordinary)
+            growth = len(edited.text) - len(excerpt.text)
+            if isinstance(after, ParseError) and after.offset <= tree.offset + growth:
+                break
+            excerpt, tree = edited, after
+        return excerpt, tree
 
 
 def break_cycle(text: str) -> list[Edit]:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml.dialects.dialect import Dialect, break_cycle, duplicate_key
-from skill_lsp.document.yaml.dialects.strict_layout import layout_faults, name_empty_keys
+from skill_lsp.document.yaml.dialects.strict_layout import layout_faults
 from skill_lsp.document.yaml.header import Header
-from skill_lsp.document.yaml.tree import Node
-from skill_lsp.text.edits import Edit, Span
+from skill_lsp.document.yaml.tree import Node, ParseError
+from skill_lsp.text.edits import Edit
 from skill_lsp.text.faults import Fault
 
 _ORDINARY = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"
@@ -30,11 +30,13 @@ def typed(node: Node) -> object:
 def _adapt(text: str) -> list[Edit]:
     from skill_lsp.document.yaml.dialects.js_yaml_rewrites import edits_for
 
-    edits = [*edits_for(text, 4), *name_empty_keys(text)]
-    # A quote that ends the text closes a value, even if it is escaped.
-    if re.search(r': +"(?:[^"\\]|\\.)*\\"\Z', text[text.rfind("\n") + 1 :]):
-        edits.append(Edit(Span(len(text), len(text)), '"'))
-    return edits or break_cycle(re.sub(_ORDINARY, "_", text))
+    return edits_for(text, 4) or break_cycle(re.sub(_ORDINARY, "_", text))
+
+
+def _adapt_at(text: str, error: ParseError) -> list[Edit]:
+    from skill_lsp.document.yaml.dialects.npm_yaml_rewrites import edits_at
+
+    return edits_at(re.sub(_ORDINARY, "_", text), error)
 
 
 def _check(header: Header) -> Iterator[Fault]:
@@ -45,4 +47,4 @@ def _check(header: Header) -> Iterator[Fault]:
             yield duplicate_key(header, key)
 
 
-NPM_YAML = Dialect(ordinary=_ORDINARY, adapt=_adapt, checks=(_check,))
+NPM_YAML = Dialect(ordinary=_ORDINARY, adapt=_adapt, adapt_at=_adapt_at, checks=(_check,))
