@@ -1,8 +1,11 @@
 """Asks git what it tracks and ignores, in such a way that no setting of the repository can run a program."""
 
 import os
+import stat
+import time
 from collections.abc import Collection
 from contextlib import suppress
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from skill_lsp.files.paths import is_within, joined, lineage, parent, resolved
@@ -14,6 +17,8 @@ EXCLUDES = ".git/info/exclude"
 _MAX_POINTER_BYTES = 4096
 # A repository's config can name a pipe, which git would wait on for ever.
 _TIMEOUT_SECONDS = 30
+_USUAL_SECONDS, _SECONDS_BETWEEN_SEARCHES, _FOLDERS_PER_SEARCH = 1.0, 0.1, 1_000
+_PATTERN_FILES = ("/.gitignore", "/.gitattributes", f"/{EXCLUDES}")
 # The commands in use run no hook or filter. That leaves the file system monitor, and lazy fetches.
 _SAFE_OPTIONS = ("--no-pager", "--literal-pathspecs", "-c", "core.fsmonitor=false")
 _SAFE_VARIABLES = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0"}
@@ -117,18 +122,45 @@ def _list_outside_repository(top: str, relative: str) -> bytes:
 
 def run_git(top: str, git_folder: str, *arguments: str) -> bytes:
     """Raises GitError."""
-    import subprocess
-
     with start_git(top, git_folder, *arguments) as process:
         try:
-            output = process.communicate(timeout=_TIMEOUT_SECONDS)[0]
-        except subprocess.TimeoutExpired:
-            output = b""
+            output = _output_of(process, top)
         finally:
             process.kill()
     if process.returncode:
         raise GitError(f"Git failed in `{top}`")
     return output
+
+
+def _output_of(process: "Popen[bytes]", top: str) -> bytes:
+    """Git waits for ever to open a `.gitignore` that is a named pipe, so a slow answer starts a search.
+
+    Opening such a pipe and closing it again lets git go on, as if the file were empty.
+    """
+    from subprocess import TimeoutExpired
+
+    deadline, wait = time.monotonic() + _TIMEOUT_SECONDS, _USUAL_SECONDS
+    folders = os.walk(top + "/")
+    pipes: list[str] = []
+    while time.monotonic() < deadline:
+        with suppress(TimeoutExpired):
+            return process.communicate(timeout=wait)[0]
+        wait = _SECONDS_BETWEEN_SEARCHES
+        for folder, _, names in islice(folders, _FOLDERS_PER_SEARCH):
+            paths = (os.path.join(folder, name) for name in names)
+            pipes += [path for path in paths if path.endswith(_PATTERN_FILES) and _is_pipe(path)]
+        for pipe in pipes:
+            # This fails unless git is waiting at that pipe.
+            with suppress(OSError):
+                os.close(os.open(pipe, os.O_WRONLY | getattr(os, "O_NONBLOCK", 0)))
+    return b""
+
+
+def _is_pipe(path: str) -> bool:
+    try:
+        return stat.S_ISFIFO(os.lstat(path).st_mode)
+    except OSError:
+        return False
 
 
 def start_git(top: str, git_folder: str, *arguments: str) -> "Popen[bytes]":

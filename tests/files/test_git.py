@@ -106,3 +106,15 @@ def test_the_config_excludes_as_git_would(repository, pattern):
     assert (
         seen(repository.write({".gitignore": "", "skill-lsp.toml": f"exclude = ['{pattern}']"})) == expected
     )
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+@pytest.mark.parametrize("is_repository", [True, False])
+def test_an_ignore_file_that_is_a_pipe_counts_as_empty(repository, is_repository):
+    repository.write({".gitignore": "build/\n"}).path(".git/info/exclude").unlink(missing_ok=True)
+    expected = kept()
+    for name in ("a/.gitignore", "a/b/s/.gitignore", ".git/info/exclude"):
+        os.mkfifo(repository.path(name))
+    if not is_repository:
+        shutil.rmtree(repository.path(".git"))
+    assert seen(repository) == expected != sorted(SKILLS)
