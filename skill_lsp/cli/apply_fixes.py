@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from skill_lsp.cli.options import from_here
 from skill_lsp.cli.terminal import Painter, as_json, print_error, printable
+from skill_lsp.lint.baseline import Baselines
 from skill_lsp.lint.checker import Checker
 from skill_lsp.lint.fixes.fixer import Change, changes_to_write
 from skill_lsp.resolver.workspace import SkillFile
@@ -15,10 +16,12 @@ from skill_lsp.text.masking import masked
 _LINE_STYLES = {"+": "good", "-": "error", "@": "dim"}
 
 
-def write_fixes(checker: Checker, *, unsafe: bool) -> tuple[list[SkillFile], bool]:
+def write_fixes(
+    checker: Checker, baselines: Baselines | None, *, unsafe: bool
+) -> tuple[list[SkillFile], bool]:
     """For each file that was changed, the checked file that it belongs to; and whether any could not be."""
     fixed, failed = [], False
-    for skill, _, original, text in changes_to_write(checker, unsafe=unsafe):
+    for skill, _, original, text in changes_to_write(checker, baselines, unsafe=unsafe):
         try:
             checker.workspace.disk.write(original.path, text, replacing=original.utf8)
         except OSError as error:
@@ -33,11 +36,13 @@ def write_fixes(checker: Checker, *, unsafe: bool) -> tuple[list[SkillFile], boo
     return fixed, failed
 
 
-def show_fixes(checker: Checker, *, unsafe: bool, as_json_text: bool) -> int:
+def show_fixes(checker: Checker, baselines: Baselines | None, *, unsafe: bool, as_json_text: bool) -> int:
     """The exit status is 1 if there is anything to fix."""
     may_write = checker.workspace.disk.may_write
     changes = [
-        change for change in changes_to_write(checker, unsafe=unsafe) if may_write(change.original.path)
+        change
+        for change in changes_to_write(checker, baselines, unsafe=unsafe)
+        if may_write(change.original.path)
     ]
     lines = [line for change in changes for line in _diff(change)]
     if as_json_text:

@@ -29,7 +29,7 @@ def findings_at(snapshot: Snapshot, path: str, span: Span) -> dict[Finding, str]
 
 def quick_fixes(snapshot: Snapshot, path: str, findings: Mapping[Finding, str]) -> Iterator[QuickFix]:
     """The findings' own fixes, and then the other changes that their remedies name."""
-    fixer, document = Fixer(snapshot.checker), snapshot.disk.read(path)
+    fixer, document = Fixer(snapshot.checker, snapshot.baselines), snapshot.disk.read(path)
     # One cause may have a finding for each severity, and their fixes are the same.
     proposals = {finding.fix: finding for finding in findings if finding.fix}
     if not document.undecodable:
@@ -48,7 +48,7 @@ def ignore_comments(document: Document, findings: Iterable[Finding]) -> list[Qui
 
 def fix_all(snapshot: Snapshot, path: str) -> Fix | None:
     """The safe fixes in one file, which is a skill or one of its other files."""
-    fixer, real = Fixer(snapshot.checker), snapshot.disk.real(path)
+    fixer, real = Fixer(snapshot.checker, snapshot.baselines), snapshot.disk.real(path)
     fixer.fix(snapshot.skills_reporting_in(real), unsafe=False)
     change = next((change for change in fixer.changes() if change.real == real), None)
     return change and Fix("Apply all of skill-lsp's safe fixes", (_difference(change.original, change.text),))

@@ -57,7 +57,7 @@ class Snapshot:
             self.workspace.partly_listed = self.disk.trimmed
         self.checker = Checker(self.workspace)
         self.results = Results(self.workspace)
-        self._baselines = Baselines(self.disk)
+        self.baselines = Baselines(self.disk)
         self._agent_configs: set[str] = set()
         # The skills that are checked only because one of their files is open.
         self._outside_workspace: set[str] = set()
@@ -73,7 +73,7 @@ class Snapshot:
             self._outside_workspace, files = set(outside), files | outside
             for done, file in enumerate(files.values()):
                 on_progress(done, len(files))
-                self._baselines.at(file.context.baseline_path)
+                self.baselines.at(file.context.baseline_path)
                 self._examine(file)
             if isinstance(self.disk, PartialDisk):
                 self.checker.sees_all = not any(map(self._is_in_a_root, self.disk.trimmed))
@@ -183,7 +183,7 @@ class Snapshot:
         return {
             finding: reporters.get(finding)
             for baseline, findings in by_baseline.items()
-            for finding in self._baselines.unaccepted(baseline, list(findings))
+            for finding in self.baselines.unaccepted(baseline, list(findings))
         }
 
     def _names_of(self, skills: Iterable[str]) -> set[tuple[str, str]]:
@@ -305,8 +305,8 @@ class Snapshot:
     def _find_findings_of_no_skill(self) -> Iterator[Finding]:
         for finding in self.checker.findings_on_other_files():
             # Opened now, so that a change to the baseline is noticed, and an error in it reported.
-            self._baselines.at(self.workspace.layout.at(parent(finding.path)).baseline_path)
+            self.baselines.at(self.workspace.layout.at(parent(finding.path)).baseline_path)
             yield finding
-        for path, error in self._baselines.errors.items():
+        for path, error in self.baselines.errors.items():
             problems = [(error.fault.costing("rejects"), STANDARD)]
             yield from findings_in(Document(path, ""), problems, self.workspace.layout)

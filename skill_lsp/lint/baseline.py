@@ -28,12 +28,15 @@ class BaselineError(Exception):
 class Baselines:
     """Reads each baseline once. One that cannot be read accepts nothing, and is listed in `errors`."""
 
-    def __init__(self, disk: Disk) -> None:
+    def __init__(self, disk: Disk, chosen: str | None = None) -> None:
+        """`chosen` is the path of a baseline to use in place of each project's own."""
         self._disk = disk
+        self._chosen = chosen
         self._opened: dict[str, Baseline | None] = {}
         self.errors: dict[str, BaselineError] = {}
 
     def at(self, path: str) -> "Baseline | None":
+        path = self._chosen or path
         if path not in self._opened:
             self._disk.depend_on(path)
             try:

@@ -139,3 +139,37 @@ def test_one_entry_accepts_all_the_placeholders_on_a_line(box):
     assert [row["count"] for row in json.loads(box.read(BASELINE))["findings"]] == [1]
     assert box.check() == []
     assert [finding["line"] for finding in box.write({path: sample(body=line * 2)}).check()] == [6, 6]
+
+
+def with_accepted_fault(box, *options):
+    """One skill has a fault that the baseline accepts, and another has a new one. Both have fixes."""
+    box.write({PATH: sample(description="Use when: asked")}).cli("check", "--write-baseline", *options)
+    return box.write({"moon/SKILL.md": sample(name="moon", description="Use when: dark")})
+
+
+@pytest.mark.parametrize("options", [(), ("--baseline", "kept.json")])
+def test_fixes_leave_alone_what_the_baseline_accepts(box, options):
+    diff = with_accepted_fault(box, *options).cli("check", "--diff", *options).out
+    assert "moon/SKILL.md" in diff and PATH not in diff
+    assert box.cli("check", "--fix", "--format", "json", *options).json["files_fixed"] == 1
+    assert box.read(PATH) == sample(description="Use when: asked")
+    assert box.cli("check", "--diff", *options).status == 0
+
+
+def test_without_the_baseline_accepted_findings_are_fixed_too(box):
+    with_accepted_fault(box).cli("check", "--fix", "--no-baseline")
+    assert box.read(PATH) == sample(description='"Use when: asked"')
+
+
+def test_of_identical_findings_only_the_new_one_is_fixed(box):
+    path, line = f".claude/skills/{PATH}", "A printed table costs $2.\n\n"
+    box.write({path: sample(body=line)}).cli("check", "--write-baseline")
+    box.write({path: sample(body=line * 2)}).cli("check", "--fix", "--unsafe-fixes")
+    assert box.read(path) == sample(body=line + line.replace("$", "\\$"))
+
+
+@pytest.mark.parametrize("options", [(), ("--baseline", "missing.json")])
+def test_nothing_is_fixed_if_the_baseline_cannot_be_read(box, options):
+    text = sample(description="Use when: asked")
+    assert box.write({PATH: text, BASELINE: "<<<<<<<"}).cli("check", "--fix", *options).status == 2
+    assert box.read(PATH) == text

@@ -42,6 +42,13 @@ def test_fix_all_does_what_check_does(editor):
     assert fixed == editor.box.read(SHIP) != editor.text_of(SHIP)
 
 
+def test_fix_all_leaves_alone_what_the_baseline_accepts(editor):
+    editor.write({SHIP: skill("ship", description=COLON)})
+    editor.box.cli("check", "--write-baseline")
+    editor.write({"skill-lsp-baseline.json": editor.box.read("skill-lsp-baseline.json")})
+    assert actions(editor, skill("ship", description=COLON, body="‸Go."), ["source.fixAll"]) == {}
+
+
 def test_a_hidden_bom_shifts_no_edit(editor):
     editor.write({SHIP: "\ufeff" + skill("ship", description=COLON)})
     (fixed,) = actions(editor, skill("ship", description=COLON, body="‸Go."), ["source"]).values()

@@ -58,7 +58,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="accept today's findings, so that only new ones are reported",
     )
-    add("--no-baseline", action="store_true", help="report the accepted findings too")
+    add("--no-baseline", action="store_true", help="report and fix the accepted findings too")
     add("--allow-empty", action="store_true", help="succeed even if there is no skill, as in a commit hook")
 
 
@@ -68,29 +68,31 @@ def run(options: argparse.Namespace) -> int:
     checker = _examine_all(options, disk)
     disk.make_room()
     fixed, failed = 0, False
+    baselines = _open_baselines(checker, options)
+    hiding = None if options.no_baseline else baselines
     if options.diff or options.fix:
         # Some of the agents' settings are read only in this phase, and they can have fixes too.
         checker.settle()
     if options.diff:
         from skill_lsp.cli.apply_fixes import show_fixes
 
-        return show_fixes(checker, unsafe=options.unsafe_fixes, as_json_text=options.format == "json")
+        return show_fixes(checker, hiding, unsafe=options.unsafe_fixes, as_json_text=options.format == "json")
     if options.fix:
         from skill_lsp.cli.apply_fixes import write_fixes
 
         # A fix is made in the file as it is now, and the result is read back.
         disk.stop_caching()
-        changed, failed = write_fixes(checker, unsafe=options.unsafe_fixes)
+        changed, failed = write_fixes(checker, hiding, unsafe=options.unsafe_fixes)
         fixed = len(changed)
         if any(file.readers for file in changed):
             # A manifest or a setting decides which skills there are.
             checker = _examine_all(options, CachingDisk())
     checker.settle()
-    findings, accepted = _new_findings(checker, options)
+    findings, accepted = _new_findings(checker, baselines, options)
     if any(finding.fix for finding in findings):
         from skill_lsp.lint.fixes.fixer import with_tested_fixes
 
-        findings = with_tested_fixes(checker, findings)
+        findings = with_tested_fixes(checker, hiding, findings)
     shown = [finding for finding in findings if finding.severity != "info"] if options.quiet else findings
     skills = [real for real in checker.files if checker.is_skill(real)]
     reasons = Counter(
@@ -147,13 +149,26 @@ def _selected_rules(options: argparse.Namespace) -> set[str]:
     return names
 
 
-def _new_findings(checker: Checker, options: argparse.Namespace) -> tuple[list[Finding], int]:
-    """The findings that no baseline has, and how many others there were."""
+def _open_baselines(checker: Checker, options: argparse.Namespace) -> Baselines:
+    """One that is missing or broken ends the run before any file is fixed."""
     chosen = options.baseline
     if chosen and not options.write_baseline and not os.path.lexists(chosen):
-        raise CannotRun(f"`{from_here(options.baseline)}` does not exist. Make it with --write-baseline.")
-    groups = checker.findings_by_baseline(chosen)
-    baselines, new = Baselines(checker.workspace.disk), []
+        raise CannotRun(f"`{from_here(chosen)}` does not exist. Make it with --write-baseline.")
+    baselines = Baselines(checker.workspace.disk, chosen)
+    if (options.fix or options.diff) and not options.no_baseline:
+        for file in checker.files.values():
+            baselines.at(file.context.baseline_path)
+    for error in baselines.errors.values():
+        raise CannotRun(str(error))
+    return baselines
+
+
+def _new_findings(
+    checker: Checker, baselines: Baselines, options: argparse.Namespace
+) -> tuple[list[Finding], int]:
+    """The findings that no baseline has, and how many others there were."""
+    groups = checker.findings_by_baseline(options.baseline)
+    new: list[Finding] = []
     for path, findings in groups.items():
         if options.write_baseline:
             if baseline := baselines.at(path):

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 
 from skill_lsp.document.source import Document
+from skill_lsp.lint.baseline import Baselines
 from skill_lsp.lint.checker import Checker
 from skill_lsp.lint.examine import Report
 from skill_lsp.lint.finding import Finding
@@ -51,9 +52,15 @@ class _Progress:
 class Fixer:
     """Tries fixes on drafts, and writes nothing. Skills are identified by their real paths."""
 
-    def __init__(self, checker: Checker, *, examines_again: bool = False) -> None:
-        """Text that will be written is examined again, since its file may have changed since the check."""
+    def __init__(
+        self, checker: Checker, baselines: Baselines | None, *, examines_again: bool = False
+    ) -> None:
+        """What `baselines` accept is left as it is.
+
+        Text that will be written is examined again, since its file may have changed since the check.
+        """
         self._checker = checker
+        self._baselines = baselines
         self._examines_again = examines_again
         self._collisions = CollisionGuard(checker)
         self._progress: dict[str, _Progress] = {}
@@ -62,7 +69,7 @@ class Fixer:
 
     def fix(self, skills: Iterable[str], *, unsafe: bool) -> None:
         """Make the safe fixes in these skills, or with `unsafe` all of them."""
-        pending = deque(real for real in skills if self._fixable(self._report_of(real), unsafe))
+        pending = deque(real for real in skills if self._fixable(real, self._report_of(real), unsafe))
         while pending:
             real = pending.popleft()
             progress = self._progress_of(real)
@@ -109,17 +116,25 @@ class Fixer:
             self._progress[real] = _Progress(draft)
         return self._progress[real]
 
-    def _fixable(self, report: Report, unsafe: bool) -> list[Finding]:
-        """The findings of the selected rules that have a proposed fix, and that no comment silences."""
-        return [
+    def _fixable(self, real: str, report: Report, unsafe: bool) -> list[Finding]:
+        """The findings that have a proposed fix, and that no selection, comment or baseline hides."""
+        fixable = [
             finding
             for finding in report.findings
             if finding.fix and (unsafe or finding.fix.safe) and finding.rule in self._checker.selected
             if not is_silenced(finding, report.suppressions)
         ]
+        if not fixable or self._baselines is None:
+            return fixable
+        shown = [finding for finding in report.findings if not is_silenced(finding, report.suppressions)]
+        # Of identical findings, a baseline accepts the first in the text.
+        shown.sort(key=lambda finding: finding.span)
+        new = set(self._baselines.unaccepted(self._checker.files[real].context.baseline_path, shown))
+        return [finding for finding in fixable if finding in new]
 
     def _fixable_in(self, draft: Draft, unsafe: bool) -> list[Finding]:
-        return [f for f in self._fixable(draft.report, unsafe) if draft.real_of(f) in draft.documents]
+        fixable = self._fixable(draft.file.real, draft.report, unsafe)
+        return [finding for finding in fixable if draft.real_of(finding) in draft.documents]
 
     def _next_draft(self, progress: _Progress, unsafe: bool) -> Draft | None:
         """The draft with as many of its fixes as can be made together. The rest wait for the next round."""
@@ -169,17 +184,19 @@ class Fixer:
         return rivals is None
 
 
-def changes_to_write(checker: Checker, *, unsafe: bool) -> list[Change]:
-    fixer = Fixer(checker, examines_again=True)
+def changes_to_write(checker: Checker, baselines: Baselines | None, *, unsafe: bool) -> list[Change]:
+    fixer = Fixer(checker, baselines, examines_again=True)
     fixer.fix(checker.reports, unsafe=False)
     if unsafe:
         fixer.fix(checker.reports, unsafe=True)
     return fixer.changes()
 
 
-def with_tested_fixes(checker: Checker, findings: list[Finding]) -> list[Finding]:
+def with_tested_fixes(
+    checker: Checker, baselines: Baselines | None, findings: list[Finding]
+) -> list[Finding]:
     """The findings, keeping only the fixes that `--fix` would make, each marked safe or unsafe as tested."""
-    fixer = Fixer(checker)
+    fixer = Fixer(checker, baselines)
     fixer.fix(checker.reports, unsafe=False)
     safely = fixer.fixed()
     fixer.fix(checker.reports, unsafe=True)
