@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 # A slow command is run fewer times.
-_SECONDS_FOR_ONE_COMMAND = 10
+_SECONDS_FOR_ONE_COMMAND = 4
 
 
 class Measurement(NamedTuple):
