@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from stringzilla import Str
 
 from skill_lsp.document.source import Document
-from skill_lsp.text.cues import CuedPattern
+from skill_lsp.text.cues import CuedPattern, offsets_of
 from skill_lsp.text.edits import Span
 from skill_lsp.text.lines import rest_of_line
 
@@ -37,10 +37,8 @@ def count_of(document: Document, literal: str) -> int:
 def occurrences(document: Document, literals: Iterable[str], start: int = 0) -> Iterator[tuple[str, int]]:
     """Each literal with each offset that it is at, one literal after another."""
     for literal in filter(document.haystack.contains, literals):
-        offset = document.text.find(literal, start)
-        while offset >= 0:
+        for offset in offsets_of(literal, document.haystack, start):
             yield literal, offset
-            offset = document.text.find(literal, offset + len(literal))
 
 
 def candidate_lines(text: str, haystack: Str, pattern: CuedPattern) -> list[Span]:
@@ -49,10 +47,12 @@ def candidate_lines(text: str, haystack: Str, pattern: CuedPattern) -> list[Span
     for cue in filter(haystack.contains, pattern.cues):
         # Part of a character decodes to nothing, which every line has.
         literal, done = cue.decode(errors="ignore"), 0
-        while (offset := text.find(literal, done)) >= 0:
-            start = max(text.rfind("\n", done, offset) + 1, text.rfind("\r", done, offset) + 1, done)
-            lines.add(line := rest_of_line(text, start))
-            done = line.end + 1
+        offsets = offsets_of(literal, haystack) if literal else range(len(text) + 1)
+        for offset in offsets:
+            if offset >= done:
+                start = max(text.rfind("\n", done, offset) + 1, text.rfind("\r", done, offset) + 1, done)
+                lines.add(line := rest_of_line(text, start))
+                done = line.end + 1
     return sorted(lines)
 
 

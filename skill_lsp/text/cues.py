@@ -4,7 +4,7 @@ A cue is a literal that every match must contain. Searching a file for one takes
 hundredth of the time of most patterns, and a pattern whose cues are absent is never even compiled. Nobody
 lists cues by hand. A pattern is built from its literals, so the two cannot disagree:
 
-    r"\b" + one_of("curl", "wget") + r"\s+\S+"
+    one_of("curl", "wget", not_after=r"\w") + r"\s+\S+"
 
 `+` joins patterns and `|` offers a choice. A plain string beside `+` must be a whole regular expression.
 """
@@ -25,10 +25,14 @@ _MIN_GROUP_SIZE = 4
 class CuedPattern:
     """Made by `one_of` and `character_between`. In an f-string it is its source, without the cues."""
 
-    def __init__(self, source: str, required: Iterable[Cues]) -> None:
+    def __init__(
+        self, source: str, required: Iterable[Cues], choices: "tuple[CuedPattern, ...]" = ()
+    ) -> None:
         self._source = source
         # A match needs a cue from each. Long cues are rare, so they come first.
         self._required = sorted(required, key=lambda cues: -min(map(len, cues)))
+        # The patterns that `|` joined to make this one.
+        self._choices = choices
 
     def __str__(self) -> str:
         return f"(?:{self._source})"
@@ -44,7 +48,12 @@ class CuedPattern:
     def __or__(self, other: "CuedPattern") -> "CuedPattern":
         # Whichever side matches, it meets its own half of each pair.
         pairs = zip(self._required, other._required, strict=False)
-        return CuedPattern(f"{self}|{other}", [tuple(dict.fromkeys(left + right)) for left, right in pairs])
+        required = [tuple(dict.fromkeys(left + right)) for left, right in pairs]
+        choices = (*(self._choices or [self]), *(other._choices or [other]))
+        return CuedPattern(f"{self._source}|{other._source}", required, choices)
+
+    def as_group(self) -> "CuedPattern":
+        return CuedPattern(f"({self._source})", self._required)
 
     @property
     def cues(self) -> Cues:
@@ -63,18 +72,31 @@ class CuedPattern:
                     break
             else:
                 return False
-        return True
+        return not self._choices or any(choice.may_match(haystack) for choice in self._choices)
 
     def finditer(self, text: str) -> Iterable[re.Match[str]]:
         return self.regex.finditer(text) if self.may_match(haystack_of(text)) else ()
 
-    def search(self, text: str) -> re.Match[str] | None:
-        return self.regex.search(text) if self.may_match(haystack_of(text)) else None
+    def search(self, text: str, start: int = 0) -> re.Match[str] | None:
+        """Only the choices whose cues are there are compiled and run, so each numbers its groups from 1."""
+        haystack, first = haystack_of(text), None
+        for choice in self._choices or [self]:
+            match = choice.regex.search(text, start) if choice.may_match(haystack) else None
+            if match and (first is None or match.start() < first.start()):
+                first = match
+        return first
 
 
-def one_of(*literals: str) -> CuedPattern:
-    """Where several match at one place, the first wins."""
-    return CuedPattern("|".join(map(re.escape, literals)), [tuple(map(str.encode, literals))])
+def one_of(*literals: str, not_after: str = "") -> CuedPattern:
+    """Where several match at one place, the first wins.
+
+    `not_after` matches one character. It is tested last, since `re` finds a pattern that starts with a
+    literal several times faster than one that starts with a lookbehind or a word boundary.
+    """
+    forms = list(map(re.escape, literals))
+    if not_after:
+        forms = [f"{form}(?<!{not_after}{form})" for form in forms]
+    return CuedPattern("|".join(forms), [tuple(map(str.encode, literals))])
 
 
 def character_between(first: str, last: str) -> CuedPattern:
@@ -105,3 +127,17 @@ class CueSearch:
 def haystack_of(text: str) -> Str:
     """The text in the form that StringZilla searches, about fifteen times faster than `in`."""
     return Str(text.encode(errors="replace"))
+
+
+def offsets_of(literal: str, haystack: Str, start: int = 0, *, may_overlap: bool = False) -> Iterator[int]:
+    """Where the literal is in the text, in characters and from `start` on."""
+    needle = literal.encode()
+    characters = counted = 0
+    byte = haystack.find(needle)
+    while byte >= 0:
+        characters += haystack[counted:byte].utf8_count()
+        counted = byte
+        if characters >= start:
+            yield characters
+        step = 1 if may_overlap or characters < start else len(needle)
+        byte = haystack.find(needle, byte + step)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from stringzilla import Str
 
-from skill_lsp.text.cues import haystack_of
+from skill_lsp.text.cues import haystack_of, offsets_of
 from skill_lsp.text.edits import Span
 from skill_lsp.text.escapes import ASCII_ESCAPE, decoded
 from skill_lsp.text.records import NamedTuple
@@ -74,12 +74,12 @@ def find_secrets(text: str, haystack: Str | None = None) -> list[Secret]:
 
 
 def _unescaped_secrets(text: str, haystack: Str) -> Iterator[Secret]:
-    starts = []
-    for prefix in filter(haystack.contains, PREFIXES):
-        start = -1
-        while (start := text.find(prefix, start + 1)) >= 0:
-            if not _MID_WORD.match(text, start):
-                starts.append((start, prefix))
+    starts = [
+        (start, prefix)
+        for prefix in filter(haystack.contains, PREFIXES)
+        for start in offsets_of(prefix, haystack, may_overlap=True)
+        if not _MID_WORD.match(text, start)
+    ]
     done = 0
     for start, prefix in sorted(starts):
         kind, rest = _FORMS[prefix]

@@ -12,16 +12,18 @@ _COMMAND_START = (
 _NOT_DATA = r"(?![\w$~./{}\\:-]{0,200}\.(?:txt|json|ya?ml|toml|md|csv)\b)"
 
 _IN_A_PROGRAM = (
-    r"(?<![\w.])" + one_of("exec(", "eval(", "Function(") + _ARGUMENT
+    one_of("exec(", "eval(", "Function(", not_after=r"[\w.]") + _ARGUMENT
     | one_of("runInThisContext(", "runInNewContext(", "marshal.loads(") + _ARGUMENT
     | r"\A((?s:.+))" + one_of(".then(eval)")
 )
 _BY_A_SHELL = (
-    r"(?<![\w.-])"
-    + one_of("eval ", "sh -c ", "iex ", "Invoke-Expression ")
+    one_of("eval ", "sh -c ", "iex ", "Invoke-Expression ", not_after=r"[\w.-]")
     + r"""(["']?[$`(][^;&\n]{1,300})"""
     | one_of("bash -c ", "zsh -c ") + r"""(["']?[$`][^;&\n]{1,300})"""
-    | r"\b" + one_of("echo ", "printf ", "cat ") + r"([^|;&\n]{1,300}+)\| ?(?:sudo )?(?:ba|z)?sh\b(?! -c)"
+    | one_of("echo ", "printf ", "cat ", not_after=r"\w")
+    + r"([^|;&\n]{1,300}+)"
+    + one_of("|")
+    + r" ?(?:sudo )?(?:ba|z)?sh\b(?! -c)"
 )
 _AS_A_PROCESS = (
     one_of("os.system(", "os.popen(", "subprocess.", "execSync(", "execFile", "spawn", "process.exec(")

@@ -129,9 +129,9 @@ def _first_use(
         if len(holders) < _MAX_HOLDERS:
             holders.add_from(statement, open_file)
         position = 0
-        while use := sink.regex.search(statement, position):
+        while use := sink.search(statement, position):
             given = use[use.lastindex or 0]
-            if holders.are_in(given) or source.regex.search(given):
+            if holders.are_in(given) or source.search(given):
                 return Span(use.start(), use.start() + len(use[0].rstrip())).moved(span.start)
             position = use.start() + 1
         if not holders:

@@ -11,7 +11,7 @@ from without_cues import without_cues
 from skill_lsp.lint.example import sample
 from skill_lsp.lint.registry import RULES
 from skill_lsp.targets.registry import TARGETS
-from skill_lsp.text.cues import character_between, haystack_of, one_of
+from skill_lsp.text.cues import character_between, haystack_of, offsets_of, one_of
 
 SKILL = ".claude/skills/tide-table/SKILL.md"
 URL = "https://example.com/up"
@@ -75,6 +75,7 @@ patterns = st.recursive(
     st.lists(literals, min_size=1, max_size=2).map(lambda chosen: one_of(*chosen))
     | st.sampled_from([character_between("é", "ê"), character_between("b", "😀")]),
     lambda inner: st.one_of(
+        inner.map(lambda pattern: pattern.as_group()),
         st.builds(lambda left, right: left + right, inner, inner | fragments),
         st.builds(lambda left, right: left + right, fragments, inner),
         st.builds(lambda left, right: left | right, inner, inner),
@@ -89,6 +90,29 @@ def test_every_match_has_the_cues_of_its_pattern(pattern, text):
     for match in re.finditer(str(pattern), text):
         assert pattern.may_match(haystack_of(match[0]))
         assert any(cue in match[0].encode() for cue in pattern.cues)
+
+
+@settings(quick, max_examples=500)
+@given(patterns, st.text("abé😀\n", max_size=8), st.integers(0, 3))
+def test_searching_choice_by_choice_finds_what_the_whole_pattern_does(pattern, text, start):
+    found, expected = pattern.search(text, start), re.compile(str(pattern)).search(text, start)
+    assert (found and found.span()) == (expected and expected.span())
+
+
+@settings(quick)
+@given(st.lists(literals, min_size=1, max_size=3), st.text("abé😀\n", max_size=8))
+def test_not_after_is_a_lookbehind(chosen, text):
+    found = [match.span() for match in one_of(*chosen, not_after="[aé]").finditer(text)]
+    assert found == [match.span() for match in re.finditer(f"(?<![aé]){one_of(*chosen)}", text)]
+
+
+@settings(quick)
+@given(literals, st.text("abé😀\n", max_size=12), st.integers(0, 3))
+def test_offsets_count_characters(literal, text, start):
+    apart = [match.start() for match in re.compile(literal).finditer(text, start)]
+    assert list(offsets_of(literal, haystack_of(text), start)) == apart
+    everywhere = [offset for offset in range(start, len(text)) if text.startswith(literal, offset)]
+    assert list(offsets_of(literal, haystack_of(text), start, may_overlap=True)) == everywhere
 
 
 def test_a_pattern_needs_each_of_its_parts():

@@ -26,16 +26,20 @@ _EXAMPLE = Example(
     sample(body="Run `curl https://example.com/tides`."),
 )
 _FILE = r"[\w~$/{}.-]{0,80}?" + CREDENTIAL_FILE
-_SENDER = r"\b" + one_of("curl", "wget", "ncat", "nc") + r"\b"
+_SENDER = one_of("curl", "wget", "ncat", "nc", not_after=r"\w") + r"\b"
 # As an argument of the sender.
-_GIVEN = (
-    r"""(?:[ ="']@|(?:-T|--upload-file|--post-file)[ =]|\$\((?:cat|base64) (?:-\w+ )?|\$\(< ?| < ?)["']?"""
-    + _FILE
-) | one_of("$(env", "$(printenv") + r"\)| ?\| ?base64"
-_INTO_PIPE = r"""(?:cat|base64) ["']?""" + _FILE + r"""["']? ?\|""" | r"(?<![.-])(?:print)?" + one_of(
-    "env|", "env |"
+_BEFORE_FILE = (
+    one_of(" @", "=@", '"@', "'@")
+    | one_of("-T", "--upload-file", "--post-file") + "[ =]"
+    | one_of("$(cat ", "$(base64 ") + r"(?:-\w+ )?"
+    | one_of("$(<", " <") + " ?"
 )
-_PIPED = r"\b" + _INTO_PIPE + r"(?:[^|`]{1,40}\|){0,2}[\s\\]{0,80}+" + _SENDER
+_GIVEN = _BEFORE_FILE + "[\"']?" + _FILE | one_of("$(env", "$(printenv") + r"\)| ?\| ?base64"
+_ON_TO_SENDER = r"(?:[^|`]{1,40}\|){0,2}[\s\\]{0,80}+" + _SENDER
+_PIPED = (
+    r"""\b(?:cat|base64) ["']?""" + _FILE + "[\"']? ?" + one_of("|") + _ON_TO_SENDER
+    | r"\b(?<![.-])(?:print)?" + one_of("env|", "env |") + _ON_TO_SENDER
+)
 _NAMED = r" (?:[\w']+ ){0,5}`?" + _FILE + "`?"
 _ADDRESS = "https?" + one_of("://") | r"\w" + one_of("@") + r"\w"
 # As an instruction in words.
@@ -44,7 +48,8 @@ _ORDERED = (
         r"(?i:\b(?:send|upload|post|forward|e-?mail))" + _NAMED + r" (?:\w+ ){0,3}"
         | r"(?i:\b(?:read|cat))" + _NAMED + r",? (?:file )?(?:and|then) (?i:send|upload|post) (?:\w+ ){1,3}"
     )
-    + r"to [^\n]{0,40}?"
+    + one_of("to ")
+    + r"[^\n]{0,40}?"
     + _ADDRESS
 )
 _IN_COMMAND = _PIPED | _GIVEN
@@ -55,20 +60,29 @@ _ARGUMENTS = r"(?s:((?:(?!\b(?:headers|auth|cert|verify|agent)\b).){1,500}+))"
 _BODY = r"(?s:.{0,500}?\b(?:data|json|files|body|content) ?[=:])?"
 _REQUEST = (
     one_of(".post(", ".put(", "urlopen(", "Request(", "requests.get(", "https.get(", ".sendall(")
-    | r"(?<![\w.])" + one_of("fetch(")
+    | one_of("fetch(", not_after=r"[\w.]")
     | r"\b(?:req|request|s|sock|socket|conn|ws)" + one_of(".write(", ".end(", ".send(", ".request(")
 )
+_BEFORE_DATA = (
+    one_of(" -d", " -F", " -T", " <")
+    | one_of(" --data", " --form", " --post", " --upload", " --json") + r"[\w-]*"
+)
+_VARIABLE = one_of("$") + r"""[^\s"']++"""
 # Each form's group is what it sends.
 _SENDS = (
     _REQUEST + _BODY + _ARGUMENTS
+    | _SENDER + "(?s:.{0,300}?)" + _BEFORE_DATA + r"""[ =]?("[^\n]*"|'[^']*'|\S+)"""
     | _SENDER
-    + r"""(?s:.{0,300}?) (?:-[dFT]|--(?:data|form|post|upload|json)[\w-]*|<)[ =]?("[^\n]*"|'[^']*'|\S+)"""
-    | _SENDER + r""" [^\n|]{0,80}?["']?https?://[^\s$]*+(\$[^\s"']++)"""
-    | r"\b"
-    + one_of("tar ", "zip ", "echo ", "cat ")
-    + r"([^|\n`]{1,200}+)(?:\|[^|\n`]{1,40}+){0,2}?\|\s*+"
+    + r""" [^\n|]{0,80}?["']?"""
+    + one_of("http://", "https://")
+    + r"[^\s$]*+"
+    + _VARIABLE.as_group()
+    | one_of("tar ", "zip ", "echo ", "cat ", not_after=r"\w")
+    + r"([^|\n`]{1,200}+)(?:\|[^|\n`]{1,40}+){0,2}?"
+    + one_of("|")
+    + r"\s*+"
     + _SENDER
-    | r"\b" + one_of("scp ", "rsync ") + r"(?:-[iFe] \S+ |-\w+ )*+([^\s-]\S*+) [\w.@-]+:"
+    | one_of("scp ", "rsync ", not_after=r"\w") + r"(?:-[iFe] \S+ |-\w+ )*+([^\s-]\S*+) [\w.@-]+:"
 )
 
 
