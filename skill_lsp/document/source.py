@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from stringzilla import Str
 
 from skill_lsp.document.frontmatter.fences import OWN_LINES, Fences, Split
+from skill_lsp.document.yaml.agreed import AgreedHeader, agreed_header
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.document.yaml.reader import OLD_LINE_BREAKS, YamlReader
 from skill_lsp.document.yaml.tree import Node
@@ -87,12 +88,23 @@ class Document:
     def frontmatter(self) -> Header | None:
         """The frontmatter as its author meant it, with YAML errors fixed where they can be."""
         split = self.split(OWN_LINES)
+        if split is None or self._valid_frontmatter:
+            return self._valid_frontmatter
+        from skill_lsp.document.yaml.diagnose import diagnose
+
+        return diagnose(self.yaml, self.excerpt(split.header)).header
+
+    @cached_property
+    def agreed(self) -> AgreedHeader | None:
+        """The frontmatter, if all parsers read it alike."""
+        header = self._valid_frontmatter
+        return header and agreed_header(header)
+
+    @cached_property
+    def _valid_frontmatter(self) -> Header | None:
+        split = self.split(OWN_LINES)
         if split is None:
             return None
         excerpt = self.excerpt(split.header)
         tree = self.yaml.parse(excerpt.text, OLD_LINE_BREAKS)
-        if isinstance(tree, Node):
-            return self.yaml.header(excerpt, tree)
-        from skill_lsp.document.yaml.diagnose import diagnose
-
-        return diagnose(self.yaml, excerpt).header
+        return self.yaml.header(excerpt, tree) if isinstance(tree, Node) else None

@@ -114,6 +114,7 @@ class Field:
         )
         # What the value is read as.
         self.types: tuple[str, ...] = tuple(name for name in accepted if name not in implied)
+        self.takes_text = "string" in self.types or not self.types
         self.required: list[str] = schema.get("required", [])
         self.has_items = "items" in schema
         self.empty_is_absent: bool = schema.get("x-empty-is-absent", False)
@@ -193,6 +194,10 @@ class Field:
     @cached_property
     def items(self) -> "Field":
         return self._child(self._schema.get("items", {}), "*")
+
+    @cached_property
+    def required_pattern(self) -> re.Pattern[str]:
+        return re.compile(self.pattern or "")
 
     @cached_property
     def banned(self) -> re.Pattern[str]:

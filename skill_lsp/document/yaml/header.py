@@ -1,9 +1,10 @@
 """Parsed frontmatter, or a whole YAML or JSON file, whose keys and values can be located in the file."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from skill_lsp.document.yaml.quoting import as_scalar
+from skill_lsp.document.yaml.scalars import is_always_text
 from skill_lsp.document.yaml.tree import Node
 from skill_lsp.text.edits import Excerpt, Span
 
@@ -13,7 +14,7 @@ Pair = tuple[Node, Node]
 class Header:
     """Shared by all the targets that read the same text in the same way, so never changed."""
 
-    __slots__ = ("_spans", "duplicates", "entries", "excerpt", "is_json", "merges", "nodes", "root")
+    __slots__ = ("_spans", "duplicates", "entries", "excerpt", "is_json", "merges", "nodes", "root", "texts")
 
     def __init__(self, excerpt: Excerpt, root: Node, *, merges: bool = False, is_json: bool = False) -> None:
         self.excerpt = excerpt
@@ -22,7 +23,9 @@ class Header:
         # Whether `<<` merges maps.
         self.merges = merges
         self.entries = self.entries_of(root)
-        self.nodes = list(root.walk())
+        self.nodes = root.walk()
+        # The scalars that every parser reads as text.
+        self.texts = set(filter(is_always_text, self.nodes))
         # Each map that repeats a key, with the earlier and the later key.
         self.duplicates = [found for node in self.nodes if node.kind == "map" for found in _repeats(node)]
         self._spans: dict[Node, Span] = {}
@@ -76,10 +79,12 @@ class Header:
         return self.span(node) if start < 0 else self.excerpt.locate(start, start + len(part))
 
 
-def _repeats(node: Node) -> Iterator[tuple[Node, Node, Node]]:
-    seen: dict[str, Node] = {}
+def _repeats(node: Node) -> list[tuple[Node, Node, Node]]:
     if node.is_alias:
-        return
-    for key in node.children[::2]:
-        if key.kind == "scalar" and seen.setdefault(key.text, key) is not key:
-            yield node, seen[key.text], key
+        return []
+    seen: dict[str, Node] = {}
+    return [
+        (node, seen[key.text], key)
+        for key in node.children[::2]
+        if key.kind == "scalar" and seen.setdefault(key.text, key) is not key
+    ]

@@ -29,6 +29,13 @@ class Timestamp(str):
     """A date, which is no JSON type and so fits no field."""
 
 
+def is_always_text(node: Node) -> bool:
+    """Whether every `Typing` gives the node's text as it is."""
+    if node.kind != "scalar" or node.tag:
+        return False
+    return bool(node.style) or (node.text not in _WORDS and node.text[0] not in _NUMBER_STARTS)
+
+
 def typing_by(numbers: str, timestamps: str | None = None) -> Typing:
     """Typing with YAML 1.2's null and booleans, and the given spellings of numbers and dates."""
 

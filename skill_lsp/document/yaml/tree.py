@@ -39,14 +39,14 @@ class Node:
         children = iter(self.children if self.kind == "map" else ())
         return zip(children, children, strict=True)
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> list["Node"]:
         """This node and all that are written inside it, in the order of the text."""
-        pending = [self]
+        nodes, pending = [], [self]
         while pending:
-            node = pending.pop()
-            yield node
-            if not node.is_alias:
-                pending += reversed(node.children)
+            nodes.append(node := pending.pop())
+            if node.children and not node.is_alias:
+                pending += node.children[::-1]
+        return nodes
 
 
 class ParseError(NamedTuple):

@@ -19,7 +19,7 @@ from skill_lsp.document.tokens import any_of
 from skill_lsp.document.yaml.dialects.dialect import YAML_1_2, duplicate_key
 from skill_lsp.resolver.reading.parse import not_a_map, parse_and_repair
 from skill_lsp.targets.loading.checks import too_large
-from skill_lsp.targets.loading.decode import Decoded
+from skill_lsp.targets.loading.decode import Decoded, decode
 from skill_lsp.targets.loading.parsing import Parsing
 from skill_lsp.targets.schema import Field
 from skill_lsp.text.edits import Excerpt, Span
@@ -107,6 +107,12 @@ def _read_without_header(
 
 def _read_header(document: Document, split: Split, parsing: Parsing, schema: Field) -> Reading:
     body = Span(split.body_start, len(document.text))
+    agreed = document.agreed
+    if agreed and split.header.start == agreed.start and split.header.end in agreed.ends:
+        # There is nothing to repair or to explain, unless a field is wrong.
+        fields = decode(agreed.header, schema, parsing)
+        if not fields.problems:
+            return Reading(fields, body, ())
     early_close = explain_early_close(document.text, split, document.split(OWN_LINES))
     is_unclosed = split.header.end == len(document.text)
     unclosed = explain_no_header(document.text, parsing.fences) if is_unclosed else None

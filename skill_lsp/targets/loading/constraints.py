@@ -43,39 +43,54 @@ def text_problems(
     field: Field, label: str, text: str, span: Span, write: Writer = as_scalar
 ) -> list[Problem]:
     """`label` opens each cause, as in "`name`" or "The folder's name"."""
+    return [describe(field, label, text, span, write) for describe in text_flaws(field, text)]
+
+
+def text_flaws(field: Field, text: str) -> tuple[Callable[[Field, str, str, Span, Writer], Problem], ...]:
+    """For each limit that the text breaks, what makes its problem. Most text breaks none."""
     if field.needs_text and not text:
-        cause = f"{label} is empty"
-        return [
-            violated(
-                field, FaultKind.MISSING_FIELD, span, cause, "Give it a value.", field.violation_if_missing
-            )
-        ]
+        return (_empty,)
     if field.words and text not in field.words:
-        return [_not_a_choice(field, label, text, span, field.words, write)]
-    if field.pattern and not re.search(field.pattern, text):
-        return [_unlike_example(field, label, text, span)]
-    problems = []
-    if field.bans and (found := field.banned.search(text)):
-        problems.append(_banned(field, label, found, span, write))
-    if field.limit is not None and (size := measure(text, field.unit)) > field.limit:
-        cause, how = f"{label} is too long", field.violation_if_too_long
-        detail = over_limit(size, field.limit, field.unit)
-        problems.append(
-            violated(field, FaultKind.FIELD_TOO_LONG, span, cause, "Shorten it.", how)._replace(detail=detail)
-        )
-    return problems
+        return (_not_a_word,)
+    if field.pattern and not field.required_pattern.search(text):
+        return (_unlike_pattern,)
+    banned = (_banned,) if field.bans and field.banned.search(text) else ()
+    is_too_long = field.limit is not None and measure(text, field.unit) > field.limit
+    return (*banned, _too_long) if is_too_long else banned
 
 
-def _banned(field: Field, label: str, found: re.Match[str], span: Span, write: Writer) -> Problem:
+def _empty(field: Field, label: str, text: str, span: Span, write: Writer) -> Problem:
+    cause, how = f"{label} is empty", field.violation_if_missing
+    return violated(field, FaultKind.MISSING_FIELD, span, cause, "Give it a value.", how)
+
+
+def _not_a_word(field: Field, label: str, text: str, span: Span, write: Writer) -> Problem:
+    return _not_a_choice(field, label, text, span, field.words, write)
+
+
+def _unlike_pattern(field: Field, label: str, text: str, span: Span, write: Writer) -> Problem:
+    return _unlike_example(field, label, text, span)
+
+
+def _too_long(field: Field, label: str, text: str, span: Span, write: Writer) -> Problem:
+    assert field.limit is not None
+    cause, how = f"{label} is too long", field.violation_if_too_long
+    detail = over_limit(measure(text, field.unit), field.limit, field.unit)
+    return violated(field, FaultKind.FIELD_TOO_LONG, span, cause, "Shorten it.", how)._replace(detail=detail)
+
+
+def _banned(field: Field, label: str, text: str, span: Span, write: Writer) -> Problem:
+    found = field.banned.search(text)
+    assert found is not None
     ban = field.bans[int(str(found.lastgroup)[1:])]
     if ban.says == "contains" and len(found[0]) == 1:
-        flaw = f"has {kinds_of(re.findall(ban.pattern, found.string))}"
+        flaw = f"has {kinds_of(re.findall(ban.pattern, text))}"
     else:
         flaw = f"{ban.says} {'a space' if found[0] == ' ' else code(found[0])}"
     kind = FaultKind.INVALID_NAME if field.is_name else FaultKind.INVALID_VALUE
     problem = violated(field, kind, span, f"{label} {flaw}", ban.remedy or field.remedy or "")
-    slug = re.sub(r"[^a-z0-9]+", "-", found.string.lower()).strip("-")
-    loses_letters = any(character.isalnum() and not character.isascii() for character in found.string)
+    slug = re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")
+    loses_letters = any(character.isalnum() and not character.isascii() for character in text)
     if not field.is_name or span == FILE_START or not slug or loses_letters or field.banned.search(slug):
         return problem
     return problem.with_fix(change_to(span, slug, write))

@@ -12,6 +12,7 @@ from skill_lsp.targets.loading.constraints import (
     change_to,
     constraint_problems,
     cost_of,
+    text_flaws,
     text_problems,
     violated,
 )
@@ -88,6 +89,8 @@ def decode(header: Header, schema: Field, parsing: Parsing) -> Decoded:
 
 
 class _Decoder:
+    __slots__ = ("_parsing", "field_values", "header", "problems", "unknown")
+
     def __init__(self, header: Header, parsing: Parsing) -> None:
         self.header = header
         self._parsing = parsing
@@ -96,10 +99,12 @@ class _Decoder:
         self.field_values: list[FieldValue] = []
 
     def _value(self, field: Field, pair: Pair, path: KeyPath) -> Any:
-        node, types = pair[1], field.types
-        if node.kind == "map" and "object" in types:
-            value: Any = self.read_map(field, pair, path)
-        elif node.kind == "list" and "array" in types:
+        node = pair[1]
+        if field.takes_text and node in self.header.texts:
+            value: Any = node.text
+        elif node.kind == "map" and "object" in field.types:
+            value = self.read_map(field, pair, path)
+        elif node.kind == "list" and "array" in field.types:
             earlier = len(self.problems)
             items = (
                 self._value(field.items, (item, item), (*path, i)) for i, item in enumerate(node.children)
@@ -113,20 +118,27 @@ class _Decoder:
             value = self._typed(field, pair, path)
         if value is _DROPPED:
             return value
-        problems, write = [], self.header.scalar_for
-        if isinstance(value, str):
-            value = _CLEANINGS[field.cleaning](value) if field.cleaning else value
-            if field.limits_text:
-                problems += text_problems(field, _label(path), value, self.header.value_span(pair), write)
-        if field.constraints:
-            problems += constraint_problems(field, _label(path), value, self.header.value_span(pair), write)
-        for problem in problems:
-            self._report(problem, path)
-            if field.drops_bad_value and problem.fault.kind != FaultKind.FIELD_TOO_LONG:
-                return _DROPPED
+        is_text = isinstance(value, str)
+        if is_text and field.cleaning:
+            value = _CLEANINGS[field.cleaning](value)
+        may_be_invalid = field.constraints or (field.limits_text and is_text and text_flaws(field, value))
+        if may_be_invalid and not self._is_kept(field, pair, path, value):
+            return _DROPPED
         if field.value_kinds:
             self.field_values.append(FieldValue(path, field, *pair, value))
         return value
+
+    def _is_kept(self, field: Field, pair: Pair, path: KeyPath, value: object) -> bool:
+        """Reports the limits that the value breaks."""
+        label, span, write = _label(path), self.header.value_span(pair), self.header.scalar_for
+        problems = text_problems(field, label, value, span, write) if isinstance(value, str) else []
+        if field.constraints:
+            problems += constraint_problems(field, label, value, span, write)
+        for problem in problems:
+            self._report(problem, path)
+            if field.drops_bad_value and problem.fault.kind != FaultKind.FIELD_TOO_LONG:
+                return False
+        return True
 
     def _typed(self, field: Field, pair: Pair, path: KeyPath) -> Any:
         node = pair[1]
@@ -171,7 +183,8 @@ class _Decoder:
         for name in field.required:
             if name not in values and not self._is_reported(entries.get(name)):
                 self._report(self._missing(field, pair, (*path, name), unknown), (*path, name))
-        self.unknown += [UnknownKey(key, path, field) for key in unknown.values()]
+        for key in unknown.values():
+            self.unknown.append(UnknownKey(key, path, field))
         return values
 
     def _is_reported(self, entry: Pair | None) -> bool:

@@ -1,0 +1,70 @@
+"""The part of YAML that every dialect accepts and reads alike. Nearly all frontmatter keeps to it.
+
+Such a header is parsed and checked once for all targets. tests/document/test_agreed.py holds every dialect to
+this, so a dialect that turns out to refuse more has to narrow it.
+"""
+
+import re
+from typing import NamedTuple
+
+from skill_lsp.document.yaml.header import Header
+from skill_lsp.document.yaml.tree import Node
+
+_BLOCKS = ("|", ">")
+_BLOCK_START = re.compile(r": [|>][-+]?\r?\n")
+_ITEM = r"""(?:\w[\w ./+-]*+|"[^"\\\n]*+"|'[^'\n]*+')"""
+# A value in quotes or a list in brackets, which ends the line that it starts on.
+_CLOSED_VALUE = re.compile(
+    rf"""(?:"(?:[^"\\\n]|\\["\\n])*+"|'(?:[^'\n]|'')*+'|\[ *+(?:{_ITEM}(?:, *+{_ITEM})*+ *+)?\])(?=\r?\n|\r?\Z)"""
+)
+# Parsers differ on numbers that need more than 64 bits.
+_MAX_NUMBER_LENGTH = 18
+
+
+class AgreedHeader(NamedTuple):
+    header: Header
+    start: int
+    # Fences differ on whether the last line ends are part of the header.
+    ends: range
+
+
+def agreed_header(header: Header) -> AgreedHeader | None:
+    """The header must be as written, up to the line feed before its closing fence."""
+    text = header.excerpt.text
+    lines = text.rstrip("\r\n")
+    if not lines.replace("\r\n", "").replace("\n", "").isprintable() or not _is_agreed(header):
+        return None
+    start, end = header.excerpt.locate(0, len(text))
+    # In a block, line ends are text.
+    ends_in_block = header.nodes[-1].style in _BLOCKS
+    return AgreedHeader(
+        header, start, range(end, end + 1) if ends_in_block else range(start + len(lines), end + 2)
+    )
+
+
+def _is_agreed(header: Header) -> bool:
+    root, texts, source = header.root, header.texts, header.excerpt.text
+    if root.kind != "map" or root.style or header.duplicates:
+        return False
+    # The end of the brackets that the nodes are in.
+    closed_until = 0
+    for node in header.nodes:
+        if node.tag or node.anchor or node.is_alias:
+            return False
+        if node.style in _BLOCKS:
+            if not _BLOCK_START.match(source, node.start - 2):
+                return False
+        elif node.style:
+            if node.start >= closed_until and not _CLOSED_VALUE.match(source, node.start):
+                return False
+            closed_until = max(closed_until, node.end)
+        elif node.kind == "map":
+            if not all(key in texts and _is_word(key, source) for key in node.children[::2]):
+                return False
+        elif node not in texts and len(node.text) > _MAX_NUMBER_LENGTH:
+            return False
+    return True
+
+
+def _is_word(key: Node, source: str) -> bool:
+    return key.text[:1].isalpha() and source.startswith(":", key.end)
