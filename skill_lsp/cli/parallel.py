@@ -5,9 +5,9 @@ A bare fork shares everything that the parent has cached, and starts some 30 ms 
 """
 
 import os
-import pickle
 import signal
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from typing import BinaryIO, TypeVar
 
 from skill_lsp.text.masking import KNOWN_SECRETS
@@ -15,37 +15,72 @@ from skill_lsp.text.masking import KNOWN_SECRETS
 T = TypeVar("T")
 R = TypeVar("R")
 
-# Below this, a process costs more than it saves.
-_ITEMS_PER_PROCESS = 100
+# With less work than this, in seconds, a process costs more than it saves.
+_MIN_WORK_PER_PROCESS = 0.02
 _MAX_PROCESSES = 8
+# A batch's number is one byte, so that each process takes whole ones from the queue.
+_MAX_BATCHES = 256
 
 
 def map_on_all_cores(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """Starts alone, and brings in more processes once the pace shows that enough work is left."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    count = max(min(cores, _MAX_PROCESSES, len(items) // _ITEMS_PER_PROCESS), 1) if hasattr(os, "fork") else 1
-    shares = [items[index::count] for index in range(count)]
+    most = min(cores, _MAX_PROCESSES) if hasattr(os, "fork") else 1
+    results = list(map(work, items[:1]))
+    # The first item also pays for imports, so it says little about the rest.
+    start = time.thread_time()
+    for done in range(1, len(items)):
+        results.append(work(items[done]))
+        left = (time.thread_time() - start) / done * (len(items) - done - 1)
+        processes = min(most, len(items) - done - 1, int(left / _MIN_WORK_PER_PROCESS))
+        if processes > 1:
+            return results + _shared_out(work, items[done + 1 :], processes)
+    return results
+
+
+def _shared_out(work: Callable[[T], R], items: Sequence[T], processes: int) -> list[R]:
+    """Each process takes the next batch when it is free, since skills differ in size a thousandfold."""
+    import pickle
+
+    size = -(-len(items) // _MAX_BATCHES)
+    batches = [items[start : start + size] for start in range(0, len(items), size)]
+    queue, filling = os.pipe()
+    os.write(filling, bytes(range(len(batches))))
+    os.close(filling)
+
+    def take() -> Iterator[tuple[int, list[R]]]:
+        while number := os.read(queue, 1):
+            yield number[0], list(map(work, batches[number[0]]))
+
+    def send(pipe: BinaryIO) -> None:
+        # Pickled as they are made, so that the parent does not wait for that at the end.
+        pickled = [pickle.dumps(batch, pickle.HIGHEST_PROTOCOL) for batch in take()]
+        # The parent prints the results, so it must know the secrets of the files that were read here.
+        pickle.dump((pickled, KNOWN_SECRETS.values), pipe, pickle.HIGHEST_PROTOCOL)
+
     children: list[tuple[int, BinaryIO]] = []
     try:
-        for share in shares[1:]:
-            children.append(_start(work, share))
-        results = [[work(item) for item in shares[0]]]
-        for (_, pipe), share in zip(children, shares[1:], strict=True):
+        for _ in range(processes - 1):
+            children.append(_start(send))
+        done = dict(take())
+        for _, pipe in children:
             try:
-                done, secrets = pickle.load(pipe)
-                KNOWN_SECRETS.add(secrets)
-                results.append(done)
+                pickled, secrets = pickle.load(pipe)
             except (EOFError, pickle.UnpicklingError):
-                # The child died. Doing its share here gives either the results or the real error.
-                results.append([work(item) for item in share])
+                continue
+            KNOWN_SECRETS.add(secrets)
+            done.update(map(pickle.loads, pickled))
     finally:
+        os.close(queue)
         for process, pipe in children:
             pipe.close()
             os.kill(process, signal.SIGKILL)
             os.waitpid(process, 0)
-    return [results[index % count][index // count] for index in range(len(items))]
+    # If a child died, doing its batches here gives either the results or the real error.
+    return [result for number, batch in enumerate(batches) for result in done.get(number) or map(work, batch)]
 
 
-def _start(work: Callable[[T], R], share: Sequence[T]) -> tuple[int, BinaryIO]:
+def _start(run: Callable[[BinaryIO], None]) -> tuple[int, BinaryIO]:
     reading, writing = os.pipe()
     process = os.fork()
     if process:
@@ -54,8 +89,6 @@ def _start(work: Callable[[T], R], share: Sequence[T]) -> tuple[int, BinaryIO]:
     try:
         os.close(reading)
         with open(writing, "wb") as pipe:
-            done = [work(item) for item in share]
-            # The parent prints the results, so it must know the secrets of the files that were read here.
-            pipe.write(pickle.dumps((done, KNOWN_SECRETS.values), pickle.HIGHEST_PROTOCOL))
+            run(pipe)
     finally:
         os._exit(0)

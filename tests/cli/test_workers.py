@@ -3,20 +3,23 @@
 import os
 import pickle
 import signal
+import time
 
 import pytest
 
+from skill_lsp.cli import parallel
 from skill_lsp.cli.commands import check
 from skill_lsp.lint.example import sample
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="there are no workers without fork")
 
-COUNT = 210
+COUNT = 300
 
 
 @pytest.fixture
 def library(box, monkeypatch):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
+    monkeypatch.setattr(parallel, "_MIN_WORK_PER_PROCESS", 1e-9)
     return box.write({f"s{n}/SKILL.md": sample(f"key{n}: 1", name=f"s{n}") for n in range(COUNT)})
 
 
@@ -32,22 +35,36 @@ def assert_every_file_is_checked(library):
     assert sorted(marked for _, _, marked in library.spots()) == sorted(f"key{n}" for n in range(COUNT))
 
 
-@pytest.mark.parametrize("accident", [die, fail])
-def test_the_files_of_a_dead_worker_are_still_checked(library, monkeypatch, accident):
-    parent, examine = os.getpid(), check.examine
+def with_a_worker(library, monkeypatch, in_worker):
+    """The parent leaves the work alone until a worker has taken some."""
+    parent, examine, fork, workers = os.getpid(), check.examine, os.fork, []
 
-    def examine_unless_in_worker(*arguments):
+    def examine_in_turn(*arguments):
         if os.getpid() != parent:
             library.write({"worker-ran": ""})
-            accident()
+            in_worker()
+        while workers and not library.path("worker-ran").exists():
+            time.sleep(0.01)
         return examine(*arguments)
 
-    monkeypatch.setattr(check, "examine", examine_unless_in_worker)
+    def counted_fork():
+        if process := fork():
+            workers.append(process)
+        return process
+
+    monkeypatch.setattr(os, "fork", counted_fork)
+    monkeypatch.setattr(check, "examine", examine_in_turn)
+
+
+@pytest.mark.parametrize("accident", [lambda: None, die, fail])
+def test_every_file_is_checked_whatever_happens_to_a_worker(library, monkeypatch, accident):
+    with_a_worker(library, monkeypatch, accident)
     assert_every_file_is_checked(library)
     assert library.path("worker-ran").exists()
 
 
 def test_half_of_a_workers_answer_is_not_used(library, monkeypatch):
-    dumps = pickle.dumps
-    monkeypatch.setattr(pickle, "dumps", lambda *arguments: dumps(*arguments)[:1000])
+    monkeypatch.setattr(pickle, "dump", lambda answer, pipe, _: pipe.write(pickle.dumps(answer)[:100]))
+    with_a_worker(library, monkeypatch, lambda: None)
     assert_every_file_is_checked(library)
+    assert library.path("worker-ran").exists()
