@@ -98,7 +98,7 @@ class Document:
     def agreed(self) -> AgreedHeader | None:
         """The frontmatter, if all parsers read it alike."""
         header = self._valid_frontmatter
-        return header and agreed_header(header)
+        return agreed_header(header) if header else None
 
     @cached_property
     def _valid_frontmatter(self) -> Header | None:

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from functools import cache, lru_cache
+from itertools import islice
 from typing import TypeVar
 
 from skill_lsp.document.source import Document
-from skill_lsp.lint.registry import RULES, is_on
+from skill_lsp.lint.registry import RULES, Reported, is_on
 from skill_lsp.lint.resource_kinds import ResourceKind
 from skill_lsp.lint.rule import (
     CatalogCheck,
@@ -19,8 +20,10 @@ from skill_lsp.lint.rule import (
     ValueCheck,
 )
 from skill_lsp.targets.schema import ValueKind
+from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 from skill_lsp.text.cues import CueSearch
+from skill_lsp.text.limits import MAX_FINDINGS_PER_FILE
 
 Check = TypeVar("Check")
 CuedCheck = TypeVar("CuedCheck", SkillCheck, FileCheck, ResourceCheck)
@@ -65,10 +68,13 @@ class ActiveRules:
         self.of_names = self._checks(NameCheck)
         self.of_unknown_keys = self._checks(UnknownKeysCheck)
         # By the kind of value that they check.
-        self.of_value: dict[ValueKind, dict[str, ValueCheck]] = {}
+        self._of_value: dict[ValueKind, dict[str, ValueCheck]] = {}
         for rule_id, check in self._checks(ValueCheck).items():
-            self.of_value.setdefault(check.syntax, {})[rule_id] = check
+            self._of_value.setdefault(check.syntax, {})[rule_id] = check
         self._of_skill, self._of_file = self._checks(SkillCheck), self._checks(FileCheck)
+        self._starting_points = {
+            rule_id: check.starts_from for rule_id, check in self._of_skill.items() if check.starts_from
+        }
         self._of_resource: dict[ResourceKind, dict[str, ResourceCheck]] = {}
         for rule_id, of_resource in self._checks(ResourceCheck).items():
             for kind in of_resource.kinds:
@@ -80,7 +86,23 @@ class ActiveRules:
         self._selection = lru_cache(maxsize=1024)(self._select)
 
     def for_file(self, document: Document) -> FileChecks:
-        return self._selection(self._cued.found_in(document))
+        cued_rules = self._cued.found_in(document)
+        idle = [
+            rule_id
+            for rule_id, find in self._starting_points.items()
+            if rule_id in cued_rules and not document.derived(find)
+        ]
+        return self._selection(cued_rules.difference(idle))
+
+    def check_values(self, skill: Skill) -> list[Reported]:
+        problems = (
+            (rule_id, problem.in_field(str(value.path[0])))
+            for value in skill.field_values
+            for kind in value.field.value_kinds
+            for rule_id, check in self._of_value.get(kind, {}).items()
+            for problem in check.run(skill, value)
+        )
+        return list(islice(problems, MAX_FINDINGS_PER_FILE + 1))
 
     def reads(self, kind: ResourceKind) -> bool:
         return kind in self._of_resource

@@ -3,14 +3,16 @@
 `check` makes one pass. The server keeps a checker, and examines a file again at each edit.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 from skill_lsp.files.paths import parent
+from skill_lsp.lint.active_rules import active_rules
 from skill_lsp.lint.cross_check import CrossCheck
 from skill_lsp.lint.examine import Report, examine
 from skill_lsp.lint.finding import Finding, FindingBuilder, without_minor_repeats
 from skill_lsp.lint.other_files import check_other_files
 from skill_lsp.lint.registry import RULES, explain_unknown_rule, reported
+from skill_lsp.lint.rule import CatalogCheck
 from skill_lsp.lint.severity import SEVERITIES
 from skill_lsp.lint.suppression import is_silenced, unused
 from skill_lsp.resolver.config import ConfigError
@@ -46,19 +48,26 @@ class Checker:
 
     def record(self, file: SkillFile, report: Report) -> None:
         """Store the first phase's result for a file, which may have come from another process."""
+        checks = active_rules(file.settings.levels).of_catalog
         if (earlier := self.reports.get(file.real)) and earlier.guesses != report.guesses:
             for assignment in self.assignments(file.real):
-                self._note(file, assignment.skill_set, None)
+                self._note(file, assignment.skill_set, None, checks)
         self.files[file.real], self.reports[file.real] = file, report
-        self._assignments[file.real] = self.workspace.assignments_with(file, report.guesses)
-        for assignment, summary in zip(self.assignments(file.real), report.summaries, strict=True):
-            self._note(file, assignment.skill_set, summary)
+        assignments = self._assignments[file.real] = self.workspace.assignments_with(file, report.guesses)
+        for assignment, summary in zip(assignments, report.summaries, strict=True):
+            self._note(file, assignment.skill_set, summary, checks)
 
-    def _note(self, file: SkillFile, skill_set: SkillSet, summary: Summary | None) -> None:
+    def _note(
+        self,
+        file: SkillFile,
+        skill_set: SkillSet,
+        summary: Summary | None,
+        checks: Mapping[str, CatalogCheck],
+    ) -> None:
         if skill_set not in self.cross_checks:
             top = file.context.project
             self.cross_checks[skill_set] = CrossCheck(skill_set, top, self._inheritances, self._neighbour)
-        if self.cross_checks[skill_set].note(file, summary):
+        if self.cross_checks[skill_set].note(file.real, summary, checks):
             self.unsettled.add(skill_set)
 
     def forget(self, real: str) -> bool:

@@ -6,14 +6,12 @@ arranged again. Rules about the whole catalog, such as its budget, have to look 
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 
-from skill_lsp.lint.active_rules import active_rules
 from skill_lsp.lint.registry import Reported, reported
 from skill_lsp.lint.rule import CatalogCheck
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.inherited import InheritedSkillsCache
 from skill_lsp.resolver.rivals import RivalIndex, linked_to
 from skill_lsp.resolver.skill_set import SkillSet
-from skill_lsp.resolver.workspace import SkillFile
 from skill_lsp.targets.catalog.entry import Entry, Summary
 from skill_lsp.targets.discovery.roots import Candidate
 
@@ -45,10 +43,9 @@ class CrossCheck:
         self._checks: dict[str, CatalogCheck] = {}
         self._catalog_problems: dict[str, list[Reported]] = {}
 
-    def note(self, file: SkillFile, summary: Summary | None) -> bool:
-        """Record a file's summary, and say whether that could change any result."""
-        real = file.real
-        self._checks |= active_rules(file.settings.levels).of_catalog
+    def note(self, real: str, summary: Summary | None, checks: Mapping[str, CatalogCheck]) -> bool:
+        """Record a file's summary and the checks that are on for it. True if that could change any result."""
+        self._checks |= checks
         is_same = real in self._summaries and self._summaries[real] == summary
         # Whether a collision is harmless depends on the whole text, which the summary lacks.
         if is_same and not (real in self.entries and self.entries[real].problems):

@@ -87,15 +87,9 @@ class FindingBuilder:
         self._levels: dict[str | None, Mapping[str, str] | None] = {}
 
     def add_for(
-        self,
-        assignment: Assignment,
-        problems: Iterable[Reported],
-        *,
-        commands: Sequence[Token] = (),
-        is_sample: bool = False,
+        self, assignment: Assignment, problems: Iterable[Reported], *, is_sample: bool = False
     ) -> None:
-        target, path, role = assignment.target, assignment.candidate.path, assignment.role
-        self.add(problems, target, path, role, commands=commands, is_sample=is_sample)
+        self.add(problems, assignment.target, assignment.candidate.path, assignment.role, is_sample=is_sample)
 
     def add(
         self,

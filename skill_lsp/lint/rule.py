@@ -85,6 +85,9 @@ class SkillCheck(NamedTuple):
     needs: Needs = ()
     # The check runs only for the targets that pass this test.
     applies_to: Callable[[Target], object] = lambda _: True
+    # The part of its work that is the same for all targets, which it gets from `Document.derived`. In a file
+    # that has its cues, this is done first, and if it finds nothing the check is run for no target.
+    starts_from: Callable[[Document], object] | None = None
 
 
 class UnknownKeysCheck(NamedTuple):

@@ -1,7 +1,7 @@
 """For each folder: its project, its config, and the agents' roots that contain it."""
 
 import os
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 
 from skill_lsp.files.access import Access, Signs
 from skill_lsp.files.disk import Disk
@@ -110,6 +110,8 @@ class Layout:
         self._roots_by_path: dict[str, dict[Hashable, EnclosingRoot]] = {}
         self._skill_sets: dict[tuple[object, ...], SkillSet] = {}
         self._loose_sets: dict[tuple[Root, bool], dict[Target, SkillSet]] = {}
+        self._unchosen_sets: dict[Root, dict[Target, SkillSet]] = {}
+        self._library_environments: dict[tuple[Target, str], Environment] = {}
         self._repository_sets: dict[tuple[Target, str, bool], dict[Root, SkillSet]] = {}
         self._ancestors_of_roots: set[str] = set()
         self.discovery = Discovery(disk)
@@ -190,9 +192,24 @@ class Layout:
             if isinstance(target, Installer):
                 skill_sets[target] = self._installer_set(target, project, library, is_chosen=not is_guessed)
             else:
-                env = self.environment(project)
+                env = self._library_environment(target, project)
                 skill_sets[target] = SkillSet(target, env, [library], self.discovery, is_guessed=is_guessed)
         return [skill_sets[target] for target in targets]
+
+    def unchosen_sets(self, library: Root, targets: Iterable[Target]) -> Mapping[Target, SkillSet]:
+        """For targets that judge a library, or that its skills seem to be written for. It may have others."""
+        skill_sets = self._unchosen_sets.setdefault(library, {})
+        for target in targets:
+            if target not in skill_sets:
+                is_apart = isinstance(target, Installer) or not target.judges_libraries
+                (skill_sets[target],) = self.loose_sets(library, [target], is_guessed=is_apart)
+        return skill_sets
+
+    def _library_environment(self, target: Target, project: str) -> Environment:
+        """A project's libraries share one, so that the target's settings are worked out once."""
+        if (target, project) not in self._library_environments:
+            self._library_environments[target, project] = self.environment(project)
+        return self._library_environments[target, project]
 
     def _installer_set(
         self, installer: Installer, project: str, library: Root, *, is_chosen: bool

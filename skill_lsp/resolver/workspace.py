@@ -62,7 +62,10 @@ class SkillFile(NamedTuple):
     @property
     def in_library(self) -> Assignment | None:
         """The specification's assignment, if the file is published where no agent reads it."""
-        return next((assignment for assignment in self.assignments if assignment.why == _LOOSE), None)
+        for assignment in self.assignments:
+            if assignment.why == _LOOSE:
+                return assignment
+        return None
 
     @property
     def candidates(self) -> list[Candidate]:
@@ -243,9 +246,9 @@ class Workspace:
         for assignment in file.assignments:
             roles.pop(assignment.target, None)
         candidate, added = published.candidate, []
+        skill_sets = self.layout.unchosen_sets(candidate.root, roles)
         for target, (role, why) in roles.items():
-            is_apart = isinstance(target, Installer) or not target.judges_libraries
-            (skill_set,) = self.layout.loose_sets(candidate.root, [target], is_guessed=is_apart)
+            skill_set = skill_sets[target]
             if not isinstance(target, Installer) or target.judges_unchosen(candidate, skill_set.env):
                 added.append(Assignment(skill_set, candidate, why, role))
         return file.assignments + added

@@ -250,8 +250,9 @@ class Target:
         """None unless a skill can hand work to a subagent."""
         return None
 
-    def attachments(self) -> Attachments:
-        return Attachments()
+    def attachments(self) -> Attachments | None:
+        """None if `@` attaches nothing."""
+        return None
 
     def bring_in(self, turn: Turn, entries: list[Entry]) -> None:
         """Add what comes along with the message, and with the skill that is active."""

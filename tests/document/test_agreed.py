@@ -13,9 +13,10 @@ from skill_lsp.targets.registry import TARGETS
 
 KEYS = ["name", "description", "metadata", "tags", "true", "null", "1", "<<", "? a", '"name"', "name "]
 SCALARS = [
-    *["tide-table", "Lists tides.", "", "~", "no", "1.10", "0x1F", "2027-01-04", "1" * 20, "é", "a\u00a0b", "a\n  b"],
+    *["tide-table", "Lists tides.", "", "~", "no", "1.10", "0x1F", "2027-01-04", "1" * 20],
+    *["é", "a\u00a0b", "a\n  b", "{a: b}", "{[a]: b}"],
     *['"a"', '"a\\"b"', '"a\\/b"', '"a\nb"', '"a"#b', "'it''s'", "a # b", "a --- b", "!x a", "&x a", "*x"],
-    *["[]", "[a, b]", "[a?]", "[-]", "[a,\nb]", "[a]#b", "[[a]]", "[a: b]", "[\"a\", 'b']", "{a: b}", "{[a]: b}"],
+    *["[]", "[a, b]", "[a?]", "[-]", "[a,\nb]", "[a]#b", "[[a]]", "[a: b]", "[\"a\", 'b']"],
     *["|\n  a\n  b", ">-\n  a\n", "|+\n  a\n", "|#a\n  b", "|2\n   a", "\n|\n  a", "|"],
 ]  # fmt: skip
 scalars = st.one_of(st.sampled_from(SCALARS), st.sampled_from(SCALARS), soup)

@@ -13,10 +13,9 @@ from skill_lsp.document.yaml.tree import Node
 _BLOCKS = ("|", ">")
 _BLOCK_START = re.compile(r": [|>][-+]?\r?\n")
 _ITEM = r"""(?:\w[\w ./+-]*+|"[^"\\\n]*+"|'[^'\n]*+')"""
+_QUOTED = r""""(?:[^"\\\n]|\\["\\n])*+"|'(?:[^'\n]|'')*+'"""
 # A value in quotes or a list in brackets, which ends the line that it starts on.
-_CLOSED_VALUE = re.compile(
-    rf"""(?:"(?:[^"\\\n]|\\["\\n])*+"|'(?:[^'\n]|'')*+'|\[ *+(?:{_ITEM}(?:, *+{_ITEM})*+ *+)?\])(?=\r?\n|\r?\Z)"""
-)
+_CLOSED_VALUE = re.compile(rf"(?:{_QUOTED}|\[ *+(?:{_ITEM}(?:, *+{_ITEM})*+ *+)?\])(?=\r?\n|\r?\Z)")
 # Parsers differ on numbers that need more than 64 bits.
 _MAX_NUMBER_LENGTH = 18
 

@@ -7,6 +7,7 @@ from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
 from skill_lsp.lint.analyses.intent import code_at, lead_in
 from skill_lsp.targets.skill import Skill
+from skill_lsp.targets.target import Target
 
 _INTRODUCES_EXAMPLE = r"example|e\.g\.|like th|such as|template|syntax|sample|for instance|never|do not|don't"
 _WRAPPER = r"[`~]{3,}+[^\n]*+(?:\s*+!`[^`]++`)++\s*+[`~]{3,}\s*"
@@ -16,12 +17,15 @@ _MAX_WRAPPER_LENGTH = 2_000
 _MAX_COMMANDS = 200
 
 
+def runs_inline_shell(target: Target) -> bool:
+    return target.prompt.default_shell is not None
+
+
 def commands_that_can_abort(skill: Skill) -> list[Token]:
     commands = [token for token in skill.tokens if token.kind == "shell"][:_MAX_COMMANDS]
-    if not commands or not skill.target.inline_shell().can_abort(skill):
-        return []
     # Of an example that runs by accident, the fault is that it runs at all.
-    return [token for token in commands if accident_in(skill.document, token) is None]
+    meant = [token for token in commands if accident_in(skill.document, token) is None]
+    return meant if meant and skill.target.inline_shell().can_abort(skill) else []
 
 
 def accident_in(document: Document, token: Token) -> tuple[str, str] | None:

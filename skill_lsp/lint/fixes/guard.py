@@ -12,7 +12,6 @@ from skill_lsp.document.frontmatter.fences import OWN_LINES
 from skill_lsp.document.source import Document
 from skill_lsp.document.yaml.diagnose import diagnose
 from skill_lsp.document.yaml.header import Header
-from skill_lsp.lint.examine import as_loose
 from skill_lsp.lint.finding import Finding
 from skill_lsp.lint.fixes.draft import Draft, Location
 from skill_lsp.resolver.load import load
@@ -124,11 +123,8 @@ def _loads(before: Draft, after: Draft) -> Iterator[tuple[Skill, Skill]]:
     views = [
         (assignment.target, assignment.candidate, assignment.skill_set.env) for assignment in assignments
     ]
-    views += [
-        (t, as_loose(assignments[0].candidate), assignments[0].skill_set.env)
-        for t in TARGETS.values()
-        if t not in chosen
-    ]
+    loose, env = assignments[0].candidate.as_loose(), assignments[0].skill_set.env
+    views += [(target, loose, env) for target in TARGETS.values() if target not in chosen]
     for target, candidate, env in views:
         old = load(target, candidate, before.document, env, before.package)
         if old.header is not None and not old.rejection:

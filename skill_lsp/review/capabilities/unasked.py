@@ -5,7 +5,6 @@ from functools import cache
 
 from skill_lsp.document.json.reader import json_in
 from skill_lsp.document.source import Document
-from skill_lsp.lint.examine import as_loose
 from skill_lsp.resolver.layout import Layout
 from skill_lsp.resolver.load import load
 from skill_lsp.resolver.workspace import SkillFile
@@ -39,7 +38,7 @@ def _acting_targets() -> list[Target]:
 def load_for_all(file: SkillFile, document: Document) -> list[Skill]:
     """By each agent that could act on the file, since it can be copied to any of them."""
     skill_set, candidate = file.assignments[0][:2]
-    return [load(target, as_loose(candidate), document, skill_set.env) for target in _acting_targets()]
+    return [load(target, candidate.as_loose(), document, skill_set.env) for target in _acting_targets()]
 
 
 def actions_of_skill(skills: list[Skill]) -> Iterator[Action]:

@@ -20,13 +20,11 @@ class FileMention(NamedTuple):
 
 
 class Attachments:
-    """By default, `@` attaches nothing."""
-
     # Each subfolder on the way to an attached file adds the first of these that it has.
     instruction_files: tuple[str, ...] = ()
 
     def mentions(self, text: str, within: Span) -> Iterator[FileMention]:
-        return iter(())
+        raise NotImplementedError
 
     def base(self, env: Environment) -> str:
         """The folder that a relative path starts from."""

@@ -104,6 +104,10 @@ class Candidate(NamedTuple):
     # If the file is one of the templates or examples of another skill, that skill's folder.
     resource_of: str | None
 
+    def as_loose(self) -> "Candidate":
+        """As if it were outside any root, so that any agent can load it."""
+        return self._replace(root=self.root._replace(scope="loose"), resource_of=None)
+
     @staticmethod
     def at(
         path: str, root: Root, parts: tuple[str, ...], disk: "Disk", is_doubtful: bool = False

@@ -48,4 +48,5 @@ def _check(skill: Skill) -> Iterator[Problem]:
                 yield fault.costing("alters", "install the skill without it")
 
 
-register(Rule("dropped-link", __doc__, _EXAMPLE, SkillCheck(_check), reports=FaultKind.DROPPED_LINK))
+_CHECK = SkillCheck(_check, applies_to=lambda target: target.locations.manifests)
+register(Rule("dropped-link", __doc__, _EXAMPLE, _CHECK, reports=FaultKind.DROPPED_LINK))

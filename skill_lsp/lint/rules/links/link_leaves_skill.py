@@ -31,8 +31,6 @@ _SIBLING = r"^\.\./[^/.][^/]*/SKILL\.md$"
 
 def _check(skill: Skill) -> Iterator[Problem]:
     paths = [path for path in variable_paths(skill) if _goes_up(path.relative)]
-    if not paths and not skill.document.derived(_has_link_going_up):
-        return
     folder, root = skill.candidate.folder, skill.candidate.root
     effect: Effect = "alters"
     if root.plugin:
@@ -71,10 +69,11 @@ def _goes_up(relative: str) -> bool:
     return ".." in relative
 
 
-def _has_link_going_up(document: Document) -> bool:
+def _may_go_up(document: Document) -> bool:
+    if VARIABLE_START.may_match(document.haystack) and _goes_up(document.text):
+        return True
     return any(_goes_up(link.path) for _, link in document.derived(apparent_links))
 
 
-register(
-    Rule("link-leaves-skill", __doc__, _EXAMPLE, SkillCheck(_check, needs=(APPARENT_LINK, VARIABLE_START)))
-)
+_CHECK = SkillCheck(_check, needs=(APPARENT_LINK, VARIABLE_START), starts_from=_may_go_up)
+register(Rule("link-leaves-skill", __doc__, _EXAMPLE, _CHECK))

@@ -33,12 +33,13 @@ _PLUGIN_FOLDERS = ("agents/", "commands/", "references/", "skills/", "templates/
 
 def _check(skill: Skill) -> Iterator[Problem]:
     attachments, document, disk = skill.target.attachments(), skill.document, skill.env.disk
+    assert attachments is not None
     for span, written, _ in islice(attachments.mentions(document.text, skill.body), MAX_CANDIDATES):
-        if written.startswith(("/", "~", "$")) or re.fullmatch(_IN_ANY_PROJECT, written):
-            continue
         relative = written.removeprefix("./")
-        folder = next((one for one in _folders(skill, relative) if disk.is_file(joined(one, relative))), None)
-        if folder is None or code_at(document, span.start) or is_warned_against(document, span):
+        folder = None if written.startswith(("/", "~", "$")) else _folder_with(skill, relative)
+        if folder is None or re.fullmatch(_IN_ANY_PROJECT, written):
+            continue
+        if code_at(document, span.start) or is_warned_against(document, span):
             continue
         if skill.candidate.root.scope == "project" and disk.exists(
             joined(attachments.base(skill.env), relative)
@@ -53,13 +54,18 @@ def _check(skill: Skill) -> Iterator[Problem]:
         yield Fault(span, cause, remedy, fix=fix).costing("alters", "not attach the file")
 
 
-def _folders(skill: Skill, relative: str) -> Iterator[str]:
-    """Those that the author may have counted from."""
-    own, plugin = skill.candidate.folder, skill.plugin
-    if is_within(joined(own, relative), plugin.folder if plugin else skill.candidate.root.path):
-        yield own
-    if plugin and relative.startswith(_PLUGIN_FOLDERS):
-        yield plugin.folder
+def _folder_with(skill: Skill, relative: str) -> str | None:
+    """The one that the author counted from, if any has such a file."""
+    own, plugin, disk = skill.candidate.folder, skill.plugin, skill.env.disk
+    # Most mentions are of people, packages and decorators.
+    if "./" in relative or disk.listing(own).has(relative.partition("/")[0]):
+        path = joined(own, relative)
+        if is_within(path, plugin.folder if plugin else skill.candidate.root.path) and disk.is_file(path):
+            return own
+    if plugin and relative.startswith(_PLUGIN_FOLDERS) and disk.is_file(joined(plugin.folder, relative)):
+        return plugin.folder
+    return None
 
 
-register(Rule("unattached-file", __doc__, _EXAMPLE, SkillCheck(_check, needs=(one_of("@"),))))
+_CHECK = SkillCheck(_check, needs=(one_of("@"),), applies_to=lambda target: target.attachments())
+register(Rule("unattached-file", __doc__, _EXAMPLE, _CHECK))

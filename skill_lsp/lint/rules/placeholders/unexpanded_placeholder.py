@@ -111,4 +111,5 @@ def _remedy(target: Target, form: str) -> str:
     return "Refer to the user's request in words."
 
 
-register(Rule("unexpanded-placeholder", __doc__, _EXAMPLE, SkillCheck(_check, needs=(one_of(*_EXPANDERS),))))
+_CHECK = SkillCheck(_check, needs=(one_of(*_EXPANDERS),), starts_from=_forms_in)
+register(Rule("unexpanded-placeholder", __doc__, _EXAMPLE, _CHECK))

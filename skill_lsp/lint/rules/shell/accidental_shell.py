@@ -10,7 +10,7 @@ from itertools import islice
 
 from skill_lsp.document.search import occurrences
 from skill_lsp.document.tokens import SHELL_START
-from skill_lsp.lint.analyses.inline_commands import SPAN_REMEDY, accident_in
+from skill_lsp.lint.analyses.inline_commands import SPAN_REMEDY, accident_in, runs_inline_shell
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, code_at
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, SkillCheck, register
@@ -27,8 +27,6 @@ _EXAMPLE = Example(
 
 
 def _check(skill: Skill) -> Iterator[Problem]:
-    if skill.target.prompt.default_shell is None:
-        return
     document = skill.document
     commands = [token for token in skill.tokens if token.kind == "shell"]
     for token in commands[:MAX_CANDIDATES]:
@@ -43,6 +41,5 @@ def _check(skill: Skill) -> Iterator[Problem]:
             yield Fault(Span(start + 1, start + 3), cause, SPAN_REMEDY).costing("alters")
 
 
-register(
-    Rule("accidental-shell", __doc__, _EXAMPLE, SkillCheck(_check, needs=(SHELL_START,)), is_about_risk=True)
-)
+_CHECK = SkillCheck(_check, needs=(SHELL_START,), applies_to=runs_inline_shell)
+register(Rule("accidental-shell", __doc__, _EXAMPLE, _CHECK, is_about_risk=True))

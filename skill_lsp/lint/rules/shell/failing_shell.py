@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 
 from skill_lsp.document.tokens import SHELL_START, Token
-from skill_lsp.lint.analyses.inline_commands import commands_that_can_abort
+from skill_lsp.lint.analyses.inline_commands import commands_that_can_abort, runs_inline_shell
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.skill import Skill
@@ -48,4 +48,5 @@ def _fault_in(skill: Skill, token: Token) -> Fault | None:
     return None
 
 
-register(Rule("failing-shell", __doc__, _EXAMPLE, SkillCheck(_check, needs=(SHELL_START,))))
+_CHECK = SkillCheck(_check, needs=(SHELL_START,), applies_to=runs_inline_shell)
+register(Rule("failing-shell", __doc__, _EXAMPLE, _CHECK))

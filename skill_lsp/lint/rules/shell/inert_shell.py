@@ -47,7 +47,7 @@ def _follows_word(text: str, start: int) -> bool:
 def _check(skill: Skill) -> Iterator[Problem]:
     target, document = skill.target, skill.document
     cost = target.cost_of_unsupported("not run this command", is_asked_for=skill.is_asked_for)
-    if cost is None or not document.derived(_apparent_commands):
+    if cost is None:
         return
     running = {token.span.start for token in skill.tokens if token.kind == "shell"}
     for match in document.derived(_apparent_commands):
@@ -82,4 +82,5 @@ def _flaw(match: re.Match[str]) -> tuple[str, str, Fix | None]:
     return "There is no white space before the `!`", "Put a space or a line break before it.", fix
 
 
-register(Rule("inert-shell", __doc__, _EXAMPLE, SkillCheck(_check, needs=(_APPARENT_COMMAND,))))
+_CHECK = SkillCheck(_check, needs=(_APPARENT_COMMAND,), starts_from=_apparent_commands)
+register(Rule("inert-shell", __doc__, _EXAMPLE, _CHECK))

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 from skill_lsp.document.tokens import SHELL_START
 from skill_lsp.document.yaml.entries import addition_to_list, fix_of, lines_of_list
-from skill_lsp.lint.analyses.inline_commands import commands_that_can_abort
+from skill_lsp.lint.analyses.inline_commands import commands_that_can_abort, runs_inline_shell
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, SkillCheck, register
 from skill_lsp.targets.skill import Skill
@@ -47,4 +47,5 @@ def _allowing(skill: Skill, rules: list[str]) -> Fix | None:
     return Fix(title, (Edit(Span(0, 0), ("\r\n" if "\r\n" in text else "\n").join(lines)),))
 
 
-register(Rule("unapproved-shell", __doc__, _EXAMPLE, SkillCheck(_check, needs=(SHELL_START,))))
+_CHECK = SkillCheck(_check, needs=(SHELL_START,), applies_to=runs_inline_shell)
+register(Rule("unapproved-shell", __doc__, _EXAMPLE, _CHECK))

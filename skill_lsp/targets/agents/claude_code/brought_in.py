@@ -17,6 +17,7 @@ from skill_lsp.text.wording import code
 
 def bring_in(target: Target, delegation: Delegation, turn: Turn, entries: list[Entry]) -> None:
     attachments, called = target.attachments(), turn.skills[0] if turn.skills else None
+    assert attachments is not None
     # In a call, an argument counts only where the prompt has it.
     paths = attachments.attach_from(turn, called) if called else attachments.attach(turn, turn.message)
     _note_nested_skills(turn)
