@@ -3,13 +3,14 @@
 import errno
 import os
 import stat
+from bisect import bisect_left
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.access import Access
-from skill_lsp.files.paths import home_folder, is_junction, is_link, is_within, lineage, parent, resolved
+from skill_lsp.files.paths import home_folder, is_junction, is_link, is_within, parent, resolved
 from skill_lsp.text.faults import FILE_START, FaultKind
 from skill_lsp.text.limits import MAX_FILE_BYTES
 from skill_lsp.text.records import NamedTuple
@@ -21,6 +22,7 @@ T = TypeVar("T")
 
 # Opening a FIFO must not wait for a writer.
 _READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+_NO_LINKS: frozenset[str] = frozenset()
 
 
 class Listing(NamedTuple):
@@ -28,7 +30,7 @@ class Listing(NamedTuple):
 
     folders: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
-    links: frozenset[str] = frozenset()
+    links: frozenset[str] = _NO_LINKS
     # Links that lead nowhere.
     dangling: tuple[str, ...] = ()
     # Why the folder, which exists, cannot be listed.
@@ -36,6 +38,17 @@ class Listing(NamedTuple):
 
     def has(self, name: str) -> bool:
         return name in self.files or name in self.folders
+
+    def kind_of(self, name: str) -> Literal["file", "folder"] | None:
+        """In time that hardly grows with the folder."""
+        if _is_among(name, self.folders):
+            return "folder"
+        return "file" if _is_among(name, self.files) else None
+
+
+def _is_among(name: str, in_order: tuple[str, ...]) -> bool:
+    index = bisect_left(in_order, name)
+    return index < len(in_order) and in_order[index] == name
 
 
 class Unreadable(Exception):
@@ -63,9 +76,10 @@ class Disk:
         return GitRecords(self.depend_on)
 
     def overlay(self, path: str, text: str | None) -> None:
-        """Read `text` in place of the file, which need not exist. None goes back to the disk."""
-        if (path in self._buffers) != (text is not None) and not os.path.lexists(path):
-            self.forget(path)
+        """Read `text` in place of the file, which need not exist. None goes back to the disk.
+
+        Folders that have been listed stay as they were.
+        """
         self._buffers.pop(path, None)
         if text is not None:
             fault = too_large(MAX_FILE_BYTES).fault if len(text) > MAX_FILE_BYTES else None
@@ -75,15 +89,6 @@ class Disk:
     def embed(self, path: str, text: str) -> None:
         """Give text that is written inside another file a path of its own, which no folder lists."""
         self._embedded[path] = Document(path, text)
-
-    def forget(self, path: str) -> None:
-        """Drop what is cached about a file or folder that was made, moved or deleted."""
-        self._real_folders.clear()
-        above = set(lineage(path))
-        # What is behind a link can change without an event for the link's own path.
-        for folder, listing in list(self._listings.items()):
-            if folder in above or is_within(folder, path) or listing.links or listing.dangling:
-                del self._listings[folder]
 
     def listing(self, folder: str) -> Listing:
         return self._whole_listing(folder)
@@ -126,7 +131,8 @@ class Disk:
                 name, slash, _ = path[len(folder) + 1 :].partition("/")
                 if name not in (names := folders if slash else files):
                     names.append(name)
-        return Listing(tuple(sorted(folders)), tuple(sorted(files)), frozenset(links), tuple(dangling), error)
+        linked = frozenset(links) if links else _NO_LINKS
+        return Listing(tuple(sorted(folders)), tuple(sorted(files)), linked, tuple(dangling), error)
 
     def derived(self, folder: str, compute: Callable[[Listing], T]) -> T:
         """The result of a function of the folder's listing, computed once for each listing."""
@@ -142,6 +148,11 @@ class Disk:
         listing = self._whole_listing(folder)
         return frozenset((*listing.folders, *listing.files, *listing.dangling))
 
+    def kind_of(self, path: str) -> Literal["file", "folder"] | None:
+        """As its folder lists it. Unlike with `listing`, the server knows that no other name matters."""
+        folder, _, name = path.rpartition("/")
+        return self._whole_listing(folder).kind_of(name)
+
     def exists(self, path: str) -> bool:
         return os.path.exists(path)
 
@@ -153,6 +164,12 @@ class Disk:
 
     def depend_on(self, path: str) -> None:
         """Record that a result depends on a path that is not read through here. The server watches it."""
+
+    def depend_on_name(self, name: str) -> None:
+        """Record that a result may change when something with this name appears or goes, wherever that is.
+
+        The name is a skill's, in the form that `Neighbours` gives it, or a path inside a new folder.
+        """
 
     def real(self, path: str) -> str:
         """The path with every link followed."""

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
+from typing import Literal
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk, Listing
@@ -74,6 +75,10 @@ class TrackedDisk(Disk):
     def exists(self, path: str) -> bool:
         self._depend_on_untrusted(path)
         return super().exists(path) or any(is_within(name, absolute(path)) for name in self._buffers)
+
+    def kind_of(self, path: str) -> Literal["file", "folder"] | None:
+        self.depend_on(path)
+        return super().kind_of(path)
 
     def is_executable(self, path: str) -> bool:
         self._depend_on_untrusted(path)

@@ -1,12 +1,13 @@
 """Finds the files in a root that are, or were meant to be, skills."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from skill_lsp.files.disk import Disk, Listing
-from skill_lsp.files.paths import is_link, is_within, lineage
+from skill_lsp.files.paths import is_link, is_within, lineage, shown
 from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, SKILL_FILE, Candidate, Root
 from skill_lsp.targets.target import Target
 
@@ -17,23 +18,36 @@ _MODULES = "node_modules"
 _SKILL_LIKE = r"(?i)skills?\.(?:md|markdown|mdx)(?:\.md|\.txt)?"
 
 
-class RankedRoot:
-    """One root's files, in the order in which one agent ranks them."""
+class FoundFiles:
+    """One root's files, in the order of the walk."""
 
-    def __init__(self, candidates: list[Candidate]) -> None:
+    def __init__(self, candidates: list[Candidate], links: dict[str, str]) -> None:
         self.candidates = candidates
+        # The real path of each link to a folder that the walk met.
+        self.links = links
+
+    @cached_property
+    def paths(self) -> list[str]:
+        """In code point order."""
+        return sorted(candidate.path for candidate in self.candidates)
 
     def among(self, reals: Collection[str]) -> list[Candidate]:
         """Those with one of these real paths, in time that does not grow with the root."""
-        ranks = sorted(rank for real in reals for rank in self._ranks.get(real, ()))
-        return [self.candidates[rank] for rank in ranks]
+        last, earlier = self._positions
+        found = [last[real] for real in reals if real in last]
+        found += [position for real in reals for position in earlier.get(real, ())]
+        return [self.candidates[position] for position in sorted(found)]
 
     @cached_property
-    def _ranks(self) -> dict[str, list[int]]:
-        ranks: dict[str, list[int]] = {}
-        for rank, candidate in enumerate(self.candidates):
-            ranks.setdefault(candidate.real, []).append(rank)
-        return ranks
+    def _positions(self) -> tuple[dict[str, int], dict[str, list[int]]]:
+        """By real path, the last position, and any earlier ones where links lead to one file."""
+        last = {candidate.real: position for position, candidate in enumerate(self.candidates)}
+        earlier: dict[str, list[int]] = {}
+        if len(last) < len(self.candidates):
+            for position, candidate in enumerate(self.candidates):
+                if last[candidate.real] != position:
+                    earlier.setdefault(candidate.real, []).append(position)
+        return last, earlier
 
 
 class Discovery:
@@ -41,27 +55,71 @@ class Discovery:
 
     def __init__(self, disk: Disk) -> None:
         self._disk = disk
-        self._found: dict[Root, list[Candidate]] = {}
-        self._paths: dict[Root, list[str]] = {}
-        self._ranked: dict[tuple[Target, Root], RankedRoot] = {}
+        self._found: dict[Root, FoundFiles] = {}
+        self._ranked: dict[Root, dict[Target, list[Candidate]]] = {}
         # Linked folders whose files were left unread, because the link leaves the project.
         self.closed_links: set[str] = set()
 
+    def files(self, root: Root) -> FoundFiles:
+        if (found := self._found.get(root)) is None:
+            found = self._found[root] = self._walk(root)
+        return found
+
     def paths_in(self, root: Root) -> list[str]:
-        """In code point order."""
-        if root not in self._paths:
-            self._paths[root] = sorted(candidate.path for candidate in self._candidates(root))
-        return self._paths[root]
+        return self.files(root).paths
 
-    def ranked(self, target: Target, root: Root) -> RankedRoot:
-        if (ranked := self._ranked.get((target, root))) is None:
-            ranked = self._ranked[target, root] = RankedRoot(target.in_rank_order(self._candidates(root)))
-        return ranked
+    def ranked(self, target: Target, root: Root) -> list[Candidate]:
+        """The root's files, in the order in which the target ranks them."""
+        by_target = self._ranked.setdefault(root, {})
+        if target not in by_target:
+            by_target[target] = target.in_rank_order(self.files(root).candidates)
+        return by_target[target]
 
-    def _candidates(self, root: Root) -> list[Candidate]:
-        if root not in self._found:
-            self._found[root] = [found for found in _walk(root, self._disk) if self._may_show(found)]
-        return self._found[root]
+    def walk_again(self, place: str) -> dict[Root, set[Candidate]]:
+        """After files have come or gone at or below a path.
+
+        For each root that holds the path or is inside it, gives the old and new files that this affects.
+        """
+        affected = {}
+        for root, before in list(self._found.items()):
+            if is_within(root.path, place):
+                after = self._walk(root)
+                affected[root] = {*before.candidates, *after.candidates}
+            elif is_within(place, root.path):
+                after, affected[root] = self._walk_part(root, before, place)
+            else:
+                continue
+            self._found[root] = after
+            self._ranked.pop(root, None)
+        return affected
+
+    def _walk_part(self, root: Root, before: FoundFiles, place: str) -> tuple[FoundFiles, set[Candidate]]:
+        """Only the root's entry that holds the place, unless that can alter the rest."""
+        name = shown(place, root.path).partition("/")[0]
+        entry, part = f"{root.path}/{name}", self._walk(root, name)
+        other_links = {link: real for link, real in before.links.items() if not is_within(link, entry)}
+        own_links = {*part.links.values(), *map(before.links.get, before.links.keys() - other_links.keys())}
+        names = [candidate.parts[0] for candidate in before.candidates]
+        listing = self._disk.listing(root.path)
+        # The root's own `SKILL.md` and dead links are out of order. Only the first link to a folder counts.
+        is_in_order = not (listing.dangling or listing.kind_of(SKILL_FILE)) and names == sorted(names)
+        if is_in_order and own_links.isdisjoint(other_links.values()):
+            start, end = bisect_left(names, name), bisect_right(names, name)
+            old, new = before.candidates[start:end], part.candidates
+            candidates = before.candidates[:start] + new + before.candidates[end:]
+            after = FoundFiles(candidates, other_links | part.links)
+        else:
+            after = self._walk(root)
+            old, new = before.candidates, after.candidates
+        return after, (set(old) ^ set(new)) | {found for found in old if is_within(found.path, place)}
+
+    def _walk(self, root: Root, only: str | None = None) -> FoundFiles:
+        """With `only`, just that entry of the root."""
+        links: dict[str, str] = {}
+        found = _walk(root, self._disk, links, only)
+        if only is not None:
+            found = (candidate for candidate in found if candidate.parts[0] == only)
+        return FoundFiles(list(filter(self._may_show, found)), links)
 
     def _may_show(self, candidate: Candidate) -> bool:
         """If a linked folder leaves the project, not even the names of its files are shown."""
@@ -74,8 +132,11 @@ class Discovery:
         return leaving is None
 
 
-def _walk(root: Root, disk: Disk) -> Iterator[Candidate]:
-    """Depth first, in the order of their paths. Includes those that the root's walk would miss."""
+def _walk(root: Root, disk: Disk, links: dict[str, str], only: str | None) -> Iterator[Candidate]:
+    """Depth first, in the order of their paths. Includes those that the root's walk would miss.
+
+    It adds the links to folders that it meets to `links`. With `only`, it enters no other folder of the root.
+    """
     if root.only:
         return iter([Candidate.at(f"{root.path}/{root.only}", root, (root.only,), disk)])
     walk = root.walk
@@ -92,6 +153,8 @@ def _walk(root: Root, disk: Disk) -> Iterator[Candidate]:
             for name, is_doubtful in _skill_files(searched, parts, listing)
         )
         subfolders = listing.folders if len(parts) < max_depth else ()
+        if only is not None and not parts:
+            subfolders = (only,) if only in subfolders else ()
         for name in subfolders:
             path = f"{folder}/{name}"
             if name in (".git", SKILL_FILE):
@@ -99,7 +162,7 @@ def _walk(root: Root, disk: Disk) -> Iterator[Candidate]:
             if name == _MODULES and not _enters_modules(root, path, len(parts) + 1, disk):
                 continue
             if name in listing.links:
-                real = disk.real(path)
+                real = links[path] = disk.real(path)
                 if real in followed or is_within(disk.real(folder), real):
                     continue
                 followed.add(real)

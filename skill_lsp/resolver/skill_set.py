@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Iterable
 from functools import cached_property
+from itertools import chain
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.paths import is_within
-from skill_lsp.resolver.discover import Discovery, RankedRoot
+from skill_lsp.resolver.discover import Discovery, FoundFiles
 from skill_lsp.resolver.load import is_meant_as_skill, load
 from skill_lsp.targets.catalog.entry import Summary
 from skill_lsp.targets.discovery.roots import Candidate, Plugin, Root
@@ -35,7 +36,8 @@ class SkillSet:
     @cached_property
     def candidates(self) -> dict[str, Candidate]:
         """By real path, highest rank first."""
-        return self._first_for_each_file(found for root in self._ranked.values() for found in root.candidates)
+        ranked = (self._discovery.ranked(self.target, root) for root in self.roots_with_files)
+        return self._first_for_each_file(chain.from_iterable(ranked))
 
     @cached_property
     def plugins(self) -> list[Plugin]:
@@ -48,7 +50,9 @@ class SkillSet:
         """Those with skills that are outside the project, such as a parent folder's and the user's."""
         project = self.env.project
         return tuple(
-            root for root in self._ranked if root.scope != "loose" and not is_within(root.path, project)
+            root
+            for root in self.roots_with_files
+            if root.scope != "loose" and not is_within(root.path, project)
         )
 
     @cached_property
@@ -56,25 +60,36 @@ class SkillSet:
         """`candidates`, without the files that only inherited roots have."""
         if not self.inherited_roots:
             return self.candidates
-        own = (ranked for root, ranked in self._ranked.items() if root not in self.inherited_roots)
-        return self.among({found.real for ranked in own for found in ranked.candidates})
+        own = (files for root, files in self.roots_with_files.items() if root not in self.inherited_roots)
+        return self.among({found.real for files in own for found in files.candidates})
 
     def among(self, reals: Collection[str]) -> dict[str, Candidate]:
         """Part of `candidates`, in time that does not grow with the rest."""
-        return self._first_for_each_file(
-            found for root in self._ranked.values() for found in root.among(reals)
-        )
+        in_roots = filter(None, (files.among(reals) for files in self.roots_with_files.values()))
+        return self._first_for_each_file(chain.from_iterable(map(self.target.in_rank_order, in_roots)))
 
     def candidate(self, real: str) -> Candidate | None:
-        return self.own_candidates.get(real) or self.among([real]).get(real)
+        return self._known_candidates.get(real) or self.among([real]).get(real)
+
+    @cached_property
+    def _known_candidates(self) -> dict[str, Candidate]:
+        """Some of `candidates`, in no order, so that they need not all be found again after a change."""
+        return self.own_candidates
+
+    def forget(self, reals: Iterable[str]) -> None:
+        """These files have come, gone or moved in its roots, which discovery has walked again."""
+        known = vars(self).get("_known_candidates", {})
+        for real in reals:
+            known.pop(real, None)
+        for name in ("candidates", "own_candidates", "inherited_roots", "roots_with_files"):
+            vars(self).pop(name, None)
 
     def inherited_set(self, env: Environment) -> "SkillSet":
         return SkillSet(self.target, env, list(self.inherited_roots), self._discovery)
 
     @cached_property
-    def _ranked(self) -> dict[Root, RankedRoot]:
-        ranked = {root: self._discovery.ranked(self.target, root) for root in self.roots}
-        return {root: files for root, files in ranked.items() if files.candidates}
+    def roots_with_files(self) -> dict[Root, FoundFiles]:
+        return {root: files for root in self.roots if (files := self._discovery.files(root)).candidates}
 
     def _first_for_each_file(self, candidates: Iterable[Candidate]) -> dict[str, Candidate]:
         """Of several links to one file, the first that the agent finds counts."""

@@ -160,7 +160,7 @@ class Unshipped:
                 candidate.real
                 for plugin in plugins
                 for root in plugin.roots
-                for candidate in self._discovery.ranked(target, root).candidates
+                for candidate in self._discovery.files(root).candidates
                 if not is_too_deep(candidate)
             }
         return self._shipped[target, folder]

@@ -53,11 +53,17 @@ class Environment:
         )
 
     def derived(self, compute: Callable[["Environment"], T]) -> T:
-        """The result of a function of the config files, computed once."""
+        """The result of a function of the config files and folders, computed once."""
         if compute not in self._derived:
             self._derived[compute] = compute(self)
         result: T = self._derived[compute]
         return result
+
+    def forget_derived(self) -> None:
+        """For when files or folders have come or gone."""
+        self._derived.clear()
+        if "live" in vars(self):
+            self.live.forget_derived()
 
     def ancestors(self) -> list[str]:
         """The project and its parents up to the repository's root, if it is in a repository."""

@@ -168,7 +168,10 @@ class Target:
         return missed_by_walk(candidate, env.disk)
 
     def in_rank_order(self, candidates: list[Candidate]) -> list[Candidate]:
-        """One root's files, which come sorted by path, with the winner of any clash first."""
+        """One root's files, which come sorted by path, with the winner of any clash first.
+
+        It may be given only some of them, and must then put those in the same order.
+        """
         return candidates
 
     # Loading.

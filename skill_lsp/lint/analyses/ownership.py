@@ -7,11 +7,11 @@ import re
 from functools import cached_property
 
 from skill_lsp.document.search import text_after, text_before
+from skill_lsp.files.disk import Listing
 from skill_lsp.files.paths import parent
 from skill_lsp.lint.analyses.intent import SHELL_LANGUAGES, code_at, is_about_skills, lead_in
 from skill_lsp.lint.analyses.path_words import PathWord, project_of
 from skill_lsp.lint.analyses.script_runs import ScriptRun, follows_change_of_folder, run_at
-from skill_lsp.lint.analyses.sibling_roots import folder_names
 from skill_lsp.lint.rule import Resource
 
 _REFERENCE_FOLDERS = ("references", "reference", "resources")
@@ -188,5 +188,10 @@ class PathInText:
         """As in "the `moon-phase` skill has it in `references/tables.md`"."""
         own, disk, (start, end) = self._skill.candidate.folder, self._skill.env.disk, self._word.span
         words = set(re.findall(r"[\w-]+", self._document.text[max(start - _NEARBY, 0) : end + _NEARBY]))
-        siblings = words & disk.derived(parent(own), folder_names)
+        siblings = words & disk.derived(parent(own), _folder_names)
+        disk.depend_on_name(self._relative)
         return any(disk.exists(f"{parent(own)}/{name}/{self._relative}") for name in siblings)
+
+
+def _folder_names(listing: Listing) -> frozenset[str]:
+    return frozenset(listing.folders)

@@ -11,11 +11,3 @@ def possible_roots(listing: Listing) -> list[str]:
         f"{name}/{SKILLS_FOLDER}" for name in listing.folders if name.startswith(".") and name != ".git"
     ]
     return [SKILLS_FOLDER, *hidden] if listing.has(SKILLS_FOLDER) else hidden
-
-
-def folder_names(listing: Listing) -> frozenset[str]:
-    return frozenset(listing.folders)
-
-
-def file_names(listing: Listing) -> frozenset[str]:
-    return frozenset(listing.files)

@@ -77,7 +77,7 @@ class NameScope:
             for published in layout.publications.plugins_of(target, marketplace)
             if not self.plugin or published.plugin.plugin.name != self.plugin.name
             for root in published.plugin.roots
-            for candidate in layout.discovery.ranked(target, root).candidates
+            for candidate in layout.discovery.files(root).candidates
         )
 
 

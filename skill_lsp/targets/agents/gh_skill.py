@@ -67,7 +67,10 @@ class GhSkill(Installer):
     def is_in_place(self, candidate: Candidate, env: Environment) -> bool:
         relative = path_in_repository(candidate, env)
         is_for_agent = relative is not None and is_for_own_agent(relative) and not _is_in_a_place(relative)
-        return not is_for_agent or bool(env.derived(_usual_names))
+        if not is_for_agent:
+            return True
+        env.disk.depend_on_name(SKILL_FILE)
+        return bool(env.derived(_usual_names))
 
     def why_not_found(self, candidate: Candidate, env: Environment) -> Problem | None:
         if candidate.parts[-1] != SKILL_FILE:

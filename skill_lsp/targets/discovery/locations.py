@@ -25,6 +25,8 @@ class Locations(NamedTuple):
     companions: tuple[str, ...] = ()
     # The target stops after this many files, if nothing stops it sooner. None if it does not count them.
     file_allowance: int | None = None
+    # It enters only so many folders of a root, so a new one can change any skill's `clash_keys`.
+    counts_folders: bool = False
 
     def owns(self, relative_root: str) -> bool:
         return any(is_within(relative_root, folder) for folder in self.own_folders)

@@ -12,7 +12,7 @@ from skill_lsp.files.disk import Listing
 from skill_lsp.files.link_text import link_as_text
 from skill_lsp.files.paths import is_within, lineage, name_of, parent, shown
 from skill_lsp.lint.analyses.ownership import USUAL_FOLDERS
-from skill_lsp.lint.analyses.sibling_roots import file_names, possible_roots
+from skill_lsp.lint.analyses.sibling_roots import possible_roots
 from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
 from skill_lsp.lint.resource_kinds import kind_of
 from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
@@ -48,9 +48,9 @@ def _files_in_place_of_folders(subject: Subject) -> Iterator[str]:
     disk, top = subject.skills[0].env.disk, subject.file.context.project
     name = name_of(subject.skills[0].candidate.folder)
     for root in disk.derived(top, _agents_roots):
-        for folder, file in ((parent(f"{top}/{root}"), name_of(root)), (f"{top}/{root}", name)):
-            if disk.listing(folder).files and file in disk.derived(folder, file_names):
-                yield f"{folder}/{file}"
+        for path in (f"{top}/{root}", f"{top}/{root}/{name}"):
+            if disk.kind_of(path) == "file":
+                yield path
 
 
 def _agents_roots(listing: Listing) -> list[str]:

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from skill_lsp.document.source import Document
 from skill_lsp.files.paths import name_of, parent, shown
 from skill_lsp.lint.analyses.path_words import is_personal
-from skill_lsp.lint.analyses.sibling_roots import SKILLS_FOLDER, folder_names, possible_roots
+from skill_lsp.lint.analyses.sibling_roots import SKILLS_FOLDER, possible_roots
 from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
 from skill_lsp.lint.resource_kinds import kind_of
 from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
@@ -43,7 +43,7 @@ def _check(subject: Subject) -> Iterator[Problem]:
     base = parent(holder)
     for root in disk.derived(base, possible_roots):
         other = f"{base}/{root}/{name_of(own)}"
-        if other == own or name_of(own) not in disk.derived(parent(other), folder_names):
+        if other == own or disk.kind_of(other) != "folder":
             continue
         reals = (subject.file.real, disk.real(f"{other}/{SKILL_FILE}"))
         faults = list(_differences(subject, other, base)) if reals[0] != reals[1] else []

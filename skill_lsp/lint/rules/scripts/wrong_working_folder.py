@@ -95,7 +95,7 @@ def _at_top_of_plugin(subject: Subject) -> Iterator[Fault]:
     if skill is None or skill.plugin is None or project_of(subject):
         return
     document, disk, top = subject.document, skill.env.disk, skill.plugin.folder
-    if not document.haystack.contains("scripts/") or "scripts" not in disk.listing(top).folders:
+    if not document.haystack.contains("scripts/") or disk.kind_of(f"{top}/scripts") != "folder":
         return
     uses = []
     for run in document.derived(apparent_runs):

@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Collection, Hashable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
-from weakref import WeakKeyDictionary
 
 from skill_lsp.document.frontmatter.fences import Fences
 from skill_lsp.document.yaml import scalars
@@ -45,8 +44,6 @@ if TYPE_CHECKING:
 
 _MAX_QUALIFIED_NAME = 129
 _MAX_FOLDERS = 2_000
-# The folders that Codex reaches in each root, kept for as long as the environment is.
-_WALKS: WeakKeyDictionary[Environment, dict[Root, set[str]]] = WeakKeyDictionary()
 _MAX_PORTABLE_BYTES = 8_000
 _COMPANION = "agents/openai.yaml"
 _NAME = "[A-Za-z0-9_:-]+"
@@ -82,6 +79,7 @@ class Codex(Agent):
         manifests=(".codex-plugin/plugin.json", "plugin.json"),
         marketplaces=(".agents/plugins/marketplace.json",),
         companions=(_COMPANION,),
+        counts_folders=True,
     )
     parsing = Parsing(
         fences=Fences(rf"{BLANK}*+---{BLANK}*+\n", rf"\n{BLANK}*+---{BLANK}*+(?:\n|\Z)"),
@@ -277,10 +275,15 @@ def _is_past_limit(entry: Entry, env: Environment) -> bool:
     root = entry.candidate.root
     if root.scope == "loose":
         return False
-    walks = _WALKS.setdefault(env, {})
+    walks = env.derived(_walks)
     if root not in walks:
         walks[root] = _walked_folders(root, env)
     return len(walks[root]) >= _MAX_FOLDERS and entry.candidate.folder not in walks[root]
+
+
+def _walks(env: Environment) -> dict[Root, set[str]]:
+    """The folders that Codex reaches in each root, filled in as they are asked for."""
+    return {}
 
 
 def _walked_folders(root: Root, env: Environment) -> set[str]:

@@ -67,6 +67,7 @@ class OpenClaw(Agent):
         },
         walk=WALK,
         own_folders=(STATE_FOLDER,),
+        counts_folders=True,
         relocations={STATE_FOLDER: "OPENCLAW_STATE_DIR"},
     )
     parsing = Parsing(

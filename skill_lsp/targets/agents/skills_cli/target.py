@@ -174,7 +174,10 @@ def _is_offered(path: str, search: RepositorySearch, env: Environment) -> bool:
 
 
 def _falls_back(search: RepositorySearch, env: Environment) -> bool:
-    return search.is_repository and not any(_is_offered(path, search, env) for path in search.opened)
+    if not search.is_repository or any(_is_offered(path, search, env) for path in search.opened):
+        return False
+    env.disk.depend_on_name(SKILL_FILE)
+    return True
 
 
 def _is_in_full_search(relative: str, real: str, search: RepositorySearch, env: Environment) -> bool:
