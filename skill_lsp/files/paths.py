@@ -88,6 +88,9 @@ def resolved(path: str) -> str:
 
 def joined(folder: str, path: str, *, may_be_remote: bool = False) -> str:
     """`path` itself if it is absolute. A network path is taken as relative, unless it is the user's own."""
+    if os.name != "nt" and folder.startswith("/") and not path.startswith("/"):
+        # The usual case, for which the general one takes four times as long.
+        return os.path.normpath(f"{folder}/{path}").rstrip("/")
     if not may_be_remote and is_network_path(path):
         path = f"./{path}"
     return absolute(os.path.join(folder + "/", path))

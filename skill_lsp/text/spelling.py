@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-_NO_SEPARATORS = str.maketrans("", "", "-_ ")
-
 
 def near_miss(word: str, known: Iterable[str]) -> str | None:
     """The known word that differs only in case and separators, or else by a typo."""
-    bare = word.lower().translate(_NO_SEPARATORS)
+    bare = _bare(word)
     best: tuple[int, str] | None = None
     for candidate in known:
-        other = candidate.lower().translate(_NO_SEPARATORS)
+        other = _bare(candidate)
+        if bare[:1] != other[:1]:
+            continue
         # Short words are often one letter from an unrelated word.
         allowed = 0 if len(other) < 4 else 1 if len(other) < 10 else 2
-        if abs(len(bare) - len(other)) > allowed or bare[:1] != other[:1]:
+        if abs(len(bare) - len(other)) > allowed:
             continue
         typos = next((count for count in range(allowed + 1) if _is_within_distance(bare, other, count)), None)
         if (
@@ -29,11 +29,15 @@ def near_miss(word: str, known: Iterable[str]) -> str | None:
 
 def initial(word: str) -> str:
     """A word and its near misses have the same."""
-    return word.lower().translate(_NO_SEPARATORS)[:1]
+    return _bare(word)[:1]
 
 
 # For a word that many files repeat. `known` must be a tuple.
 cached_near_miss = lru_cache(maxsize=4096)(near_miss)
+
+
+def _bare(word: str) -> str:
+    return word.lower().replace("-", "").replace("_", "").replace(" ", "")
 
 
 def _have_different_numbers(left: str, right: str) -> bool:

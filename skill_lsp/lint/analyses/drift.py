@@ -7,12 +7,12 @@ from itertools import islice
 
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import any_of
+from skill_lsp.document.yaml.header import Pair
 from skill_lsp.files.paths import name_of, parent
 from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.registry import TARGETS
 from skill_lsp.text.edits import Span
 from skill_lsp.text.faults import FILE_START
-from skill_lsp.text.records import NamedTuple
 
 # The comparison takes quadratic time at worst.
 _MAX_LINES = 3_000
@@ -21,23 +21,14 @@ _SYNTAX = (
     r"\$ARGUMENTS|\$\d|\{\{args\}\}|!`|\$\{\w+\}/|mcp__|(?<![\w/.<])[/$][a-z][\w:-]++(?![/.]\w)"
     r"|\b(?:AGENTS|CLAUDE|GEMINI)\.md|(?i:\bsub-?agents?\b)|(?:\b[A-Z]\w+|`) tool\b"
 )
-
-
-class _Lines(NamedTuple):
-    """The description, if there is one, and each line of the body that is not blank."""
-
-    texts: list[str]
-    spans: list[Span]
-
-    def span_at(self, index: int) -> Span:
-        return self.spans[min(index, len(self.spans) - 1)] if self.spans else FILE_START
+_FILLED_LINE = re.compile(r"[^\s\ufeff][^\r\n]*")
 
 
 def are_versions_of_one(first: Document, second: Document) -> bool:
     """Whether two skills of one name were once the same, and neither only points to the other."""
     if first.text == second.text:
         return True
-    ours, theirs = (set(one.derived(_lines).texts) for one in (first, second))
+    ours, theirs = (set(one.derived(_lines)) for one in (first, second))
     shorter, longer = (first, second) if len(ours) <= len(theirs) else (second, first)
     fewest = min(len(ours), len(theirs))
     pointer = f"/{name_of(parent(longer.path))}/{name_of(longer.path)}"
@@ -55,26 +46,39 @@ def first_drift(ours: Document, theirs: Document) -> tuple[Span, Span] | None:
         drift = first_drift(theirs, ours)
         return drift and (drift[1], drift[0])
     left, right = ours.derived(_lines), theirs.derived(_lines)
-    if left.texts == right.texts:
+    if left == right:
         return None
     reason = f"{_agent_words()}|{_SYNTAX}" if ours.path.endswith(".md") else _agent_words()
-    for tag, start, end, other_start, other_end in SequenceMatcher(
-        None, left.texts, right.texts
-    ).get_opcodes():
-        old, new = "\n".join(left.texts[start:end]), "\n".join(right.texts[other_start:other_end])
+    for tag, start, end, other_start, other_end in SequenceMatcher(None, left, right).get_opcodes():
+        old, new = "\n".join(left[start:end]), "\n".join(right[other_start:other_end])
         if tag != "equal" and _words(old) != _words(new) and not re.search(reason, f"{old}\n{new}"):
-            return left.span_at(start), right.span_at(other_start)
+            return _span_of_line(ours, start), _span_of_line(theirs, other_start)
     return None
 
 
-def _lines(document: Document) -> _Lines:
-    filled = re.compile(r"[^\s\ufeff][^\r\n]*").finditer(document.text, document.body.start)
-    found = [line for line in islice(filled, _MAX_LINES) if not line[0].startswith("<!--")]
-    lines = _Lines([line[0].rstrip() for line in found], [Span(*line.span()) for line in found])
-    if (header := document.frontmatter) and (pair := header.entries.get("description")):
-        lines.texts.insert(0, " ".join(pair[1].text.split()))
-        lines.spans.insert(0, header.value_span(pair))
-    return lines
+def _lines(document: Document) -> list[str]:
+    """The description, if there is one, and each line of the body that is not blank."""
+    description = [" ".join(pair[1].text.split())] if (pair := _description(document)) else []
+    return description + [line[0].rstrip() for line in _body_lines(document)]
+
+
+def _span_of_line(document: Document, index: int) -> Span:
+    """`index` is one into `_lines`, or just past them."""
+    lines = _body_lines(document)
+    if document.frontmatter and (pair := _description(document)):
+        if index == 0 or not lines:
+            return document.frontmatter.value_span(pair)
+        index -= 1
+    return Span(*lines[min(index, len(lines) - 1)].span()) if lines else FILE_START
+
+
+def _description(document: Document) -> Pair | None:
+    return document.frontmatter.entries.get("description") if document.frontmatter else None
+
+
+def _body_lines(document: Document) -> list[re.Match[str]]:
+    filled = islice(_FILLED_LINE.finditer(document.text, document.body.start), _MAX_LINES)
+    return [line for line in filled if not line[0].startswith("<!--")]
 
 
 def _words(text: str) -> list[str]:

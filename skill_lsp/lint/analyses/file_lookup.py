@@ -6,6 +6,7 @@ from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import is_within, joined, name_of, parent, shown
 from skill_lsp.targets.discovery.package import Package
+from skill_lsp.targets.skill import Skill
 from skill_lsp.text.edits import Fix, Span
 from skill_lsp.text.faults import Fault
 from skill_lsp.text.records import NamedTuple
@@ -34,14 +35,26 @@ _MISSING = MissingPath("does not exist")
 
 
 class FileLookup:
-    """For one check of one file, during which each folder is listed once."""
+    """For one check of one skill, during which each folder is listed and each path looked up once."""
 
     def __init__(self, disk: Disk) -> None:
         self._disk = disk
         self._names: dict[str, frozenset[str]] = {}
+        self._absences: dict[tuple[str, str], MissingPath | None] = {}
+        self._nearest_names: dict[tuple[str, str], str | None] = {}
+
+    @staticmethod
+    def of(skill: Skill) -> "FileLookup":
+        """The one that all the checks of the skill and its files share."""
+        return skill.package.derived(FileLookup, lambda: FileLookup(skill.env.disk))
 
     def absence(self, folder: str, relative: str) -> MissingPath | None:
         """Why there is nothing at the path. A path with `..` is only tested for existence."""
+        if (folder, relative) not in self._absences:
+            self._absences[folder, relative] = self._find_absence(folder, relative)
+        return self._absences[folder, relative]
+
+    def _find_absence(self, folder: str, relative: str) -> MissingPath | None:
         if "\\" in relative:
             forward = relative.replace("\\", "/")
             is_there = self.absence(folder, forward) is None
@@ -67,10 +80,11 @@ class FileLookup:
         self, missing: MissingPath, folder: str, relative: str, package: Package
     ) -> MissingPath:
         """Suggests the file of that name elsewhere in the skill, which is likelier than a typo."""
-        name = name_of(relative).lower()
-        own = joined(package.folder, relative)
+        if not package.resources:
+            return missing
+        name, own = name_of(relative).lower(), joined(package.folder, relative)
         # A path from the plugin's folder is often one from the skill's.
-        if missing == _MISSING and not is_within(folder, package.folder) and own in package.resources:
+        if missing == _MISSING and not is_within(folder, package.folder) and package.has_resource(own):
             return missing._replace(meant=shown(own, folder))
         if (
             missing.flaw != _MISSING.flaw
@@ -78,7 +92,7 @@ class FileLookup:
             or not is_within(joined(folder, relative), package.folder)
         ):
             return missing
-        namesakes = [path for path in package.resources if name_of(path).lower() == name]
+        namesakes = package.derived(_by_name, lambda: _by_name(package.resources)).get(name, [])
         if len(namesakes) > 1:
             # Such as one for each language. The folder's name may tell them apart.
             namesakes = [path for path in namesakes if name_of(parent(path)) == name_of(parent(relative))]
@@ -103,10 +117,23 @@ class FileLookup:
         names = self._names[folder]
         if name in names:
             return name
+        if (folder, name) not in self._nearest_names:
+            self._nearest_names[folder, name] = self._similar_name(folder, name)
+        return self._nearest_names[folder, name]
+
+    def _similar_name(self, folder: str, name: str) -> str | None:
+        names = self._names[folder]
         # A suggestion would show a name from behind a link that leaves the project.
         if len(names) > _MAX_SUGGESTIONS or not self._disk.may_read(folder):
             return min((other for other in names if other.lower() == name.lower()), default=None)
         return near_miss(name, sorted(names))
+
+
+def _by_name(paths: list[str]) -> dict[str, list[str]]:
+    by_name: dict[str, list[str]] = {}
+    for path in paths:
+        by_name.setdefault(name_of(path).lower(), []).append(path)
+    return by_name
 
 
 def missing_path_faults(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 
 from skill_lsp.document.markdown.links import DESTINATION, LocalPath, local_path, real_destinations, unescaped
@@ -86,12 +86,14 @@ def apparent_links(document: Document) -> list[tuple[Span, LocalPath]]:
     text, links = document.text, []
     for match in islice(matches(document, APPARENT_LINK, document.body.start), MAX_CANDIDATES):
         is_possible = match[0] == "](" or re.match(r"[\s>*-]*\[", text_before(text, match.start()))
-        if is_possible and (path := _named_by(unescaped(match[1] or match[2] or ""))):
+        if is_possible and (path := _named_by(match[1] or match[2] or "")):
             links.append((Span(*match.span(1 if match[1] else 2)), path))
     return links
 
 
-def _named_by(destination: str) -> LocalPath | None:
+@lru_cache(maxsize=4096)
+def _named_by(written: str) -> LocalPath | None:
+    destination = unescaped(written)
     if ":" in destination:
         destination = re.sub(r"(?<=\w):\d+(?:[-:]\d+)?$", "", destination)
     local = local_path(destination)
@@ -112,11 +114,15 @@ def is_led_to(resource: Resource) -> bool:
     package = resource.owner.skills[0].package
     if resource.kind == "skill" or _is_named_by_skill(resource.path, resource.owner):
         return True
-    references = [path for path in package.resources if kind_of(package.relative(path)) == "reference"]
-    return any(
-        _is_named_by_skill(path, resource.owner) and name_of(resource.path) in package.read(path).text
-        for path in references[:_MAX_REFERENCES]
-    )
+    named = package.derived(_named_references, lambda: _named_references(resource.owner))
+    name = name_of(resource.path)
+    return any(name in package.read(path).text for path in named)
+
+
+def _named_references(owner: Subject) -> list[str]:
+    package = owner.skills[0].package
+    references = (path for path in package.resources if kind_of(package.relative(path)) == "reference")
+    return [path for path in islice(references, _MAX_REFERENCES) if _is_named_by_skill(path, owner)]
 
 
 def _is_named_by_skill(path: str, owner: Subject) -> bool:
@@ -124,6 +130,8 @@ def _is_named_by_skill(path: str, owner: Subject) -> bool:
     return name_of(path) in owner.document.text or f"{top}/" in owner.document.text
 
 
+# Files repeat their paths, and several rules ask about each.
+@lru_cache(maxsize=4096)
 def is_file_path(path: str) -> bool:
     """False for what only looks like a path, such as `url`, `www.example.com` or a web site's `/about`."""
     first, extension = path.partition("/")[0], path.rpartition(".")[2]

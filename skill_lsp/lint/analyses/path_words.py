@@ -15,9 +15,9 @@ from skill_lsp.text.wording import code
 
 _MAX_LENGTH = 200
 # Matched against the text backwards. A quote may close a variable, as in `"$DIR"/run.sh`.
-_BACKWARDS = re.compile(r"""(?a)(?:/"(?=[}\w])|[\w./~${}<>:@-])*+""")
+_BACKWARDS = re.compile(r"""(?a)(?:[\w.~${}<>:@-]++|/"(?=[}\w])|/)*+""")
 # Chinese and Japanese put no space after a file's name.
-_FORWARDS = re.compile(r"(?:(?!(?<=\.\w\w)[^\0-\x7f]|(?<=\.\w{3})[^\0-\x7f])[\w./@+-]|[}>]\"?(?=/)){0,200}+")
+_FORWARDS = re.compile(r"(?:[A-Za-z0-9_./@+-]|(?<!\.\w\w)(?<!\.\w{3})\w|[}>]\"?(?=/)){0,200}+")
 _BASE = re.compile(r"""(?:\$\{?\w+\}?|\{\{?\w+\}\}?|<[\w/-]+>|[A-Z]+_[A-Z_]+)(?="?/)""")
 _SKILL_FOLDER = r"(?i)skill.?(?:dir|root|path|folder|home|base)|(?<!\$)base.?dir|this.skill|path.to.skill\b"
 _GENERIC_WORDS = r"base|dir|path|to|absolute|installed|current|this|the|my|claude|codex|agent"
@@ -77,9 +77,11 @@ def fix_for_words(document: Document, edits: list[Edit]) -> Fix | None:
 
 def folder_of(word: PathWord, owner: Subject) -> str | None:
     """The folder that the word's base is meant to stand for, whether or not an agent expands it."""
+    if not word.base:
+        return None
     for skill in owner.skills:
         folders = skill.target.hooks.folders(skill) | skill.target.body_folders(skill)
-        if word.base and word.variable in folders:
+        if word.variable in folders:
             return folders[word.variable]
     return owner.skills[0].candidate.folder if word.starts_at_skill else None
 
@@ -95,9 +97,10 @@ def after_own_folder(word: PathWord, owner: Subject) -> str | None:
 
 def project_of(owner: Subject) -> str | None:
     """The folder in which the agent works, if the skill belongs to one project."""
-    return next(
-        (skill.env.project for skill in owner.skills if skill.candidate.root.scope == "project"), None
-    )
+    for skill in owner.skills:
+        if skill.candidate.root.scope == "project":
+            return skill.env.project
+    return None
 
 
 def is_personal(owner: Subject) -> bool:

@@ -5,6 +5,7 @@ Commands here are mixed with prose and have blanks such as `<file>`, so this goe
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 
 from skill_lsp.document.search import text_after, text_before
@@ -31,6 +32,8 @@ _INTERPRETER = re.compile(
     r"(?:python[\d.]*|node|bun|deno|tsx|ts-node|ruby|perl|php|pwsh|powershell|uv|(?:ba|z|da)?sh|source|\.)"
 )
 _NOT_THE_INTERPRETER = re.compile(r"-[\w-]+|run")
+_SHELL_WORD = re.compile(r"[^\s`(\"']+")
+_MAX_WORDS_BEFORE = 4
 _COMMAND_START = re.compile(
     r"(?:^[\s>]*(?:\$ )?|(?:&&|\|\|?|;|\$\() *|(?P<span>`))(?:(?:\w+=\S*|sudo|exec|time|nohup|then|do|if) )*$"
 )
@@ -62,22 +65,16 @@ def apparent_runs(document: Document) -> list[ScriptRun]:
 
 
 def run_at(text: str, word: PathWord) -> ScriptRun | None:
+    if word.relative.endswith("/"):
+        return None
     line = text_before(text, word.span.start)
     before = line.removesuffix('"').removesuffix("'")
     is_inline = "!`" in before and "`" not in before.rpartition("!`")[2]
-    if word.relative.endswith("/"):
-        return None
-    if before.endswith(" "):
-        for previous in reversed(list(re.finditer(r"[^\s`(\"']+", before))[-4:]):
-            name = name_of(previous[0])
-            if _INTERPRETER.fullmatch(name) and not (name == "." and previous.start() and "`" not in before):
-                return ScriptRun(
-                    word, name, word.span.start - len(line) + previous.end() - len(name), is_inline
-                )
-            if not _NOT_THE_INTERPRETER.fullmatch(previous[0]) or previous[0] in ("-m", "-c", "-e", "-n"):
-                break
-    start = _COMMAND_START.search(before)
-    if start is None or "/" not in word.span.of(text):
+    if interpreter := _interpreter_in(before):
+        name, offset = interpreter
+        return ScriptRun(word, name, word.span.start - len(line) + offset, is_inline)
+    start = _COMMAND_START.search(before) if "/" in word.span.of(text) else None
+    if start is None:
         return None
     if start[0].startswith("|") and before.count('"') % 2 and "$(" not in before:
         # The bar is inside a string.
@@ -90,6 +87,20 @@ def run_at(text: str, word: PathWord) -> ScriptRun | None:
     if is_alone and not is_inline and not re.search(_TOLD_TO_RUN, before):
         return None
     return ScriptRun(word, "", word.span.start, is_inline)
+
+
+def _interpreter_in(before: str) -> tuple[str, int] | None:
+    """The name and offset of the program that is given the word which follows this text."""
+    if not before.endswith(" "):
+        return None
+    for backwards in islice(_SHELL_WORD.finditer(before[::-1]), _MAX_WORDS_BEFORE):
+        previous, end = backwards[0][::-1], len(before) - backwards.start()
+        name, is_first = name_of(previous), backwards.end() == len(before)
+        if _INTERPRETER.fullmatch(name) and (name != "." or is_first or "`" in before):
+            return name, end - len(name)
+        if not _NOT_THE_INTERPRETER.fullmatch(previous) or previous in ("-m", "-c", "-e", "-n"):
+            break
+    return None
 
 
 def is_real(document: Document, run: ScriptRun) -> bool:
@@ -152,11 +163,11 @@ def _script_names(package: Package) -> set[bytes]:
 
 
 def _resolved_runs(resource: Resource) -> Iterator[tuple[ScriptRun, str]]:
-    if not _may_run_a_file(resource):
+    if not _may_run_a_file(resource) or not resource.document.derived(apparent_runs):
         return
     owner = resource.owner
     skill, project = owner.skills[0], project_of(owner)
-    own, disk = skill.candidate.folder, skill.env.disk
+    own, is_file = skill.candidate.folder, cache(skill.env.disk.is_file)
     for run in resource.document.derived(apparent_runs):
         word = run.word
         if folder := folder_of(word, owner):
@@ -168,5 +179,5 @@ def _resolved_runs(resource: Resource) -> Iterator[tuple[ScriptRun, str]]:
         else:
             folders = [project] if run.is_inline else [own, parent(resource.path), project]
             paths = [joined(folder, word.relative) for folder in dict.fromkeys(folders) if folder]
-        if path := next((path for path in paths if disk.is_file(path)), None):
+        if path := next(filter(is_file, paths), None):
             yield run, path

@@ -60,6 +60,13 @@ class Package:
                 pending += [f"{folder}/{name}" for name in entered]
         return [path for path in paths if path != candidate.path][:MAX_RESOURCES]
 
+    def has_resource(self, path: str) -> bool:
+        return path in self._resource_set
+
+    @cached_property
+    def _resource_set(self) -> frozenset[str]:
+        return frozenset(self.resources)
+
     @property
     def links(self) -> list[str]:
         """The files and folders in the skill's folder that are symbolic links."""

@@ -23,7 +23,7 @@ _EXAMPLE = Example("standard", _SKILL, _SKILL | {"tide-table/harbours.md": "Nort
 
 def _check(subject: Subject) -> Iterator[Problem]:
     document, skill = subject.document, subject.skills[0]
-    files, own = FileLookup(skill.env.disk), skill.candidate.folder
+    files, own = FileLookup.of(skill), skill.candidate.folder
     absences: dict[str, MissingPath | None] = {"": None}
 
     def absence_of(link: LocalPath) -> MissingPath | None:

@@ -36,7 +36,7 @@ _MAX_MISTAKES, _MAX_MISTAKES_IF_ALL_DEAD = 10, 4
 
 def _check(resource: Resource) -> Iterator[Problem]:
     document, skill = resource.document, resource.owner.skills[0]
-    folder, own, files = parent(resource.path), skill.package.folder, FileLookup(skill.env.disk)
+    folder, own, files = parent(resource.path), skill.package.folder, FileLookup.of(skill)
     absences: dict[str, MissingPath | None] = {"": None}
 
     def absence_of(link: LocalPath) -> MissingPath | None:

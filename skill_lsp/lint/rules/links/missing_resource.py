@@ -32,11 +32,10 @@ def _check(resource: Resource) -> Iterator[Problem]:
     skill = resource.owner.skills[0]
     if skill.candidate.is_flat:
         return
-    package, own, files = skill.package, skill.candidate.folder, FileLookup(skill.env.disk)
+    package, own, files = skill.package, skill.candidate.folder, FileLookup.of(skill)
     absent = []
     for relative, words in _paths_named(resource).items():
-        shipped = package.derived(_check, lambda: frozenset(package.resources))
-        missing = None if f"{own}/{relative}" in shipped else files.absence(own, relative)
+        missing = files.absence(own, relative)
         if missing is None or any(is_made_or_optional(resource.document.text, word.span) for word in words):
             continue
         missing = files.with_namesake(missing, own, relative, package)
@@ -52,7 +51,7 @@ def _check(resource: Resource) -> Iterator[Problem]:
 
 
 def _paths_named(resource: Resource) -> dict[str, list[PathWord]]:
-    """By their paths from the skill's folder, the words that may name a file of the skill."""
+    """By their paths from the skill's folder, the words that may name a file that the skill lacks."""
     document, skill = resource.document, resource.owner.skills[0]
     starts = skill.env.disk.derived(skill.candidate.folder, _starts_of_own_paths)
     words = words_with(
@@ -72,7 +71,9 @@ def _paths_named(resource: Resource) -> dict[str, list[PathWord]]:
             is_in_root = f"/skills/{name_of(skill.candidate.folder)}/" in f"/{word.relative}"
             relative = after_own_folder(word, resource.owner) if is_in_root else None
             relative = relative or (word.relative if word in scripts else None)
-        if not relative or ".." in relative or not is_file_path(relative):
+        if not relative or skill.package.has_resource(f"{skill.candidate.folder}/{relative}"):
+            continue
+        if ".." in relative or not is_file_path(relative):
             continue
         if "." in name_of(relative) or (relative.startswith("scripts/") and run_at(document.text, word)):
             named.setdefault(relative, []).append(word)
