@@ -1,7 +1,8 @@
 """What `list`, `show`, `run`, `catalog` and `search` share: a project, and an answer for each target."""
 
 import argparse
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from skill_lsp.cli.options import add_target_option, bad_config, named_targets
@@ -38,6 +39,19 @@ def add_project_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=("text", "json"), default="text")
 
 
+def add_limit_option(parser: argparse.ArgumentParser, what: str) -> None:
+    summary = f"the most {what} to show, or 0 for all (default 10)"
+    parser.add_argument("--limit", type=int, default=10, metavar="N", help=summary)
+
+
+def limit_of(options: argparse.Namespace) -> int:
+    return int(options.limit) if options.limit > 0 else sys.maxsize
+
+
+def with_note_of_rest(text: str, left_out: int) -> str:
+    return f"{text}\n{left_out:,} more; see them with --limit 0." if left_out > 0 else text
+
+
 def open_project(options: argparse.Namespace, models: Sequence[str] = ()) -> Project:
     try:
         return Project(options.project, skills_dirs=options.skills_dir, models=models)
@@ -48,18 +62,25 @@ def open_project(options: argparse.Namespace, models: Sequence[str] = ()) -> Pro
 
 
 def answer_for_each_target(
-    options: argparse.Namespace, ask: Callable[[Catalog], Answer], *, only_one: str = "", footer: str = ""
+    options: argparse.Namespace,
+    ask: Callable[[list[Catalog]], Iterable[Answer]],
+    *,
+    only_one: str = "",
+    footer: str = "",
 ) -> int:
-    """`only_one` names an option that, like JSON, needs a single target. `footer` ends the text."""
+    """`ask` gets all the catalogs at once, so that it can share work between them.
+
+    `only_one` names an option that, like JSON, needs a single target. `footer` ends the text.
+    """
     project = open_project(options, options.model)
-    targets = [target.id for target in named_targets(options)] or project.targets()
+    targets = [target.id for target in named_targets(options)] or project.targets(map_on_all_cores)
     only_one = only_one or ("--format json" if options.format == "json" else "")
     if only_one and len(targets) > 1:
         raise CannotRun(
             f"{only_one} needs one target, and here there are {series(targets)}. Name one with --target."
         )
     catalogs = project.catalogs([TARGETS[target] for target in targets], map_on_all_cores)
-    answers = {catalog.target.id: ask(catalog) for catalog in catalogs}
+    answers = dict(zip(targets, ask(catalogs), strict=True))
     if options.format == "json":
         answer = answers[targets[0]]
         print(as_json({"target": targets[0], **answer.as_json()}, exact=answer.is_exact))

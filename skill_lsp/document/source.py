@@ -94,6 +94,11 @@ class Document:
 
         return diagnose(self.yaml, self.excerpt(split.header)).header
 
+    def written(self, field: str) -> str | None:
+        """A field's text as its author meant it, whatever an agent makes of it. None if it is missing."""
+        pair = self.frontmatter and self.frontmatter.entries.get(field)
+        return pair[1].text if pair else None
+
     @cached_property
     def agreed(self) -> AgreedHeader | None:
         """The frontmatter, if all parsers read it alike."""

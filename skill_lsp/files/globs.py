@@ -5,13 +5,11 @@ from collections.abc import Callable, Iterable
 
 from skill_lsp.text.limits import MAX_GLOB_EXPANSIONS
 
-_MAX_LENGTH = 4096
+MAX_GLOB_LENGTH = 4096
 _MAX_BRACE_DEPTH = 32
 # Each expansion is compiled by itself, at about 5 microseconds a character.
 _MAX_EXPANDED_LENGTH = 100_000
-_PIECE = re.compile(
-    r"\\.?|\[[!^]?+\]?+(?:\\.|\[:\w+:\]|[^\]\\])*+\]|\{(?:-?\d+\.\.-?\d+|\w\.\.\w)\}|[\[{},]", re.S
-)
+_PIECE = r"(?s)\\.?|\[[!^]?+\]?+(?:\\.|\[:\w+:\]|[^\]\\])*+\]|\{(?:-?\d+\.\.-?\d+|\w\.\.\w)\}|[\[{},]"
 
 
 def glob_flaw(pattern: str) -> str | None:
@@ -33,11 +31,11 @@ def usable_globs(patterns: Iterable[str]) -> list[str]:
 
 def _count_expansions(pattern: str) -> int | str:
     """How many patterns its braces expand to, or else what is wrong with it."""
-    if len(pattern) > _MAX_LENGTH:
-        return f"is longer than {_MAX_LENGTH:,} characters"
+    if len(pattern) > MAX_GLOB_LENGTH:
+        return f"is longer than {MAX_GLOB_LENGTH:,} characters"
     # For the pattern and each open brace: the choices in finished alternatives, and in the current one.
     levels = [[0, 1]]
-    for match in _PIECE.finditer(pattern):
+    for match in re.finditer(_PIECE, pattern):
         piece = match[0]
         if piece == "\\":
             return "ends in a backslash that escapes nothing"
@@ -68,43 +66,13 @@ def _range_size(first: str, last: str) -> int:
 
 def glob_matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
     """A test of a relative path against any of the patterns. Only `usable_globs` match anything."""
+    compiled = [compiled_glob(pattern.removeprefix("./")) for pattern in usable_globs(patterns)]
+    return lambda path: any(matches(path) for matches in compiled)
+
+
+def compiled_glob(pattern: str, *, has_braces: bool = True) -> Callable[[str], bool]:
     from wcmatch import glob
 
     # Without NODOTDIR, or with EXTGLOB, some patterns take exponential time.
-    flags = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.NODOTDIR | glob.FORCEUNIX
-    compiled = [
-        glob.compile(pattern.removeprefix("./"), flags=flags, limit=0) for pattern in usable_globs(patterns)
-    ]
-    return lambda path: any(matcher.match(path) for matcher in compiled)
-
-
-def pattern_matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
-    """A test of a relative path against lines in the syntax of .gitignore. A folder's path ends in `/`.
-
-    A pattern that matches a folder matches all that is in it, and a later `!` can exclude any of it again.
-    """
-    from wcmatch import glob
-
     flags = glob.GLOBSTAR | glob.DOTGLOB | glob.NODOTDIR | glob.FORCEUNIX
-    rules = []
-    for line in patterns:
-        pattern = line if line.endswith("\\ ") else line.rstrip()
-        body = pattern.removeprefix("!").removesuffix("/")
-        if body and not pattern.startswith("#") and len(body) <= _MAX_LENGTH:
-            anchored = body.removeprefix("/") if "/" in body else f"**/{body}"
-            if pattern.endswith("/**/"):
-                anchored = anchored.removesuffix("/**")
-            rules.append((glob.compile(anchored, flags=flags), pattern[0] != "!", pattern.endswith("/")))
-
-    def matches(path: str) -> bool:
-        *folders, file = path.split("/")
-        above = ["/".join(folders[: count + 1]) for count in range(len(folders))]
-        is_matched = is_by_name = False
-        for matcher, verdict, is_for_folders in rules:
-            if file and not is_for_folders and matcher.match(path):
-                is_matched, is_by_name = verdict, True
-            elif (verdict or not is_by_name) and any(map(matcher.match, above)):
-                is_matched, is_by_name = verdict, False
-        return is_matched
-
-    return matches
+    return glob.compile(pattern, flags=flags | glob.BRACE if has_braces else flags, limit=0).match

@@ -75,8 +75,7 @@ def _has_error(findings: list[Finding]) -> bool:
 
 def _top_folder(path: str, disk: Disk) -> str:
     """The skill's name, if that can name a folder. An upload needs the two to be the same."""
-    header = disk.read(path).frontmatter
-    name = header.entries["name"][1].text if header and "name" in header.entries else ""
+    name = disk.read(path).written("name") or ""
     return name if re.fullmatch(r"\w[\w.-]{0,200}", name) else name_of(parent(path))
 
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from skill_lsp.resolver.inline_shell.in_turn import resolve_inline_shell
 from skill_lsp.resolver.load import load
 from skill_lsp.resolver.mapper import Mapper
-from skill_lsp.resolver.search.match import Match
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.targets.calling.turn import Turn
 from skill_lsp.targets.catalog.entry import Entry, Summary, active
@@ -15,6 +14,9 @@ from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
+
+if TYPE_CHECKING:
+    from skill_lsp.resolver.search.match import Match
 
 DEFAULT_TIMEOUT = 10.0
 
@@ -91,11 +93,11 @@ class Catalog:
         """The skills that load, best match first."""
         return [match.entry for match in self.matches(query)]
 
-    def matches(self, query: str, mapper: Mapper = map) -> list[Match]:
+    def matches(self, query: str) -> "list[Match]":
         """As `search`, with what matched in each."""
-        from skill_lsp.resolver.search.ranking import ranked
+        from skill_lsp.resolver.search.ranking import ranked_with_bodies
 
-        return ranked(active(self.entries), query, self.env.disk, mapper)
+        return ranked_with_bodies([active(self.entries)], query, self.env.disk)[0]
 
     def run(
         self,
@@ -106,6 +108,8 @@ class Catalog:
         timeout: float = DEFAULT_TIMEOUT,
     ) -> Turn:
         """Resolve one turn. Inline shell runs only with `execute`, for `timeout` seconds a command."""
+        from skill_lsp.resolver.inline_shell.in_turn import resolve_inline_shell
+
         turn = Turn(self.target, message, self.env, self.load, grants)
         self.target.respond(turn, self.entries)
         self.target.bring_in(turn, self.entries)

@@ -1,13 +1,12 @@
 """skill-lsp's own configuration: `skill-lsp.toml`, or `[tool.skill-lsp]` in pyproject.toml."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk
-from skill_lsp.files.globs import pattern_matcher
 from skill_lsp.files.paths import is_within, joined, parent
 from skill_lsp.targets.config_files import parse_toml
 from skill_lsp.targets.environment import setting, strings
@@ -20,6 +19,9 @@ from skill_lsp.text.lines import LineIndex
 from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import code, did_you_mean, series
+
+if TYPE_CHECKING:
+    from skill_lsp.files.ignore_patterns import PatternGroups
 
 PYPROJECT = "pyproject.toml"
 CONFIG_FILES = ("skill-lsp.toml", PYPROJECT)
@@ -75,14 +77,16 @@ class Config:
 
     def excludes(self, path: str) -> bool:
         """A folder's path ends in `/`."""
-        return "exclude" in self.table and self._matches(self._excluded, path)
+        return "exclude" in self.table and bool(self._matching(self._excluded, path))
 
     def settings_for(self, *paths: str) -> FileSettings:
         """With the overrides that match any of the paths, such as a skill's and that of a script of it."""
         settings = self.settings
-        for matcher, override in self._overrides:
-            if any(self._matches(matcher, path) for path in paths):
-                settings = settings.changed_by(override)
+        if overrides := self.table.get("overrides"):
+            for index in sorted(
+                {index for path in paths for index in self._matching(self._overridden, path)}
+            ):
+                settings = settings.changed_by(overrides[index])
         return settings
 
     def fail(self, word: str, message: str) -> None:
@@ -99,17 +103,21 @@ class Config:
         ]
 
     @cached_property
-    def _excluded(self) -> Callable[[str], bool]:
-        return pattern_matcher(self.table["exclude"])
+    def _excluded(self) -> "PatternGroups":
+        return _pattern_groups([self.table["exclude"]])
 
     @cached_property
-    def _overrides(self) -> list[tuple[Callable[[str], bool], dict[str, Any]]]:
-        return [
-            (pattern_matcher(override["paths"]), override) for override in self.table.get("overrides", ())
-        ]
+    def _overridden(self) -> "PatternGroups":
+        return _pattern_groups(override["paths"] for override in self.table["overrides"])
 
-    def _matches(self, matcher: Callable[[str], bool], path: str) -> bool:
-        return is_within(path, self.folder) and matcher(path[len(self.folder) + 1 :])
+    def _matching(self, groups: "PatternGroups", path: str) -> set[int]:
+        return groups.matching(path[len(self.folder) + 1 :]) if is_within(path, self.folder) else set()
+
+
+def _pattern_groups(groups: Iterable[list[str]]) -> "PatternGroups":
+    from skill_lsp.files.ignore_patterns import PatternGroups
+
+    return PatternGroups(groups)
 
 
 def read_config(path: str, disk: Disk) -> Config | None:

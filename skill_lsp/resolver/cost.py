@@ -1,10 +1,12 @@
 """What skills cost in tokens, and what would make their listing fit its budget."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 
 from skill_lsp.resolver.catalog import Catalog
+from skill_lsp.resolver.load import load
+from skill_lsp.resolver.mapper import Mapper
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ListingLine
 from skill_lsp.targets.discovery.roots import Scope
@@ -58,6 +60,35 @@ class CatalogCost(NamedTuple):
 
 
 def cost(catalog: Catalog) -> CatalogCost:
+    return costs_of([catalog])[0]
+
+
+def costs_of(catalogs: Sequence[Catalog], mapper: Mapper = map) -> list[CatalogCost]:
+    """Reads each file once, however many of the catalogs have it."""
+    by_file: dict[str, list[tuple[Catalog, Entry]]] = {}
+    for catalog in catalogs:
+        for entry in _costed(catalog):
+            by_file.setdefault(entry.candidate.real, []).append((catalog, entry))
+    body_tokens: dict[Entry, int] = {}
+    for pairs, counts in zip(by_file.values(), mapper(_body_tokens, list(by_file.values())), strict=True):
+        body_tokens.update(zip((entry for _, entry in pairs), counts, strict=True))
+    return [_cost(catalog, body_tokens) for catalog in catalogs]
+
+
+def _costed(catalog: Catalog) -> Iterable[Entry]:
+    return dict.fromkeys([*(line.entry for line in catalog.listing().lines), *active(catalog.entries)])
+
+
+def _body_tokens(pairs: list[tuple[Catalog, Entry]]) -> list[int]:
+    """For one file. Agents can differ on where its body starts."""
+    catalog, entry = pairs[0]
+    document = catalog.env.disk.read(entry.path)
+    bodies = [load(one.target, entry.candidate, document, one.env).body_text for one, entry in pairs]
+    counts = {body: estimated_tokens(body) for body in set(bodies)}
+    return [counts[body] for body in bodies]
+
+
+def _cost(catalog: Catalog, body_tokens: Mapping[Entry, int]) -> CatalogCost:
     listing = catalog.listing()
     lines = {line.entry: line for line in listing.lines}
 
@@ -67,10 +98,9 @@ def cost(catalog: Catalog) -> CatalogCost:
         if line:
             sent = line.text or (entry.name if listing.names_dropped else "")
             full = line.wanted or sent
-        body = catalog.load(entry).body_text
-        return SkillCost(entry, line, estimated_tokens(sent), estimated_tokens(full), estimated_tokens(body))
+        return SkillCost(entry, line, estimated_tokens(sent), estimated_tokens(full), body_tokens[entry])
 
-    skills = sorted(map(cost_of, dict.fromkeys([*lines, *active(catalog.entries)])), key=_largest_first)
+    skills = sorted(map(cost_of, _costed(catalog)), key=_largest_first)
     around_lines = estimated_tokens(listing.preamble + listing.closing) if lines else 0
     return CatalogCost(
         around_lines + sum(one.tokens for one in skills if one.line and one.line.text),

@@ -1,7 +1,7 @@
 """Finds the skill that a user means by a name or a path."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 
 from skill_lsp.files.paths import name_of, on_disk, parent, shown
 from skill_lsp.resolver.mapper import Mapper
@@ -28,10 +28,10 @@ def file_at(project: Project, typed: str) -> str | None:
     return None
 
 
-def entries_named(project: Project, wanted: str, targets: Iterable[str], mapper: Mapper = map) -> list[Entry]:
+def entries_named(project: Project, wanted: str, targets: Sequence[str], mapper: Mapper = map) -> list[Entry]:
     """In the catalog of the first target that has any, with the active ones first. Raises NoSuchSkill."""
     names = []
-    for target in dict.fromkeys([*targets, *project.targets(), *TARGETS]):
+    for target in _in_order_of_search(project, targets, mapper):
         (catalog,) = project.catalogs([TARGETS[target]], mapper)
         entries = sorted(catalog.entries, key=lambda entry: entry.status != "active")
         if found := [
@@ -42,6 +42,12 @@ def entries_named(project: Project, wanted: str, targets: Iterable[str], mapper:
     meant = near_miss(wanted, names)
     hint = f" {did_you_mean(meant)}" if meant else ""
     raise NoSuchSkill(f"There is no skill or file called `{wanted}`.{hint}")
+
+
+def _in_order_of_search(project: Project, named: Sequence[str], mapper: Mapper) -> Iterator[str]:
+    yield from named
+    # To find the project's own targets means reading its skills, so that waits until it is needed.
+    yield from (one for one in dict.fromkeys([*project.targets(mapper), *TARGETS]) if one not in named)
 
 
 def skill_to_ship(project: Project, wanted: str) -> str:

@@ -4,4 +4,4 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 # `map`, or something that spreads the same work over several processes.
-Mapper = Callable[[Callable[[str], Any], list[str]], Iterable[Any]]
+Mapper = Callable[[Callable[[Any], Any], list[Any]], Iterable[Any]]

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 from copy import copy
-from functools import cached_property
+from functools import cached_property, partial
 
 from skill_lsp.files.caching_disk import CachingDisk
 from skill_lsp.files.paths import all_on_disk, home_folder, is_within, parent
@@ -51,12 +51,12 @@ class Project:
         self._catalogs: dict[Target, Catalog] = {}
         self._arranged: dict[SkillSet, Catalog] = {}
 
-    def targets(self) -> list[str]:
+    def targets(self, mapper: Mapper = map) -> list[str]:
         """The ids of the targets that the config names, or else of those that the skills here are for."""
-        chosen = self.config.settings.targets or self._targets_of(self.skills_dirs or self._own_folders)
-        if not chosen:
-            chosen = self._targets_of(self._own_folders + self.layout.folders_of_user(self.folder))
-        return [target.id for target in TARGETS.values() if target in chosen] or [STANDARD.id]
+        ids = {target.id for target in self.config.settings.targets}
+        ids = ids or self._targets_of(self.skills_dirs or self._own_folders, mapper)
+        ids = ids or self._targets_of(self._own_folders + self.layout.folders_of_user(self.folder), mapper)
+        return [target for target in TARGETS if target in ids] or [STANDARD.id]
 
     def catalog(self, target: str) -> Catalog:
         """Raises ValueError if `target` is not the id of one target."""
@@ -130,11 +130,9 @@ class Project:
         }
         return sorted(filter(os.path.isdir, roots)) or [self.folder]
 
-    def _targets_of(self, folders: list[str]) -> set[Target]:
+    def _targets_of(self, folders: list[str], mapper: Mapper) -> set[str]:
         workspace = Workspace(self.layout)
-        return {
-            target for file in workspace.files_in(folders) for target in _targets_of_file(workspace, file)
-        }
+        return set[str]().union(*mapper(partial(_targets_of_file, workspace), workspace.files_in(folders)))
 
 
 def _merged(own: list[Entry], installed: list[Entry]) -> list[Entry]:
@@ -149,16 +147,16 @@ def _merged(own: list[Entry], installed: list[Entry]) -> list[Entry]:
     return [*kept.values(), *installed]
 
 
-def _targets_of_file(workspace: Workspace, file: SkillFile) -> list[Target]:
+def _targets_of_file(workspace: Workspace, file: SkillFile) -> list[str]:
     if not any(
         assignment.candidate.is_doubtful or assignment.candidate.root.scope == "loose"
         for assignment in file.assignments
     ):
-        return [assignment.target for assignment in file.assignments]
+        return [assignment.target.id for assignment in file.assignments]
     document = workspace.disk.read(file.path)
     assignments = workspace.assignments_with(file, workspace.guesses(file, document))
     return [
-        assignment.target
+        assignment.target.id
         for assignment in assignments
         if assignment.is_chosen and is_meant_as_skill(assignment.candidate, document)
     ]

@@ -12,7 +12,7 @@ from skill_lsp.resolver.mapper import Mapper
 from skill_lsp.resolver.workspace import Workspace
 from skill_lsp.review.contents import Component, TreeContents, Unread
 from skill_lsp.review.file_types import is_markdown
-from skill_lsp.review.inspection import Inventory, inspect
+from skill_lsp.review.inspection import Inventory, inspect_all
 from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE
 from skill_lsp.text.records import NamedTuple
 
@@ -70,8 +70,8 @@ def _audit_in_place(paths: list[str], mapper: Mapper) -> list[Inventory]:
         else:
             components.append(Component("skill", folder, contents.skill_at(top) or contents.as_skill(top)))
     components += map(contents.hooks_alone, _plugins_around(components, tops))
-    by_key = {f"{component.kind} {component.path}": component for component in components}
-    return list(mapper(lambda key: inspect(workspace, by_key[key]), list(by_key)))
+    distinct = {(component.kind, component.path): component for component in components}
+    return inspect_all(workspace, list(distinct.values()), mapper)
 
 
 def _plugins_around(components: Iterable[Component], tops: list[str]) -> list[str]:

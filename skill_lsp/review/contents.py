@@ -196,8 +196,11 @@ class TreeContents:
         file = self._workspace.file_at(path)
         if file is None:
             return self.as_skill(path) if name_of(path) == SKILL_FILE else None
+        return file if self.is_skill(file) else None
+
+    def is_skill(self, file: SkillFile) -> bool:
         is_sure = not all(candidate.is_doubtful for candidate in file.candidates)
-        return file if is_sure or is_meant_as_skill(file.candidates[0], self._disk.read(path)) else None
+        return is_sure or is_meant_as_skill(file.candidates[0], self._disk.read(file.path))
 
     def as_skill(self, path: str) -> SkillFile:
         """A file that no agent would find where it is, as if one did."""

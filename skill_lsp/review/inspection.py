@@ -1,5 +1,6 @@
 """Reads all of one skill or plugin, for what it can do and for risky content."""
 
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from skill_lsp.document.json.reader import json_in
@@ -13,6 +14,7 @@ from skill_lsp.lint.resource_kinds import ResourceKind
 from skill_lsp.lint.resources import check_resource
 from skill_lsp.lint.rule import Resource, Subject
 from skill_lsp.resolver.config import Config
+from skill_lsp.resolver.mapper import Mapper
 from skill_lsp.resolver.workspace import Workspace
 from skill_lsp.review.capabilities import unasked
 from skill_lsp.review.capabilities.capability import CAPABILITY_KINDS, Capability
@@ -26,6 +28,7 @@ from skill_lsp.text.limits import MAX_FINDINGS_PER_FILE
 from skill_lsp.text.records import NamedTuple
 
 _ONLY_RISKS = {rule.id: "off" for rule in RULES.values() if not rule.is_about_risk}
+_BATCH_SIZE = 16
 
 
 class Inventory(NamedTuple):
@@ -40,7 +43,23 @@ class Inventory(NamedTuple):
 
 
 def inspect(workspace: Workspace, component: Component) -> Inventory:
-    return _Inspection(workspace, component).run()
+    return inspect_all(workspace, [component])[0]
+
+
+def inspect_all(
+    workspace: Workspace, components: Sequence[Component], mapper: Mapper = map
+) -> list[Inventory]:
+    """One component can have most of a repository's files, so those are shared out first, in batches."""
+    batches = [
+        (component, component.files[start : start + _BATCH_SIZE])
+        for component in components
+        for start in range(0, len(component.files), _BATCH_SIZE)
+    ]
+    parts: dict[Component, list[Inventory]] = {component: [] for component in components}
+    read = mapper(lambda batch: _Inspection(workspace, batch[0]).of_files(batch[1]), batches)
+    for (component, _), part in zip(batches, read, strict=True):
+        parts[component].append(part)
+    return list(mapper(lambda one: _Inspection(workspace, one).of_whole(parts[one]), list(components)))
 
 
 class _Inspection:
@@ -55,20 +74,34 @@ class _Inspection:
         self._subject = Subject(file, Document(component.path, ""), [])
         self._capabilities: list[Capability] = []
         self._findings: list[Finding] = []
-        self._unread = list(component.unread)
+        self._unread: list[Unread] = []
         self._files_read = 0
 
-    def run(self) -> Inventory:
-        component = self._component
-        actions = self._read_skill() if component.skill else self._read_hooks()
-        for path in component.files:
+    def of_files(self, paths: Iterable[str]) -> Inventory:
+        for path in paths:
             self._read_file(path)
+        return self._inventory()
+
+    def of_whole(self, parts: Iterable[Inventory]) -> Inventory:
+        """`parts` are what `of_files` gave for the component's other files."""
+        component = self._component
+        self._unread += component.unread
+        actions = self._read_skill() if component.skill else self._read_hooks()
+        for part in parts:
+            self._capabilities += part.capabilities
+            self._findings += part.findings
+            self._unread += part.unread
+            self._files_read += part.files_read
         for path in component.links_out:
             fault = link_leaves_project(self._disk.real(path)).fault
             cause = fault.cause.replace("not one of the project's files", "outside what is audited")
             self._skip(path, "a link that leads out", fault._replace(cause=cause, remedy=""))
         self._capabilities += unasked.as_capabilities(actions)
         self._read_commands(actions)
+        return self._inventory()
+
+    def _inventory(self) -> Inventory:
+        component = self._component
         capabilities = sorted(
             dict.fromkeys(self._capabilities),
             key=lambda one: (

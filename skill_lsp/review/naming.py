@@ -10,5 +10,4 @@ def written_name(file: SkillFile, document: Document) -> str:
 
 def written_field(document: Document, name: str) -> str:
     """On one line. Empty if it is missing."""
-    pair = document.frontmatter and document.frontmatter.entries.get(name)
-    return " ".join(pair[1].text.split()) if pair else ""
+    return " ".join((document.written(name) or "").split())

@@ -2,7 +2,7 @@
 
 import math
 import re
-import unicodedata
+from functools import cache
 from typing import Literal
 
 Unit = Literal["code-points", "bytes", "utf-16", "columns"]
@@ -15,7 +15,9 @@ UNIT_NAMES: dict[Unit, str] = {
 }
 _ENCODINGS = {"bytes": ("utf-8", 1), "utf-16": ("utf-16-le", 2)}
 # An emoji with a selector, a keycap or a skin tone, or several that are joined into one.
-_EMOJI_SEQUENCE = ".(?:[\ufe0f\u20e3\U0001f3fb-\U0001f3ff]|\u200d[\u2600-\u2bff\U0001f000-\U0001faff])+"
+_MODIFIERS, _JOINER = "\ufe0f\u20e3\U0001f3fb\U0001f3fc\U0001f3fd\U0001f3fe\U0001f3ff", "\u200d"
+_EMOJI_SEQUENCE = f".(?:[{_MODIFIERS}]|{_JOINER}[\u2600-\u2bff\U0001f000-\U0001faff])+"
+_NOT_ASCII = r"[^\0-\x7f]"
 
 TOKEN_METHOD = (
     "Token counts are estimates: 0.4 for each word, plus 0.12 for each letter and 0.8 for each digit, "
@@ -53,11 +55,19 @@ def display_width(text: str) -> int:
     """How many columns the text takes in a fixed-width font."""
     if text.isascii():
         return len(text)
-    return sum(
-        1 + (unicodedata.east_asian_width(character) in "WF")
-        for character in re.sub(_EMOJI_SEQUENCE, "..", text)
-        if unicodedata.category(character) not in ("Mn", "Me", "Cf")
-    )
+    if any(map(text.__contains__, _MODIFIERS + _JOINER)):
+        text = re.sub(_EMOJI_SEQUENCE, "..", text)
+    others = re.findall(_NOT_ASCII, text)
+    return len(text) - len(others) + sum(map(_width_of, others))
+
+
+@cache
+def _width_of(character: str) -> int:
+    import unicodedata
+
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
 
 
 def cut(text: str, limit: int, unit: Unit) -> str:

@@ -1,4 +1,7 @@
+from itertools import product
+
 import pytest
+from Stemmer import Stemmer
 
 from skill_lsp.api import Project
 from skill_lsp.lint.example import sample
@@ -78,3 +81,10 @@ def test_the_api_gives_the_same_order(search):
     catalog = Project(user=False).catalog("standard")
     names = [skill["name"] for skill in search("export a pdf")]
     assert [match.entry.name for match in catalog.matches("export a pdf")] == names == ["deck", "documents"]
+
+
+def test_a_stem_starts_as_its_word_does():
+    """The search relies on this to leave most words unstemmed."""
+    stem = Stemmer("english").stemWord
+    words = ("".join(letters) for size in range(1, 6) for letters in product("aeiysdng", repeat=size))
+    assert [word for word in words if not stem(word).startswith(word[0])] == []

@@ -3,6 +3,7 @@
 import os
 
 import pytest
+from wcmatch import glob
 
 from skill_lsp.lint.example import sample
 from skill_lsp.targets.catalog.entry import Entry
@@ -54,3 +55,13 @@ def test_a_very_deep_tree(box):
         os.unlink(f"{folders[-1]}/SKILL.md")
         for folder in reversed(folders):
             os.rmdir(folder)
+
+
+def test_an_override_for_each_skill_is_tried_only_on_that_skill(box, monkeypatch):
+    tried, match = [], glob.WcMatcher.match
+    monkeypatch.setattr(glob.WcMatcher, "match", lambda *arguments: tried.append(1) or match(*arguments))
+    override = '[[overrides]]\npaths = ["skills/s{}/**"]\nrules = {{ name-folder-mismatch = "off" }}\n'
+    box.write({f"skills/s{n}/SKILL.md": sample(name=f"other{n}") for n in range(41)})
+    box.write({"skill-lsp.toml": 'targets = ["standard"]\n' + "".join(map(override.format, range(40)))})
+    assert [finding["path"] for finding in box.check()] == ["skills/s40/SKILL.md"]
+    assert 40 <= len(tried) <= 400

@@ -349,3 +349,10 @@ def test_the_api(box):
         ("tool", ("claude-code",), True)
     ]
     assert result.commit == git("rev-parse", "HEAD")
+
+
+def test_a_body_costs_what_the_catalog_says(box):
+    commit(box, {SKILL: sample()}).write({SKILL: sample(body="Les marées\xa0: " * 20)})
+    (change,) = report(box)["changes"]
+    (listed,) = box.cli("catalog", "--format", "json").json["skills"]
+    assert change["after"]["body_tokens"] == listed["body_tokens"]

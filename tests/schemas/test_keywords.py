@@ -108,7 +108,9 @@ def test_every_quirk_is_of_a_field(target):
 
 
 def test_an_ordinary_check_does_not_load_jsonschema(box):
-    box.write({"tide-table/SKILL.md": sample().replace("tide-table", "Bad Name!!")})
+    fields = "effort: low\nhooks: {Stop: [{hooks: [{type: command, command: date, timeout: 5}]}]}"
+    config = 'exclude = ["old"]\n[rules]\nlong-body = "on"\n[[overrides]]\npaths = ["a"]\n'
+    box.write({"tide-table/SKILL.md": sample(fields, name="Bad Name!!"), "skill-lsp.toml": config})
     command = [sys.executable, "-X", "importtime", "-m", "skill_lsp", "check", "--target", "all"]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert "invalid-name" in done.stdout

@@ -2,14 +2,23 @@
 
 import argparse
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
-from skill_lsp.cli.headless import Answer, add_project_options, answer_for_each_target
+from skill_lsp.cli.headless import (
+    Answer,
+    add_limit_option,
+    add_project_options,
+    answer_for_each_target,
+    limit_of,
+    with_note_of_rest,
+)
 from skill_lsp.cli.options import add_model_option
+from skill_lsp.cli.parallel import map_on_all_cores
 from skill_lsp.cli.terminal import Painter, quoted_block, table, terminal_width, wrapped
 from skill_lsp.resolver.catalog import Catalog
-from skill_lsp.resolver.cost import CatalogCost, GroupCost, SkillCost, WaysToFit, cost
+from skill_lsp.resolver.cost import CatalogCost, GroupCost, SkillCost, WaysToFit, costs_of
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.catalog.listing import ModelListing
 from skill_lsp.targets.target import Target
@@ -26,21 +35,26 @@ _CLOSING_FIELD = "disable-model-invocation"
 def configure(parser: argparse.ArgumentParser) -> None:
     add_project_options(parser)
     add_model_option(parser)
-    summary = "the most skills and plugins to show, or 0 for all (default 10)"
-    parser.add_argument("--limit", type=int, default=10, metavar="N", help=summary)
+    add_limit_option(parser, "skills and plugins")
     parser.add_argument("--listing", action="store_true", help="show only the text that the model is given")
 
 
 def run(options: argparse.Namespace) -> int:
-    def answer(catalog: Catalog) -> Answer:
-        def as_text() -> str:
-            if options.listing:
-                return "\n".join(_listing_text(catalog.listing()))
-            return _as_text(catalog, options.limit if options.limit > 0 else sys.maxsize)
+    def ask(catalogs: list[Catalog]) -> Iterable[Answer]:
+        return map(answer, catalogs, costs_of(catalogs, map_on_all_cores))
 
-        return Answer(lambda: _as_json(catalog.listing(), cost(catalog)), as_text)
+    def answer(catalog: Catalog, costs: CatalogCost) -> Answer:
+        return Answer(
+            lambda: _as_json(catalog.listing(), costs), lambda: _as_text(catalog, costs, limit_of(options))
+        )
 
-    return answer_for_each_target(options, answer, footer="" if options.listing else TOKEN_METHOD)
+    if options.listing and options.format == "text":
+        return answer_for_each_target(options, partial(map, _listing_alone))
+    return answer_for_each_target(options, ask, footer=TOKEN_METHOD)
+
+
+def _listing_alone(catalog: Catalog) -> Answer:
+    return Answer(dict, lambda: "\n".join(_listing_text(catalog.listing())))
 
 
 def _as_json(listing: ModelListing, costs: CatalogCost) -> dict[str, Any]:
@@ -99,11 +113,10 @@ def _listing_text(listing: ModelListing) -> list[str]:
     return [quoted_block(listing.text), *map(wrapped, _notes(listing))]
 
 
-def _as_text(catalog: Catalog, limit: int) -> str:
+def _as_text(catalog: Catalog, costs: CatalogCost, limit: int) -> str:
     listing = catalog.listing()
     if not listing.lines:
         return "\n".join(_listing_text(listing))
-    costs = cost(catalog)
     summary = [wrapped(_total(catalog, costs)), *_budget(listing), *_losses(listing)]
     sections = ["\n".join(summary)]
     if costs.to_fit:
@@ -195,4 +208,4 @@ def _table(heading: str, costs: Sequence[tuple[str, SkillCost | GroupCost]], lim
         return name, f"{one.tokens:,}", f"{one.full_tokens:,}" if is_cut else "", f"{one.body_tokens:,}"
 
     text = table((heading, *_FIGURES), [row(*one) for one in costs[:limit]], right=_FIGURES)
-    return f"{text}\n{len(costs) - limit:,} more; see them with --limit 0." if costs[limit:] else text
+    return with_note_of_rest(text, len(costs) - limit)

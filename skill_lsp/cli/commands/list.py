@@ -3,6 +3,7 @@
 import argparse
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
 from skill_lsp.cli.headless import Answer, add_project_options, answer_for_each_target, entry_json
 from skill_lsp.cli.options import add_model_option
@@ -28,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    return answer_for_each_target(options, _problems_answer if options.problems else _answer)
+    return answer_for_each_target(options, partial(map, _problems_answer if options.problems else _answer))
 
 
 def _answer(catalog: Catalog) -> Answer:

@@ -3,6 +3,7 @@
 import argparse
 import json
 import re
+from functools import partial
 from typing import Any
 
 from skill_lsp.cli.headless import Answer, add_project_options, answer_for_each_target, match_json
@@ -46,7 +47,7 @@ def run(options: argparse.Namespace) -> int:
         )
 
     # With several targets, each command would run once for each.
-    return answer_for_each_target(options, answer, only_one="--exec" if options.exec else "")
+    return answer_for_each_target(options, partial(map, answer), only_one="--exec" if options.exec else "")
 
 
 def _as_json(turn: Turn, choice: Choice | None) -> dict[str, Any]:

@@ -70,8 +70,7 @@ def _verdict_json(verdict: AgentVerdict) -> dict[str, Any]:
 
 
 def _about(document: Document) -> dict[str, str | None]:
-    entries = document.frontmatter.entries if document.frontmatter else {}
-    about = {name: entries[name][1].text if name in entries else None for name in _DESCRIBING_FIELDS}
+    about = {name: document.written(name) for name in _DESCRIBING_FIELDS}
     return about | {"argument_hint": _written_hint(document)}
 
 

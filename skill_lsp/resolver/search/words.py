@@ -72,10 +72,16 @@ class _Letters(dict[bytes, str]):
         self._stem = Stemmer("english", 0).stemWord
         stems = dict.fromkeys(map(self._stem, query_words))
         self._by_stem = {stem: chr(number) for number, stem in enumerate(stems, 1)}
+        self._initials = {stem[0] for stem in stems}
 
     def of_word(self, word: str) -> str:
+        # A stem starts as its word does, so most words need no stemming.
+        if word[0] not in self._initials:
+            return _OTHER_WORD
         return self._by_stem.get(self._stem(word), _OTHER_WORD)
 
     def __missing__(self, chunk: bytes) -> str:
-        letters = self[chunk] = "".join(map(self.of_word, words_of(chunk.decode())))
+        text = chunk.decode()
+        letters = self.of_word(text) if chunk.isalnum() else "".join(map(self.of_word, words_of(text)))
+        self[chunk] = letters
         return letters

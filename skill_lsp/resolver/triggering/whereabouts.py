@@ -62,15 +62,10 @@ def find_lost(project: Project, name: str) -> str | None:
                 return f"{folder}/{flat[0]}"
             if is_for_skills and folder != root:
                 paths = (f"{folder}/{inner}/{SKILL_FILE}" for inner in listing.folders)
-                if named := next((path for path in paths if _written_name(path, disk) == name), None):
+                if named := next((path for path in paths if disk.read(path).written("name") == name), None):
                     return named
     files_here = Workspace(project.layout).files_in([project.folder])
     return next((file.path for file in files_here if file.candidates[0].default_name == name), None)
-
-
-def _written_name(path: str, disk: Disk) -> str | None:
-    header = disk.read(path).frontmatter
-    return header.entries["name"][1].text if header and "name" in header.entries else None
 
 
 def _folders_near(root: str, disk: Disk) -> Iterator[str]:

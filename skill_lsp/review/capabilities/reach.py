@@ -18,7 +18,7 @@ from skill_lsp.text.masking import masked
 _Found = tuple[CapabilityKind, str, int]
 
 _HOST = r"(?:[A-Za-z0-9-]{1,63}+\.){1,8}(?:[A-Za-z]{2,24}|\d{1,3})(?![\w-])"
-# Component of a host may come from a variable.
+# Part of a host may come from a variable.
 _IN_ADDRESS = one_of("://") + r"""(?:[^\s/@"'`]{1,200}@)?((?:\$?\{\w+\}|\$?[\w.-]){1,253}+|\[[\da-f:]+\])"""
 _SCHEME = r"(?i)(?:https?|wss?|s?ftp|ssh|git|tcp)\Z"
 _NETWORK_COMMAND = r"\b" + (

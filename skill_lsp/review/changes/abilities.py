@@ -21,6 +21,8 @@ def acts_for(capability: Capability, target: Target) -> bool:
 def differences_in_capabilities(
     before: Sequence[Capability], after: Sequence[Capability], target: Target
 ) -> Iterator[Difference]:
+    if before == after:
+        return
     for kind in CAPABILITY_KINDS:
         old, new = (
             list(dict.fromkeys(one.detail for one in side if one.kind == kind and acts_for(one, target)))

@@ -8,10 +8,11 @@ from skill_lsp.review.capabilities.capability import Capability
 from skill_lsp.review.changes import abilities
 from skill_lsp.review.changes.change import Difference, SkillChange, TokenCost, merged
 from skill_lsp.review.changes.loading import NOT_FOUND, differences_in_loading, lack_of_room, status_of
-from skill_lsp.review.changes.side import Side, tokens_in
+from skill_lsp.review.changes.side import Side
 from skill_lsp.review.inspection import Inventory
 from skill_lsp.targets.registry import audience_of
 from skill_lsp.targets.target import Target
+from skill_lsp.text.units import estimated_tokens
 
 _ForTargets = Iterator[tuple[Difference, Iterable[str]]]
 
@@ -51,7 +52,7 @@ class Version:
         if standing is None or not standing.loads:
             return None
         line = (standing.line and standing.line.text) or ""
-        return TokenCost(tokens_in(line), self.side.details(standing.entry.candidate.real).body_tokens)
+        return TokenCost(estimated_tokens(line), self.side.details(standing.entry.candidate.real).body_tokens)
 
 
 def changes_to(before: Version, after: Version, top: str, *, is_edited: bool) -> list[SkillChange]:

@@ -13,7 +13,9 @@ FilePair = tuple[SkillFile | None, SkillFile | None]
 
 def paired_skills(before: Side, after: Side) -> list[FilePair]:
     """By path. A skill that is gone has moved if a new one has its name, or its description and body."""
-    old, new = ({real: f for real, f in side.files.items() if side.is_skill(f)} for side in (before, after))
+    old, new = (
+        {real: f for real, f in side.files.items() if side.contents.is_skill(f)} for side in (before, after)
+    )
     pairs: list[FilePair] = [(old.pop(real), new.pop(real)) for real in list(new) if real in old]
     for key in _KEYS:
         waiting: dict[Hashable, deque[str]] = {}

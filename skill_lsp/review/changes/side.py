@@ -7,10 +7,9 @@ from skill_lsp.files.disk import Disk
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.config import Config
 from skill_lsp.resolver.layout import Layout
-from skill_lsp.resolver.load import is_meant_as_skill
 from skill_lsp.resolver.roles import Guess
 from skill_lsp.resolver.skill_set import SkillSet
-from skill_lsp.resolver.workspace import Assignment, SkillFile, Workspace
+from skill_lsp.resolver.workspace import Assignment, Workspace
 from skill_lsp.review.contents import TreeContents
 from skill_lsp.review.inspection import Inventory, inspect
 from skill_lsp.targets.catalog.entry import Entry, Summary
@@ -47,11 +46,6 @@ class Details(NamedTuple):
     body_tokens: int
 
 
-def tokens_in(text: str) -> int:
-    """Line ends and padding make no difference."""
-    return estimated_tokens(" ".join(text.split()))
-
-
 class Loaded(NamedTuple):
     """What is kept of one file. It may come from another process."""
 
@@ -79,15 +73,12 @@ class Side:
         self.contents = TreeContents(self.workspace, ignored)
         self.files = {file.real: file for file in self.workspace.files_in([top])}
         self._loaded: dict[str, Loaded] = {}
+        self._assignments: dict[str, list[Assignment]] = {}
         self._arranged: dict[SkillSet, dict[str, tuple[Entry, ListingLine | None, bool]]] = {}
 
     @cached_property
     def plugin_folders(self) -> set[str]:
         return {skill_set.env.project for skill_set in self.layout.plugin_sets}
-
-    def is_skill(self, file: SkillFile) -> bool:
-        is_sure = not all(candidate.is_doubtful for candidate in file.candidates)
-        return is_sure or is_meant_as_skill(file.candidates[0], self.disk.read(file.path))
 
     def load(self, real: str) -> Loaded:
         if real not in self._loaded:
@@ -105,7 +96,7 @@ class Side:
             return loaded.details
         document = self.disk.read(file.path)
         inventory = inspect(self.workspace, self.contents.component_of(file))
-        details = Details(inventory, tokens_in(document.body.of(document.text)))
+        details = Details(inventory, estimated_tokens(document.body.of(document.text)))
         self.keep(real, loaded._replace(details=details))
         return details
 
@@ -113,7 +104,10 @@ class Side:
         self._loaded[real] = loaded
 
     def assignments(self, real: str) -> list[Assignment]:
-        return self.workspace.assignments_with(self.files[real], self.load(real).guesses)
+        if real not in self._assignments:
+            guesses = self.load(real).guesses
+            self._assignments[real] = self.workspace.assignments_with(self.files[real], guesses)
+        return self._assignments[real]
 
     def standings(self, real: str) -> dict[Target, Standing]:
         """Of several plugins that ship the file, one that loads it counts."""

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 from skill_lsp.document.yaml.quoting import as_scalar
@@ -125,7 +124,9 @@ def _invalid(field: Field, label: str, value: object, span: Span, remedy: str) -
 
 def constraint_problems(field: Field, label: str, value: Any, span: Span, write: Writer) -> list[Problem]:
     """The first thing that jsonschema finds, in our own words."""
-    error = next(_validator(field).iter_errors(value), None)
+    from skill_lsp.targets.validation import first_error
+
+    error = first_error(field.constraints, value)
     if error is None:
         return []
     if error.validator == "required":
@@ -136,12 +137,3 @@ def constraint_problems(field: Field, label: str, value: Any, span: Span, write:
     if error.validator == "enum":
         return [_not_a_choice(field, label, error.instance, span, error.validator_value, write)]
     return [_unlike_example(field, label, error.instance, span)]
-
-
-@cache
-def _validator(field: Field) -> Any:
-    # Importing jsonschema takes longer than checking a skill, and most skills have no constrained field.
-    from jsonschema import Draft202012Validator
-    from referencing import Registry
-
-    return Draft202012Validator(field.constraints, registry=Registry())

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
-from skill_lsp.files.globs import glob_matcher, pattern_matcher
+from skill_lsp.files.globs import glob_matcher
+from skill_lsp.files.ignore_patterns import pattern_matcher
 from skill_lsp.files.paths import name_of, parent, shown
 from skill_lsp.targets.discovery.roots import SKILL_FILE, Candidate
 from skill_lsp.targets.environment import Environment
