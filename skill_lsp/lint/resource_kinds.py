@@ -12,6 +12,8 @@ ResourceKind = Literal["skill", "reference", "script", "text", "fixture", "data"
 SHELL_SUFFIXES = ("sh", "bash", "zsh")
 SCRIPT_SUFFIXES = (*SHELL_SUFFIXES, *"py js mjs cjs ts mts rb pl php ps1".split())
 SCRIPT_FOLDERS = ("scripts", "bin", "hooks")
+REFERENCE_FOLDERS = ("references", "reference", "resources")
+USUAL_FOLDERS = (*REFERENCE_FOLDERS, "scripts", "assets", "templates", "examples")
 _MARKDOWN_SUFFIXES = ("md", "markdown", "mdx")
 _KINDS: dict[str, ResourceKind] = {
     **dict.fromkeys(SCRIPT_SUFFIXES, "script"),

@@ -21,11 +21,13 @@ from skill_lsp.lint.rule import Referrer
 from skill_lsp.resolver.references.prose import find_mentions, is_distinctive
 from skill_lsp.targets.calling.delegation import NamedSkill
 from skill_lsp.targets.catalog.entry import Entry
+from skill_lsp.text.cues import one_of
 from skill_lsp.text.edits import Span
 
 _NAME = r"(?P<name>[A-Za-z0-9][\w-]*+(?::\w[\w-]*+)*+)(?![/<{\[]|[.:][\w*<{\[$])"
 _MARKS = r"""[`*"']*+"""
-_VERB = r"\b(?:[Rr]un|[Ii]nvoke|[Cc]all|[Uu]se|[Ll]oad|[Ee]xecute|[Dd]elegate to|[Hh]and off to)"
+_VERBS = ("run", "invoke", "call", "use", "load", "execute", "delegate to", "hand off to")
+_VERB = one_of(*_VERBS, *map(str.capitalize, _VERBS), not_after=r"\w")
 # Each starts with a literal, which makes the search quick. Only the text near a match is read.
 _SIGNS = (r"/(?<=[ `*]/)\w", r"kill(?<=[Ss]kill)\b")
 _REACH, _LONGEST_SECTION = 120, 5000
@@ -67,7 +69,7 @@ def _calls_in(document: Document, tool: str) -> Iterator[NamedSkill]:
             found |= {call.span: call for call in _with_tool(document, part, tool)}
     for span, call in sorted(found.items()):
         line = text_before(document.text, span.start) + text_after(document.text, span.start)
-        if not is_warned_against(document, span) and not re.search(_OPTIONAL, line):
+        if not re.search(_OPTIONAL, line) and not is_warned_against(document, span):
             yield call
 
 
@@ -103,9 +105,11 @@ def _in_words(document: Document, part: Span) -> Iterator[NamedSkill]:
             match["slash"] or match["after"] or (match["before"] and (is_marked or is_distinctive(name)))
         ):
             continue
-        mentions = find_mentions(document, Span(*match.span()), {name, f"/{name}"}.__contains__, "/")
-        if _is_order_to_model(document, Span(*match.span())) and any(one.is_certain for one in mentions):
-            yield NamedSkill(name, span, "call", is_in_words=True)
+        order = Span(*match.span())
+        if _is_order_to_model(document, order):
+            mentions = find_mentions(document, order, {name, f"/{name}"}.__contains__, "/")
+            if any(mention.is_certain for mention in mentions):
+                yield NamedSkill(name, span, "call", is_in_words=True)
 
 
 def _is_order_to_model(document: Document, order: Span) -> bool:
@@ -113,10 +117,11 @@ def _is_order_to_model(document: Document, order: Span) -> bool:
     text, verb = document.text, order.start
     before = text_before(text, verb)
     is_quoted = before.lstrip().startswith((">", "|")) or len(re.findall('["“”]', before)) % 2
-    if is_quoted or not re.search(_OPENS_AN_ORDER, before) or code_at(document, verb):
+    if is_quoted or not re.search(_OPENS_AN_ORDER, before):
         return False
     before_heading = text.rfind("\n#", max(verb - _LONGEST_SECTION, 0), verb)
     heading = text_after(text, before_heading + 1) if before_heading >= 0 else ""
     above = lead_in(document, verb)
     sentence = re.split(r"[.!?] ", before)[-1] + re.split(r"[.!?] ", text_after(text, order.end))[0]
-    return not re.search(_FOR_THE_USER, " ".join([heading, above if above.endswith(":") else "", sentence]))
+    context = " ".join([heading, above if above.endswith(":") else "", sentence])
+    return not re.search(_FOR_THE_USER, context) and not code_at(document, verb)

@@ -11,10 +11,9 @@ from collections.abc import Iterator
 from skill_lsp.files.disk import Listing
 from skill_lsp.files.link_text import link_as_text
 from skill_lsp.files.paths import is_within, lineage, name_of, parent, shown
-from skill_lsp.lint.analyses.ownership import USUAL_FOLDERS
 from skill_lsp.lint.analyses.sibling_roots import possible_roots
 from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
-from skill_lsp.lint.resource_kinds import kind_of
+from skill_lsp.lint.resource_kinds import USUAL_FOLDERS, kind_of
 from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
 from skill_lsp.resolver.layout import AGENT_FOLDERS
 from skill_lsp.text.faults import FILE_START, Fault, FaultKind, Problem

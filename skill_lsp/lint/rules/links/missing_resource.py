@@ -15,10 +15,12 @@ from skill_lsp.files.paths import is_within, joined, lineage, name_of, parent
 from skill_lsp.lint.analyses.file_lookup import FileLookup, missing_path_faults
 from skill_lsp.lint.analyses.intent import is_made_or_optional
 from skill_lsp.lint.analyses.mentioned_paths import is_file_path, is_led_to
-from skill_lsp.lint.analyses.ownership import USUAL_FOLDERS, PathInText
+from skill_lsp.lint.analyses.ownership import PathInText
+from skill_lsp.lint.analyses.path_context import is_in_link
 from skill_lsp.lint.analyses.path_words import PathWord, after_own_folder, folder_of, project_of, words_with
 from skill_lsp.lint.analyses.script_runs import apparent_runs, run_at
 from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
+from skill_lsp.lint.resource_kinds import USUAL_FOLDERS
 from skill_lsp.lint.rule import Resource, ResourceCheck, Rule, register
 from skill_lsp.text.faults import Problem
 
@@ -33,13 +35,15 @@ def _check(resource: Resource) -> Iterator[Problem]:
     if skill.candidate.is_flat:
         return
     package, own, files = skill.package, skill.candidate.folder, FileLookup.of(skill)
-    absent = []
+    text, absent = resource.document.text, []
     for relative, words in _paths_named(resource).items():
-        missing = files.absence(own, relative)
-        if missing is None or any(is_made_or_optional(resource.document.text, word.span) for word in words):
+        # Links have their own rule.
+        unlinked = [word for word in words if not is_in_link(text, word)]
+        missing = files.absence(own, relative) if unlinked else None
+        if missing is None or any(is_made_or_optional(text, word.span) for word in words):
             continue
         missing = files.with_namesake(missing, own, relative, package)
-        for word in words:
+        for word in unlinked:
             if PathInText(resource, word, relative, missing.meant).is_own() and (
                 word.starts_at_skill or not _is_elsewhere(resource, relative)
             ):
