@@ -1,7 +1,13 @@
 """A disk for work that takes the files as they are at one moment, and so need not read any of them twice."""
 
+from functools import cached_property
+from typing import TYPE_CHECKING
+
 from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk
+
+if TYPE_CHECKING:
+    from skill_lsp.files.git_records import GitRecords
 
 # Room for all the files of most projects, without holding the whole of a huge library in memory.
 _MAX_CHARACTERS = 2_000_000
@@ -21,6 +27,12 @@ class CachingDisk(Disk):
         self._room = _MAX_CHARACTERS
         # None once caching has stopped.
         self._links: dict[str, str] | None = {}
+
+    @cached_property
+    def git(self) -> "GitRecords":
+        from skill_lsp.files.git_records import GitRecords
+
+        return GitRecords(self.depend_on, files_may_change=False)
 
     def _resolve(self, path: str) -> str:
         """Several agents' walks meet the same links, and following one asks the system about each folder."""

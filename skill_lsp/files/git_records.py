@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import cache
 
 from skill_lsp.files.git import ignored_paths, index_of, is_repository, line_ends_in_index, tracked_modes
 from skill_lsp.files.paths import is_within, lineage, parent
@@ -32,8 +33,11 @@ class _Repository:
 class GitRecords:
     """Files are known by their real paths."""
 
-    def __init__(self, depend_on: Callable[[str], None]) -> None:
+    def __init__(self, depend_on: Callable[[str], None], *, files_may_change: bool = True) -> None:
         self._depend_on = depend_on
+        # One answer covers a whole folder, but says nothing of a file that is made later.
+        self._ignored_paths = ignored_paths if files_may_change else cache(ignored_paths)
+        self._is_repository = is_repository if files_may_change else cache(is_repository)
         self._repositories: dict[str, _Repository] = {}
         self._tops: dict[str, str | None] = {}
         self._ignored: dict[str, bool] = {}
@@ -66,7 +70,7 @@ class GitRecords:
             steps = [step for step in lineage(real) if is_within(parent(step), top)]
             has_rules = repository or any(os.path.isfile(f"{parent(step)}/.gitignore") for step in steps)
             # Git names an ignored folder in place of its files, and only if the question covers that folder.
-            ignored = ignored_paths(top, steps[-1]) if steps and has_rules else ()
+            ignored = self._ignored_paths(top, steps[-1]) if steps and has_rules else ()
             self._ignored[real] = any(step in ignored for step in steps)
         return self._ignored[real]
 
@@ -78,7 +82,7 @@ class GitRecords:
     def _repository_of(self, real: str) -> _Repository | None:
         folder = parent(real)
         if folder not in self._tops:
-            self._tops[folder] = next(filter(is_repository, lineage(folder)), None)
+            self._tops[folder] = next(filter(self._is_repository, lineage(folder)), None)
         top = self._tops[folder]
         if top is None:
             return None
