@@ -30,7 +30,7 @@ def foldable_spans(document: Document) -> list[Span]:
     return [
         Span(0, document.body.start),
         *(section.span for section in sections(document)),
-        *(region.span for region in document.derived(code_regions).regions if region.is_block),
+        *(region.span for region in document.derived(code_regions).blocks),
     ]
 
 

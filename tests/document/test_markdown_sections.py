@@ -1,4 +1,4 @@
-"""Parsing one section of a body must give the same code as parsing all of it."""
+"""Parsing one section of a body must give the same code and headings as parsing all of it."""
 
 from unittest.mock import patch
 
@@ -7,7 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from seeded import quick
 
-from skill_lsp.document.markdown import code
+from skill_lsp.document.markdown import sections
+from skill_lsp.document.markdown.code import code_regions
+from skill_lsp.document.markdown.headings import find_headings
 from skill_lsp.document.source import Document
 
 PIECES = [
@@ -16,19 +18,32 @@ PIECES = [
     *("`", "``", "`a`", "```", "\n```sh\n", "\n```\n", "\n  ```\n", "\n~~~\n", "\n````\n"),
     *("\n- ", "\n1. ", "\n> ", "\n| a | b |\n|-|-|\n", "|", "\n===\n"),
     *("\n<div>", "\n<pre>", "</pre>", "\n<!--", "-->", "<a b='", "'>"),
+    *(
+        "](",
+        "][",
+        "[^",
+        ")",
+        "](a)",
+        "][r]",
+        "[^n]",
+        "<",
+        "\n\n# [r]\n",
+        "\n\n[^n]: x\n",
+        "\n\n[<a b=']: x\n",
+    ),
     *("[", "]", "[r]", "](`a`)", "][`r`]", "[^`n`]", "\n\n[r]: x\n", "\n\n[`r`]: x\n", "\n\n[^`n`]: x\n"),
 ]
 
 
+def read(text, min_length):
+    document = Document("SKILL.md", text)
+    with patch.object(sections, "_MIN_LENGTH", min_length):
+        code = code_regions(document)
+    return [code.at(offset) for offset in range(-1, len(text) + 2)], code.blocks, find_headings(document)
+
+
 def assert_sections_agree_with_whole(text):
-    whole = code.code_regions(Document("SKILL.md", text)).regions
-    expected = [
-        next((region for region in whole if region.span.start <= offset < region.span.end), None)
-        for offset in range(-1, len(text) + 2)
-    ]
-    with patch.object(code, "_MIN_SECTION_LENGTH", 1):
-        by_section = code.code_regions(Document("SKILL.md", text))
-        assert [by_section.at(offset) for offset in range(-1, len(text) + 2)] == expected
+    assert read(text, min_length=1) == read(text, min_length=len(text))
 
 
 @settings(quick, max_examples=500)
@@ -45,6 +60,8 @@ def test_any_text(text):
         "- ```\n  date\n\n# Tides\n`b`",
         "[a][`r`]\n\n# Links\n\n[`r`]: x\n",
         "[ [r] ](`a`)\n\n# Links\n\n[r]: x\n",
+        "[a][<a b=']`c`'>\n\n# Links\n\n[<a b=']: x\n",
+        "# [r]\n\n# Links\n\n[r]: x\n",
         "a[^`n`]\n\n# Notes\n\n[^`n`]: x\n",
         "[skill-lsp-section-32]: x\n\n```\n\n# A comment\n```",
     ],

@@ -2,20 +2,16 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from skill_lsp.document.markdown.parser import ParsedMarkdown, parseable, parser, start_of
+from skill_lsp.document.markdown.parser import ParsedMarkdown, start_of
+from skill_lsp.document.markdown.sections import Sections, cached_by_section, find_sections
 from skill_lsp.document.source import Document
 from skill_lsp.text.edits import Span
+from skill_lsp.text.records import NamedTuple
 
-_BEFORE_HEADING = re.compile(r"\n\r?\n(?=#)")
-# Finding a section costs about as much as parsing this many characters.
-_MIN_SECTION_LENGTH = 600
-_MARK = "skill-lsp-section-"
-# A link or a footnote can take a backtick into its address or label, depending on a definition.
-_AFFECTED_BY_DEFINITIONS = ("](", "][", "[^")
+# An address or a label that may hide the start of code or HTML. A definition can decide whether it is one.
+_MAY_HIDE_CODE = r"\]\((?![^\s`<\\()]*+\))|(?:\]\[|\[\^)(?![^`<\\\[\]]*+\])"
 
 
 class Code(NamedTuple):
@@ -24,93 +20,55 @@ class Code(NamedTuple):
     # The first word after a block's opening fence.
     language: str = ""
 
-
-class _CodeReader:
-    """Reads the code in a part of the body, only as far as needed."""
-
-    def __init__(self, parsed: ParsedMarkdown) -> None:
-        self._read: list[Code] = []
-        self._unread = _code(parsed)
-
-    def all(self) -> list[Code]:
-        self._read += self._unread
-        return self._read
-
-    def at(self, offset: int) -> Code | None:
-        read = self._read
-        while (not read or read[-1].span.end <= offset) and (region := next(self._unread, None)):
-            read.append(region)
-        index = bisect_right(read, offset, key=lambda region: region.span.start) - 1
-        return read[index] if index >= 0 and offset < read[index].span.end else None
-
-
-class _Division(NamedTuple):
-    # Where each section starts, and then where the last one ends.
-    bounds: list[int]
-    may_have_definitions: bool
+    def moved(self, distance: int) -> "Code":
+        return Code(self.span.moved(distance), self.is_block, self.language)
 
 
 class CodeRegions:
-    def __init__(self, text: str, body: Span) -> None:
-        self._text = text
-        self._body = body
-        self._sections: dict[int, _CodeReader] = {}
+    def __init__(self, sections: Sections) -> None:
+        self._sections = sections
+        self._by_part: dict[Span, Sequence[Code]] = {}
+        self._parts: dict[Span, Span] = {}
 
     @property
-    def regions(self) -> list[Code]:
-        return self._whole.all()
+    def blocks(self) -> list[Code]:
+        sections = self._sections.spans
+        return [code.moved(span.start) for span in sections for code in self._within(span) if code.is_block]
 
     def at(self, offset: int) -> Code | None:
-        bounds = self._division.bounds
-        index = bisect_right(bounds, offset)
-        if not 0 < index < len(bounds):
+        section = self._sections.span_at(offset)
+        if section is None:
             return None
-        if index not in self._sections:
-            self._sections[index] = self._section(Span(bounds[index - 1], bounds[index]))
-        return self._sections[index].at(offset)
+        if section not in self._parts:
+            self._parts[section] = self._part_to_parse(section)
+        part = self._parts[section]
+        regions, offset = self._within(part), offset - part.start
+        index = bisect_right(regions, offset, key=lambda region: region.span.start) - 1
+        return regions[index].moved(part.start) if index >= 0 and offset < regions[index].span.end else None
 
-    @cached_property
-    def _whole(self) -> _CodeReader:
-        return _CodeReader(ParsedMarkdown(self._text, self._body))
+    def _part_to_parse(self, section: Span) -> Span:
+        text, spans, may_have_definitions = self._sections
+        needs_whole = may_have_definitions and re.compile(_MAY_HIDE_CODE).search(text, *section)
+        return Span(spans[0].start, spans[-1].end) if needs_whole else section
 
-    @cached_property
-    def _division(self) -> _Division:
-        return _divide(self._text, self._body)
-
-    def _section(self, span: Span) -> _CodeReader:
-        text = span.of(self._text)
-        if self._division.may_have_definitions and any(map(text.__contains__, _AFFECTED_BY_DEFINITIONS)):
-            return self._whole
-        return _CodeReader(ParsedMarkdown(self._text, span))
+    def _within(self, part: Span) -> Sequence[Code]:
+        """Their spans count from the start of the part."""
+        if part not in self._by_part:
+            self._by_part[part] = _code_in(part.of(self._sections.text))
+        return self._by_part[part]
 
 
 def code_regions(document: Document) -> CodeRegions:
-    return CodeRegions(document.text, document.body)
+    return CodeRegions(document.derived(find_sections))
 
 
-def _divide(text: str, body: Span) -> _Division:
-    """Cuts the body before headings at which no block is open, so that each section reads the same alone.
-
-    The parser itself says which those are, in its quick first pass: a link definition is put before each line
-    that looks like a heading, and it finds only those outside code and HTML.
-    """
-    cuts, pieces, done = {}, [], body.start
-    while gap := _BEFORE_HEADING.search(text, done + _MIN_SECTION_LENGTH):
-        label = f"{_MARK}{gap.end()}"
-        pieces += [text[done : gap.end()], f"[{label}]: x\n\n"]
-        cuts[label] = done = gap.end()
-    if not cuts or _MARK in text:
-        return _Division([*body], may_have_definitions=False)
-    labels = parser().reference_definitions(parseable("".join([*pieces, text[done:]])))
-    starts = [cut for label, cut in cuts.items() if label in labels]
-    may_have_footnotes = "[^" in text and "]:" in text
-    return _Division([body.start, *starts, body.end], len(labels) > len(starts) or may_have_footnotes)
-
-
-def _code(parsed: ParsedMarkdown) -> Iterator[Code]:
+@cached_by_section
+def _code_in(text: str) -> Sequence[Code]:
+    parsed, regions = ParsedMarkdown(text), []
     for event, where in parsed.events():
         if "Code" in event:
-            yield Code(parsed.span(where), is_block=False)
+            regions.append(Code(parsed.span(where), is_block=False))
         elif "Start" in event and (block := start_of(event, "CodeBlock")):
             language = block["Fenced"].partition(" ")[0].lower() if type(block) is dict else ""
-            yield Code(parsed.span(where), True, language)
+            regions.append(Code(parsed.span(where), True, language))
+    return regions

@@ -1,10 +1,11 @@
 """The body's headings, and the anchors that a link can name."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from skill_lsp.document.markdown.parser import parsed_body, start_of
+from skill_lsp.document.markdown.parser import ParsedMarkdown, start_of
+from skill_lsp.document.markdown.sections import cached_by_section, find_sections
 from skill_lsp.document.source import Document
 from skill_lsp.text.edits import Span
 
@@ -21,20 +22,37 @@ class Heading(NamedTuple):
 
 
 def find_headings(document: Document) -> list[Heading]:
-    parsed = document.derived(parsed_body)
+    text, sections, may_have_definitions = document.derived(find_sections)
+    written = _written_in(text, sections)
+    # A definition decides whether brackets are a link or text.
+    if may_have_definitions and any("[" in heading.span.of(text) for heading in written):
+        written = _written_in(text, [document.body])
     headings = []
     repeats: dict[str, int] = {}
+    for level, title, span, anchor in written:
+        repeats[anchor] = count = repeats.get(anchor, -1) + 1
+        headings.append(Heading(level, title, span, f"{anchor}-{count}" if count else anchor))
+    return headings
+
+
+def _written_in(text: str, parts: list[Span]) -> list[Heading]:
+    return [
+        Heading(level, title, span.moved(part.start), anchor)
+        for part in parts
+        for level, title, span, anchor in _headings_in(part.of(text))
+    ]
+
+
+@cached_by_section
+def _headings_in(text: str) -> Sequence[Heading]:
+    """Repeated anchors are not numbered yet."""
+    parsed, headings = ParsedMarkdown(text), []
     events = parsed.events()
     for event, where in events:
-        if not (attributes := start_of(event, "Heading")):
-            continue
-        text, span = _text_of_heading(events), parsed.span(where)
-        anchor = slug(text)
-        repeats[anchor] = count = repeats.get(anchor, -1) + 1
-        span = Span(span.start, span.start + len(span.of(document.text).rstrip()))
-        headings.append(
-            Heading(int(attributes["level"][1]), text, span, f"{anchor}-{count}" if count else anchor)
-        )
+        if attributes := start_of(event, "Heading"):
+            title, span = _text_of_heading(events), parsed.span(where)
+            span = Span(span.start, span.start + len(span.of(text).rstrip()))
+            headings.append(Heading(int(attributes["level"][1]), title, span, slug(title)))
     return headings
 
 

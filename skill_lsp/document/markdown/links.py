@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from skill_lsp.document.markdown.parser import parseable, parsed_body, parser, start_of
+from skill_lsp.document.markdown.parser import parseable_text, parsed_body, parser, start_of
 from skill_lsp.document.source import Document
 from skill_lsp.text.edits import Edit, Span, apply_edits
 
@@ -43,8 +43,8 @@ def real_destinations(document: Document, spans: list[Span]) -> list[Span]:
     Each is marked and then looked for in the rendered HTML, which is five times faster than reading events.
     """
     marks = [Edit(Span(span.start, span.start), f"{_MARK}{index}-") for index, span in enumerate(spans)]
-    body = apply_edits(document.text, marks)[document.body.start :]
-    found = set(re.findall(rf'="{_MARK}(\d+)-', parser().html(parseable(body))))
+    body = apply_edits(document.derived(parseable_text), marks)[document.body.start :]
+    found = set(re.findall(rf'="{_MARK}(\d+)-', parser().html(body)))
     return [span for index, span in enumerate(spans) if str(index) in found]
 
 

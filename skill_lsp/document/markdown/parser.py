@@ -23,17 +23,18 @@ def parser() -> "Markdown":
     return Markdown(options=Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES)
 
 
-def parseable(text: str) -> str:
+def parseable_text(document: Document) -> str:
     """The parser refuses a lone surrogate, which an editor can send. This keeps every offset."""
-    return text if text.isascii() else text.encode(errors="replace").decode()
+    return document.text if document.text.isascii() else document.utf8.decode()
 
 
 class ParsedMarkdown:
-    """pulldown-cmark's events for part of a text, and the conversion of their UTF-8 byte ranges to spans."""
+    """pulldown-cmark's events for a text, and the conversion of their UTF-8 byte ranges to spans."""
 
-    def __init__(self, text: str, part: Span) -> None:
-        self._start = part.start
-        self._text = parseable(part.of(text))
+    def __init__(self, text: str, start: int = 0) -> None:
+        """`start` is added to every offset."""
+        self._start = start
+        self._text = text
         self._data = self._text.encode()
         # Each byte of ASCII is a character, so there is nothing to count.
         strides = range(0, 0 if self._text.isascii() else len(self._data), _STRIDE)
@@ -60,7 +61,7 @@ class ParsedMarkdown:
 
 
 def parsed_body(document: Document) -> ParsedMarkdown:
-    return ParsedMarkdown(document.text, document.body)
+    return ParsedMarkdown(document.body.of(document.derived(parseable_text)), document.body.start)
 
 
 def start_of(event: Any, tag: str) -> Any:

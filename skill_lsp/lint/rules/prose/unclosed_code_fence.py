@@ -30,8 +30,8 @@ def _check(subject: Subject) -> Iterator[Problem]:
     # Fences that pair up are closed as the author and the model see them, even if nested wrongly.
     if _count_fences(document) % 2 == 0:
         return
-    for block in document.derived(code_regions).regions:
-        opening = re.compile(r"`{3,}|~{3,}").match(text, block.span.start) if block.is_block else None
+    for block in document.derived(code_regions).blocks:
+        opening = re.compile(r"`{3,}|~{3,}").match(text, block.span.start)
         indent = len(text_before(text, block.span.start))
         if opening and _is_unclosed(text[opening.end() : block.span.end], opening[0], indent):
             span = rest_of_line(text, block.span.start)
