@@ -129,3 +129,53 @@ def test_a_closed_pipe_or_ctrl_c_ends_quietly(box, interrupt, status):
         process.stdout.read(1)
         process.send_signal(signal.SIGINT) if interrupt else process.stdout.close()
         assert (process.wait(30), process.stderr.read()) == (status, b"")
+
+
+CLAUDE = ".claude/skills/tide-table"
+
+
+@pytest.mark.parametrize(
+    ("commands", "line", "says"),
+    [
+        (["pwd", "echo " + "a" * 8_200, "pwd"], 2, "longer than 8,192 characters"),
+        (["pwd"] * 300, 201, "more than 200 commands"),
+        (["echo " + "a" * 8_000] * 10, 9, "65,536 characters"),
+    ],
+    ids=["one command", "their number", "their length"],
+)
+def test_inline_shell_that_is_not_parsed_is_named(box, commands, line, says):
+    text = sample(body="\n".join(f"!`{command}`" for command in commands))
+    (finding,) = box.write({f"{CLAUDE}/SKILL.md": text}).check("--select", "limit-exceeded,unapproved-shell")
+    assert (finding["rule"], finding["severity"]) == ("limit-exceeded", "warning")
+    assert finding["line"] - text.partition("!`")[0].count("\n") == line
+    assert says in finding["message"]
+
+
+def test_a_command_that_is_too_long_hides_no_other(box):
+    box.write({f"{CLAUDE}/SKILL.md": sample(body=f"!`echo {'a' * 70_000}`\n!`npm test`")})
+    assert ("unapproved-shell", "warning", "!`npm test`") in box.spots()
+
+
+@pytest.mark.parametrize(
+    ("name", "severities"),
+    [("scripts/a.sh", ["warning"]), ("bin/tides", ["info"]), ("references/a.md", ["info"]), ("a.json", [])],
+)
+def test_a_script_or_a_reference_that_is_too_large_is_named(box, name, severities):
+    findings = box.write({f"{CLAUDE}/SKILL.md": sample(), f"{CLAUDE}/{name}": "#\n" * 2**20 + "#"}).check()
+    assert [finding["severity"] for finding in findings] == severities
+    assert all(one["path"].endswith(name) and "larger than 2 MiB" in one["message"] for one in findings)
+
+
+def test_a_skill_with_too_many_files_says_so(box, monkeypatch):
+    for module in ("lint.resources", "targets.discovery.package"):
+        monkeypatch.setattr(f"skill_lsp.{module}.MAX_RESOURCES", 3)
+    box.write({f"{CLAUDE}/SKILL.md": sample(body="See [it](more/b.md)."), f"{CLAUDE}/more/b.md": "Tides."})
+    assert box.spots() == []
+    (finding,) = box.write({f"{CLAUDE}/{name}.txt": "" for name in "abc"}).check()
+    assert (finding["rule"], finding["severity"]) == ("limit-exceeded", "info")
+
+
+def test_our_limit_on_openai_yaml_is_not_put_down_to_codex(box):
+    box.write({PATH: sample(), PATH.replace("SKILL.md", "agents/openai.yaml"): "a: " + "b" * 140_000})
+    (finding,) = box.check("--target", "codex")
+    assert finding["message"] == "The YAML is longer than 131,072 characters. Simplify it."

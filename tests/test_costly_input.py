@@ -55,3 +55,10 @@ def test_settings_that_repeat_an_opening(box, piece):
 def test_a_long_faulty_value(box, value):
     box.write({"tide-table/SKILL.md": sample(description=value)})
     assert "invalid-yaml" in [finding["rule"] for finding in limited(box, "check")["findings"]]
+
+
+@pytest.mark.parametrize("piece", ["a>b;", "a;", "a|"])
+def test_many_long_inline_commands(box, piece):
+    commands = (f"!`{piece * (8_000 // len(piece))}./{n}`\n" for n in range(120))
+    box.write({SKILL: sample(body="".join(commands))})
+    assert "limit-exceeded" in [finding["rule"] for finding in limited(box, "check")["findings"]]

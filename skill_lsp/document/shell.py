@@ -13,10 +13,8 @@ import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
 from skill_lsp.text.edits import Span
+from skill_lsp.text.limits import MAX_COMMAND_LENGTH
 from skill_lsp.text.records import NamedTuple
-
-# The parser's time is quadratic on some broken scripts, such as `a|a|a|`.
-MAX_SCRIPT_LENGTH = 8 * 1024
 
 Quoting = Literal["none", "single", "double"]
 # variable: `$name` or `${name}`. output: `$(...)`, whose commands are among the script's.
@@ -108,7 +106,7 @@ class Script(NamedTuple):
 
 def read_script(text: str) -> Script | None:
     """None if the text is too long."""
-    if len(text) > MAX_SCRIPT_LENGTH:
+    if len(text) > MAX_COMMAND_LENGTH:
         return None
     # To a shell, all that is not ASCII is part of a word. With one byte for each, offsets are code points.
     tree = _parser().parse(re.sub(r"[^\0-\x7f]", "%", text).encode())

@@ -1,5 +1,7 @@
 """Which of a script's commands can give it its exit status."""
 
+from bisect import bisect_left, bisect_right
+
 from skill_lsp.document.shell import Redirect, Script, Word
 from skill_lsp.text.edits import Span
 from skill_lsp.text.records import NamedTuple
@@ -26,14 +28,19 @@ def deciding_steps(script: Script) -> list[Step]:
     steps = _steps(script)
     deciding: list[Step] = []
     operators = sorted(script.operators, key=lambda operator: operator.span)
+    starts = [operator.span.start for operator in operators]
     for done, step in zip([0, *(step.span.end for step in steps)], steps, strict=False):
-        between = [kind for kind, span in operators if done <= span.start < step.span.start]
+        between = [
+            kind for kind, _ in operators[bisect_left(starts, done) : bisect_left(starts, step.span.start)]
+        ]
         if "!" in between:
             return []
         if between in (["|"], ["|&"]):
             deciding[-1:] = [step]
+        elif between == ["&&"]:
+            deciding.append(step)
         else:
-            deciding = [*deciding, step] if between == ["&&"] else [step]
+            deciding = [step]
     return deciding
 
 
@@ -41,11 +48,12 @@ def _steps(script: Script) -> list[Step]:
     """None at all if the script ends in something else, or cannot be read."""
     if script.errors or any(kind == "heredoc_redirect" for kind, _ in script.constructs):
         return []
+    constructs = {span for _, span in script.constructs}
+    starts, ends = sorted(span.start for span in constructs), sorted(span.end for span in constructs)
 
     def is_at_top(span: Span) -> bool:
-        return not any(
-            outer != span and outer.start <= span.start < outer.end for _, outer in script.constructs
-        )
+        around = bisect_right(starts, span.start) - bisect_right(ends, span.start)
+        return around <= (1 if span in constructs else 0)
 
     found = [(Span(words[0].span.start, words[-1].span.end), words) for words in script.commands if words]
     found += [(span, []) for kind, span in script.constructs if kind not in _INSIDE_WORDS]
@@ -53,10 +61,15 @@ def _steps(script: Script) -> list[Step]:
     steps: list[Step] = []
     pending = sorted(script.redirects, key=lambda redirect: redirect.span)
     for span, words in reversed(found):
-        redirects = [redirect for redirect in pending if redirect.span.start >= span.end]
-        pending = [redirect for redirect in pending if redirect.span.start < span.start]
+        redirects = pending[bisect_left(pending, span.end, key=_start_of) :]
+        del pending[bisect_left(pending, span.start, key=_start_of) :]
         whole = Span(span.start, redirects[-1].span.end) if redirects else span
-        steps.insert(0, Step(whole, words, redirects))
+        steps.append(Step(whole, words, redirects))
+    steps.reverse()
     end = steps[-1].span.end if steps else 0
     in_background = any(kind == "&" and span.start >= end for kind, span in script.operators)
     return [] if in_background or any(one.value.span.start >= end for one in script.assignments) else steps
+
+
+def _start_of(redirect: Redirect) -> int:
+    return redirect.span.start

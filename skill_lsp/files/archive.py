@@ -1,5 +1,6 @@
 """Unpacks a zip that someone else made, or refuses it whole."""
 
+import math
 import os
 import stat
 import unicodedata
@@ -8,14 +9,15 @@ import zlib
 from collections.abc import Sequence
 
 from skill_lsp.files.paths import is_reserved_on_windows, lineage, parent
+from skill_lsp.text.limits import (
+    MAX_BYTES_AT_ANY_RATIO,
+    MAX_ZIP_BYTES,
+    MAX_ZIP_DEPTH,
+    MAX_ZIP_ENTRIES,
+    MAX_ZIP_RATIO,
+)
 from skill_lsp.text.wording import code
 
-MAX_ENTRIES = 20_000
-# Both of the zip itself, and of all that is in it.
-MAX_BYTES = 256 * 2**20
-MAX_DEPTH = 64
-# Text shrinks to about a tenth, and repetitive data to a fiftieth. A small file may shrink to any size.
-MAX_RATIO, _SMALL_BYTES = 200, 2**20
 _ENCRYPTED = 0x1
 _CHUNK_BYTES = 2**20
 
@@ -27,8 +29,8 @@ class RefusedArchive(ValueError):
 def unpack(path: str, folder: str) -> None:
     """Writes only plain files, none executable, and only into `folder`, which must not exist yet."""
     try:
-        if os.path.getsize(path) > MAX_BYTES:
-            raise ValueError(f"it is larger than {MAX_BYTES // 2**20} MiB")
+        if os.path.getsize(path) > MAX_ZIP_BYTES:
+            raise ValueError(f"it is larger than {MAX_ZIP_BYTES // 2**20} MiB")
         with zipfile.ZipFile(path) as archive:
             _check_size(archive.infolist())
             files = _files_by_name(archive.infolist())
@@ -40,7 +42,7 @@ def unpack(path: str, folder: str) -> None:
                     while chunk := packed.read(_CHUNK_BYTES):
                         unpacked.write(chunk)
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError) as error:
-        raise _refusal(path, f"it is damaged, or is not a zip ({error or 'it ends early'})") from None
+        raise _refusal(path, f"it is damaged, or is not a zip ({str(error) or 'it ends early'})") from None
     except OSError as error:
         raise _refusal(path, f"it cannot be unpacked ({error.strerror})") from None
     except ValueError as error:
@@ -52,18 +54,18 @@ def _refusal(path: str, reason: str) -> RefusedArchive:
 
 
 def _check_size(entries: Sequence[zipfile.ZipInfo]) -> None:
-    if len(entries) > MAX_ENTRIES:
-        raise ValueError(f"it has {len(entries):,} entries, and the limit is {MAX_ENTRIES:,}")
+    if len(entries) > MAX_ZIP_ENTRIES:
+        raise ValueError(f"it has {len(entries):,} entries, and the limit is {MAX_ZIP_ENTRIES:,}")
     size = sum(entry.file_size for entry in entries)
-    if size > MAX_BYTES:
-        raise ValueError(
-            f"it would unpack to {size // 2**20:,} MiB, and the limit is {MAX_BYTES // 2**20} MiB"
-        )
+    if size > MAX_ZIP_BYTES:
+        limit = f"the limit is {MAX_ZIP_BYTES // 2**20} MiB"
+        raise ValueError(f"it would unpack to {math.ceil(size / 2**20):,} MiB, and {limit}")
     for entry in entries:
-        if entry.file_size > max(entry.compress_size * MAX_RATIO, _SMALL_BYTES):
-            raise ValueError(
-                f"{code(entry.filename)} would unpack to over {MAX_RATIO} times its size, as a zip bomb does"
-            )
+        if not 0 <= entry.header_offset < MAX_ZIP_BYTES:
+            raise zipfile.BadZipFile("an entry lies outside it")
+        if entry.file_size > max(entry.compress_size * MAX_ZIP_RATIO, MAX_BYTES_AT_ANY_RATIO):
+            growth = f"over {MAX_ZIP_RATIO} times its size"
+            raise ValueError(f"{code(entry.filename)} would unpack to {growth}, as a zip bomb does")
 
 
 def _files_by_name(entries: Sequence[zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:
@@ -94,8 +96,8 @@ def _flaw_in_name(written: str, parts: list[str]) -> str | None:
     # Windows drops the dots and spaces that end a name.
     if written.startswith("/") or has_drive or any(not part.strip(". ") for part in parts):
         return "is a path that escapes the folder it is unpacked in"
-    if len(parts) > MAX_DEPTH:
-        return f"is more than {MAX_DEPTH} folders deep"
+    if len(parts) > MAX_ZIP_DEPTH:
+        return f"is more than {MAX_ZIP_DEPTH} folders deep"
     is_special_here = os.name == "nt" and any(
         ":" in part or is_reserved_on_windows(part.partition(".")[0].rstrip()) for part in parts
     )

@@ -285,4 +285,4 @@ def _not_a_file(path: str) -> Unreadable:
 
 def too_large(limit: int) -> Unreadable:
     cause = f"The file is larger than {limit // 2**20} MiB"
-    return Unreadable(FaultKind.LIMIT_EXCEEDED, cause, "Move reference material to files beside it.")
+    return Unreadable(FaultKind.LIMIT_EXCEEDED, cause, "Shorten it, or split it into smaller files.")

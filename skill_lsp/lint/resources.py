@@ -3,12 +3,14 @@
 from collections.abc import Container, Iterator
 from itertools import islice
 
+from skill_lsp.document.source import Document
+from skill_lsp.files.paths import name_of
 from skill_lsp.lint.active_rules import ActiveRules
 from skill_lsp.lint.registry import RULES, Reported, reported
 from skill_lsp.lint.resource_kinds import SCRIPT_FOLDERS, ResourceKind, kind_of
 from skill_lsp.lint.rule import Resource, Subject
 from skill_lsp.text.faults import FILE_START, FaultKind
-from skill_lsp.text.limits import MAX_FINDINGS_PER_FILE, MAX_RESOURCE_BYTES
+from skill_lsp.text.limits import MAX_FINDINGS_PER_FILE, MAX_RESOURCE_BYTES, MAX_RESOURCES
 
 _USUAL_FOLDERS = ("references", *SCRIPT_FOLDERS)
 _MAX_FILES_WITH_ONE_CAUSE = 4
@@ -21,6 +23,9 @@ def check_resources(
     package, room = subject.skills[0].package, MAX_RESOURCE_BYTES
     disk = subject.skills[0].env.disk
     problems: list[Reported] = []
+    if len(package.resources) == MAX_RESOURCES:
+        cause = f"The skill's folder has at least {MAX_RESOURCES:,} files, and no more than that are checked"
+        problems += reported([FaultKind.LIMIT_EXCEEDED.at(FILE_START, cause).costing("harmless")])
     for path, kind in _files_of(subject):
         if not rules.reads(kind) or (only is not None and disk.real(path) not in only):
             continue
@@ -31,10 +36,23 @@ def check_resources(
             return problems + reported([FaultKind.LIMIT_EXCEEDED.at(FILE_START, cause).costing("alters")])
         if document.text and "\0" not in document.text:
             found = check_resource(Resource(document, path, kind, subject), rules)
-            # What git ignores, such as a local `.env`, is not part of what others get.
-            if found and not subject.is_ignored(path):
-                problems += found
+        else:
+            found = _if_too_large(document, kind)
+        # What git ignores, such as a local `.env`, is not part of what others get.
+        if found and not subject.is_ignored(path):
+            problems += found
     return _without_repeats(problems)
+
+
+def _if_too_large(document: Document, kind: ResourceKind) -> list[Reported]:
+    """Padding would be an easy way to hide what a script does. Large data is usual, and gets no finding."""
+    fault = document.unreadable
+    if fault is None or fault.kind is not FaultKind.LIMIT_EXCEEDED or kind not in ("script", "reference"):
+        return []
+    fault = fault._replace(cause=f"{fault.cause}, and is not checked")
+    # A large file with no suffix is most likely a compiled program.
+    is_code = kind == "script" and "." in name_of(document.path)
+    return reported([fault.costing("alters" if is_code else "harmless").in_file(document.path)])
 
 
 def _without_repeats(problems: list[Reported]) -> list[Reported]:

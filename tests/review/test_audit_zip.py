@@ -79,6 +79,8 @@ def test_a_hostile_zip_is_refused(box, scratch, entries, cause):
     [
         (24, 10, "damaged"),
         (24, 2**31, "the limit is 256 MiB"),
+        (24, 2**28 + 1, "would unpack to 257 MiB"),
+        (42, 2**31, "damaged, or is not a zip (an entry lies outside it)"),
         (8, 0x80001, "encrypted"),
         (8, 12 << 16, "method"),
     ],
@@ -88,6 +90,15 @@ def test_an_entry_that_cannot_be_trusted_or_read_is_refused(box, offset, value, 
     struct.pack_into("<I", data, data.index(b"PK\1\2") + offset, value)
     box.path("a.zip").write_bytes(data)
     assert cause in box.cli("audit", "a.zip").err
+
+
+def test_a_zip_that_ends_in_the_middle_of_an_entry_says_so(box):
+    data = bytearray(box.path(pack(box, [SKILL], method=zipfile.ZIP_STORED)).read_bytes())
+    # The length of the entry's extra field, which its data follows.
+    struct.pack_into("<H", data, 28, 5_000)
+    box.path("a.zip").write_bytes(data)
+    refusal = box.cli("audit", "a.zip").err
+    assert "damaged" in refusal and "()" not in refusal
 
 
 def assert_contained(box, result):

@@ -33,6 +33,7 @@ def cursor_at(text: str, offset: int) -> JsonCursor | None:
     """None outside the outermost brackets, and in a comment."""
     stack: list[_OpenContainer] = []
     found: tuple[JsonCursor, _OpenContainer] | None = None
+    depth = 0
     for match in _TOKEN.finditer(text):
         token, span = match[0], Span(*match.span())
         is_word = token[0] not in "{}[]:,"
@@ -41,8 +42,9 @@ def cursor_at(text: str, offset: int) -> JsonCursor | None:
             if not stack or (is_on_word and token.startswith("//")):
                 return None
             found = _cursor(stack, span if is_on_word else Span(offset, offset)), stack[-1]
+            depth = len(stack)
         _advance(stack, token, span)
-        if found and found[1] not in stack:
+        if len(stack) < depth:
             break
     if found is None and not stack:
         return None

@@ -13,9 +13,9 @@ _MAX_ROUNDS = 24
 # Each round parses the whole text again, so a text longer than this gets only two.
 _USUAL_LENGTH = 16_384
 _LIMITS = {
-    yaml_tree.TOO_LONG: f"The frontmatter is longer than {limits.MAX_YAML_LENGTH:,} characters",
-    yaml_tree.TOO_DEEP: f"The frontmatter nests more than {limits.MAX_YAML_DEPTH} levels deep",
-    yaml_tree.TOO_LARGE: f"The frontmatter expands past {limits.MAX_YAML_VALUES:,} values or "
+    yaml_tree.TOO_LONG: f"The YAML is longer than {limits.MAX_YAML_LENGTH:,} characters",
+    yaml_tree.TOO_DEEP: f"The YAML nests more than {limits.MAX_YAML_DEPTH} levels deep",
+    yaml_tree.TOO_LARGE: f"The YAML expands past {limits.MAX_YAML_VALUES:,} values or "
     f"{limits.MAX_YAML_CHARACTERS:,} characters",
 }
 

@@ -41,26 +41,6 @@ Move reference material to files beside the skill, which the model can read when
 
 register(
     Rule(
-        "limit-exceeded",
-        """The file is past one of skill-lsp's own limits.
-
-The limits are far above real use, and keep a hostile or generated file from exhausting the checker: 2 MiB
-for a file; 128 Ki characters for frontmatter, and 64 levels, 20,000 values and 4 Mi characters with its
-aliases expanded; and 100 findings for one file. Other files are still checked.
-""",
-        Example(
-            "standard",
-            sample("zones: " + "[" * 70 + "]" * 70),
-            sample(),
-            described_as="Lists nested 70 deep.",
-        ),
-        reports=FaultKind.LIMIT_EXCEEDED,
-        is_about_risk=True,
-    )
-)
-
-register(
-    Rule(
         "link-leaves-project",
         """A symbolic link leads out of the project, so skill-lsp did not read the file.
 

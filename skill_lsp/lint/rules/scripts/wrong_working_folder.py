@@ -12,6 +12,7 @@ from itertools import chain, islice
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import SHELL_START, Token
 from skill_lsp.files.paths import is_within, joined, parent, shown
+from skill_lsp.lint.analyses.inline_commands import commands_within_limits
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES
 from skill_lsp.lint.analyses.path_words import fix_for_words, project_of
 from skill_lsp.lint.analyses.script_runs import (
@@ -52,13 +53,13 @@ def _check(subject: Subject) -> Iterator[Problem]:
     if SHELL_START.may_match(subject.document.haystack):
         runners = (skill for skill in subject.skills if any(token.kind == "shell" for token in skill.tokens))
         if skill := next(runners, None):
-            for token in skill.tokens[:MAX_CANDIDATES]:
+            for token in commands_within_limits(skill):
                 faults += _in_inline_shell(skill, token)
     return (fault.costing("alters") for fault in faults)
 
 
 def _in_inline_shell(skill: Skill, token: Token) -> Iterator[Fault]:
-    if token.kind != "shell" or not re.search(r"[./]\w", token.key) or re.search(_CHANGES_FOLDER, token.key):
+    if not re.search(r"[./]\w", token.key) or re.search(_CHANGES_FOLDER, token.key):
         return
     from skill_lsp.document.shell import read_script
 

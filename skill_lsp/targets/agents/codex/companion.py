@@ -36,7 +36,11 @@ def read_companion(skill: ParsedSkill, path: str, parsing: Parsing) -> None:
     """Note the file's policy, and its problems, in the skill."""
     header = _header(skill.package.read(path))
     if isinstance(header, list):
-        problems = [fault.costing("alters", _DISCARDS) for fault in header]
+        # Codex may well read a file that is past skill-lsp's limits.
+        problems = [
+            fault.costing("alters", "" if fault.kind is FaultKind.LIMIT_EXCEEDED else _DISCARDS)
+            for fault in header
+        ]
     else:
         decoded = decode(header, root_field(_SCHEMA), parsing)
         problems = [

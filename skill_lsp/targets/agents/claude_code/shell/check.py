@@ -34,7 +34,8 @@ def obstacles(text: str, policy: Policy) -> list[Obstacle]:
         return [_forbidden("Bash")]
     script = read_script(text.strip())
     if script is None or script.errors:
-        return [] if "" in policy.allow.of("Bash") else [doubt("The command could not be parsed")]
+        cause = "The command is too long to parse" if script is None else "The command could not be parsed"
+        return [] if "" in policy.allow.of("Bash") else [doubt(cause)]
     return _CommandCheck(text.strip(), script, policy).obstacles()
 
 

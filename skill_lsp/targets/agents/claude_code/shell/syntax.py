@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from skill_lsp.document.shell import Part, Redirect, Script, Word
+from skill_lsp.document.shell import Part, Script, Word
 from skill_lsp.targets.agents.claude_code.shell.commands import (
     HARMLESS_VARIABLES,
     WRAPPER,
@@ -12,6 +12,7 @@ from skill_lsp.targets.agents.claude_code.shell.commands import (
     unquoted,
 )
 from skill_lsp.targets.agents.claude_code.shell.obstacles import Obstacle, beyond_wildcards, cited, doubt
+from skill_lsp.text.edits import Span
 
 _CONSTRUCTS = {
     "subshell": "a group in parentheses",
@@ -49,8 +50,7 @@ def uncheckable_syntax(script: Script, text: str, commands: list[SimpleCommand])
             yield beyond_wildcards("a here-document whose marker has no quotes")
     if re.search(r"\\[ \t]|[^\s\\]\\\n", text):
         yield beyond_wildcards("a backslash before white space", is_sure=not script.comments)
-    for redirect in script.redirects:
-        yield from _around_redirect(redirect, script, text)
+    yield from _around_redirects(script, text)
     words = [word for command in script.commands for word in command]
     for word in [*words, *(redirect.target for redirect in script.redirects)]:
         yield from _in_word(word, text)
@@ -62,17 +62,19 @@ def uncheckable_syntax(script: Script, text: str, commands: list[SimpleCommand])
             yield beyond_wildcards("`-a` or `-o` between brackets")
 
 
-def _around_redirect(redirect: Redirect, script: Script, text: str) -> Iterator[Obstacle]:
-    end = len(text[: redirect.span.start].rstrip(" \t"))
-    if re.compile(r"[ \t]+#").match(text, redirect.span.end):
-        yield beyond_wildcards("a comment after a redirect")
-    starts = [span.start for kind, span in script.constructs if span.end == end and kind in _NO_REDIRECT]
-    starts += [
-        w[0].span.start for w in script.commands if w and w[0].literal == "[" and w[-1].span.end == end
-    ]
-    for start in starts:
-        is_first = not text[:start].rstrip().endswith(("&&", "||", "|", "!"))
-        yield beyond_wildcards("a redirect after a test in brackets, an `if` or a loop", is_sure=is_first)
+def _around_redirects(script: Script, text: str) -> Iterator[Obstacle]:
+    spans = [span for kind, span in script.constructs if kind in _NO_REDIRECT]
+    tests = (words for words in script.commands if words and words[0].literal == "[")
+    spans += [Span(words[0].span.start, words[-1].span.end) for words in tests]
+    starts_by_end: dict[int, list[int]] = {}
+    for start, end in spans:
+        starts_by_end.setdefault(end, []).append(start)
+    for redirect in script.redirects:
+        if re.compile(r"[ \t]+#").match(text, redirect.span.end):
+            yield beyond_wildcards("a comment after a redirect")
+        for start in starts_by_end.get(len(text[: redirect.span.start].rstrip(" \t")), ()):
+            is_first = not text[:start].rstrip().endswith(("&&", "||", "|", "!"))
+            yield beyond_wildcards("a redirect after a test in brackets, an `if` or a loop", is_sure=is_first)
 
 
 def _in_word(word: Word, text: str) -> Iterator[Obstacle]:
