@@ -139,7 +139,7 @@ CLAUDE = ".claude/skills/tide-table"
     [
         (["pwd", "echo " + "a" * 8_200, "pwd"], 2, "longer than 8,192 characters"),
         (["pwd"] * 300, 201, "more than 200 commands"),
-        (["echo " + "a" * 8_000] * 10, 9, "65,536 characters"),
+        (["echo " + "a" * 8_000] * 10, 5, "32,768 characters"),
     ],
     ids=["one command", "their number", "their length"],
 )

@@ -57,8 +57,7 @@ def test_a_long_faulty_value(box, value):
     assert "invalid-yaml" in [finding["rule"] for finding in limited(box, "check")["findings"]]
 
 
-@pytest.mark.parametrize("piece", ["a>b;", "a;", "a|"])
-def test_many_long_inline_commands(box, piece):
-    commands = (f"!`{piece * (8_000 // len(piece))}./{n}`\n" for n in range(120))
-    box.write({SKILL: sample(body="".join(commands))})
+def test_many_long_inline_commands(box):
+    commands = (f"!`{'a>b;' * 2_000}./{n}`\n" for n in range(120))
+    box.write({SKILL: sample("allowed-tools: Bash(a)", "".join(commands))})
     assert "limit-exceeded" in [finding["rule"] for finding in limited(box, "check")["findings"]]

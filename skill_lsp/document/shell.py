@@ -5,7 +5,7 @@ The parser takes some 10 ms to import, so import this module only where it is ne
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Literal
 
@@ -104,8 +104,10 @@ class Script(NamedTuple):
     constructs: list[Syntax]
 
 
+# Several rules read each command, and again for each fix that is tried.
+@lru_cache(maxsize=64)
 def read_script(text: str) -> Script | None:
-    """None if the text is too long."""
+    """None if the text is too long. The result is shared, and so never changed."""
     if len(text) > MAX_COMMAND_LENGTH:
         return None
     # To a shell, all that is not ASCII is part of a word. With one byte for each, offsets are code points.

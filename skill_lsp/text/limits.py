@@ -17,7 +17,7 @@ MAX_JSON_MISTAKES = 1_000
 MAX_COMMAND_LENGTH = 8 * 1024
 # The inline commands that are parsed in one skill, and their length together.
 MAX_INLINE_COMMANDS = 200
-MAX_INLINE_SHELL_LENGTH = 64 * 1024
+MAX_INLINE_SHELL_LENGTH = 32 * 1024
 MAX_RESOURCES = 10_000
 # All that is read of one skill's other files.
 MAX_RESOURCE_BYTES = 32 * 1024 * 1024
