@@ -5,7 +5,6 @@ A bare fork shares everything that the parent has cached, and starts some 30 ms 
 """
 
 import os
-import signal
 import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import BinaryIO, TypeVar
@@ -41,6 +40,7 @@ def map_on_all_cores(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
 def _shared_out(work: Callable[[T], R], items: Sequence[T], processes: int) -> list[R]:
     """Each process takes the next batch when it is free, since skills differ in size a thousandfold."""
     import pickle
+    import signal
 
     size = -(-len(items) // _MAX_BATCHES)
     batches = [items[start : start + size] for start in range(0, len(items), size)]

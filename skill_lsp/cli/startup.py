@@ -1,14 +1,32 @@
-"""Imports PyYAML in half the time, for a process that is ours and has one thread.
+"""Shortens the imports, which are most of a small run. This is only for a process that is ours."""
 
-Its C parser, which is all that we parse with, cannot be imported without the whole package. That compiles the
-regular expressions of the parser in Python, which takes a tenth of a small check.
-"""
-
+import os
 import re
+import sys
+from collections.abc import Sequence
 from importlib import import_module
+from importlib.machinery import ModuleSpec, SourceFileLoader
 from typing import Any
 
 _compile = re.compile
+
+
+class _OwnModuleFinder:
+    """For each of our three hundred modules, Python would ask several finders and try several suffixes."""
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+        if not (path and name.startswith("skill_lsp.")):
+            return None
+        file = f"{path[0]}{os.sep}{name.rpartition('.')[2]}.py"
+        if not os.path.isfile(file):
+            return None
+        spec = ModuleSpec(name, SourceFileLoader(name, file), origin=file)
+        spec.has_location = True
+        return spec
+
+
+def find_own_modules_directly() -> None:
+    sys.meta_path.insert(0, _OwnModuleFinder())
 
 
 class _PatternOnDemand:
@@ -20,7 +38,11 @@ class _PatternOnDemand:
 
 
 def import_yaml() -> None:
-    """Its patterns still work, but are compiled when they are first used."""
+    """Call it before any other thread starts.
+
+    We use only PyYAML's C parser, but that needs the whole package, which spends half of its import on the
+    regular expressions of its parser in Python. They still work, but are compiled when they are first used.
+    """
     re.compile = _PatternOnDemand  # type: ignore[assignment]
     try:
         import_module("yaml")

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from skill_lsp.document.outline import outline
 from skill_lsp.document.source import Document
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.text.edits import Span
@@ -45,6 +44,8 @@ def read_hint(header: Header | None) -> ArgumentHint | None:
 
 def places_in_hint(document: Document, name: str) -> Iterator[tuple[Span, bool]]:
     """Where the hint has an argument's name, and whether that is all of a label. `--name` is an option."""
+    from skill_lsp.document.outline import outline
+
     text, pattern = document.text, re.compile(rf"(?<![\w./-]){re.escape(name)}(?![\w/-]|\.\w)")
     # From the outline, since a hint such as `[a] [b]` is not valid YAML.
     for hint in (slot.value for slot in document.derived(outline) if slot.path == ("argument-hint",)):

@@ -1,12 +1,13 @@
 """A skill's parts: the keys of its frontmatter, and the body by its headings."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from skill_lsp.document.markdown.code import code_regions
 from skill_lsp.document.markdown.headings import find_headings
 from skill_lsp.document.outline import outline
 from skill_lsp.document.source import Document
 from skill_lsp.text.edits import Span
+from skill_lsp.text.records import NamedTuple
 
 _DEEPEST_HEADING = 6
 

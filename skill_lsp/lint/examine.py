@@ -1,7 +1,7 @@
 """The first phase of a check: one skill by itself, giving a small result that can be pickled."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from skill_lsp.document.source import Document
 from skill_lsp.lint.active_rules import ActiveRules, FileChecks, active_rules
@@ -22,6 +22,7 @@ from skill_lsp.targets.registry import TARGETS
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.faults import FaultKind, Problem
 from skill_lsp.text.limits import MAX_FINDINGS_PER_FILE
+from skill_lsp.text.records import NamedTuple
 
 Checked = TypeVar("Checked", contravariant=True)
 

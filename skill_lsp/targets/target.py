@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
 from skill_lsp.files.disk import Disk
-from skill_lsp.files.globs import glob_matcher
 from skill_lsp.files.paths import is_within, joined
 from skill_lsp.targets.calling.attachments import Attachments
 from skill_lsp.targets.calling.delegation import Delegation
@@ -216,6 +215,8 @@ class Target:
 
     def paths_matcher(self, patterns: Sequence[str]) -> Callable[[str], bool]:
         """A test of a path, relative to the project, against the globs in `paths`."""
+        from skill_lsp.files.globs import glob_matcher
+
         return glob_matcher(patterns)
 
     def listing(self, entries: list[Entry], env: Environment) -> ModelListing:

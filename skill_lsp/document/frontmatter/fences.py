@@ -2,11 +2,11 @@
 
 import re
 from functools import cache
-from typing import NamedTuple
 
 from skill_lsp.text.edits import Edit, Fix, Span
 from skill_lsp.text.faults import Fault, FaultKind
 from skill_lsp.text.lines import BOM, line_around, line_ending, rest_of_line
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.wording import code
 
 _LATE_FENCE_REACH = 4096

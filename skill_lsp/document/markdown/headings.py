@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from skill_lsp.document.markdown.parser import ParsedMarkdown, start_of
 from skill_lsp.document.markdown.sections import cached_by_section, find_sections
 from skill_lsp.document.source import Document
 from skill_lsp.text.edits import Span
+from skill_lsp.text.records import NamedTuple
 
 _EXPLICIT_ANCHOR = r"""(?:\b(?:id|name)\s?=\s?["']?|\{:? ?#)([^\s"'<>{}]{1,200})"""
 

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from skill_lsp.document.markdown.parser import parseable_text, parsed_body, parser, start_of
 from skill_lsp.document.source import Document
 from skill_lsp.text.edits import Edit, Span, apply_edits
+from skill_lsp.text.records import NamedTuple
 
 # What follows `](` or `]:`. Group 1 is a destination in angle brackets, and group 2 a bare one.
 DESTINATION = r"\s{0,200}+(?:<([^<>\n]{0,2000}+)>|((?:\\.|[^\s()\\]|\([^\s()]{0,200}+\)){0,2000}+))"

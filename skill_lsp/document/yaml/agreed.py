@@ -5,10 +5,10 @@ this, so a dialect that turns out to refuse more has to narrow it.
 """
 
 import re
-from typing import NamedTuple
 
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.document.yaml.tree import Node
+from skill_lsp.text.records import NamedTuple
 
 _BLOCKS = ("|", ">")
 _BLOCK_START = re.compile(r": [|>][-+]?\r?\n")

@@ -28,13 +28,13 @@ from skill_lsp.text.records import NamedTuple
 SHELLS = ("sh", "bash", "zsh", "dash", "source", ".")
 _NEVER_SHELL = set(SCRIPT_SUFFIXES) - set(SHELL_SUFFIXES)
 _SUFFIX = re.compile(rf"\.(?:{'|'.join(SCRIPT_SUFFIXES)})\b")
-_INTERPRETER = re.compile(
+_INTERPRETER = (
     r"(?:python[\d.]*|node|bun|deno|tsx|ts-node|ruby|perl|php|pwsh|powershell|uv|(?:ba|z|da)?sh|source|\.)"
 )
-_NOT_THE_INTERPRETER = re.compile(r"-[\w-]+|run")
+_NOT_THE_INTERPRETER = r"-[\w-]+|run"
 _SHELL_WORD = re.compile(r"[^\s`(\"']+")
 _MAX_WORDS_BEFORE = 4
-_COMMAND_START = re.compile(
+_COMMAND_START = (
     r"(?:^[\s>]*(?:\$ )?|(?:&&|\|\|?|;|\$\() *|(?P<span>`))(?:(?:\w+=\S*|sudo|exec|time|nohup|then|do|if) )*$"
 )
 _TOLD_TO_RUN = r"(?i)\b(?:run|execute|invoke|call)\b(?: [\w-]+){0,3}:? \**`$"
@@ -73,7 +73,7 @@ def run_at(text: str, word: PathWord) -> ScriptRun | None:
     if interpreter := _interpreter_in(before):
         name, offset = interpreter
         return ScriptRun(word, name, word.span.start - len(line) + offset, is_inline)
-    start = _COMMAND_START.search(before) if "/" in word.span.of(text) else None
+    start = re.search(_COMMAND_START, before) if "/" in word.span.of(text) else None
     if start is None:
         return None
     if start[0].startswith("|") and before.count('"') % 2 and "$(" not in before:
@@ -96,9 +96,9 @@ def _interpreter_in(before: str) -> tuple[str, int] | None:
     for backwards in islice(_SHELL_WORD.finditer(before[::-1]), _MAX_WORDS_BEFORE):
         previous, end = backwards[0][::-1], len(before) - backwards.start()
         name, is_first = name_of(previous), backwards.end() == len(before)
-        if _INTERPRETER.fullmatch(name) and (name != "." or is_first or "`" in before):
+        if re.fullmatch(_INTERPRETER, name) and (name != "." or is_first or "`" in before):
             return name, end - len(name)
-        if not _NOT_THE_INTERPRETER.fullmatch(previous) or previous in ("-m", "-c", "-e", "-n"):
+        if not re.fullmatch(_NOT_THE_INTERPRETER, previous) or previous in ("-m", "-c", "-e", "-n"):
             break
     return None
 

@@ -5,7 +5,6 @@ The result depends on nothing but the arguments of `read`, and is never changed,
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from skill_lsp.document.frontmatter.fences import (
     OWN_LINES,
@@ -24,6 +23,7 @@ from skill_lsp.targets.loading.parsing import Parsing
 from skill_lsp.targets.schema import Field
 from skill_lsp.text.edits import Excerpt, Span
 from skill_lsp.text.faults import SKIPS, Effect, Fault, FaultKind, Problem
+from skill_lsp.text.records import NamedTuple
 
 _LOSES_FIELDS = "load this skill with none of its fields"
 _OWN_LIMIT = "skill-lsp's own limit, so it checks no further"

@@ -1,8 +1,7 @@
 """What a fault costs a skill's author under one target."""
 
-from typing import NamedTuple
-
 from skill_lsp.text.faults import Effect
+from skill_lsp.text.records import NamedTuple
 
 
 class Cost(NamedTuple):

@@ -1,7 +1,7 @@
 """Reads frontmatter into fields as the target's own deserialiser would, guided by its schema."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from skill_lsp.document.yaml.header import Header, Pair
 from skill_lsp.document.yaml.quoting import as_scalar, quoted
@@ -22,6 +22,7 @@ from skill_lsp.text.edits import Fix, Span
 from skill_lsp.text.faults import FILE_START, Fault, FaultKind, Problem
 from skill_lsp.text.lines import rest_of_line
 from skill_lsp.text.lists import split_items
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import code, did_you_mean, series
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
@@ -15,6 +15,7 @@ from skill_lsp.targets.schema import Field
 from skill_lsp.text.edits import Span
 from skill_lsp.text.faults import FILE_START, SKIPS, Fault, FaultKind, Problem
 from skill_lsp.text.lists import split_items
+from skill_lsp.text.records import NamedTuple
 
 
 class Item(NamedTuple):

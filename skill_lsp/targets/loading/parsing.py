@@ -1,7 +1,7 @@
 """How a target turns a file into fields."""
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from skill_lsp.document.frontmatter.fences import OWN_LINES, Fences, Split
 from skill_lsp.document.source import Document
@@ -10,6 +10,7 @@ from skill_lsp.document.yaml.dialects.dialect import YAML_1_2, Dialect
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.text.edits import Excerpt
 from skill_lsp.text.faults import Fault, FaultKind
+from skill_lsp.text.records import NamedTuple
 
 
 class Repair(NamedTuple):

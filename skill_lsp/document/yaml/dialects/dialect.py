@@ -1,7 +1,6 @@
 """YAML dialects: each is libyaml, with rewrites before it and checks after it."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
 
 from skill_lsp.document.yaml import tree as yaml_tree
 from skill_lsp.document.yaml.header import Header
@@ -10,6 +9,7 @@ from skill_lsp.document.yaml.reader import OLD_LINE_BREAKS, YamlReader
 from skill_lsp.document.yaml.tree import Node, ParseError
 from skill_lsp.text.edits import Edit, Excerpt, Fix
 from skill_lsp.text.faults import Fault, FaultKind
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.wording import code
 
 Rewrite = Callable[[str], Iterable[Edit]]

@@ -8,7 +8,6 @@ with a pattern that starts with `./`, leaves the project, or has backslashes bet
 
 from collections.abc import Iterator
 
-from skill_lsp.files.globs import glob_flaw
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, ValueCheck, register
 from skill_lsp.targets.loading.decode import FieldValue
@@ -20,6 +19,8 @@ _EXAMPLE = Example("claude-code", sample("paths: data/*.{csv,json"), sample("pat
 
 
 def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
+    from skill_lsp.files.globs import glob_flaw
+
     for pattern in skill.items_in(field_value.field, field_value.node):
         if flaw := glob_flaw(pattern.text):
             cause = f"The glob {code(pattern.text)} {flaw}"

@@ -8,7 +8,6 @@ from skill_lsp.document.tokens import Token, any_of, in_order, scan
 from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml.dialects.dialect import LENIENT
 from skill_lsp.files.paths import parent
-from skill_lsp.files.programs import has_program
 from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.agents.cmagent.manifest import manifest_entry
 from skill_lsp.targets.agents.cmagent.tools import CmagentTools
@@ -253,6 +252,8 @@ def _report_renaming(holder: Entry, renamed: Entry, env: Environment) -> None:
 
 
 def _unmet_requirement(entry: Entry, env: Environment) -> str | None:
+    from skill_lsp.files.programs import has_program
+
     for program in strings(entry.fields, "requires", "bins"):
         if not has_program(program, env.variables.get("PATH")):
             return f"It requires {code(program)}, which is not on PATH"
