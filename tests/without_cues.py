@@ -15,6 +15,7 @@ def without_cues():
         patch.object(CuedPattern, "may_match", lambda *_: True),
         patch.object(CuedPattern, "cues", (b"",)),
         patch.object(SkillCheck, "starts_from", None),
+        patch.object(CuedPattern, "openings", ()),
         patch.object(active_rules, "_gather", active_rules._gather.__wrapped__),
     ):
         yield

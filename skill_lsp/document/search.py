@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from heapq import merge
 
 from stringzilla import Str
 
@@ -15,15 +16,34 @@ _CONTEXT_LENGTH = 200
 
 
 def matches(document: Document, pattern: CuedPattern, start: int = 0) -> Iterable[re.Match[str]]:
-    return pattern.regex.finditer(document.text, start) if pattern.may_match(document.haystack) else ()
+    if not pattern.may_match(document.haystack):
+        return ()
+    # `re` is quick to find one literal, but not one of several.
+    if len(pattern.openings) > 1:
+        return _matches_at_openings(document, pattern, start, may_overlap=False)
+    return pattern.regex.finditer(document.text, start)
 
 
 def overlapping_matches(document: Document, pattern: CuedPattern, start: int = 0) -> Iterator[re.Match[str]]:
     """For a caller that discards some matches, which must not hide another that starts inside them."""
-    if pattern.may_match(document.haystack):
-        while match := pattern.regex.search(document.text, start):
+    if not pattern.may_match(document.haystack):
+        return
+    if pattern.openings:
+        yield from _matches_at_openings(document, pattern, start, may_overlap=True)
+        return
+    while match := pattern.regex.search(document.text, start):
+        yield match
+        start = match.start() + 1
+
+
+def _matches_at_openings(
+    document: Document, pattern: CuedPattern, start: int, *, may_overlap: bool
+) -> Iterator[re.Match[str]]:
+    openings = filter(document.haystack.contains, pattern.openings)
+    for offset in merge(*(offsets_of(cue, document.haystack, may_overlap=True) for cue in openings)):
+        if offset >= start and (match := pattern.regex.match(document.text, offset)):
             yield match
-            start = match.start() + 1
+            start = offset + 1 if may_overlap else match.end()
 
 
 def present(document: Document, literals: Iterable[str]) -> list[str]:
@@ -37,7 +57,7 @@ def count_of(document: Document, literal: str) -> int:
 def occurrences(document: Document, literals: Iterable[str], start: int = 0) -> Iterator[tuple[str, int]]:
     """Each literal with each offset that it is at, one literal after another."""
     for literal in filter(document.haystack.contains, literals):
-        for offset in offsets_of(literal, document.haystack, start):
+        for offset in offsets_of(literal.encode(), document.haystack, start):
             yield literal, offset
 
 
@@ -45,9 +65,8 @@ def candidate_lines(text: str, haystack: Str, pattern: CuedPattern) -> list[Span
     """In order, the lines that have a cue. Every match lies at least partly on one of them."""
     lines = set()
     for cue in filter(haystack.contains, pattern.cues):
-        # Part of a character decodes to nothing, which every line has.
-        literal, done = cue.decode(errors="ignore"), 0
-        offsets = offsets_of(literal, haystack) if literal else range(len(text) + 1)
+        # The empty cue is on every line.
+        offsets, done = offsets_of(cue, haystack) if cue else range(len(text) + 1), 0
         for offset in offsets:
             if offset >= done:
                 start = max(text.rfind("\n", done, offset) + 1, text.rfind("\r", done, offset) + 1, done)

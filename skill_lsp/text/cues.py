@@ -26,11 +26,16 @@ class CuedPattern:
     """Made by `one_of` and `character_between`. In an f-string it is its source, without the cues."""
 
     def __init__(
-        self, source: str, required: Iterable[Cues], choices: "tuple[CuedPattern, ...]" = ()
+        self,
+        source: str,
+        required: Iterable[Cues],
+        openings: Cues = (),
+        choices: "tuple[CuedPattern, ...]" = (),
     ) -> None:
         self._source = source
         # A match needs a cue from each. Long cues are rare, so they come first.
         self._required = sorted(required, key=lambda cues: -min(map(len, cues)))
+        self._openings = openings
         # The patterns that `|` joined to make this one.
         self._choices = choices
 
@@ -39,8 +44,8 @@ class CuedPattern:
 
     def __add__(self, after: "CuedPattern | str") -> "CuedPattern":
         if isinstance(after, str):
-            return CuedPattern(f"{self}(?:{after})", self._required)
-        return CuedPattern(f"{self}{after}", [*self._required, *after._required])
+            return CuedPattern(f"{self}(?:{after})", self._required, self._openings)
+        return CuedPattern(f"{self}{after}", [*self._required, *after._required], self._openings)
 
     def __radd__(self, before: str) -> "CuedPattern":
         return CuedPattern(f"(?:{before}){self}", self._required)
@@ -49,11 +54,17 @@ class CuedPattern:
         # Whichever side matches, it meets its own half of each pair.
         pairs = zip(self._required, other._required, strict=False)
         required = [tuple(dict.fromkeys(left + right)) for left, right in pairs]
+        openings = self._openings + other._openings if self._openings and other._openings else ()
         choices = (*(self._choices or [self]), *(other._choices or [other]))
-        return CuedPattern(f"{self._source}|{other._source}", required, choices)
+        return CuedPattern(f"{self._source}|{other._source}", required, openings, choices)
 
     def as_group(self) -> "CuedPattern":
-        return CuedPattern(f"({self._source})", self._required)
+        return CuedPattern(f"({self._source})", self._required, self._openings)
+
+    @property
+    def openings(self) -> Cues:
+        """Every match starts with one of them. Empty if that is not known."""
+        return self._openings
 
     @property
     def cues(self) -> Cues:
@@ -96,14 +107,15 @@ def one_of(*literals: str, not_after: str = "") -> CuedPattern:
     forms = list(map(re.escape, literals))
     if not_after:
         forms = [f"{form}(?<!{not_after}{form})" for form in forms]
-    return CuedPattern("|".join(forms), [tuple(map(str.encode, literals))])
+    cues = tuple(map(str.encode, literals))
+    return CuedPattern("|".join(forms), [cues], cues)
 
 
 def character_between(first: str, last: str) -> CuedPattern:
     """Its cue is the bytes that all of these characters start with."""
     pairs = zip(first.encode(), last.encode(), strict=False)
     shared = bytes(low for low, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
-    return CuedPattern(f"[{re.escape(first)}-{re.escape(last)}]", [(shared,)])
+    return CuedPattern(f"[{re.escape(first)}-{re.escape(last)}]", [(shared,)], (shared,) if shared else ())
 
 
 class CueSearch:
@@ -129,15 +141,14 @@ def haystack_of(text: str) -> Str:
     return Str(text.encode(errors="replace"))
 
 
-def offsets_of(literal: str, haystack: Str, start: int = 0, *, may_overlap: bool = False) -> Iterator[int]:
-    """Where the literal is in the text, in characters and from `start` on."""
-    needle = literal.encode()
+def offsets_of(cue: bytes, haystack: Str, start: int = 0, *, may_overlap: bool = False) -> Iterator[int]:
+    """Where the cue is in the text, in characters and from `start` on."""
     characters = counted = 0
-    byte = haystack.find(needle)
+    byte = haystack.find(cue)
     while byte >= 0:
         characters += haystack[counted:byte].utf8_count()
         counted = byte
         if characters >= start:
             yield characters
-        step = 1 if may_overlap or characters < start else len(needle)
-        byte = haystack.find(needle, byte + step)
+        step = 1 if may_overlap or characters < start else len(cue)
+        byte = haystack.find(cue, byte + step)

@@ -77,7 +77,7 @@ def _unescaped_secrets(text: str, haystack: Str) -> Iterator[Secret]:
     starts = [
         (start, prefix)
         for prefix in filter(haystack.contains, PREFIXES)
-        for start in offsets_of(prefix, haystack, may_overlap=True)
+        for start in offsets_of(prefix.encode(), haystack, may_overlap=True)
         if not _MID_WORD.match(text, start)
     ]
     done = 0

@@ -9,7 +9,7 @@ from seeded import quick
 
 from skill_lsp.document.markdown import sections
 from skill_lsp.document.markdown.code import code_regions
-from skill_lsp.document.markdown.headings import find_headings
+from skill_lsp.document.markdown.headings import find_anchors, find_headings
 from skill_lsp.document.source import Document
 
 PIECES = [
@@ -17,7 +17,7 @@ PIECES = [
     *("\n\n# Tides\n", "\n\n# Tides\n", "\r\n\r\n## `a`\r\n", "\n\n#"),
     *("`", "``", "`a`", "```", "\n```sh\n", "\n```\n", "\n  ```\n", "\n~~~\n", "\n````\n"),
     *("\n- ", "\n1. ", "\n> ", "\n| a | b |\n|-|-|\n", "|", "\n===\n"),
-    *("\n<div>", "\n<pre>", "</pre>", "\n<!--", "-->", "<a b='", "'>"),
+    *("\n<div>", "\n<pre>", "</pre>", "\n<!--", "-->", "id=", "{#", "<a b='", "'>"),
     *(
         "](",
         "][",
@@ -39,7 +39,8 @@ def read(text, min_length):
     document = Document("SKILL.md", text)
     with patch.object(sections, "_MIN_LENGTH", min_length):
         code = code_regions(document)
-    return [code.at(offset) for offset in range(-1, len(text) + 2)], code.blocks, find_headings(document)
+    places = [code.at(offset) for offset in range(-1, len(text) + 2)]
+    return places, code.blocks, find_headings(document), find_anchors(document)
 
 
 def assert_sections_agree_with_whole(text):

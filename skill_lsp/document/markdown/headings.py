@@ -59,10 +59,17 @@ def _headings_in(text: str) -> Sequence[Heading]:
 
 def find_anchors(document: Document) -> dict[str, Span]:
     """The anchors of headings, of HTML `id` and `name`, and of `{#id}`, in lower case."""
-    explicit = re.compile(_EXPLICIT_ANCHOR).finditer(document.text, document.body.start)
-    return {match[1].lower(): Span(*match.span(1)) for match in explicit} | {
-        heading.anchor: heading.span for heading in document.derived(find_headings)
+    explicit = {
+        anchor: span.moved(section.start)
+        for section in document.derived(find_sections).spans
+        for anchor, span in _explicit_anchors_in(section.of(document.text))
     }
+    return explicit | {heading.anchor: heading.span for heading in document.derived(find_headings)}
+
+
+@cached_by_section
+def _explicit_anchors_in(text: str) -> Sequence[tuple[str, Span]]:
+    return [(match[1].lower(), Span(*match.span(1))) for match in re.finditer(_EXPLICIT_ANCHOR, text)]
 
 
 def slug(heading: str) -> str:

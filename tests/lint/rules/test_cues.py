@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 from seeded import quick
 from without_cues import without_cues
 
+from skill_lsp.document.search import matches, overlapping_matches
+from skill_lsp.document.source import Document
 from skill_lsp.lint.example import sample
 from skill_lsp.lint.registry import RULES
 from skill_lsp.targets.registry import TARGETS
@@ -99,6 +101,16 @@ def test_searching_choice_by_choice_finds_what_the_whole_pattern_does(pattern, t
     assert (found and found.span()) == (expected and expected.span())
 
 
+@settings(quick, max_examples=500)
+@given(patterns, st.text("abéê😀\n", max_size=8), st.integers(0, 3))
+def test_trying_only_the_openings_finds_every_match(pattern, text, start):
+    document, regex = Document("SKILL.md", text), re.compile(str(pattern))
+    apart = [match.span() for match in regex.finditer(text, start)]
+    assert [match.span() for match in matches(document, pattern, start)] == apart
+    everywhere = [match.span() for at in range(start, len(text)) if (match := regex.match(text, at))]
+    assert [match.span() for match in overlapping_matches(document, pattern, start)] == everywhere
+
+
 @settings(quick)
 @given(st.lists(literals, min_size=1, max_size=3), st.text("abé😀\n", max_size=8))
 def test_not_after_is_a_lookbehind(chosen, text):
@@ -110,9 +122,9 @@ def test_not_after_is_a_lookbehind(chosen, text):
 @given(literals, st.text("abé😀\n", max_size=12), st.integers(0, 3))
 def test_offsets_count_characters(literal, text, start):
     apart = [match.start() for match in re.compile(literal).finditer(text, start)]
-    assert list(offsets_of(literal, haystack_of(text), start)) == apart
+    assert list(offsets_of(literal.encode(), haystack_of(text), start)) == apart
     everywhere = [offset for offset in range(start, len(text)) if text.startswith(literal, offset)]
-    assert list(offsets_of(literal, haystack_of(text), start, may_overlap=True)) == everywhere
+    assert list(offsets_of(literal.encode(), haystack_of(text), start, may_overlap=True)) == everywhere
 
 
 def test_a_pattern_needs_each_of_its_parts():
