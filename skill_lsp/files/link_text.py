@@ -16,7 +16,9 @@ _REMEDY = "Clone with `-c core.symlinks=true`, which on Windows needs Developer 
 
 def link_as_text(document: Document, disk: Disk) -> Fault | None:
     """Such a file holds the link's target and nothing else. An editor may have added a line end."""
-    target = document.text.rstrip("\r\n") if len(document.text) < _MAX_LENGTH else ""
+    if len(document.text) >= _MAX_LENGTH:
+        return None
+    target = document.text.rstrip("\r\n")
     if not re.fullmatch(_PATH, target) or not target.strip("./"):
         return None
     path = joined(parent(document.path), target)

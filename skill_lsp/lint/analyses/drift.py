@@ -1,6 +1,7 @@
 """Compares two copies of a file, and passes over what differs because each is for its own agent."""
 
 import re
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import cache
 from itertools import islice
@@ -64,21 +65,21 @@ def _lines(document: Document) -> list[str]:
 
 def _span_of_line(document: Document, index: int) -> Span:
     """`index` is one into `_lines`, or just past them."""
-    lines = _body_lines(document)
-    if document.frontmatter and (pair := _description(document)):
-        if index == 0 or not lines:
-            return document.frontmatter.value_span(pair)
-        index -= 1
-    return Span(*lines[min(index, len(lines) - 1)].span()) if lines else FILE_START
+    description = _description(document)
+    if lines := list(islice(_body_lines(document), index if description else index + 1)):
+        return Span(*lines[-1].span())
+    return (
+        document.frontmatter.value_span(description) if document.frontmatter and description else FILE_START
+    )
 
 
 def _description(document: Document) -> Pair | None:
     return document.frontmatter.entries.get("description") if document.frontmatter else None
 
 
-def _body_lines(document: Document) -> list[re.Match[str]]:
+def _body_lines(document: Document) -> Iterator[re.Match[str]]:
     filled = islice(_FILLED_LINE.finditer(document.text, document.body.start), _MAX_LINES)
-    return [line for line in filled if not line[0].startswith("<!--")]
+    return (line for line in filled if not line[0].startswith("<!--"))
 
 
 def _words(text: str) -> list[str]:

@@ -28,13 +28,17 @@ _LIST_OF_OWN_FILES = (
 _TOLD_TO_USE = _POINTED_TO + r"|\brun [\w ]{0,20}`[\w ]*$"
 # As in "`moon-phase` (`references/a.md`, `references/b.md`)".
 _AFTER_A_NAME = r"`([a-z]\w*(?:-\w+)+)`(?: skill)?\s+(?:\(|— )(?:`[\w/.-]+`,\s+)*`\Z"
+_UP_TO_PATH = r"[\s*`\"'(]*\Z"
 # A path that starts a sentence, an item or a cell, or that follows a label or a word that points to it.
 _INTRODUCED = (
-    r"(?i)(?:[.:!?|→—–]\s|\n\s*(?:[-*+>]|\d+\.|#+) |\n(?:---)?[ \r]*\n|[^\0-\u2e7f]"
+    r"(?i)(?:[.:!?|→—–]\s|\n\s*(?:[-*+>]|\d+\.|#+) |\n(?:---)?[ \r]*\n"
     r"|\b(?:in|from|at|per|with|via|under)\s"
     r"|\b(?:see|read|follow|load|consult|check|use|using|open|run|copy|refer|review)\b[^.]{0,80}?)"
-    r"[\s*`\"'(]*\Z"
+    + _UP_TO_PATH
 )
+# Chinese and Japanese have no spaces by which to find such words.
+_FIRST_CJK = "\u2e80"
+_AFTER_CJK = r"(?i)[^\0-\u2e7f]" + _UP_TO_PATH
 _INTRODUCTION_LENGTH = 100
 _NEARBY = 300
 
@@ -63,7 +67,11 @@ class PathContext:
         return re.search(_CALLED_OWN, self._before) is not None
 
     def is_introduced(self) -> bool:
-        return re.search(_INTRODUCED, self._above(_INTRODUCTION_LENGTH)) is not None
+        above = self._above(_INTRODUCTION_LENGTH)
+        if re.search(_INTRODUCED, above):
+            return True
+        # This pattern is slow to compile.
+        return max(above, default="") >= _FIRST_CJK and re.search(_AFTER_CJK, above) is not None
 
     def is_told_to_run(self) -> bool:
         return self.run is not None and re.search(_TOLD_TO_USE, self._before) is not None

@@ -20,7 +20,7 @@ _BACKWARDS = re.compile(r"""(?a)(?:[\w.~${}<>:@-]++|/"(?=[}\w])|/)*+""")
 _FORWARDS = re.compile(r"(?:[A-Za-z0-9_./@+-]|(?<!\.\w\w)(?<!\.\w{3})\w|[}>]\"?(?=/)){0,200}+")
 _BASE = re.compile(r"""(?:\$\{?\w+\}?|\{\{?\w+\}\}?|<[\w/-]+>|[A-Z]+_[A-Z_]+)(?="?/)""")
 _SKILL_FOLDER = r"(?i)skill.?(?:dir|root|path|folder|home|base)|(?<!\$)base.?dir|this.skill|path.to.skill\b"
-_GENERIC_WORDS = r"base|dir|path|to|absolute|installed|current|this|the|my|claude|codex|agent"
+_GENERIC_WORDS = r"(?:base|dir|path|to|absolute|installed|current|this|the|my|claude|codex|agent)*"
 
 
 class PathWord(NamedTuple):
@@ -42,7 +42,7 @@ class PathWord(NamedTuple):
         """As `${MOON_SKILL_DIR}` does, in any skill but `moon`."""
         before = re.sub(r"[\W_]", "", self.base.lower()).partition("skill")[0]
         own = re.sub(r"[\W_]", "", own_name.lower())
-        return re.fullmatch(f"(?:{_GENERIC_WORDS})*(?:{own})?", before) is None
+        return not any(re.fullmatch(_GENERIC_WORDS, rest) for rest in (before, before.removesuffix(own)))
 
 
 def word_at(text: str, offset: int) -> PathWord | None:

@@ -28,6 +28,7 @@ class Package:
         self._candidates = candidates
         self._disk = disk
         self._documents = dict(drafts or {})
+        self._by_path: dict[str, Document] = {}
         self._links: list[str] = []
         self._derived: dict[Hashable, Any] = {}
 
@@ -87,7 +88,9 @@ class Package:
 
     def read(self, path: str) -> Document:
         """Any file that belongs with the skill. A fault in it gives this path as `Fault.path`."""
-        real = self._disk.real(path)
-        if real not in self._documents:
-            self._documents[real] = self._disk.read(path)
-        return self._documents[real]
+        if path not in self._by_path:
+            real = self._disk.real(path)
+            if real not in self._documents:
+                self._documents[real] = self._disk.read(path)
+            self._by_path[path] = self._documents[real]
+        return self._by_path[path]

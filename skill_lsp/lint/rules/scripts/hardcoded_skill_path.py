@@ -50,9 +50,14 @@ def _check(resource: Resource) -> Iterator[Problem]:
     name = name_of(owner.skills[0].candidate.folder)
     places: dict[str, set[str]] = {}
     uses: list[tuple[PathWord, str]] = []
+    # A file tends to repeat its paths.
+    meant: dict[str, str | None] = {}
     for word in words_with(document, ["skills/", "/plugins/", f"/{name}/"]):
-        if path := _file_meant(word, owner):
-            places.setdefault(path, set()).add(word.span.of(document.text).removeprefix("./"))
+        written = word.span.of(document.text)
+        if written not in meant:
+            meant[written] = _file_meant(word, owner)
+        if path := meant[written]:
+            places.setdefault(path, set()).add(written.removeprefix("./"))
             # An absolute path is `home-path`'s, or is that of a hosted agent.
             if not word.relative.startswith("/") and not _works(word, owner) and _is_use(resource, word):
                 uses.append((word, path))

@@ -9,6 +9,7 @@ such as "run `tides.py`", where the model supplies the interpreter.
 import re
 from collections.abc import Iterator
 
+from skill_lsp.document.search import occurrences
 from skill_lsp.files.paths import name_of
 from skill_lsp.lint.analyses.script_faults import flaw_in_mode, interpreter_for
 from skill_lsp.lint.analyses.script_runs import ScriptRun, is_real, is_shorthand, scripts_run_by
@@ -55,10 +56,15 @@ def _before_quote(text: str, run: ScriptRun) -> Span:
 
 
 def _is_made_executable(resource: Resource, path: str) -> bool:
+    commands = (
+        (document, start)
+        for document in (resource.document, resource.owner.document)
+        for _, start in occurrences(document, ["chmod "])
+    )
     # The script itself, a pattern or a folder.
     operand = rf"{re.escape(name_of(path))}|\*|/(?![\w.])"
     chmod = rf"chmod (?:-R )?(?:[ugoa]*\+r?x|0?7\d\d) [^`\n]{{0,200}}(?:{operand})"
-    return any(re.search(chmod, document.text) for document in (resource.document, resource.owner.document))
+    return any(re.compile(chmod).match(document.text, start) for document, start in commands)
 
 
 register(Rule("script-not-executable", __doc__, _EXAMPLE, ResourceCheck(_check, ("skill", "reference"))))
