@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Iterable, Iterator
 
 from skill_lsp.files.git import main_checkout
-from skill_lsp.files.paths import home_folder, is_within, lineage, name_of, parent, resolved
+from skill_lsp.files.paths import all_within, home_folder, is_within, lineage, name_of, parent, resolved
 from skill_lsp.text.records import NamedTuple
 
 _SKILL_FILES = ("SKILL.md", "skill.md")
@@ -43,6 +43,10 @@ class Access:
         """Whether a link or a setting in the folder may lead to this real path."""
         boundary = self._boundary(folder)
         return boundary is None or _holds(resolved(boundary), real)
+
+    def forget_below(self, places: Collection[str]) -> None:
+        for folder in all_within(self._boundaries, places):
+            del self._boundaries[folder]
 
     def _boundary(self, folder: str) -> str | None:
         """The top of the project that holds the folder. None for the user's own files."""

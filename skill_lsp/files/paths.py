@@ -3,7 +3,7 @@
 import os
 import stat
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from itertools import takewhile
@@ -106,6 +106,13 @@ def name_of(path: str) -> str:
 
 def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder + "/")
+
+
+def all_within(paths: Iterable[str], folders: Collection[str]) -> list[str]:
+    """Those of many paths that are within any of a few folders."""
+    starts = tuple(folders)
+    likely = [path for path in paths if path.startswith(starts)]
+    return [path for path in likely if any(step in folders for step in lineage(path))]
 
 
 def lineage(path: str) -> Iterator[str]:

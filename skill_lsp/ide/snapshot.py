@@ -1,4 +1,4 @@
-"""What `check --user` would find, kept up to date while files change but the set of skills does not."""
+"""What `check --user` would find, kept up to date while skills change, come and go."""
 
 import logging
 import os
@@ -6,8 +6,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk
-from skill_lsp.files.paths import home_folder, is_within, lineage, name_of, parent
-from skill_lsp.ide.disks import LAYOUT, PartialDisk, TrackedDisk
+from skill_lsp.files.paths import all_within, home_folder, is_within, lineage, name_of, parent
+from skill_lsp.ide.moves import follow, places_of
+from skill_lsp.ide.partial_disk import PartialDisk
+from skill_lsp.ide.tracked_disk import LAYOUT, TrackedDisk
 from skill_lsp.lint.baseline import Baselines
 from skill_lsp.lint.checker import Checker
 from skill_lsp.lint.finding import Finding
@@ -15,6 +17,7 @@ from skill_lsp.lint.other_files import findings_in
 from skill_lsp.resolver.config import CONFIG_FILES
 from skill_lsp.resolver.layout import Layout
 from skill_lsp.resolver.results import Results
+from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import SkillFile, Workspace
 from skill_lsp.targets.registry import STANDARD, field_readers
 from skill_lsp.targets.target import Target
@@ -23,6 +26,8 @@ from skill_lsp.text.records import NamedTuple
 # More work than this would be felt while typing, so it waits for a pause or for a new snapshot.
 _MAX_ENTRIES_AT_ONCE = 500
 _MAX_SKILLS_AT_ONCE = 50
+# In a large workspace, a new snapshot takes so long that this share of the skills is worth a short wait.
+_MAX_SHARE_AT_ONCE = 0.01
 
 _log = logging.getLogger(__name__)
 
@@ -32,6 +37,16 @@ class Inputs(NamedTuple):
     targets: tuple[Target, ...] = ()
     # Each open file's text, or None where it is to be read from disk.
     texts: Mapping[str, str | None] = {}
+
+
+class _Work:
+    """What one update has led to so far. Files are known by their real paths."""
+
+    def __init__(self) -> None:
+        # The skills that have to be examined again.
+        self.stale: set[str] = set()
+        # The files that changed, and those whose findings may have.
+        self.files: set[str] = set()
 
 
 def fresh_layout(folders: Sequence[str], disk: Disk | None = None) -> Layout:
@@ -63,6 +78,7 @@ class Snapshot:
         self._outside_workspace: set[str] = set()
         # For each script, reference or manifest, the skills that report findings in it.
         self._reporters: dict[str, set[str]] = {}
+        self._reported_by: dict[str, set[str]] = {}
         # By file, the findings that belong to no skill, such as those in a config.
         self._findings_of_no_skill: dict[str, list[Finding]] = {}
 
@@ -89,46 +105,43 @@ class Snapshot:
         return self
 
     def update(
-        self, texts: Mapping[str, str | None], edited: Iterable[str], events: Collection[str]
+        self, texts: Mapping[str, str | None], edited: Collection[str], events: Collection[str]
     ) -> set[str] | None:
         """The files that changed, and those whose findings may have. None if it takes a new snapshot."""
-        changed = self._take_events(events)
-        if changed is None:
+        opened_or_closed = {path for path in edited if (path in texts) != (path in self._open)}
+        if opened_or_closed and not self.is_complete:
             return None
-        files = set()
-        for path in edited:
-            before = self.disk.read(path)
-            self.disk.overlay(path, texts.get(path))
-            if (path in texts) != (path in self._open) and not self._open_or_close(path):
-                return None
-            after = self.disk.read(path)
-            if (before.text, before.data, before.unreadable) != (after.text, after.data, after.unreadable):
-                changed.add(path)
-            # Opening or closing a file can change the URI that its diagnostics go to.
-            if self.is_checked(path):
-                files.add(self.disk.real(path))
-        stale = self._skills_depending_on(changed)
-        if stale is None or len(stale) > _MAX_SKILLS_AT_ONCE:
+        self._open ^= opened_or_closed
+        changed = {path for path in edited if self._overlay(path, texts.get(path))}
+        entries = self._find_entries(events, opened_or_closed)
+        moved = {
+            entry for entry, is_resource in entries.items() if not is_resource and self._affects_layout(entry)
+        }
+        places = places_of(moved, self.workspace.layout, self._folders) if moved else []
+        if places is None or (places and not self.is_complete):
             return None
-        reals = set(map(self.disk.real, changed))
-        # A skill that only refers to another loads as it did, whatever that one now says.
-        are_all_skills = all(real in self.checker.files and self.checker.is_skill(real) for real in reals)
-        for real in reals if are_all_skills else reals | stale:
-            self.results.neighbours.forget(real)
-        names = self._names_of(stale)
-        for real in stale:
-            files |= self._examine(self.checker.files[real])
-        if names != self._names_of(stale):
-            for real in self._with_unknown_skills() - stale:
-                files |= self._examine(self.checker.files[real])
-        files.update(self.disk.real(path) for path in changed if path in self.disk.stamps)
+        # A folder counts as changed only if its list of names has.
+        changed.update(path for path in events if not os.path.isdir(path))
+        changed.update(path for entry in entries.keys() - moved for path in (entry, parent(entry)))
+        changed.difference_update(all_within(changed, places))
+        work = _Work()
+        if not (
+            self._take_moves(places, work)
+            and self._take_changes(changed, work)
+            and self._has_skills_of(opened_or_closed | set(all_within(self._open, places)))
+        ):
+            return None
+        for real in work.stale:
+            work.files |= self._examine(self.checker.files[real])
+        # Opening or closing a file can change the URI that its diagnostics go to.
+        work.files.update(self.disk.real(path) for path in edited if self.is_checked(path))
         waiting = sum(self.checker.cross_checks[skill_set].size for skill_set in self.checker.unsettled)
         if waiting <= _MAX_ENTRIES_AT_ONCE:
-            return files | self.settle()
+            return work.files | self.settle()
         with self.disk.reading_for(LAYOUT):
-            for real in stale:
-                files |= self.checker.settle_collisions(real)
-        return files
+            for real in work.stale:
+                work.files |= self.checker.settle_collisions(real)
+        return work.files
 
     def settle(self, max_sets: int | None = None) -> set[str]:
         """Run the rules across files, and give the files whose findings that may have changed."""
@@ -157,7 +170,7 @@ class Snapshot:
             or (real in self.checker.files and bool(self.checker.files[real].readers))
             or name_of(path) in CONFIG_FILES
             or real in self._findings_of_no_skill
-            or any(reader != LAYOUT for reader in self.disk.readers.get(real, ()))
+            or any(reader != LAYOUT for reader in self.disk.readers.of(real))
         )
 
     def skills_reporting_in(self, real: str) -> list[str]:
@@ -186,29 +199,86 @@ class Snapshot:
             for finding in self.baselines.unaccepted(baseline, list(findings))
         }
 
-    def _names_of(self, skills: Iterable[str]) -> set[tuple[str, str]]:
-        reports = ((real, self.checker.reports.get(real)) for real in skills)
-        return {(real, one.name) for real, report in reports if report for one in report.summaries if one}
+    def _overlay(self, path: str, text: str | None) -> bool:
+        """Whether that changes what is read."""
+        before = self.disk.read(path)
+        self.disk.overlay(path, text)
+        after = self.disk.read(path)
+        return (before.text, before.data, before.unreadable) != (after.text, after.data, after.unreadable)
 
-    def _with_unknown_skills(self) -> set[str]:
-        """A new name in any skill may be the one that these files lack."""
-        return {
-            real
-            for real, report in self.checker.reports.items()
-            if any(finding.rule == "unknown-skill" for finding in report.findings)
-        }
-
-    def _take_events(self, events: Collection[str]) -> set[str] | None:
-        """The paths that changed on disk, or None if that may change which skills there are."""
-        entries = self.disk.list_again(events)
-        if any(self._affects_layout(entry) for entry, is_resource in entries.items() if not is_resource):
-            return None
-        if events and self._never_saved != self._find_never_saved():
-            return None
+    def _find_entries(self, events: Collection[str], opened_or_closed: set[str]) -> dict[str, bool]:
+        """What has come or gone, on disk or as a buffer. See `TrackedDisk.list_again`."""
+        if not (events or opened_or_closed):
+            return {}
+        before, self._never_saved = self._never_saved, self._find_never_saved()
+        saved_or_not = before ^ self._never_saved
+        # An editor may open a new file before it reports it.
+        unknown = [path for path in opened_or_closed if not self.is_checked(path)]
+        entries = self.disk.list_again([*events, *saved_or_not, *unknown])
         for path in events:
             self.disk.restamp(path)
-        # A folder counts as changed only if its list of names has.
-        return {*(path for path in events if not os.path.isdir(path)), *entries, *map(parent, entries)}
+        return entries | dict.fromkeys(saved_or_not, False)
+
+    def _take_moves(self, places: list[str], work: _Work) -> bool:
+        """Files have come or gone at or below these paths. False if it takes a new snapshot."""
+        if not places:
+            return True
+        checker = self.checker
+        outside = [checker.files[real].path for real in self._outside_workspace]
+        is_outside = any(is_within(place, parent(path)) for place in places for path in outside)
+        if is_outside or all_within(outside, places) or len(places) > self._max_skills_at_once:
+            return False
+        self._track_agent_configs()
+        moves = follow(places, self.workspace, self.disk, self._folders)
+        if moves is None or len(moves.reals) > self._max_skills_at_once:
+            return False
+        old_files = [checker.files[real] for real in moves.reals if real in checker.files]
+        # The skill sets in use decide which manifests, subagents and settings are checked.
+        old_sets, new_sets = _sets_with_settings(old_files), _sets_with_settings(moves.files)
+        if not (new_sets <= checker.cross_checks.keys() and moves.reals.isdisjoint(self._outside_workspace)):
+            return False
+        for file in old_files:
+            checker.remove(file.real)
+            work.files |= self._note_reported_files(file.real)
+        for skill_set, reals in moves.by_set.items():
+            checker.note_moves(skill_set, reals)
+        for real in moves.reals:
+            checker.forget(real)
+        for file in moves.files:
+            work.files |= self._examine(file)
+        work.stale |= {real for real in moves.stale - moves.reals if real in checker.files}
+        for real in work.stale:
+            self.workspace.neighbours.forget(real)
+        return all(checker.cross_checks[skill_set].has_any_of(checker.files) for skill_set in old_sets)
+
+    def _take_changes(self, changed: Collection[str], work: _Work) -> bool:
+        """These files, or these folders' lists of names, have changed. False if it takes a new snapshot."""
+        self._track_agent_configs()
+        checker, neighbours = self.checker, self.workspace.neighbours
+        reals, stale = set(map(self.disk.real, changed)), set[str]()
+        for real in reals:
+            readers, candidates = self.disk.readers.of(real), checker.forget(real)
+            if LAYOUT in readers and not candidates:
+                return False
+            stale.update([real], readers)
+            old_names = {name for candidate in candidates for name in neighbours.names_of(candidate)}
+            neighbours.forget(real)
+            for name in {
+                name for candidate in candidates for name in neighbours.names_of(candidate)
+            } - old_names:
+                stale.update(self.disk.name_readers.of(name))
+        stale = {real for real in stale if real in checker.files}
+        # A skill that only refers to another loads as it did, whatever that one now says.
+        if not all(map(checker.is_skill, reals)):
+            for real in stale:
+                neighbours.forget(real)
+        work.stale |= stale
+        work.files.update(self.disk.real(path) for path in changed if path in self.disk.stamps)
+        return len(work.stale) <= self._max_skills_at_once
+
+    @property
+    def _max_skills_at_once(self) -> float:
+        return max(_MAX_SKILLS_AT_ONCE, _MAX_SHARE_AT_ONCE * len(self.checker.files))
 
     def _affects_layout(self, entry: str) -> bool:
         """In a folder that is only a parent of the workspace, such as the home folder, few names matter."""
@@ -222,7 +292,7 @@ class Snapshot:
 
     def _find_never_saved(self) -> set[str]:
         """The files and folders that exist only as a buffer. No listing changes when they are saved."""
-        return {step for path in self._open for step in lineage(path) if not os.path.lexists(step)}
+        return {step for path in self._open for step in lineage(path) if not os.path.lexists(step or "/")}
 
     def _is_in_a_root(self, folder: str) -> bool:
         return any(
@@ -249,29 +319,17 @@ class Snapshot:
         skills = self.workspace.files_named(paths)
         return skills + self.workspace.manifests_for(paths, skills)
 
-    def _open_or_close(self, path: str) -> bool:
-        """False if that changes which skills are checked."""
-        if not (self.is_complete and os.path.lexists(path)):
-            return False
-        self._open ^= {path}
-        with self.disk.reading_for(LAYOUT):
-            skills = {file.real for file in self._skills_of([path])}
-        if path in self._open:
-            return skills <= self.checker.files.keys()
-        return skills.isdisjoint(self._outside_workspace)
-
-    def _skills_depending_on(self, changed: Iterable[str]) -> set[str] | None:
-        """None if the layout depends on one of the paths."""
-        self._track_agent_configs()
-        skills = set()
-        for path in changed:
-            real = self.disk.real(path)
-            readers = self.disk.readers.get(real, set())
-            is_candidate = self.checker.forget(real)
-            if LAYOUT in readers and not is_candidate:
-                return None
-            skills |= {real, *readers}
-        return skills & self.checker.files.keys()
+    def _has_skills_of(self, paths: Iterable[str]) -> bool:
+        """For files that were opened, closed or moved: False if that changes which skills are checked."""
+        for path in paths:
+            with self.disk.reading_for(LAYOUT):
+                skills = {file.real for file in self._skills_of([path])}
+            if path in self._open:
+                if not skills <= self.checker.files.keys():
+                    return False
+            elif not self._outside_workspace.isdisjoint([*skills, self.disk.real(path)]):
+                return False
+        return True
 
     def _track_agent_configs(self) -> None:
         """The layout keeps what it has read of these, whichever skill was the first to ask."""
@@ -283,24 +341,27 @@ class Snapshot:
 
     def _examine(self, file: SkillFile) -> set[str]:
         """Gives the files in which the skill has findings, or had them."""
-        before = self._other_files_of(file.real)
         try:
             with self.disk.reading_for(file.real):
                 self.checker.examine(file)
         except Exception:
             # A bug that one skill triggers must not cost the others their diagnostics.
             _log.exception("Could not check %s", file.path)
-        after = self._other_files_of(file.real)
-        for real in before - after:
-            self._reporters[real].remove(file.real)
-        for real in after:
-            self._reporters.setdefault(real, set()).add(file.real)
-        return {file.real, *before, *after}
+        return self._note_reported_files(file.real)
 
-    def _other_files_of(self, skill: str) -> set[str]:
+    def _note_reported_files(self, skill: str) -> set[str]:
+        """Gives the files in which the skill has findings, or had them."""
         report = self.checker.reports.get(skill)
         findings = report.findings if report else []
-        return {self.disk.real(finding.path) for finding in findings if finding.is_in_other_file}
+        before = self._reported_by.pop(skill, set())
+        after = {self.disk.real(finding.path) for finding in findings if finding.is_in_other_file}
+        if after:
+            self._reported_by[skill] = after
+        for real in before - after:
+            self._reporters[real].remove(skill)
+        for real in after:
+            self._reporters.setdefault(real, set()).add(skill)
+        return {skill, *before, *after}
 
     def _find_findings_of_no_skill(self) -> Iterator[Finding]:
         for finding in self.checker.findings_on_other_files():
@@ -310,3 +371,13 @@ class Snapshot:
         for path, error in self.baselines.errors.items():
             problems = [(error.fault.costing("rejects"), STANDARD)]
             yield from findings_in(Document(path, ""), problems, self.workspace.layout)
+
+
+def _sets_with_settings(files: Iterable[SkillFile]) -> set[SkillSet]:
+    """Those of agents' roots, and those of libraries whose target has settings that it cannot use."""
+    assignments = (assignment for file in files for assignment in file.assignments)
+    return {
+        one.skill_set
+        for one in assignments
+        if one.candidate.root.scope != "loose" or one.skill_set.env.faults
+    }

@@ -70,14 +70,26 @@ class Checker:
         if self.cross_checks[skill_set].note(file.real, summary, checks):
             self.unsettled.add(skill_set)
 
-    def forget(self, real: str) -> bool:
-        """Have a changed file read again where it is only a neighbour. False if no skill set has it."""
+    def forget(self, real: str) -> list[Candidate]:
+        """Have a changed file read again where it is only a neighbour. Gives it as each skill set has it."""
         assigned = {one.skill_set for one in self.assignments(real)} if real in self.files else set()
-        holders = {skill_set for skill_set in self.cross_checks if skill_set.candidate(real)}
-        for skill_set in holders - assigned:
+        holders = {one: candidate for one in self.cross_checks if (candidate := one.candidate(real))}
+        for skill_set in holders.keys() - assigned:
             self.cross_checks[skill_set].forget(real)
             self.unsettled.add(skill_set)
-        return bool(holders)
+        return list(holders.values())
+
+    def remove(self, real: str) -> None:
+        """Stop checking a file."""
+        for assignment in self._assignments.pop(real):
+            self.note_moves(assignment.skill_set, [real])
+        del self.files[real], self.reports[real]
+
+    def note_moves(self, skill_set: SkillSet, reals: Iterable[str]) -> None:
+        """These files have come, gone or moved in the skill set's roots."""
+        if skill_set in self.cross_checks:
+            self.cross_checks[skill_set].note_moves(reals)
+            self.unsettled.add(skill_set)
 
     def settle(self, skill_sets: Iterable[SkillSet] | None = None) -> set[str]:
         """Run the second phase where it is needed, and return the files whose findings it changed."""

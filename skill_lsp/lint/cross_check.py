@@ -4,7 +4,7 @@ It has two steps. Collisions depend only on skills with related names, so after 
 arranged again. Rules about the whole catalog, such as its budget, have to look at every skill.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping
 
 from skill_lsp.lint.registry import Reported, reported
 from skill_lsp.lint.rule import CatalogCheck
@@ -33,6 +33,7 @@ class CrossCheck:
         self._summarise_neighbour = summarise_neighbour
         # A package in a monorepo arranges only those inherited skills that its own could collide with.
         self._is_package = skill_set.env.project != top and bool(skill_set.inherited_roots)
+        self._is_library = all(root.scope == "loose" for root in skill_set.roots)
         self._summaries: dict[str, Summary | None] = {}
         # The files that have changed since collisions were settled. None if all have to be arranged.
         self._changed: set[str] | None = None
@@ -56,13 +57,24 @@ class CrossCheck:
         return True
 
     def forget(self, real: str) -> None:
-        """A file that is not checked in this skill set has changed."""
+        """A file that is not checked in this skill set has changed, or any file has come or gone."""
         self._summaries.pop(real, None)
-        self._inheritances.forget(self._set, self._top)
+        self._inheritances.forget(self._set, self._top, real)
         if self._is_package:
             self._changed = None
         elif self._changed is not None:
             self._changed.add(real)
+
+    def note_moves(self, reals: Iterable[str]) -> None:
+        """These files, and perhaps folders with none, have come, gone or moved in its roots."""
+        for real in reals:
+            self.forget(real)
+        self._has_all_in_order = False
+        if self._set.target.locations.counts_folders and not self._is_library:
+            self._changed = None
+
+    def has_any_of(self, reals: Container[str]) -> bool:
+        return any(real in reals for real in self._summaries)
 
     def summary_of(self, candidate: Candidate) -> Summary | None:
         if candidate.real not in self._summaries:
@@ -76,8 +88,17 @@ class CrossCheck:
     @property
     def size(self) -> int:
         """About how many skills the two steps have to look at."""
+        if self._is_library and self._changed is not None and not self._compares_skills:
+            return len(self._changed)
         is_quick = self._is_package and self._inheritances.has(self._set, self._top)
-        return len(self._set.own_candidates if is_quick else self._set.candidates)
+        skipped = self._set.inherited_roots if is_quick else ()
+        return sum(
+            len(files.candidates) for root, files in self._set.roots_with_files.items() if root not in skipped
+        )
+
+    @property
+    def _compares_skills(self) -> bool:
+        return any(check.compares_skills for check in self._checks.values())
 
     def settle_collisions(self) -> set[str]:
         """Gives the files whose problems changed."""
@@ -97,7 +118,7 @@ class CrossCheck:
     def check_catalog(self) -> set[str]:
         """Run the rules about the whole catalog, and give the files whose problems changed."""
         before, after = self._catalog_problems, dict[str, list[Reported]]()
-        if self._checks and self._needs_whole_catalog():
+        if self._checks and self._needs_whole_catalog() and self.all_entries():
             catalog = Catalog(self._set.target, self._set.env, list(self.all_entries().values()))
             for rule_id, check in self._checks.items():
                 for entry, problem in check.run(catalog):
@@ -176,9 +197,12 @@ class CrossCheck:
         return {entry.candidate.real: entry for entry in catalog.entries}
 
     def _needs_whole_catalog(self) -> bool:
-        """A package's does not, if its own skills cannot be what overfills the listing."""
-        if not self._is_package or any(check.compares_skills for check in self._checks.values()):
+        if self._compares_skills:
             return True
+        # The other rules are about the listing, and few users install all of a library.
+        if not self._is_package:
+            return not self._is_library
+        # A package's is not needed if its own skills cannot be what overfills the listing.
         own = [self.entries[real] for real in self._set.own_candidates if real in self.entries]
         inherited = self._inheritances.of(self._set, self._top)
         return inherited.may_overflow_with(Catalog(self._set.target, self._set.env, own))

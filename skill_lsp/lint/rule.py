@@ -113,7 +113,7 @@ class CatalogCheck(NamedTuple):
     """Runs once for all the skills that an agent sees together, and says which has each problem."""
 
     run: Callable[[Catalog], Iterable[tuple[Entry, Problem]]]
-    # In a monorepo, it must see all inherited skills again for each package, even if they fit the listing.
+    # If not, it is about the listing, and skips libraries and packages that cannot be what overfills it.
     compares_skills: bool = False
 
 

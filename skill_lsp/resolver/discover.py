@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Collection, Iterator
 from functools import cached_property
+from itertools import product
 
 from skill_lsp.files.disk import Disk, Listing
 from skill_lsp.files.paths import is_link, is_within, lineage, shown
@@ -75,22 +76,27 @@ class Discovery:
             by_target[target] = target.in_rank_order(self.files(root).candidates)
         return by_target[target]
 
-    def walk_again(self, place: str) -> dict[Root, set[Candidate]]:
-        """After files have come or gone at or below a path.
+    def walk_again(self, places: Collection[str]) -> dict[Root, set[Candidate]] | None:
+        """After files have come or gone at or below these paths.
 
-        For each root that holds the path or is inside it, gives the old and new files that this affects.
+        For each root that holds one or is inside one, gives the old and new files that are affected.
+        None if an agent's root has gained its first file or lost its last.
         """
-        affected = {}
-        for root, before in list(self._found.items()):
+        affected: dict[Root, set[Candidate]] = {}
+        for place, root in product(places, list(self._found)):
+            before = self._found[root]
             if is_within(root.path, place):
                 after = self._walk(root)
-                affected[root] = {*before.candidates, *after.candidates}
+                files = {*before.candidates, *after.candidates}
             elif is_within(place, root.path):
-                after, affected[root] = self._walk_part(root, before, place)
+                after, files = self._walk_part(root, before, place)
             else:
                 continue
+            if root.scope != "loose" and bool(before.candidates) != bool(after.candidates):
+                return None
             self._found[root] = after
             self._ranked.pop(root, None)
+            affected.setdefault(root, set()).update(files)
         return affected
 
     def _walk_part(self, root: Root, before: FoundFiles, place: str) -> tuple[FoundFiles, set[Candidate]]:

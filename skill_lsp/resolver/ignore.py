@@ -67,5 +67,10 @@ class GitIgnores:
 
     def _ask(self, top: str) -> Collection[str]:
         if top not in self._answers:
-            self._answers[top] = ignored_paths(top, self._common if is_within(self._common, top) else top)
+            within = self._common if is_within(self._common, top) else top
+            try:
+                self._answers[top] = ignored_paths(top, within, must_answer=within != top)
+            except OSError:
+                # Git fails if it is asked about a path deep in an ignored folder.
+                self._answers[top] = ignored_paths(top, top)
         return self._answers[top]

@@ -43,8 +43,12 @@ class InheritedSkillsCache:
     def has(self, package: SkillSet, top: str) -> bool:
         return _key(package, top) in self._known
 
-    def forget(self, package: SkillSet, top: str) -> None:
-        self._known.pop(_key(package, top), None)
+    def forget(self, package: SkillSet, top: str, real: str) -> None:
+        """The file has changed, come or gone."""
+        known = self._known.get(key := _key(package, top))
+        inherited = (package.roots_with_files[root] for root in package.inherited_roots)
+        if known and (real in known.summaries or any(files.among([real]) for files in inherited)):
+            del self._known[key]
 
 
 def _key(package: SkillSet, top: str) -> tuple[Target, str, tuple[Root, ...]]:

@@ -5,14 +5,14 @@ from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 
 from skill_lsp.files.access import Access, Signs
 from skill_lsp.files.disk import Disk
-from skill_lsp.files.paths import home_folder, is_within, lineage, name_of, parent, shown
+from skill_lsp.files.paths import all_within, home_folder, is_within, lineage, name_of, parent, shown
 from skill_lsp.resolver.config import CONFIG_FILES, PYPROJECT, Config, mentions_our_table, read_config
 from skill_lsp.resolver.discover import Discovery
 from skill_lsp.resolver.publications import PLUGIN_MARKERS, Publications
 from skill_lsp.resolver.samples import holds_samples
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.targets.config_files import ConfigFiles
-from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, SKILL_FILE, Root, Walk
+from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, SKILL_FILE, Candidate, Root, Walk
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.installer import Installer
 from skill_lsp.targets.registry import TARGETS, models_by_agent
@@ -62,7 +62,7 @@ class FolderContext(NamedTuple):
 
 
 class Layout:
-    """Caches all it finds, so a new one is made when files come and go or a config changes."""
+    """Caches all it finds, so a new one is made when a config, a manifest or a root changes."""
 
     def __init__(
         self,
@@ -112,8 +112,10 @@ class Layout:
         self._loose_sets: dict[tuple[Root, bool], dict[Target, SkillSet]] = {}
         self._unchosen_sets: dict[Root, dict[Target, SkillSet]] = {}
         self._library_environments: dict[tuple[Target, str], Environment] = {}
-        self._repository_sets: dict[tuple[Target, str, bool], dict[Root, SkillSet]] = {}
+        self._repository_sets: dict[tuple[Installer, str, bool], dict[Root, SkillSet]] = {}
         self._ancestors_of_roots: set[str] = set()
+        # The agents' folders, and those with a config, a manifest or a repository.
+        self._marked: set[str] = set()
         self.discovery = Discovery(disk)
         # Configs and baselines that do not count, because they are in a skill's folder.
         self.disregarded: list[str] = []
@@ -142,6 +144,47 @@ class Layout:
 
     def leads_to_root(self, folder: str) -> bool:
         return folder in self._ancestors_of_roots or folder in self.publications.ways_to_plugins
+
+    def has_markers_in(self, places: Collection[str]) -> bool:
+        """Whether a folder that has been entered at or below these paths matters to more than its skills."""
+        return bool(all_within(self._marked, places))
+
+    def walk_again(self, places: Collection[str]) -> dict[SkillSet, set[Candidate]] | None:
+        """After files have come or gone at or below these paths, which have no markers.
+
+        Gives the skill sets whose roots hold the paths, each with the old and new files that are affected.
+        None if a skill set now has other roots, or a root has gained its first file or lost its last.
+        """
+        for folder in all_within(self._contexts, places):
+            del self._contexts[folder]
+        by_root = self.discovery.walk_again(places)
+        if by_root is None or not all(map(self._has_same_roots_around, places)):
+            return None
+        by_set: dict[SkillSet, set[Candidate]] = {}
+        paths = {root.path for root in by_root}
+        for skill_set in self._all_sets():
+            if roots := [root for root in skill_set.roots if root.path in paths and root in by_root]:
+                by_set[skill_set] = {candidate for root in roots for candidate in by_root[root]}
+                skill_set.forget(candidate.real for candidate in by_set[skill_set])
+        return by_set
+
+    def _has_same_roots_around(self, place: str) -> bool:
+        in_projects = self._skill_sets.values()
+        for skill_set in [one for one in in_projects if is_within(place, one.env.project)] or in_projects:
+            skill_set.env.forget_derived()
+            if skill_set.target.roots(skill_set.env) != skill_set.roots:
+                return False
+        for (installer, project, is_chosen), libraries in self._repository_sets.items():
+            if is_within(place, project) and list(libraries) != self._libraries(
+                installer, project, is_chosen
+            ):
+                return False
+        return self.publications.is_current_above(place)
+
+    def _all_sets(self) -> set[SkillSet]:
+        loose = (one for by_target in self._loose_sets.values() for one in by_target.values())
+        enclosing = (one.skill_set for roots in self._roots_by_path.values() for one in roots.values())
+        return {*self._skill_sets.values(), *self.plugin_sets, *loose, *enclosing}
 
     def environment(self, project: str) -> Environment:
         return self._environment(project, *self._user)
@@ -218,17 +261,18 @@ class Layout:
         env = self.project_set(installer, project).env
         key = (installer, project, is_chosen)
         if key not in self._repository_sets:
-            paths = installer.files_in_repository(env, is_chosen=is_chosen)
-            # A linked skill is checked where its file is.
-            top = self.disk.real(project)
-            reals = [
-                project + real[len(top) :] for real in map(self.disk.real, paths) if is_within(real, top)
-            ]
-            roots = dict.fromkeys(self.library_of(parent(path)) for path in [*reals, *paths])
-            shared = SkillSet(installer, env, list(roots), self.discovery)
+            roots = self._libraries(installer, project, is_chosen)
+            shared = SkillSet(installer, env, roots, self.discovery)
             self._repository_sets[key] = dict.fromkeys(roots, shared)
         known = self._repository_sets[key].get(library)
         return known or SkillSet(installer, env, [library], self.discovery)
+
+    def _libraries(self, installer: Installer, project: str, is_chosen: bool) -> list[Root]:
+        paths = installer.files_in_repository(self.project_set(installer, project).env, is_chosen=is_chosen)
+        # A linked skill is checked where its file is.
+        top = self.disk.real(project)
+        reals = [project + real[len(top) :] for real in map(self.disk.real, paths) if is_within(real, top)]
+        return list(dict.fromkeys(self.library_of(parent(path)) for path in dict.fromkeys([*reals, *paths])))
 
     def _enter(self, folder: str, context: FolderContext) -> FolderContext:
         base, _, name = folder.rpartition("/")
@@ -238,6 +282,8 @@ class Layout:
         has_markers = not (
             _MARKER_NAMES.isdisjoint(listing.folders) and _MARKER_NAMES.isdisjoint(listing.files)
         )
+        if has_markers or name in AGENT_FOLDERS:
+            self._marked.add(folder)
         is_repository = has_markers and listing.has(".git")
         if (is_repository or folder in self._projects) and self._is_top(folder, context):
             context = context._replace(is_in_skill=False)

@@ -60,6 +60,7 @@ class Neighbours:
         self._summaries: dict[SkillSet, dict[str, Summary | None]] = {}
         # For each skill set, the group around the last skill that was asked about.
         self._groups: dict[SkillSet, _Group] = {}
+        self._possible_typos: set[str] = set()
 
     def catalog_around(self, skill: Skill, skill_set: SkillSet) -> Catalog:
         """The skill has the same entry in it as in the whole catalog that `list` shows."""
@@ -73,11 +74,22 @@ class Neighbours:
 
     def at_paths_named(self, name: str, skill_set: SkillSet) -> list[Entry]:
         """The skills whose folder or file has this name. No other file is read."""
+        self._disk.depend_on_name(_whole(name))
         return self._arranged(self._by_path_name(name, skill_set).get(name, ()), skill_set)
 
     def path_name_like(self, word: str, skill_set: SkillSet) -> str | None:
         """The name of a skill's folder or file that the word may be a typo for."""
+        self._disk.depend_on_name(_whole(word))
+        self._possible_typos.add(word)
         return near_miss(word, self._by_path_name(word, skill_set))
+
+    def names_of(self, candidate: Candidate) -> set[str]:
+        """Those that a search which would find the skill gives to `Disk.depend_on_name`."""
+        return set(re.findall("<.*?>", self.naming_text(candidate)))
+
+    def typos_for(self, path_names: Collection[str]) -> set[str]:
+        """As `names_of`, for the searches for a word that is nearly one of these."""
+        return {_whole(word) for word in self._possible_typos if near_miss(word, path_names)}
 
     def _by_path_name(self, word: str, skill_set: SkillSet) -> dict[str, list[Candidate]]:
         """Only the names that start as the word does."""
@@ -94,6 +106,7 @@ class Neighbours:
 
     def named(self, name: str, skill_set: SkillSet) -> list[Entry]:
         """The skills whose folder, file or `name` is this, apart from case, punctuation and a prefix."""
+        self._disk.depend_on_name(_whole(name))
         return self._arranged(self._index(skill_set).holding([_whole(name)]), skill_set)
 
     def _index(self, skill_set: SkillSet) -> TextIndex:
@@ -133,6 +146,15 @@ class Neighbours:
         for summaries in self._summaries.values():
             summaries.pop(real, None)
         self._groups = {key: group for key, group in self._groups.items() if group.own.real == real}
+
+    def forget_moved(self, reals: Iterable[str], skill_sets: Iterable[SkillSet]) -> None:
+        """These files have come, gone or moved in these skill sets."""
+        self._groups = {}
+        for skill_set in skill_sets:
+            self._by_initial.pop(skill_set, None)
+            self._indexes.pop(skill_set, None)
+        for real in reals:
+            self.forget(real)
 
     def _members(
         self, own: Entry, keys: set[Hashable], skill_set: SkillSet

@@ -101,6 +101,21 @@ class Publications:
                 drafted.open(folder)
         return drafted
 
+    def is_current_above(self, path: str) -> bool:
+        """Whether those above a path would load as they did, now that files have come or gone there."""
+        return self._outcomes_above(path) == self.with_drafts(path, {})._outcomes_above(path)
+
+    def _outcomes_above(self, path: str) -> list[object]:
+        outcomes: list[object] = [
+            (target, one.plugin, one.roots, one.problems, [file.path for file in one.files])
+            for target, one in self.plugins_above(path)
+        ]
+        for target, marketplace in self.marketplaces_above(path):
+            outcomes.append(
+                (target, marketplace.problems, [(e.folder, e.problems) for e in marketplace.entries])
+            )
+        return outcomes
+
     def files_of(self, folders: Iterable[str]) -> set[str]:
         """Those that the plugins in these folders have, and any other for which one of them is refused."""
         plugins = [plugin for folder in folders for _, plugin in self.plugins_at(folder)]

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from skill_lsp.document.source import Document
-from skill_lsp.files.paths import home_folder, is_within, lineage, name_of, parent
+from skill_lsp.files.paths import all_within, home_folder, is_within, lineage, name_of, parent
 from skill_lsp.resolver.config import Config, FileSettings
 from skill_lsp.resolver.ignore import NEVER_ENTERED, GitIgnores
 from skill_lsp.resolver.layout import AGENT_FOLDERS, FolderContext, Layout
@@ -86,15 +86,17 @@ class Workspace:
         # Folders that could not be listed, with the reason.
         self.unlisted: dict[str, str] = {}
 
-    def files_in(self, paths: Sequence[str]) -> list[SkillFile]:
-        """The skills among these files and under these folders."""
-        git = GitIgnores(self.disk, paths)
+    def files_in(self, paths: Sequence[str], only: Sequence[str] = ()) -> list[SkillFile]:
+        """The skills among these files and under these folders. With `only`, those at or below its paths."""
+        git = GitIgnores(self.disk, only or paths)
         found: list[str] = []
         for named in paths:
             if _is_folder(named):
-                found += self._walk(named, git)
+                found += self._walk(named, git, only)
             else:
                 found.append(self.skill_path_for(named))
+        if only:
+            found = all_within(found, only)
         files: dict[str, SkillFile] = {}
         # Several agents' roots can hold one path.
         for path in dict.fromkeys(found):
@@ -284,10 +286,14 @@ class Workspace:
             if (candidate := skill_set.candidate(real))
         ]
 
-    def _walk(self, top: str, git: GitIgnores) -> Iterator[str]:
+    def _walk(self, top: str, git: GitIgnores, only: Sequence[str]) -> Iterator[str]:
         # `only_roots` marks a folder that is ignored or linked, and is entered only to reach a root.
         pending = [(top, git.at_start(top, self.layout.at(top).project), False)]
         seen_roots = set()
+        ways = {step for path in only for step in lineage(path)}
+        if only:
+            for folder in all_within(self.unlisted, only):
+                del self.unlisted[folder]
         while pending:
             folder, ignored, only_roots = pending.pop()
             context, listing = self.layout.at(folder), self.disk.listing(folder)
@@ -305,7 +311,11 @@ class Workspace:
                 for name in listing.files + listing.dangling + listing.folders:
                     if name.lower() == LOWER_SKILL_FILE and not git.hides_skill(folder, name, ignored):
                         yield f"{folder}/{name}"
-            for name in reversed(listing.folders):
+            names = listing.folders
+            if only and not all_within([folder], only):
+                on_the_way = {name_of(step) for step in ways if parent(step) == folder}
+                names = tuple(filter(on_the_way.__contains__, names))
+            for name in reversed(names):
                 path = f"{folder}/{name}"
                 if name in NEVER_ENTERED or context.config.excludes(path + "/"):
                     continue

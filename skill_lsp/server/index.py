@@ -1,11 +1,12 @@
 """Keeps a snapshot up to date.
 
-When skills come and go or a config changes, a partial snapshot of the open files is used at once, while
+When a config, a manifest or a root changes, a partial snapshot of the open files is used at once, while
 another thread builds the complete one. That thread shares no state with the loop until it hands it over.
 """
 
 import gc
 import threading
+import time
 from collections.abc import Iterable
 from functools import partial
 from typing import Protocol
@@ -52,6 +53,8 @@ class Index:
         # While a complete snapshot is being built, what has changed since that began.
         self._during_build: _Changes | None = None
         self._is_configured = self._has_failed = False
+        # When the user will have paused for long enough.
+        self._settle_time = 0.0
 
     def configure(self, folders: Iterable[str], targets: Iterable[Target]) -> None:
         self.folders, self.targets = tuple(dict.fromkeys(folders)), tuple(targets)
@@ -62,6 +65,8 @@ class Index:
 
     def set_text(self, path: str, text: str | None) -> None:
         """With None, the file is open but is read from disk."""
+        if path in self._texts:
+            self._settle_time = time.monotonic() + _SETTLE_DELAY
         self._texts[path] = text
         self._note(edited=[path])
 
@@ -107,7 +112,7 @@ class Index:
         self._snapshot = snapshot
         self._listener.on_changed(files, is_new_snapshot=is_new)
         if snapshot.checker.unsettled:
-            self._loop.schedule(self._settle_next, _SETTLE_DELAY)
+            self._loop.schedule(self._settle_next, self._settle_time - time.monotonic())
 
     def _settle_next(self) -> None:
         """One skill set at a time, so that messages are handled in between."""

@@ -18,6 +18,7 @@ from sandbox import COMMAND
 
 CURSOR = "‸"
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
+_KEYS = ("path", "line", "column", "end_line", "end_column", "rule", "severity", "message")
 _PATIENCE = 20
 _SEVERITIES = {1: "error", 2: "warning", 3: "info"}
 
@@ -25,6 +26,12 @@ _SEVERITIES = {1: "error", 2: "warning", 3: "info"}
 def skill(name, fields="", body="Do the work.", description="Does work. Use when the user asks for work."):
     header = "\n".join(filter(None, [f"name: {name}", f"description: {description}", fields]))
     return f"---\n{header}\n---\n{body}\n"
+
+
+def checked(box, *paths):
+    """What `check` finds in the working folder, in the form of `Editor.findings`."""
+    findings = box.cli("check", ".", *paths, "--user", "--allow-empty", "--format", "json").json["findings"]
+    return sorted(tuple(finding[key] for key in _KEYS) for finding in findings)
 
 
 def capable():

@@ -6,10 +6,9 @@ import shutil
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from lsprotocol.types import FileChangeType
-from server.editor import skill
+from server.editor import checked, skill
 
 _ROOTS = (".claude/skills", ".agents/skills", ".codex/skills", "library", "kit/skills")
-_KEYS = ("path", "line", "column", "end_line", "end_column", "rule", "severity", "message")
 
 skill_files = st.builds("{}/{}/SKILL.md".format, st.sampled_from(_ROOTS), st.sampled_from(["one", "two"]))
 skill_texts = st.builds(
@@ -105,10 +104,10 @@ def _checked(editor, opened, copy):
         (copy / name).parent.mkdir(parents=True, exist_ok=True)
         (copy / name).write_bytes(editor.texts[name].encode())
     os.chdir(copy)
-    findings = editor.box.cli("check", ".", *opened, "--user", "--allow-empty", "--format", "json").json
+    findings = checked(editor.box, *opened)
     os.chdir(editor.box.project)
     shutil.rmtree(copy)
-    return sorted(tuple(finding[key] for key in _KEYS) for finding in findings["findings"])
+    return findings
 
 
 @settings(

@@ -9,13 +9,6 @@ from skill_lsp.text.units import UNIT_NAMES
 from skill_lsp.text.wording import code, counted
 
 
-def installed_listing(catalog: Catalog) -> ModelListing | None:
-    """None for a library outside the agent's folders, since few install all of one."""
-    if not catalog.entries or catalog.entries[0].candidate.root.scope == "loose":
-        return None
-    return catalog.listing()
-
-
 def overflow(catalog: Catalog, listing: ModelListing, cause: str, effect: Effect) -> tuple[Entry, Problem]:
     listed = [line.entry for line in listing.lines]
     longest = max(listed, key=_length)

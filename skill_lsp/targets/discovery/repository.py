@@ -57,6 +57,7 @@ def passed_over(
 
     Such a skill is a fixture or the like, a part of another skill, or a copy of one that the installer takes.
     """
+    env.disk.depend_on_name(name_of(candidate.folder))
     outer = enclosing_skill(relative, env)
     is_part = outer is not None and (
         shown(f"{env.project}/{parent(relative)}", outer) in env.disk.read(f"{outer}/{SKILL_FILE}").text

@@ -11,7 +11,7 @@ default. `--model` and the setting `model` ask about another. The agent's bundle
 
 from collections.abc import Iterator
 
-from skill_lsp.lint.analyses.overflow import installed_listing, overflow
+from skill_lsp.lint.analyses.overflow import overflow
 from skill_lsp.lint.example import Example, many_samples
 from skill_lsp.lint.rule import CatalogCheck, Rule, register
 from skill_lsp.resolver.catalog import Catalog
@@ -27,8 +27,8 @@ _EXAMPLE = Example(
 
 
 def _check(catalog: Catalog) -> Iterator[tuple[Entry, Problem]]:
-    listing = installed_listing(catalog)
-    if listing and listing.overflows:
+    listing = catalog.listing()
+    if listing.overflows:
         yield overflow(catalog, listing, "The skills here do not all fit in the model's listing", "alters")
 
 

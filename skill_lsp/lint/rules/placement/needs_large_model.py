@@ -7,7 +7,7 @@ works here uses the larger models, switch this rule off.
 
 from collections.abc import Iterator
 
-from skill_lsp.lint.analyses.overflow import installed_listing, overflow
+from skill_lsp.lint.analyses.overflow import overflow
 from skill_lsp.lint.example import Example, many_samples
 from skill_lsp.lint.rule import CatalogCheck, Rule, register
 from skill_lsp.resolver.catalog import Catalog
@@ -23,8 +23,8 @@ _EXAMPLE = Example(
 
 
 def _check(catalog: Catalog) -> Iterator[tuple[Entry, Problem]]:
-    listing = installed_listing(catalog)
-    if listing and not listing.overflows and listing.smaller and listing.smaller.overflows:
+    listing = catalog.listing()
+    if not listing.overflows and listing.smaller and listing.smaller.overflows:
         cause = "The skills here fit in the listing of only the larger models"
         entry, problem = overflow(catalog, listing.smaller, cause, "harmless")
         context = f"a context of {listing.smaller.context_tokens:,} tokens"

@@ -1,0 +1,224 @@
+"""A view of the disk that records what depends on each path, and finds out what has come and gone."""
+
+import os
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+from typing import Literal
+
+from skill_lsp.document.source import Document
+from skill_lsp.files.disk import Disk, Listing
+from skill_lsp.files.paths import absolute, all_within, is_within, lineage, name_of, parent
+from skill_lsp.ide.readers import Readers
+from skill_lsp.text.limits import MAX_FILE_BYTES
+
+# Stands in for a skill as the reader of files that decide which skills there are and how they rank.
+LAYOUT = ""
+SETTINGS_SUFFIXES = (".yaml", ".yml", ".json", ".toml", ".git", ".gitignore")
+_LAYOUT_SUFFIXES = (".md", ".markdown", ".mdx", ".md.txt", *SETTINGS_SUFFIXES)
+_MAX_KEPT_DOCUMENTS = 400
+
+
+class TrackedDisk(Disk):
+    def __init__(self) -> None:
+        super().__init__()
+        # The state of each file and folder when it was first looked at.
+        self.stamps: dict[str, int | None] = {}
+        # By a file's real path, the other skills whose findings depend on it.
+        self.readers = Readers()
+        self.name_readers = Readers()
+        self._reader: str | None = None
+        # Where each link led when it was first met, and the links to each such place.
+        self._link_targets: dict[str, str] = {}
+        self._links_to: dict[str, list[str]] = {}
+        # Each edit of a skill checks its other files again, which then need not be read or parsed again.
+        self._read_saved = lru_cache(_MAX_KEPT_DOCUMENTS)(lambda path, _stamp: Disk.read(self, path))
+
+    @contextmanager
+    def reading_for(self, reader: str) -> Iterator[None]:
+        outer, self._reader = self._reader, reader
+        try:
+            yield
+        finally:
+            self._reader = outer
+
+    def depend_on(self, path: str) -> None:
+        if path not in self.stamps:
+            self.stamps[path] = _stamp(path)
+        self._add_reader_of(path)
+
+    def _add_reader_of(self, path: str) -> None:
+        if self._reader is not None and (real := self.real(path)) != self._reader:
+            # With one string for both, the key takes no memory of its own.
+            self.readers.add(path if real == path else real, self._reader)
+
+    def depend_on_name(self, name: str) -> None:
+        if self._reader:
+            self.name_readers.add(name, self._reader)
+
+    def read(self, path: str) -> Document:
+        self.depend_on(path)
+        if self.real(path) in self._real_buffers:
+            return super().read(path)
+        return self._read_saved(path, _stamp(path))
+
+    def read_bytes(self, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
+        self.depend_on(path)
+        return super().read_bytes(path, limit)
+
+    def listing(self, folder: str) -> Listing:
+        # Of a folder above it, a skill needs only its own path and the names that decide the layout.
+        if self._reader and not parent(self._reader).startswith(folder + "/"):
+            self.depend_on(folder)
+        return super().listing(folder)
+
+    def kind_of(self, path: str) -> Literal["file", "folder"] | None:
+        listing = self._whole_listing(parent(path))
+        # Thousands of skills may each ask about a folder that does not exist.
+        self._add_reader_of(path if listing.folders or listing.files else parent(path))
+        return listing.kind_of(name_of(path))
+
+    def exists(self, path: str) -> bool:
+        self._depend_on_untrusted(path)
+        return super().exists(path) or any(is_within(name, absolute(path)) for name in self._buffers)
+
+    def is_executable(self, path: str) -> bool:
+        self._depend_on_untrusted(path)
+        return super().is_executable(path)
+
+    def names(self, folder: str) -> frozenset[str]:
+        self._depend_on_untrusted(folder)
+        return super().names(absolute(folder + "/"))
+
+    def _depend_on_untrusted(self, path: str) -> None:
+        """A path from a skill's text may be relative, or hold a character that no path can."""
+        with suppress(ValueError):
+            self.depend_on(absolute(path + "/"))
+
+    def _list(self, folder: str) -> Listing:
+        self.stamps.setdefault(folder, _stamp(folder))
+        listing = super()._list(folder)
+        for name in listing.dangling:
+            self.stamps.setdefault(f"{folder}/{name}", None)
+        for name in (*listing.links, *listing.dangling):
+            if (link := f"{folder}/{name}") not in self._link_targets:
+                self._resolve(link)
+        return listing
+
+    def _resolve(self, path: str) -> str:
+        real = super()._resolve(path)
+        if real != path and path not in self._link_targets:
+            self._link_targets[path] = real
+            self._links_to.setdefault(real, []).append(path)
+        return real
+
+    def aliases(self, path: str) -> set[str]:
+        """The path, its real path, and the paths to the same place through the links that have been met."""
+        real = self.real(path)
+        linked = (link + real[len(step) :] for step in lineage(real) for link in self._links_to.get(step, ()))
+        return {path, real, *linked}
+
+    def restamp(self, path: str) -> bool:
+        """Whether a path that was looked at has changed since."""
+        if path not in self.stamps:
+            return False
+        before, self.stamps[path] = self.stamps[path], _stamp(path)
+        return before != self.stamps[path]
+
+    def list_again(self, paths: Iterable[str]) -> dict[str, bool]:
+        """What events at these paths have added, removed or relinked in the folders that were listed.
+
+        Each comes with whether it is a plain file that can be neither a skill nor anyone's settings.
+        """
+        entries: dict[str, bool] = {}
+        folders: set[str] = set()
+        for path in paths:
+            # Two quick writes can leave the same stamp.
+            self._read_saved.cache_clear()
+            if name_of(path) in self._listings.get(parent(path), Listing()).links:
+                entries[path] = False
+            folders.update(self.aliases(path), *map(self.aliases, self._folders_changed_by(path)))
+        entries = self._list_folders_again(folders) | entries
+        if entries:
+            # A link that leads to one of these, or through one, may now be dead or alive.
+            targets = all_within(self._links_to, self._real_paths_of(entries))
+            links = [link for target in targets for link in self._links_to[target]]
+            entries |= self._list_folders_again(set(map(parent, links)) - folders)
+            entries |= dict.fromkeys(links, False)
+        return entries
+
+    def _folders_changed_by(self, path: str) -> Iterator[str]:
+        """Its folder, and those above that may have come or gone with it."""
+        for folder in lineage(parent(path)):
+            yield folder
+            above = self._listings.get(parent(folder), Listing())
+            if above.kind_of(name_of(folder)) == "folder" and os.path.isdir(folder):
+                return
+
+    def _list_folders_again(self, folders: set[str]) -> dict[str, bool]:
+        entries: dict[str, bool] = {}
+        for folder in filter(self._listings.__contains__, folders):
+            before, after = self._listings[folder], self._list(folder)
+            if before == after:
+                continue
+            self._listings[folder] = after
+            # Only a folder with folders in it counts as a skill's for what is below it.
+            if before.error != after.error or bool(before.folders) != bool(after.folders):
+                entries[folder] = False
+            for name, is_resource in _changed_names(before, after).items():
+                entries[f"{folder}/{name}"] = is_resource
+        return entries
+
+    def _real_paths_of(self, entries: Collection[str]) -> set[str]:
+        """Where they really are, and where the links at or below them led."""
+        links = all_within(self._link_targets, entries)
+        own = (f"{self.real(parent(entry))}/{name_of(entry)}" for entry in entries)
+        return {*own, *(self._link_targets[link] for link in links)}
+
+    def forget_below(self, places: Collection[str]) -> dict[str, Collection[str]]:
+        """Drop what is known of these paths and all below them. Gives the readers of each real path there."""
+        readers = {
+            real: self.readers.of(real) for real in all_within(self.readers, self._real_paths_of(places))
+        }
+        for real in all_within(readers, places):
+            self.readers.pop(real)
+        for link in all_within(self._link_targets, places):
+            self._links_to[self._link_targets.pop(link)].remove(link)
+        for known in (self.stamps, self._listings, self._real_folders):
+            for path in all_within(known, places):
+                del known[path]
+        self.access.forget_below(places)
+        vars(self).pop("git", None)
+        self._real_buffers = {self.real(path): buffer for path, buffer in self._buffers.items()}
+        for place in places:
+            # Listing its folder again is what would notice a link.
+            self.depend_on(place)
+            self.real(place)
+        return readers
+
+
+def _changed_names(before: Listing, after: Listing) -> dict[str, bool]:
+    """Each with whether it is a plain file that is no part of the layout."""
+    changed = {name: not name.lower().endswith(_LAYOUT_SUFFIXES) for name in {*before.files} ^ {*after.files}}
+    for old, new in (
+        (before.folders, after.folders),
+        (before.links, after.links),
+        (before.dangling, after.dangling),
+    ):
+        changed |= dict.fromkeys({*old} ^ {*new}, False)
+    # Names that differ only in case are reported for each other.
+    folded = set(map(_without_case, changed))
+    return dict.fromkeys((name for name in after.folders if _without_case(name) in folded), False) | changed
+
+
+def _without_case(name: str) -> str:
+    return unicodedata.normalize("NFC", name).lower()
+
+
+def _stamp(path: str) -> int | None:
+    try:
+        status = os.stat(path or "/")
+    except (OSError, ValueError):
+        return None
+    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
