@@ -70,9 +70,9 @@ def test_every_bad_message_is_answered_or_ignored(connect, box):
 
 _WITH_BUGS = """
 from skill_lsp.cli.main import run
-from skill_lsp.lint.rules.fields import invalid_glob
+from skill_lsp.files import globs
 from skill_lsp.server.features import hover
-hover.hover = invalid_glob.glob_flaw = lambda *arguments: 1 / 0
+hover.hover = globs.glob_flaw = lambda *arguments: 1 / 0
 run()
 """
 
