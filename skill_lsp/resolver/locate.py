@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 
 from skill_lsp.files.paths import name_of, on_disk, parent, shown
+from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.mapper import Mapper
 from skill_lsp.resolver.project import Project
 from skill_lsp.targets.catalog.entry import Entry
@@ -31,8 +32,7 @@ def file_at(project: Project, typed: str) -> str | None:
 def entries_named(project: Project, wanted: str, targets: Sequence[str], mapper: Mapper = map) -> list[Entry]:
     """In the catalog of the first target that has any, with the active ones first. Raises NoSuchSkill."""
     names = []
-    for target in _in_order_of_search(project, targets, mapper):
-        (catalog,) = project.catalogs([TARGETS[target]], mapper)
+    for catalog in _catalogs_to_search(project, targets, mapper):
         entries = sorted(catalog.entries, key=lambda entry: entry.status != "active")
         if found := [
             e for e in entries if wanted in (e.name, e.command, e.candidate.default_name, *e.aliases)
@@ -44,10 +44,12 @@ def entries_named(project: Project, wanted: str, targets: Sequence[str], mapper:
     raise NoSuchSkill(f"There is no skill or file called `{wanted}`.{hint}")
 
 
-def _in_order_of_search(project: Project, named: Sequence[str], mapper: Mapper) -> Iterator[str]:
-    yield from named
-    # To find the project's own targets means reading its skills, so that waits until it is needed.
-    yield from (one for one in dict.fromkeys([*project.targets(mapper), *TARGETS]) if one not in named)
+def _catalogs_to_search(project: Project, named: Sequence[str], mapper: Mapper) -> Iterator[Catalog]:
+    """The first usually has the skill. If not, the rest are loaded together, which reads each file once."""
+    first = named[0] if named else project.targets(mapper)[0]
+    yield from project.catalogs([TARGETS[first]], mapper)
+    rest = dict.fromkeys([*named, *project.targets(mapper), *TARGETS])
+    yield from project.catalogs([TARGETS[target] for target in rest if target != first], mapper)
 
 
 def skill_to_ship(project: Project, wanted: str) -> str:

@@ -48,15 +48,19 @@ class Project:
         self.config = self.layout.at(self.folder).config
         if self.config.error:
             raise self.config.error
+        self._target_ids = {target.id for target in self.config.settings.targets}
         self._catalogs: dict[Target, Catalog] = {}
         self._arranged: dict[SkillSet, Catalog] = {}
 
     def targets(self, mapper: Mapper = map) -> list[str]:
         """The ids of the targets that the config names, or else of those that the skills here are for."""
-        ids = {target.id for target in self.config.settings.targets}
-        ids = ids or self._targets_of(self.skills_dirs or self._own_folders, mapper)
-        ids = ids or self._targets_of(self._own_folders + self.layout.folders_of_user(self.folder), mapper)
-        return [target for target in TARGETS if target in ids] or [STANDARD.id]
+        self._target_ids = (
+            self._target_ids
+            or self._targets_of(self.skills_dirs or self._own_folders, mapper)
+            or self._targets_of(self._own_folders + self.layout.folders_of_user(self.folder), mapper)
+            or {STANDARD.id}
+        )
+        return [target for target in TARGETS if target in self._target_ids]
 
     def catalog(self, target: str) -> Catalog:
         """Raises ValueError if `target` is not the id of one target."""

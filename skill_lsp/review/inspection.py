@@ -168,8 +168,10 @@ class _Inspection:
         if binary:
             self._unread.append(Unread(path, binary))
             return
-        document = _as_text(path, data)
         self._files_read += 1
+        if not data:
+            return
+        document = _as_text(path, data)
         self._report(document, self._problems_in(document, "script" if runs else "reference"))
         if runs:
             self._capabilities += reach_of_program(document)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 Unit = Literal["code-points", "bytes", "utf-16", "columns"]
@@ -53,8 +53,12 @@ def estimated_tokens(text: str) -> int:
 
 def display_width(text: str) -> int:
     """How many columns the text takes in a fixed-width font."""
-    if text.isascii():
-        return len(text)
+    return len(text) if text.isascii() else _width_beyond_ascii(text)
+
+
+# A listing is made many times over, for each package of a monorepo and to find what would fit its budget.
+@lru_cache(maxsize=2048)
+def _width_beyond_ascii(text: str) -> int:
     if any(map(text.__contains__, _MODIFIERS + _JOINER)):
         text = re.sub(_EMOJI_SEQUENCE, "..", text)
     others = re.findall(_NOT_ASCII, text)

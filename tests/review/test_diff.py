@@ -12,6 +12,7 @@ from sandbox import COMMAND
 
 from skill_lsp.api import diff
 from skill_lsp.lint.example import sample
+from skill_lsp.resolver.skill_set import SkillSet
 
 FOLDER = ".claude/skills/tide-table"
 SKILL = f"{FOLDER}/SKILL.md"
@@ -356,3 +357,14 @@ def test_a_body_costs_what_the_catalog_says(box):
     (change,) = report(box)["changes"]
     (listed,) = box.cli("catalog", "--format", "json").json["skills"]
     assert change["after"]["body_tokens"] == listed["body_tokens"]
+
+
+def test_packages_do_not_each_load_what_they_inherit(box, monkeypatch):
+    shared = {f".claude/skills/r{n}/SKILL.md": sample(name=f"r{n}") for n in range(10)}
+    commit(box, shared | {f"p{n}/{SKILL}": sample() for n in range(10)})
+    box.write({f"p3/{SKILL}": sample("disable-model-invocation: true")})
+    loads, load = [], SkillSet.load
+    monkeypatch.setattr(SkillSet, "load", lambda *arguments: loads.append(1) or load(*arguments))
+    found = [(one.path, one.kind) for one in diff().changes]
+    assert found == [(box.path(f"p3/{SKILL}").as_posix(), kind) for kind in ("invocation", "cost")]
+    assert len(loads) == 2 * 20

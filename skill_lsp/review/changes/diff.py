@@ -86,6 +86,8 @@ class _Comparison:
                     side.keep(real, loaded)
             if is_same:
                 unedited.add(real)
+        self._before.arrange_packages(mapper)
+        self._after.arrange_packages(mapper)
         changes = list(self._of_hooks())
         for old, new in paired_skills(self._before, self._after):
             before = Version(self._before, old)

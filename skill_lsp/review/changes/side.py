@@ -1,12 +1,13 @@
 """The skills on one side of a comparison, and what each target makes of them."""
 
 from collections.abc import Collection
-from functools import cached_property
+from functools import cached_property, partial
 
 from skill_lsp.files.disk import Disk
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.config import Config
 from skill_lsp.resolver.layout import Layout
+from skill_lsp.resolver.mapper import Mapper
 from skill_lsp.resolver.roles import Guess
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import Assignment, Workspace
@@ -37,6 +38,10 @@ class Standing(NamedTuple):
     @property
     def is_installed(self) -> bool:
         return self.entry.candidate.root.scope != "loose"
+
+
+# The rest of a `Standing`, after its assignment.
+_Place = tuple[Entry, ListingLine | None, bool]
 
 
 class Details(NamedTuple):
@@ -74,7 +79,8 @@ class Side:
         self.files = {file.real: file for file in self.workspace.files_in([top])}
         self._loaded: dict[str, Loaded] = {}
         self._assignments: dict[str, list[Assignment]] = {}
-        self._arranged: dict[SkillSet, dict[str, tuple[Entry, ListingLine | None, bool]]] = {}
+        self._by_set: dict[str, dict[SkillSet, Summary | None]] = {}
+        self._arranged: dict[SkillSet, dict[str, _Place]] = {}
 
     @cached_property
     def plugin_folders(self) -> set[str]:
@@ -113,29 +119,50 @@ class Side:
         """Of several plugins that ship the file, one that loads it counts."""
         standings: dict[Target, Standing] = {}
         for assignment in self.assignments(real):
-            if arranged := self._arrange(assignment.skill_set).get(real):
+            skill_set = assignment.skill_set
+            if skill_set not in self._arranged:
+                self._arranged[skill_set] = self._arrange(skill_set)
+            if arranged := self._arranged[skill_set].get(real):
                 known = standings.get(assignment.target)
                 if known is None or not known.loads:
                     standings[assignment.target] = Standing(assignment, *arranged)
         return standings
 
-    def _arrange(self, skill_set: SkillSet) -> dict[str, tuple[Entry, ListingLine | None, bool]]:
-        def summarise(candidate: Candidate) -> Summary | None:
-            if candidate.real in self.files:
-                pairs = zip(
-                    self.assignments(candidate.real), self.load(candidate.real).summaries, strict=True
-                )
-                for assignment, summary in pairs:
-                    if assignment.skill_set is skill_set:
-                        return summary
-            return None if candidate.root.scope == "loose" else skill_set.summarise(candidate)
+    def arrange_packages(self, mapper: Mapper) -> None:
+        """In a monorepo this is most of the work, since each package lists all that it inherits."""
+        sets = dict.fromkeys(one.skill_set for file in self.files.values() for one in file.assignments)
+        packages = [skill_set for skill_set in sets if skill_set.inherited_roots]
+        self._arranged.update(zip(packages, mapper(self._arrange, packages), strict=True))
 
-        if skill_set not in self._arranged:
-            catalog = Catalog.arranged(skill_set, skill_set.candidates.values(), summarise)
-            listing = catalog.listing()
-            lines = {line.entry: line for line in listing.lines}
-            self._arranged[skill_set] = {
-                entry.candidate.real: (entry, lines.get(entry), listing.overflows)
-                for entry in catalog.entries
-            }
-        return self._arranged[skill_set]
+    def _arrange(self, skill_set: SkillSet) -> dict[str, _Place]:
+        """For the files that are assigned to the skill set."""
+        candidates = skill_set.candidates.values()
+        catalog = Catalog.arranged(skill_set, candidates, partial(self._summary_in, skill_set))
+        listing = catalog.listing()
+        lines = {line.entry: line for line in listing.lines}
+        return {
+            entry.candidate.real: (entry, lines.get(entry), listing.overflows)
+            for entry in catalog.entries
+            if skill_set in self._summaries(entry.candidate.real)
+        }
+
+    def _summary_in(self, skill_set: SkillSet, candidate: Candidate) -> Summary | None:
+        summaries = self._summaries(candidate.real)
+        if skill_set in summaries:
+            return summaries[skill_set]
+        if candidate.root.scope == "loose":
+            return None
+        # A package inherits a skill as the target loaded it for the project above.
+        for other, summary in summaries.items():
+            if other.target is skill_set.target and other.candidate(candidate.real) == candidate:
+                return summary
+        return skill_set.summarise(candidate)
+
+    def _summaries(self, real: str) -> dict[SkillSet, Summary | None]:
+        """For each of the skill sets that the file is assigned to."""
+        if real not in self.files:
+            return {}
+        if real not in self._by_set:
+            sets = (assignment.skill_set for assignment in self.assignments(real))
+            self._by_set[real] = dict(zip(sets, self.load(real).summaries, strict=True))
+        return self._by_set[real]
