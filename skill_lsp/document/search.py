@@ -18,8 +18,8 @@ _CONTEXT_LENGTH = 200
 def matches(document: Document, pattern: CuedPattern, start: int = 0) -> Iterable[re.Match[str]]:
     if not pattern.may_match(document.haystack):
         return ()
-    # `re` is quick to find one literal, but not one of several.
-    if len(pattern.openings) > 1:
+    # `re` is quick to find one first character, but not one of several.
+    if len({cue[:1] for cue in pattern.openings}) > 1:
         return _matches_at_openings(document, pattern, start, may_overlap=False)
     return pattern.regex.finditer(document.text, start)
 

@@ -113,9 +113,13 @@ def one_of(*literals: str, not_after: str = "") -> CuedPattern:
 
 def character_between(first: str, last: str) -> CuedPattern:
     """Its cue is the bytes that all of these characters start with."""
-    pairs = zip(first.encode(), last.encode(), strict=False)
-    shared = bytes(low for low, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+    shared = _shared_start([first.encode(), last.encode()])
     return CuedPattern(f"[{re.escape(first)}-{re.escape(last)}]", [(shared,)], (shared,) if shared else ())
+
+
+def _shared_start(cues: list[bytes]) -> bytes:
+    columns = zip(*cues, strict=False)
+    return bytes(column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns))
 
 
 class CueSearch:
@@ -126,10 +130,13 @@ class CueSearch:
         for cue in cues:
             by_start.setdefault(cue[:1], []).append(cue)
         # One search for `$` rules out all the cues that start with it.
-        self._groups = {start: group for start, group in by_start.items() if len(group) >= _MIN_GROUP_SIZE}
-        self._others = [
-            cue for start, group in by_start.items() if start not in self._groups for cue in group
-        ]
+        self._groups: dict[bytes, list[bytes]] = {}
+        self._others: list[bytes] = []
+        for group in by_start.values():
+            if len(group) >= _MIN_GROUP_SIZE:
+                self._groups[_shared_start(group)] = group
+            else:
+                self._others += group
 
     def found_in(self, haystack: Str) -> Iterator[bytes]:
         groups = map(self._groups.__getitem__, filter(haystack.contains, self._groups))

@@ -26,6 +26,7 @@ class NameScope:
         self.env = skill_set.env
         # Several rules ask about each name.
         self._skills: dict[tuple[str, Use], Entry | None] = {}
+        self._subagents: dict[str, list[Subagent]] = {}
 
     def skill(self, name: str, use: Use) -> Entry | None:
         """The one that the agent takes the name for, even if it is closed to this use."""
@@ -52,7 +53,9 @@ class NameScope:
         return self._workspace.neighbours.path_name_like(word, self.skill_set)
 
     def subagents(self, word: str = "") -> list[Subagent]:
-        return self.delegation.subagents(self.env, self.skill_set.plugins, word)
+        if word not in self._subagents:
+            self._subagents[word] = self.delegation.subagents(self.env, self.skill_set.plugins, word)
+        return self._subagents[word]
 
     @property
     def is_all_read(self) -> bool:
