@@ -24,8 +24,8 @@ _OPENING = (
 def feedback_on(workspace: Workspace, skills: Sequence[SkillFile], written: Sequence[str]) -> str | None:
     """The errors and warnings of the skills, and of the written files. None if there are none."""
     checker = Checker(workspace)
-    for error in checker.config_errors():
-        return _not_checked(bad_config(error))
+    if errors := checker.config_errors():
+        return _not_checked(bad_config(errors[0]))
     for skill in skills:
         checker.examine(skill)
     checker.settle()
@@ -37,7 +37,7 @@ def feedback_on(workspace: Workspace, skills: Sequence[SkillFile], written: Sequ
         for finding in baselines.unaccepted(path, group)
         if finding.severity != "info" and (finding in related or finding.path in written)
     ]
-    for unreadable in baselines.errors.values():
+    if unreadable := next(iter(baselines.errors.values()), None):
         return _not_checked(unreadable)
     findings.sort(key=lambda finding: (finding.path not in written, finding.severity != "error"))
     return _report(findings) if findings else None

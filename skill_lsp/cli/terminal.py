@@ -48,6 +48,15 @@ def as_json(value: object, *, indent: int | None = 2, exact: bool = False) -> st
     return text.replace("##[", r"#\u0023[").replace("##vso[", r"#\u0023vso[")
 
 
+def as_json_records(value: object, *first_keys: str) -> str:
+    """Each object that starts with one of the keys starts a line: quick to write, and easy to read."""
+    text = as_json(value, indent=None)
+    for key in first_keys:
+        # Inside a string the quotes would be escaped, so this can only be the start of an object.
+        text = text.replace(f'{{"{key}":', f'\n{{"{key}":')
+    return text
+
+
 def uses_colour() -> bool:
     if os.environ.get("NO_COLOR"):
         return False

@@ -14,10 +14,10 @@ SCRIPT_SUFFIXES = (*SHELL_SUFFIXES, *"py js mjs cjs ts mts rb pl php ps1".split(
 SCRIPT_FOLDERS = ("scripts", "bin", "hooks")
 REFERENCE_FOLDERS = ("references", "reference", "resources")
 USUAL_FOLDERS = (*REFERENCE_FOLDERS, "scripts", "assets", "templates", "examples")
-_MARKDOWN_SUFFIXES = ("md", "markdown", "mdx")
+MARKDOWN_SUFFIXES = ("md", "markdown", "mdx")
 _KINDS: dict[str, ResourceKind] = {
     **dict.fromkeys(SCRIPT_SUFFIXES, "script"),
-    **dict.fromkeys(_MARKDOWN_SUFFIXES, "reference"),
+    **dict.fromkeys(MARKDOWN_SUFFIXES, "reference"),
     **dict.fromkeys("txt json jsonc yaml yml toml ini cfg conf env pem key bat cmd".split(), "text"),
 }
 _FIXTURE_FOLDERS = frozenset(

@@ -18,7 +18,7 @@ from skill_lsp.text.records import NamedTuple
 
 
 class Audit(NamedTuple):
-    # Then each plugin, and the rest of each folder, that can do something by itself.
+    # After the skills come the plugins, and each folder's other files, if they can do something.
     skills: list[Inventory]
     findings: list[Finding]
     unread: list[Unread]

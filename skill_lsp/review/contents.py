@@ -31,7 +31,7 @@ class Unread(NamedTuple):
 
 
 class Component:
-    """A skill, a plugin without its skills, or the rest."""
+    """A skill, a plugin without its skills, or the files that are in neither."""
 
     def __init__(self, kind: ComponentKind, folder: str, skill: SkillFile | None = None) -> None:
         self.kind = kind
@@ -54,7 +54,7 @@ class TreeContents:
         self._disk = workspace.disk
 
     def components_in(self, top: str) -> list[Component]:
-        """The first is the rest."""
+        """The first has the files that are in no skill or plugin."""
         components = self._walk(top, top)
         for component in components:
             if component.kind == "plugin" or (component is components[0] and not self._is_plugin(top)):

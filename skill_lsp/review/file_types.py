@@ -3,28 +3,32 @@
 import re
 
 from skill_lsp.files.paths import name_of
-from skill_lsp.lint.resource_kinds import SCRIPT_FOLDERS, kind_of
+from skill_lsp.lint.resource_kinds import MARKDOWN_SUFFIXES, SCRIPT_FOLDERS, SCRIPT_SUFFIXES
 
 COMPILED = "a compiled program"
 # `check` has no rules for these, but they run all the same.
 _OTHER_SCRIPTS = r"(?i)\.(?:bat|cmd|vbs|psm1|fish|ksh|command|lua|r|pyw|pth|cts|applescript)\Z"
 _PROGRAM_STARTS = (b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"\0asm")
 _ARCHIVE_STARTS = (b"PK\3\4", b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!", b"\x28\xb5\x2f\xfd")
-_TAR_MARK = 257, b"ustar"
+_TAR_MARK, _TAR_MARK_OFFSET = b"ustar", 257
 
 
 def is_script(relative: str, data: bytes) -> bool:
     name, folder = name_of(relative), name_of(relative.rpartition("/")[0])
     return (
         data.startswith(b"#!")
-        or kind_of(f"scripts/a.{name.rpartition('.')[2]}") == "script"
+        or _suffix(name) in SCRIPT_SUFFIXES
         or ("." not in name and folder in SCRIPT_FOLDERS)
         or re.search(_OTHER_SCRIPTS, name) is not None
     )
 
 
 def is_markdown(path: str) -> bool:
-    return kind_of(f"a.{name_of(path).rpartition('.')[2]}") == "reference"
+    return _suffix(name_of(path)) in MARKDOWN_SUFFIXES
+
+
+def _suffix(name: str) -> str:
+    return name.rpartition(".")[2].lower()
 
 
 def binary_type(relative: str, data: bytes) -> str | None:
@@ -33,7 +37,7 @@ def binary_type(relative: str, data: bytes) -> str | None:
         return None
     if data.startswith(_PROGRAM_STARTS) or relative.endswith(".pyc"):
         return COMPILED
-    if data.startswith(_ARCHIVE_STARTS) or data.startswith(_TAR_MARK[1], _TAR_MARK[0]):
+    if data.startswith(_ARCHIVE_STARTS) or data.startswith(_TAR_MARK, _TAR_MARK_OFFSET):
         return "an archive"
     is_text = (
         is_script(relative, data) or is_markdown(relative) or data.startswith((b"\xff\xfe", b"\xfe\xff"))

@@ -155,7 +155,7 @@ class _Inspection:
         try:
             data = self._disk.read_bytes(path)
         except Unreadable as error:
-            # Padding would be an easy way to hide a program or instructions. Large data is usual.
+            # Large data files are usual, but a script or Markdown could be padded to escape the audit.
             matters = is_script(relative, b"") or is_markdown(path)
             self._skip(path, _reason(error.fault), error.fault if matters else None)
             if is_script(relative, b""):

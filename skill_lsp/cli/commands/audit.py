@@ -9,7 +9,7 @@ from skill_lsp.cli.formats.json import finding_json
 from skill_lsp.cli.formats.text import render_finding, severity_counts
 from skill_lsp.cli.parallel import map_on_all_cores
 from skill_lsp.cli.path_arguments import path_arguments
-from skill_lsp.cli.terminal import CannotRun, Painter, as_json, printable
+from skill_lsp.cli.terminal import CannotRun, Painter, as_json_records, printable
 from skill_lsp.files.paths import on_disk, parent, shown
 from skill_lsp.lint.severity import SEVERITIES
 from skill_lsp.review.audit import Audit, audit
@@ -64,7 +64,7 @@ def _as_json(result: Audit, here: str) -> str:
         "unread": [{"path": shown(path, here), "reason": reason} for path, reason in result.unread],
         "files_read": result.files_read,
     }
-    return as_json(report, indent=None).replace('{"name":', '\n{"name":').replace('{"path":', '\n{"path":')
+    return as_json_records(report, "name", "path")
 
 
 def _blocks(result: Audit, here: str) -> Iterator[str]:

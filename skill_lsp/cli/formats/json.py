@@ -1,7 +1,7 @@
-"""For programs. One finding to a line, which is both quick to write and easy to read."""
+"""For programs. One finding to a line."""
 
 from skill_lsp.cli.outcome import Outcome
-from skill_lsp.cli.terminal import as_json
+from skill_lsp.cli.terminal import as_json_records
 from skill_lsp.lint.finding import Finding
 
 
@@ -17,8 +17,7 @@ def render(outcome: Outcome) -> str:
             for reason, files in outcome.reasons.items()
         ],
     }
-    # Inside a string the quotes would be escaped, so this can only be the start of a finding.
-    return as_json(report | {"findings": findings}, indent=None).replace('{"path":', '\n{"path":')
+    return as_json_records(report | {"findings": findings}, "path")
 
 
 def finding_json(path: str, finding: Finding) -> dict[str, object]:

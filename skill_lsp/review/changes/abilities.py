@@ -69,7 +69,7 @@ def _covers(rule: str, other: str) -> bool:
 
 
 def new_warnings(before: Inventory | None, after: Inventory) -> Iterator[Difference]:
-    """They show a script that has turned to harm with the hosts and credentials that it had."""
+    """They catch a script that has become harmful without naming a new host or credential."""
     old, new = ([] if before is None else _warnings(before)), _warnings(after)
     return (Difference("finding", None, warning, widens=True) for warning in _without(new, old))
 

@@ -37,7 +37,7 @@ class Version:
         return any(abilities.acts_for(one, target) for one in self.capabilities)
 
     def is_installed_for(self, target: Target) -> bool:
-        """It may be, in a root that agents share, without anything showing that the target is in use."""
+        """Also true in a root that agents share, where nothing shows that the target is in use."""
         assignment = self.file and self.side.workspace.assignment_for(self.file, target)
         return assignment is not None and assignment.candidate.root.scope != "loose"
 

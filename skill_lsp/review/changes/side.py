@@ -52,7 +52,7 @@ class Details(NamedTuple):
 
 
 class Loaded(NamedTuple):
-    """What is kept of one file. It may come from another process."""
+    """What is kept of one file. It is small, since it may come from another process."""
 
     guesses: dict[str, Guess]
     # One for each assignment.
