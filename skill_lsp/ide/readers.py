@@ -13,9 +13,6 @@ class Readers:
     def __iter__(self) -> Iterator[str]:
         return iter(self._by_key)
 
-    def __contains__(self, key: str) -> bool:
-        return key in self._by_key
-
     def add(self, key: str, reader: str) -> None:
         known = self._by_key.setdefault(key, reader)
         if isinstance(known, set):
@@ -27,7 +24,5 @@ class Readers:
         known = self._by_key.get(key, ())
         return (known,) if isinstance(known, str) else known
 
-    def pop(self, key: str) -> Collection[str]:
-        readers = self.of(key)
-        self._by_key.pop(key, None)
-        return readers
+    def remove(self, key: str) -> None:
+        del self._by_key[key]

@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk
@@ -122,12 +123,14 @@ class Snapshot:
             return None
         # A folder counts as changed only if its list of names has.
         changed.update(path for path in events if not os.path.isdir(path))
-        changed.update(path for entry in entries.keys() - moved for path in (entry, parent(entry)))
+        changed.update(entries.keys() - moved)
         changed.difference_update(all_within(changed, places))
+        relisted = set(map(parent, entries.keys() - moved))
+        relisted.difference_update(all_within(relisted, places))
         work = _Work()
         if not (
             self._take_moves(places, work)
-            and self._take_changes(changed, work)
+            and self._take_changes(changed, relisted, work)
             and self._has_skills_of(opened_or_closed | set(all_within(self._open, places)))
         ):
             return None
@@ -170,7 +173,9 @@ class Snapshot:
             or (real in self.checker.files and bool(self.checker.files[real].readers))
             or name_of(path) in CONFIG_FILES
             or real in self._findings_of_no_skill
-            or any(reader != LAYOUT for reader in self.disk.readers.of(real))
+            or any(
+                reader != LAYOUT for reader in chain(self.disk.readers.of(real), self.disk.askers.of(real))
+            )
         )
 
     def skills_reporting_in(self, real: str) -> list[str]:
@@ -251,13 +256,14 @@ class Snapshot:
             self.workspace.neighbours.forget(real)
         return all(checker.cross_checks[skill_set].has_any_of(checker.files) for skill_set in old_sets)
 
-    def _take_changes(self, changed: Collection[str], work: _Work) -> bool:
-        """These files, or these folders' lists of names, have changed. False if it takes a new snapshot."""
+    def _take_changes(self, changed: set[str], relisted: set[str], work: _Work) -> bool:
+        """These files, and these folders' lists of names, have changed. False if it takes a new snapshot."""
         self._track_agent_configs()
         checker, neighbours = self.checker, self.workspace.neighbours
-        reals, stale = set(map(self.disk.real, changed)), set[str]()
+        reals, stale = set(map(self.disk.real, changed | relisted)), set[str]()
+        askers = {real: self.disk.askers.of(real) for real in map(self.disk.real, changed)}
         for real in reals:
-            readers, candidates = self.disk.readers.of(real), checker.forget(real)
+            readers, candidates = {*self.disk.readers.of(real), *askers.get(real, ())}, checker.forget(real)
             if LAYOUT in readers and not candidates:
                 return False
             stale.update([real], readers)
@@ -273,7 +279,7 @@ class Snapshot:
             for real in stale:
                 neighbours.forget(real)
         work.stale |= stale
-        work.files.update(self.disk.real(path) for path in changed if path in self.disk.stamps)
+        work.files.update(self.disk.real(path) for path in changed | relisted if path in self.disk.stamps)
         return len(work.stale) <= self._max_skills_at_once
 
     @property

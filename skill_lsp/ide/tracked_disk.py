@@ -9,7 +9,7 @@ from typing import Literal
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk, Listing
-from skill_lsp.files.paths import absolute, all_within, is_within, lineage, name_of, parent
+from skill_lsp.files.paths import absolute, all_within, is_within, lineage, name_of, parent, resolved
 from skill_lsp.ide.readers import Readers
 from skill_lsp.text.limits import MAX_FILE_BYTES
 
@@ -25,8 +25,10 @@ class TrackedDisk(Disk):
         super().__init__()
         # The state of each file and folder when it was first looked at.
         self.stamps: dict[str, int | None] = {}
-        # By a file's real path, the other skills whose findings depend on it.
+        # By real path, the other skills whose findings depend on a file's text or a folder's list of names.
         self.readers = Readers()
+        # Those that have only asked whether it is there.
+        self.askers = Readers()
         self.name_readers = Readers()
         self._reader: str | None = None
         # Where each link led when it was first met, and the links to each such place.
@@ -44,14 +46,17 @@ class TrackedDisk(Disk):
             self._reader = outer
 
     def depend_on(self, path: str) -> None:
+        self._watch(path)
+        self._add_reader(self.readers, path)
+
+    def _watch(self, path: str) -> None:
         if path not in self.stamps:
             self.stamps[path] = _stamp(path)
-        self._add_reader_of(path)
 
-    def _add_reader_of(self, path: str) -> None:
+    def _add_reader(self, readers: Readers, path: str) -> None:
         if self._reader is not None and (real := self.real(path)) != self._reader:
             # With one string for both, the key takes no memory of its own.
-            self.readers.add(path if real == path else real, self._reader)
+            readers.add(path if real == path else real, self._reader)
 
     def depend_on_name(self, name: str) -> None:
         if self._reader:
@@ -75,26 +80,30 @@ class TrackedDisk(Disk):
 
     def kind_of(self, path: str) -> Literal["file", "folder"] | None:
         listing = self._whole_listing(parent(path))
-        # Thousands of skills may each ask about a folder that does not exist.
-        self._add_reader_of(path if listing.folders or listing.files else parent(path))
+        if listing.folders or listing.files:
+            self._add_reader(self.askers, path)
+        else:
+            # Thousands of skills may each ask for their own name in a folder that does not exist.
+            self._add_reader(self.readers, parent(path))
         return listing.kind_of(name_of(path))
 
     def exists(self, path: str) -> bool:
-        self._depend_on_untrusted(path)
+        self._depend_on_untrusted(self.askers, path)
         return super().exists(path) or any(is_within(name, absolute(path)) for name in self._buffers)
 
     def is_executable(self, path: str) -> bool:
-        self._depend_on_untrusted(path)
+        self._depend_on_untrusted(self.readers, path)
         return super().is_executable(path)
 
     def names(self, folder: str) -> frozenset[str]:
-        self._depend_on_untrusted(folder)
+        self._depend_on_untrusted(self.readers, folder)
         return super().names(absolute(folder + "/"))
 
-    def _depend_on_untrusted(self, path: str) -> None:
+    def _depend_on_untrusted(self, readers: Readers, path: str) -> None:
         """A path from a skill's text may be relative, or hold a character that no path can."""
         with suppress(ValueError):
-            self.depend_on(absolute(path + "/"))
+            self._watch(path := absolute(path + "/"))
+            self._add_reader(readers, path)
 
     def _list(self, folder: str) -> Listing:
         self.stamps.setdefault(folder, _stamp(folder))
@@ -138,7 +147,10 @@ class TrackedDisk(Disk):
             self._read_saved.cache_clear()
             if name_of(path) in self._listings.get(parent(path), Listing()).links:
                 entries[path] = False
-            folders.update(self.aliases(path), *map(self.aliases, self._folders_changed_by(path)))
+            # The path may lead through a link that is new too.
+            for folder in {parent(path), resolved(parent(path))}:
+                folders.update(*map(self.aliases, self._folders_changed_with(folder)))
+            folders |= self.aliases(path)
         entries = self._list_folders_again(folders) | entries
         if entries:
             # A link that leads to one of these, or through one, may now be dead or alive.
@@ -148,9 +160,9 @@ class TrackedDisk(Disk):
             entries |= dict.fromkeys(links, False)
         return entries
 
-    def _folders_changed_by(self, path: str) -> Iterator[str]:
-        """Its folder, and those above that may have come or gone with it."""
-        for folder in lineage(parent(path)):
+    def _folders_changed_with(self, start: str) -> Iterator[str]:
+        """The folder, and those above whose names may have changed because it came or went."""
+        for folder in lineage(start):
             yield folder
             above = self._listings.get(parent(folder), Listing())
             if above.kind_of(name_of(folder)) == "folder" and os.path.isdir(folder):
@@ -176,13 +188,15 @@ class TrackedDisk(Disk):
         own = (f"{self.real(parent(entry))}/{name_of(entry)}" for entry in entries)
         return {*own, *(self._link_targets[link] for link in links)}
 
-    def forget_below(self, places: Collection[str]) -> dict[str, Collection[str]]:
+    def forget_below(self, places: Collection[str]) -> dict[str, set[str]]:
         """Drop what is known of these paths and all below them. Gives the readers of each real path there."""
-        readers = {
-            real: self.readers.of(real) for real in all_within(self.readers, self._real_paths_of(places))
-        }
-        for real in all_within(readers, places):
-            self.readers.pop(real)
+        reals, found = self._real_paths_of(places), dict[str, set[str]]()
+        for readers in (self.readers, self.askers):
+            keys = all_within(readers, reals)
+            for real in keys:
+                found.setdefault(real, set()).update(readers.of(real))
+            for real in all_within(keys, places):
+                readers.remove(real)
         for link in all_within(self._link_targets, places):
             self._links_to[self._link_targets.pop(link)].remove(link)
         for known in (self.stamps, self._listings, self._real_folders):
@@ -192,10 +206,10 @@ class TrackedDisk(Disk):
         vars(self).pop("git", None)
         self._real_buffers = {self.real(path): buffer for path, buffer in self._buffers.items()}
         for place in places:
-            # Listing its folder again is what would notice a link.
-            self.depend_on(place)
+            # If it is a link, it is watched and its target is noted again.
+            self._watch(place)
             self.real(place)
-        return readers
+        return found
 
 
 def _changed_names(before: Listing, after: Listing) -> dict[str, bool]:

@@ -105,15 +105,23 @@ class CrossCheck:
         changed, self._changed = self._changed, set()
         if changed is None:
             return self._arrange_from_scratch()
-        rivals, keys = self.rivals(), list[Hashable]()
+        rivals = self.rivals()
+        group = changed | self._rivals_of(changed)
         for real in changed:
-            keys += rivals.keys.get(real, ())
             rivals.remove(real)
             if (candidate := self._set.candidate(real)) and (summary := self.summary_of(candidate)):
                 rivals.add(Entry(candidate, summary))
-                keys += rivals.keys[real]
-        group = changed | self._linked_to(keys)
-        return self._replace(group, self._arranged(self._set.among(group)))
+        while True:
+            group |= self._rivals_of(group)
+            entries = self._arranged(self._set.among(group))
+            if not rivals.note_arranged(entries.values()):
+                return self._replace(group, entries)
+
+    def _rivals_of(self, reals: Iterable[str]) -> set[str]:
+        rivals = self.rivals()
+        if not self._is_package:
+            return rivals.linked_to(reals)
+        return self._linked_to([key for real in reals for key in rivals.keys.get(real, ())])
 
     def check_catalog(self) -> set[str]:
         """Run the rules about the whole catalog, and give the files whose problems changed."""

@@ -158,7 +158,7 @@ class Layout:
         for folder in all_within(self._contexts, places):
             del self._contexts[folder]
         by_root = self.discovery.walk_again(places)
-        if by_root is None or not all(map(self._has_same_roots_around, places)):
+        if by_root is None:
             return None
         by_set: dict[SkillSet, set[Candidate]] = {}
         paths = {root.path for root in by_root}
@@ -166,7 +166,8 @@ class Layout:
             if roots := [root for root in skill_set.roots if root.path in paths and root in by_root]:
                 by_set[skill_set] = {candidate for root in roots for candidate in by_root[root]}
                 skill_set.forget(candidate.real for candidate in by_set[skill_set])
-        return by_set
+                skill_set.env.forget_derived()
+        return by_set if all(map(self._has_same_roots_around, places)) else None
 
     def _has_same_roots_around(self, place: str) -> bool:
         in_projects = self._skill_sets.values()

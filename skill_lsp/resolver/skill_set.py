@@ -83,7 +83,6 @@ class SkillSet:
             known.pop(real, None)
         for name in ("candidates", "own_candidates", "inherited_roots", "roots_with_files"):
             vars(self).pop(name, None)
-        self.env.forget_derived()
 
     def inherited_set(self, env: Environment) -> "SkillSet":
         return SkillSet(self.target, env, list(self.inherited_roots), self._discovery)

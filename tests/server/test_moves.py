@@ -9,7 +9,18 @@ import sys
 import pytest
 from server.editor import checked, skill
 
-_NAMES = ("tide-table", "tide-tables", "Tide-Table", "moon", "help", "scripts", "examples", "fixtures")
+_NAMES = (
+    "tide-table",
+    "tide-tables",
+    "Tide-Table",
+    "moon",
+    "moon1",
+    "help",
+    "help2",
+    "scripts",
+    "examples",
+    "fixtures",
+)
 _FIELDS = (
     *[""] * 4,
     "allowed-tools: Skill(tide-table) Skill(kit:moon)",
@@ -79,7 +90,7 @@ class Project:
         return None if os.path.lexists(place) or not place.parent.is_dir() else place
 
     def _text(self, folder):
-        name = self._random.choice([folder.name, folder.name, *_NAMES[:2]])
+        name = self._random.choice([folder.name, folder.name, "tide-table", "moon", "Moon"])
         description = self._random.choice(["Works. Use when asked.", "Use when asked. " * 60])
         return skill(name, self._random.choice(_FIELDS), self._random.choice(_BODIES), description)
 
@@ -164,14 +175,17 @@ run()
 @pytest.mark.parametrize("shelf", ["skills", ".claude/skills", "kit/skills"])
 def test_a_skill_comes_moves_and_goes_without_a_new_index(box, connect, shelf):
     first, second, third = (f"{shelf}/{name}/SKILL.md" for name in ("ship", "sail", "dock"))
-    box.write({first: skill("ship"), "kit/.claude-plugin/plugin.json": _PLUGIN})
+    box.write({first: skill("ship"), "kit/.claude-plugin/plugin.json": _PLUGIN, ".agents/skills/.keep": ""})
+    # More than would be checked again at once.
+    box.write({f"{shelf}/{number}/SKILL.md": skill(f"n{number}", body=_BODIES[2]) for number in range(60)})
     wire = connect([sys.executable, "-c", _COUNTING_SERVER, "serve"]).initialize(rootUri=box.project.as_uri())
 
     def skills_after(*changed):
         events = [{"uri": box.path(name).parent.as_uri(), "type": 2} for name in changed]
         wire.notify("workspace/didChangeWatchedFiles", {"changes": events})
         symbols = wire.request("workspace/symbol", {"query": ""})["result"]
-        return sorted(symbol["location"]["uri"].split("/")[-2] for symbol in symbols)
+        folders = (symbol["location"]["uri"].split("/")[-2] for symbol in symbols)
+        return sorted(filter(str.isalpha, folders))
 
     assert skills_after() == ["ship"]
     wire.open(box.path(second).as_uri(), skill("sail"))

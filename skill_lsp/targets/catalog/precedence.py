@@ -22,9 +22,20 @@ def folded(name: str) -> str:
     return _PUNCTUATION.sub("", name.lower())
 
 
-def unnumbered(command: str) -> str:
-    """The same for a command and for the numbered forms that an agent gives to its rivals."""
-    return folded(command).rstrip("0123456789")
+class Unnumbered(str):
+    """A clash key that commands share if they differ only in a number at the end.
+
+    It can be ignored until the agent gives one of them a number, which it must report as a problem.
+    """
+
+    __slots__ = ()
+
+
+def command_keys(command: str) -> set[Hashable]:
+    """The clash keys of the command that a skill wants, for an agent that numbers the rivals for one."""
+    key = folded(command)
+    stem = key.rstrip("0123456789")
+    return {key} if stem == key else {key, Unnumbered(stem)}
 
 
 def clashes(entries: Iterable[Entry], key: Key = BY_NAME) -> list[list[Entry]]:

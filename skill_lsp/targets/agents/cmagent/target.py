@@ -19,11 +19,11 @@ from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ModelListing
 from skill_lsp.targets.catalog.precedence import (
     clashes,
+    command_keys,
     lose_to_builtin,
     path_label,
     report_all_kept,
     shadow,
-    unnumbered,
 )
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.not_found import missed_by_walk
@@ -114,7 +114,7 @@ class Cmagent(Agent):
         return {"user-invocable": "true"}
 
     def clash_keys(self, entry: Entry, env: Environment) -> set[Hashable]:
-        return super().clash_keys(entry, env) | {unnumbered(_sanitised(entry.name))}
+        return super().clash_keys(entry, env) | command_keys(_sanitised(entry.name))
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         for winner, *others in clashes(entries):

@@ -20,7 +20,14 @@ from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import Segment, Turn
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ModelListing, fill, skill_element
-from skill_lsp.targets.catalog.precedence import RENAME, clashes, disable, first_wins, path_label, unnumbered
+from skill_lsp.targets.catalog.precedence import (
+    RENAME,
+    clashes,
+    command_keys,
+    disable,
+    first_wins,
+    path_label,
+)
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import Candidate, Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings
@@ -154,7 +161,7 @@ class Gemini(Agent):
             skill.description = skill.description.replace(f"${{{variable}}}", value)
 
     def clash_keys(self, entry: Entry, env: Environment) -> set[Hashable]:
-        return super().clash_keys(entry, env) | {unnumbered(_command_word(entry))}
+        return super().clash_keys(entry, env) | command_keys(_command_word(entry))
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         enablement = env.config(self.user_path(env, f"{_EXTENSIONS}/extension-enablement.json"))

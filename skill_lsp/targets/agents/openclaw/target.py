@@ -22,7 +22,7 @@ from skill_lsp.targets.calling.syntax import CommandSyntax
 from skill_lsp.targets.calling.turn import Segment, Turn
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ModelListing
-from skill_lsp.targets.catalog.precedence import first_wins, path_label, unnumbered
+from skill_lsp.targets.catalog.precedence import command_keys, first_wins, path_label
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import Candidate, Root
 from skill_lsp.targets.environment import Environment
@@ -120,7 +120,7 @@ class OpenClaw(Agent):
 
     def clash_keys(self, entry: Entry, env: Environment) -> set[Hashable]:
         root = entry.candidate.root
-        keys = super().clash_keys(entry, env) | {unnumbered(_command_for(entry.name))}
+        keys = super().clash_keys(entry, env) | command_keys(_command_for(entry.name))
         return keys | {root} if may_be_too_full(root, self._settings(env)) else keys
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
