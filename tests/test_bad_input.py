@@ -179,3 +179,13 @@ def test_our_limit_on_openai_yaml_is_not_put_down_to_codex(box):
     box.write({PATH: sample(), PATH.replace("SKILL.md", "agents/openai.yaml"): "a: " + "b" * 140_000})
     (finding,) = box.check("--target", "codex")
     assert finding["message"] == "The YAML is longer than 131,072 characters. Simplify it."
+
+
+@pytest.mark.parametrize("padding", ["[" * 200 + "]" * 200, f'"{"a" * 2**21}"'], ids=["depth", "size"])
+@pytest.mark.parametrize("command", [["check"], ["audit", "."]])
+def test_hooks_cannot_hide_behind_a_limit(box, padding, command):
+    box.write({".claude-plugin/plugin.json": '{"name": "tides"}', "skills/tide-table/SKILL.md": sample()})
+    box.write({"hooks/hooks.json": f'{{"hooks": {{}}, "padding": {padding}}}'})
+    (finding,) = box.cli(*command, "--format", "json").json["findings"]
+    assert (finding["path"], finding["rule"]) == ("hooks/hooks.json", "limit-exceeded")
+    assert finding["severity"] == "warning"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from skill_lsp.document.json.reader import json_in
+from skill_lsp.document.json.reader import STRICT, json_in
 from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Unreadable, link_leaves_project
 from skill_lsp.files.paths import name_of, shown
@@ -146,7 +146,10 @@ class _Inspection:
         for path in self._component.files_of_hooks:
             document = self._disk.read(path)
             if not document.unreadable and json_in(document).header is None:
-                self._unread.append(Unread(path, "JSON that cannot be parsed, so no hook in it is listed"))
+                # The agent may well run the hooks in a file that is only past skill-lsp's limits.
+                last = json_in(document).faults(STRICT)[-1]
+                limit = last if last.kind is FaultKind.LIMIT_EXCEEDED else None
+                self._skip(path, "JSON that cannot be parsed, so no hook in it is listed", limit)
             actions += unasked.actions_of_file(document)
         return actions
 
@@ -155,8 +158,8 @@ class _Inspection:
         try:
             data = self._disk.read_bytes(path)
         except Unreadable as error:
-            # Large data files are usual, but a script or Markdown could be padded to escape the audit.
-            matters = is_script(relative, b"") or is_markdown(path)
+            # Large data files are usual, but a script, hooks or Markdown could be padded to escape the audit.
+            matters = is_script(relative, b"") or is_markdown(path) or path in self._component.files_of_hooks
             self._skip(path, _reason(error.fault), error.fault if matters else None)
             if is_script(relative, b""):
                 self._capabilities.append(Capability("script", relative, path, 1))
