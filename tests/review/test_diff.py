@@ -368,3 +368,38 @@ def test_packages_do_not_each_load_what_they_inherit(box, monkeypatch):
     found = [(one.path, one.kind) for one in diff().changes]
     assert found == [(box.path(f"p3/{SKILL}").as_posix(), kind) for kind in ("invocation", "cost")]
     assert len(loads) == 2 * 20
+
+
+def shell_rows(box, before, after):
+    found = report(edit(box, sample(body=before), sample(body=after), LOOSE))["changes"]
+    rows = (one for one in found if one["kind"] == "shell")
+    return {(one["before"], one["after"], target) for one in rows for target in one["targets"]}
+
+
+def for_all_but_opencode(before, after):
+    return {(before, after, "claude-code"), (before, after, "cmagent")}
+
+
+# Straight after a letter, only OpenCode runs a command.
+@pytest.mark.parametrize(
+    ("before", "after", "rows"),
+    [
+        ("Now!`date`", "Now !`date`", for_all_but_opencode(None, "date")),
+        (
+            "Now!`date`",
+            "Now !`date -u`",
+            {("date", "date -u", "opencode"), *for_all_but_opencode(None, "date -u")},
+        ),
+        ("Go.", "!`date`, or now!`date`", {(None, "date", "opencode"), *for_all_but_opencode(None, "date")}),
+    ],
+)
+def test_inline_shell_is_compared_for_each_agent_and_mirrors(box, before, after, rows):
+    assert shell_rows(box, before, after) == rows
+    assert shell_rows(box, after, before) == {(new, old, target) for old, new, target in rows}
+
+
+def test_a_long_list_of_commands_mirrors(box):
+    one, many = "!`echo a`", "\n".join(f"!`echo {number}`" for number in range(60))
+    assert shell_rows(box, one, many) == {
+        (new, old, target) for old, new, target in shell_rows(box, many, one)
+    }

@@ -20,20 +20,30 @@ def acts_for(capability: Capability, target: Target) -> bool:
 
 def differences_in_capabilities(
     before: Sequence[Capability], after: Sequence[Capability], target: Target
-) -> Iterator[Difference]:
+) -> Iterator[tuple[Difference, Target]]:
+    """Each with the target that has it."""
     if before == after:
         return
+    programs = [one for one in audience_of(target) if len(audience_of(one)) == 1]
     for kind in CAPABILITY_KINDS:
-        old, new = (
-            list(dict.fromkeys(one.detail for one in side if one.kind == kind and acts_for(one, target)))
-            for side in (before, after)
-        )
-        if kind == "tool":
-            yield from _differences_in_tools(old, new)
-        else:
-            lost, gained = _without(old, new), _without(new, old)
-            pairs = _paired(lost, gained, partial(_is_edit, kind))
-            yield from (Difference(kind, one, other, widens=other is not None) for one, other in pairs)
+        # Agents differ on what is inline shell, so the specification cannot stand for them here.
+        actors = programs if kind == "shell" else [target]
+        for actor in actors:
+            old, new = (_details(side, kind, actor) for side in (before, after))
+            yield from ((difference, actor) for difference in _differences(kind, old, new))
+
+
+def _details(capabilities: Sequence[Capability], kind: CapabilityKind, target: Target) -> list[str]:
+    return list(
+        dict.fromkeys(one.detail for one in capabilities if one.kind == kind and acts_for(one, target))
+    )
+
+
+def _differences(kind: CapabilityKind, old: list[str], new: list[str]) -> Iterator[Difference]:
+    if kind == "tool":
+        return _differences_in_tools(old, new)
+    pairs = _paired(_without(old, new), _without(new, old), partial(_is_edit, kind))
+    return (Difference(kind, one, other, widens=other is not None) for one, other in pairs)
 
 
 def _is_edit(kind: CapabilityKind, old: str, new: str) -> bool:
@@ -94,7 +104,7 @@ def _paired(
     pairs: list[tuple[str | None, str | None]] = []
     left = dict.fromkeys(lost)
     for new in gained:
-        candidates = left if len(lost) <= _MAX_PAIRED else {}
+        candidates = left if max(len(lost), len(gained)) <= _MAX_PAIRED else {}
         old = next((one for one in candidates if is_related(one, new)), None)
         left.pop(old or "", None)
         pairs.append((old, new))

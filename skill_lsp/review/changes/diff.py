@@ -113,7 +113,8 @@ class _Comparison:
                 inspect(side.workspace, side.contents.hooks_alone(folder))
                 for side in (self._before, self._after)
             )
-            found = list(abilities.differences_in_capabilities(old.capabilities, new.capabilities, STANDARD))
+            by_target = abilities.differences_in_capabilities(old.capabilities, new.capabilities, STANDARD)
+            found = [difference for difference, _ in by_target]
             found += abilities.new_warnings(old, new)
             ids = [
                 published.target.id

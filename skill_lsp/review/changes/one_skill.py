@@ -107,17 +107,12 @@ def _in_loading(before: Version, after: Version) -> _ForTargets:
 
 def _in_abilities(before: Version, after: Version) -> _ForTargets:
     targets = list(after.standings or before.standings)
-    runners: dict[object, tuple[str, ...]] = {
-        one.detail: one.targets for one in [*before.capabilities, *after.capabilities] if one.kind == "shell"
-    }
     for target in targets:
-        found = list(abilities.differences_in_capabilities(before.capabilities, after.capabilities, target))
+        found = abilities.differences_in_capabilities(before.capabilities, after.capabilities, target)
+        yield from ((difference, [actor.id]) for difference, actor in found)
         if all(target in one.standings and one.standings[target].loads for one in (before, after)):
-            found += abilities.differences_in_withheld(before.withheld(target), after.withheld(target))
-        for difference in found:
-            # Agents differ on what is inline shell, so the specification cannot stand for them here.
-            ids = runners.get(difference.after or difference.before, ()) if difference.kind == "shell" else ()
-            yield difference, [one.id for one in audience_of(target) if one.id in ids] or [target.id]
+            withheld = abilities.differences_in_withheld(before.withheld(target), after.withheld(target))
+            yield from ((difference, [target.id]) for difference in withheld)
     if after.inventory:
         for difference in abilities.new_warnings(before.inventory, after.inventory):
             yield difference, [target.id for target in targets]
