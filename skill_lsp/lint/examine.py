@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Protocol, TypeVar
 
 from skill_lsp.document.source import Document
+from skill_lsp.files.paths import name_of
 from skill_lsp.lint.active_rules import ActiveRules, FileChecks, active_rules
 from skill_lsp.lint.borrowed_fields import problems_with_borrowed_fields
 from skill_lsp.lint.excuses import add_with_excuses
@@ -135,10 +136,12 @@ def _examine_config(workspace: Workspace, file: SkillFile, drafts: Mapping[str, 
     builder = FindingBuilder(document, file.context.config, Package((), workspace.disk, drafts).read)
     if file.is_settings:
         for fault in layout.agent_configs.faults_in(file.path, document):
-            # The agent may still read a file that skill-lsp did not.
-            is_malformed = fault.kind is FaultKind.MALFORMED_AGENT_CONFIG
-            problem = fault.costing("alters", "miss all of this file's settings" if is_malformed else "")
             for target in file.readers:
+                is_vital = name_of(file.path) in target.vital_settings
+                outcome = "refuse to start" if is_vital else "miss all of this file's settings"
+                # The agent may still read a file that skill-lsp did not.
+                is_malformed = fault.kind is FaultKind.MALFORMED_AGENT_CONFIG
+                problem = fault.costing("alters", outcome if is_malformed else "")
                 builder.add(reported([problem]), target, file.path)
         return Report(list(map(without_snippet, builder.findings())), find_comments(document), {}, [])
     from skill_lsp.lint.manifests import read_manifest

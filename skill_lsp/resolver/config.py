@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING, Any
 from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import is_within, joined, parent
-from skill_lsp.targets.config_files import parse_toml
+from skill_lsp.targets.config_files import BadConfig, parse_toml
 from skill_lsp.targets.environment import setting, strings
 from skill_lsp.targets.registry import targets_named
 from skill_lsp.targets.schema import read_schema
 from skill_lsp.targets.target import Target
 from skill_lsp.text.edits import Span
 from skill_lsp.text.faults import FILE_START, FaultKind
-from skill_lsp.text.lines import LineIndex
 from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import code, did_you_mean, series
@@ -25,11 +24,6 @@ if TYPE_CHECKING:
 
 PYPROJECT = "pyproject.toml"
 CONFIG_FILES = ("skill-lsp.toml", PYPROJECT)
-_PASTED = {
-    "```": "a Markdown code fence was pasted in with it",
-    "\xa0": "the line has a no-break space (U+00A0)",
-    "\r": "the lines end in a lone carriage return",
-}
 _TYPE_WORDS = {"array": "a list", "string": "text in quotes", "object": "a table"}
 
 
@@ -145,7 +139,7 @@ def read_config(path: str, disk: Disk) -> Config | None:
 
 def mentions_our_table(pyproject: Document) -> bool:
     # Without its zero bytes, UTF-16 is readable enough to tell whose mistake the encoding is.
-    text = pyproject.text.replace("\0", "")
+    text = pyproject.text.replace("\0", "").replace("\r", "\n")
     return re.search(r"""(?m)^[\ufeff\ufffd \t]*(?:\[+ *)?(?:tool\.)?["']?skill-lsp\b""", text) is not None
 
 
@@ -154,13 +148,8 @@ def _parse(document: Document) -> dict[str, Any]:
         raise ConfigError(document, f"{fault.cause}. {fault.remedy}", fault.span)
     try:
         return parse_toml(document)
-    except (ValueError, RecursionError) as error:
-        place = re.search(r" \(at line (\d+), column \d+\)", str(error))
-        span = LineIndex(document.text).line_span(int(place[1]) - 1) if place else FILE_START
-        reason = str(error)[: place.start()] if place else str(error)
-        if odd := re.search(r"```|[\xa0“”‘’]|\r(?!\n)", document.text[span.start : span.end + 2]):
-            reason = _PASTED.get(odd[0], "the quotes are curly ones")
-        raise ConfigError(document, f"This is not valid TOML: {reason}.", span) from None
+    except BadConfig as error:
+        raise ConfigError(document, f"{error.fault.cause}.", error.fault.span) from None
 
 
 def _validate(document: Document, table: Any) -> None:

@@ -1,6 +1,7 @@
 """Agents' config files and manifests, each read and parsed once."""
 
 import os
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -10,12 +11,18 @@ from skill_lsp.document.yaml import tree
 from skill_lsp.document.yaml.scalars import CORE, plain_value
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import is_network_path, name_of
-from skill_lsp.text.edits import Span
+from skill_lsp.text.edits import Excerpt, Span
 from skill_lsp.text.faults import FILE_START, Fault, FaultKind
-from skill_lsp.text.lines import BOM
+from skill_lsp.text.lines import BOM, line_around
 
 # Reads a config file as one agent does. Raises ValueError.
 ConfigParser = Callable[[Document], dict[str, Any]]
+
+_PASTED = {
+    "```": "a Markdown code fence was pasted in with it",
+    "\xa0": "the line has a no-break space (U+00A0)",
+    "\r": "the lines end in a lone carriage return",
+}
 
 
 class BadConfig(ValueError):
@@ -105,19 +112,44 @@ def json_object(reader: JsonReader, dialect: JsonDialect) -> dict[str, Any]:
     return _require_map(reader.value)
 
 
-def parse_toml(document: Document) -> dict[str, Any]:
-    import tomllib
-
-    return tomllib.loads(document.text.removeprefix(BOM))
+def parse_toml(document: Document, loads: Callable[[str], dict[str, Any]] | None = None) -> dict[str, Any]:
+    """`loads` is a parser to use in place of `tomllib`. Raises BadConfig."""
+    if fault := document.undecodable:
+        raise BadConfig.at(fault.span, fault.cause, fault.remedy)
+    if loads is None:
+        from tomllib import loads
+    try:
+        return loads(document.text.removeprefix(BOM))
+    except (ValueError, RecursionError) as error:
+        place = re.search(r" \(at line (\d+), column \d+\)", str(error))
+        line = document.lines.line_span(int(place[1]) - 1) if place else FILE_START
+        reason = str(error)[: place.start()] if place else str(error)
+        raise _not_valid("TOML", document, line, reason) from None
 
 
 def _parse_yaml(document: Document) -> dict[str, Any]:
     text = document.text.removeprefix(BOM)
     root = tree.parse(text)
-    if isinstance(root, tree.ParseError):
-        line = text.count("\n", 0, root.offset) + 1
-        raise ValueError(f"invalid YAML on line {line}")
-    return _require_map(plain_value(root, CORE) or {})
+    if not isinstance(root, tree.ParseError):
+        return _require_map(plain_value(root, CORE) or {})
+    if root.problem in (tree.TOO_LONG, tree.TOO_DEEP, tree.TOO_LARGE):
+        from skill_lsp.document.yaml.diagnose import diagnose
+
+        raise BadConfig(diagnose(document.yaml, Excerpt(text)).faults[0]._replace(span=FILE_START))
+    if fault := document.undecodable:
+        raise BadConfig.at(fault.span, fault.cause, fault.remedy)
+    # Where a key lacks its colon, the parser notices only on a later line.
+    offset = root.context_offset if "simple key" in root.context else root.offset
+    line = line_around(document.text, offset + len(document.text) - len(text))
+    is_indented_by_tab = line.of(document.text).lstrip(" ").startswith("\t")
+    raise _not_valid("YAML", document, line, "a tab indents the line" if is_indented_by_tab else root.problem)
+
+
+def _not_valid(language: str, document: Document, line: Span, reason: str) -> BadConfig:
+    """What is hard to see in the line explains more than the parser's own reason."""
+    if odd := re.search(r"```|[\xa0“”‘’]|\r(?!\n)", document.text[line.start : line.end + 2]):
+        reason = _PASTED.get(odd[0], "the quotes are curly ones")
+    return BadConfig.at(line, f"This is not valid {language}: {reason}", "Fix it.")
 
 
 def _require_map(value: object) -> dict[str, Any]:

@@ -62,6 +62,8 @@ class Target:
     locations = Locations()
     # The skill is shipped as its folder alone, without the skills beside it.
     takes_folder_alone = False
+    # The names of the settings files that it must be able to parse, or it does not start.
+    vital_settings: tuple[str, ...] = ()
 
     # Loading.
     parsing = Parsing()

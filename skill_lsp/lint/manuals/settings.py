@@ -28,8 +28,8 @@ register(
         """An agent's own settings or manifest cannot be parsed, or the agent ignores all of it.
 
 skill-lsp reads these files for extra skill folders, disabled skills and plugins' names. It carries on as if
-the file were empty. The agent may do the same, or may refuse to start. Claude Code ignores a settings file
-that has a comment, a trailing comma or a value of the wrong kind. The finding shows none of the file's text.
+the file were empty. Codex, Gemini CLI and OpenCode refuse to start. Claude Code ignores a settings file that
+has a comment, a trailing comma or a value of the wrong kind. The finding shows none of the file's text.
 """,
         Example(
             "infer",

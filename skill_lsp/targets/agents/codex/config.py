@@ -8,8 +8,8 @@ from typing import Any
 from skill_lsp.document.source import Document
 from skill_lsp.files.git import main_checkout
 from skill_lsp.files.paths import lineage
+from skill_lsp.targets.config_files import parse_toml
 from skill_lsp.targets.environment import Environment, merged, setting, strings, tables
-from skill_lsp.text.lines import BOM
 
 
 def users_config(env: Environment, codex_home: str | None) -> dict[str, Any]:
@@ -20,7 +20,7 @@ def _parse(document: Document) -> dict[str, Any]:
     """Codex takes TOML 1.1, such as an inline table over several lines, which `tomllib` refuses."""
     import tomli
 
-    return tomli.loads(document.text.removeprefix(BOM))
+    return parse_toml(document, tomli.loads)
 
 
 def read_config(env: Environment, codex_home: str | None) -> dict[str, Any]:

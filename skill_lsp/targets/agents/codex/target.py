@@ -81,6 +81,7 @@ class Codex(Agent):
         companions=(_COMPANION,),
         counts_folders=True,
     )
+    vital_settings = ("config.toml",)
     parsing = Parsing(
         fences=Fences(rf"{BLANK}*+---{BLANK}*+\n", rf"\n{BLANK}*+---{BLANK}*+(?:\n|\Z)"),
         dialect=dialect_for("codex.json"),

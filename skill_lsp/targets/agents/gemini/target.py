@@ -6,9 +6,11 @@ from codecs import BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE, BOM_UTF32_LE
 from collections.abc import Hashable
 from functools import cached_property
 from itertools import count
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from skill_lsp.document.frontmatter.fences import OWN_LINES, Fences
+from skill_lsp.document.json.mistakes import Mistake
+from skill_lsp.document.json.reader import json_in
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token, any_of, scan
 from skill_lsp.document.yaml.dialects import js_yaml
@@ -28,6 +30,7 @@ from skill_lsp.targets.catalog.precedence import (
     first_wins,
     path_label,
 )
+from skill_lsp.targets.config_files import json_object
 from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.roots import Candidate, Root, Walk
 from skill_lsp.targets.environment import Environment, setting, strings
@@ -81,6 +84,7 @@ class Gemini(Agent):
         relocations={"": "GEMINI_CLI_HOME"},
         manifests=(_MANIFEST,),
     )
+    vital_settings = ("settings.json",)
     parsing = Parsing(
         needs_utf8=False,
         # Dashes on the second line cannot close the frontmatter, and YAML takes them for its own start.
@@ -168,7 +172,8 @@ class Gemini(Agent):
         switched_off = [name for name in enablement if not _is_enabled(enablement, name, env.project)]
         disable(entries, switched_off, "`extension-enablement.json`", lambda e: e.plugin_name or None)
         first_wins(entries, env)
-        settings = [env.config(f"{env.project}/{_SETTINGS}"), env.config(self.user_path(env, _SETTINGS))]
+        paths = (f"{env.project}/{_SETTINGS}", self.user_path(env, _SETTINGS))
+        settings = [env.config(path, _parse_settings) for path in paths]
         switches = (setting(config, "skills", "enabled") for config in settings)
         if next((switch for switch in switches if switch is not None), True) is False:
             disable(entries, {entry.name for entry in entries}, "`skills.enabled` in `settings.json`")
@@ -283,3 +288,8 @@ def _lookup_name(entry: Entry) -> str:
 def _command_word(entry: Entry) -> str:
     word = re.sub(f"{SPACE}+", "-", trim(entry.name))
     return f"{entry.plugin_name}:{word}" if entry.plugin_name else word
+
+
+def _parse_settings(document: Document) -> dict[str, Any]:
+    """It strips the comments, and reads the rest as strict JSON."""
+    return json_object(json_in(document), frozenset({Mistake.COMMENT}))

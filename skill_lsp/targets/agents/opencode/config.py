@@ -1,16 +1,21 @@
 """OpenCode's settings, as far as they affect skills."""
 
+import re
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 from functools import reduce
 from typing import Any
 
-from skill_lsp.document.json.reader import WITH_COMMENTS, JsonReader
+from skill_lsp.document.json.mistakes import Mistake
+from skill_lsp.document.json.reader import WITH_COMMENTS, JsonReader, json_in
+from skill_lsp.document.source import Document
 from skill_lsp.targets.config_files import BadConfig, json_object
 from skill_lsp.targets.discovery.parents import all_parents, without_home
 from skill_lsp.targets.environment import Environment, merged, setting, strings
+from skill_lsp.text.lines import BOM
 
 _COMMANDS = ("command", "commands")
+_VARIABLE = r'("(?:[^"\\\n]|\\.)*+"?)|\{(?:env|file):[^{}]++\}'
 CONFIG_NAMES = ("opencode.json", "opencode.jsonc")
 
 
@@ -34,7 +39,8 @@ class Settings:
             self._path_in("OPENCODE_CONFIG"),
             *(f"{folder}/{name}" for folder in [*reversed(projects), *further] for name in CONFIG_NAMES),
         ]
-        layers = [*map(env.config, paths), self._json_in("OPENCODE_CONFIG_CONTENT")]
+        layers = [env.config(path, _parse) for path in paths]
+        layers.append(self._json_in("OPENCODE_CONFIG_CONTENT"))
         layers.append({"permission": self._json_in("OPENCODE_PERMISSION")})
         self._values: dict[str, Any] = reduce(merged, map(_in_long_form, layers))
 
@@ -72,6 +78,18 @@ class Settings:
             return json_object(JsonReader(text), WITH_COMMENTS) if text else {}
         except BadConfig:
             return {}
+
+
+def _parse(document: Document) -> dict[str, Any]:
+    """A file may be empty, but not hold only white space or comments."""
+    if not document.text.removeprefix(BOM):
+        return {}
+    reader = json_in(document)
+    if reader.value is None:
+        # Variables are replaced before the JSON is parsed, so one may stand outside quotes. Offsets are kept.
+        text = re.sub(_VARIABLE, lambda found: found[1] or "null".ljust(len(found[0])), document.text)
+        reader = JsonReader(text)
+    return json_object(reader, WITH_COMMENTS - {Mistake.EMPTY})
 
 
 def _in_long_form(config: dict[str, Any]) -> dict[str, Any]:

@@ -89,6 +89,7 @@ class OpenCode(Agent):
         own_folders=(".opencode", _USER_FOLDER),
         relocations={".config": "XDG_CONFIG_HOME"},
     )
+    vital_settings = CONFIG_NAMES
     parsing = Parsing(
         needs_utf8=False,
         # gray-matter's: a language may follow the opening dashes, and anything the closing ones.
