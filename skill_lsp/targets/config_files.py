@@ -117,7 +117,9 @@ def parse_toml(document: Document, loads: Callable[[str], dict[str, Any]] | None
     if fault := document.undecodable:
         raise BadConfig.at(fault.span, fault.cause, fault.remedy)
     if loads is None:
-        from tomllib import loads
+        import tomllib
+
+        loads = tomllib.loads
     try:
         return loads(document.text.removeprefix(BOM))
     except (ValueError, RecursionError) as error:
