@@ -13,6 +13,7 @@ from sandbox import COMMAND
 from skill_lsp.api import diff
 from skill_lsp.lint.example import sample
 from skill_lsp.resolver.skill_set import SkillSet
+from skill_lsp.targets.catalog.entry import Entry
 
 FOLDER = ".claude/skills/tide-table"
 SKILL = f"{FOLDER}/SKILL.md"
@@ -403,3 +404,36 @@ def test_a_long_list_of_commands_mirrors(box):
     assert shell_rows(box, one, many) == {
         (new, old, target) for old, new, target in shell_rows(box, many, one)
     }
+
+
+def test_packages_that_a_change_does_not_reach_are_not_arranged_whole(box, monkeypatch):
+    shared = {f".claude/skills/r{n}/SKILL.md": sample(name=f"r{n}") for n in range(30)}
+    commit(box, shared | {f"p{n}/{SKILL}": sample() for n in range(30)})
+    box.write({".claude/skills/r0/SKILL.md": sample(name="r0", body="Tides. " * 50), "p1/main.py": ""})
+    made, make = [], Entry.__init__
+    monkeypatch.setattr(Entry, "__init__", lambda *arguments: made.append(make(*arguments)))
+    assert [(one.name, one.kind) for one in diff().changes] == [("r0", "cost")]
+    assert 60 <= len(made) <= 240
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {".claude/skills/long/SKILL.md": sample(name="long")},
+        {"p1/.claude/settings.json": '{"skillOverrides": {"long": "off"}, "env": {BUDGET}}'},
+    ],
+    ids=["inherited skill", "settings about an inherited skill"],
+)
+def test_a_change_elsewhere_makes_room_for_a_packages_skill(box, change):
+    def with_budget(files):
+        budget = '"SLASH_COMMAND_TOOL_CHAR_BUDGET": "7700"'
+        return {path: text.replace("BUDGET", budget) for path, text in files.items()}
+
+    files = {".claude/skills/long/SKILL.md": sample(name="long", description="Tides. " * 140)}
+    for package in "p0", "p1":
+        # A command comes after the skills, so it is the first to go without room.
+        files[f"{package}/.claude/commands/ebb.md"] = sample(description="Ebbs. " * 160)
+    files["p1/.claude/settings.json"] = '{"env": {BUDGET}}'
+    commit(box, with_budget(files)).write(with_budget(change))
+    found = [(one["path"], one["kind"]) for one in report(box)["changes"]]
+    assert ("p1/.claude/commands/ebb.md", "budget") in found

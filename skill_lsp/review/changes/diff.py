@@ -15,6 +15,7 @@ from skill_lsp.resolver.workspace import SkillFile
 from skill_lsp.review.changes import abilities
 from skill_lsp.review.changes.change import SkillChange, merged
 from skill_lsp.review.changes.one_skill import Version, changes_to
+from skill_lsp.review.changes.packages import in_unaffected_packages
 from skill_lsp.review.changes.pairing import paired_skills
 from skill_lsp.review.changes.side import Loaded, Side
 from skill_lsp.review.inspection import inspect
@@ -86,10 +87,13 @@ class _Comparison:
                     side.keep(real, loaded)
             if is_same:
                 unedited.add(real)
-        self._before.arrange_packages(mapper)
-        self._after.arrange_packages(mapper)
+        unaffected = unedited & in_unaffected_packages(self._before, self._after, self._earlier)
+        for side in self._before, self._after:
+            side.arrange_packages((real for real in side.files if real not in unaffected), mapper)
         changes = list(self._of_hooks())
         for old, new in paired_skills(self._before, self._after):
+            if new and new.real in unaffected:
+                continue
             before = Version(self._before, old)
             after = Version(self._after, new)
             changes += changes_to(before, after, self._top, is_edited=new is None or new.real not in unedited)

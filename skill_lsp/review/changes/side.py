@@ -1,6 +1,6 @@
 """The skills on one side of a comparison, and what each target makes of them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cached_property, partial
 
 from skill_lsp.files.disk import Disk
@@ -128,16 +128,22 @@ class Side:
                     standings[assignment.target] = Standing(assignment, *arranged)
         return standings
 
-    def arrange_packages(self, mapper: Mapper) -> None:
-        """In a monorepo this is most of the work, since each package lists all that it inherits."""
-        sets = dict.fromkeys(one.skill_set for file in self.files.values() for one in file.assignments)
-        packages = [skill_set for skill_set in sets if skill_set.inherited_roots]
+    def packages(self, reals: Iterable[str]) -> list[SkillSet]:
+        """Those skill sets of the files that inherit other skills, as in a monorepo."""
+        sets = dict.fromkeys(one.skill_set for real in reals for one in self.files[real].assignments)
+        return [skill_set for skill_set in sets if skill_set.inherited_roots]
+
+    def catalog(self, skill_set: SkillSet, candidates: Iterable[Candidate]) -> Catalog:
+        return Catalog.arranged(skill_set, candidates, partial(self._summary_in, skill_set))
+
+    def arrange_packages(self, reals: Iterable[str], mapper: Mapper) -> None:
+        """Ahead of `standings`, so that this work is shared out."""
+        packages = self.packages(reals)
         self._arranged.update(zip(packages, mapper(self._arrange, packages), strict=True))
 
     def _arrange(self, skill_set: SkillSet) -> dict[str, _Place]:
         """For the files that are assigned to the skill set."""
-        candidates = skill_set.candidates.values()
-        catalog = Catalog.arranged(skill_set, candidates, partial(self._summary_in, skill_set))
+        catalog = self.catalog(skill_set, skill_set.candidates.values())
         listing = catalog.listing()
         lines = {line.entry: line for line in listing.lines}
         return {
