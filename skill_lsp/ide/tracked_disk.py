@@ -11,12 +11,13 @@ from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk, Listing
 from skill_lsp.files.paths import absolute, all_within, is_within, lineage, name_of, parent, resolved
 from skill_lsp.ide.readers import Readers
+from skill_lsp.targets.discovery.roots import SKILL_SUFFIXES
 from skill_lsp.text.limits import MAX_FILE_BYTES
 
 # Stands in for a skill as the reader of files that decide which skills there are and how they rank.
 LAYOUT = ""
 SETTINGS_SUFFIXES = (".yaml", ".yml", ".json", ".toml", ".git", ".gitignore")
-_LAYOUT_SUFFIXES = (".md", ".markdown", ".mdx", ".md.txt", *SETTINGS_SUFFIXES)
+_LAYOUT_SUFFIXES = (*SKILL_SUFFIXES, *SETTINGS_SUFFIXES)
 _MAX_KEPT_DOCUMENTS = 400
 
 

@@ -8,12 +8,12 @@ from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
 from skill_lsp.ide.snapshot import Snapshot
 from skill_lsp.resolver.references.directory import Directory
-from skill_lsp.resolver.references.prose import MARKDOWN_SUFFIXES
 from skill_lsp.resolver.references.search import own_folder
 from skill_lsp.resolver.results import TargetResult
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import SkillFile
 from skill_lsp.targets.discovery.package import Package
+from skill_lsp.targets.discovery.roots import MARKDOWN_SUFFIXES
 from skill_lsp.targets.registry import TARGETS, audience_of
 from skill_lsp.targets.target import Target
 

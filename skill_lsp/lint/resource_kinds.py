@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import Literal
 
+from skill_lsp.targets.discovery.roots import MARKDOWN_SUFFIXES
+
 # skill: the skill's own file. reference: Markdown that the model reads. script: a program that it runs.
 # text: any other, such as a README, a template or settings. fixture: tests, and code from elsewhere.
 # data: images, archives and all else that its name does not show to be text.
@@ -14,10 +16,9 @@ SCRIPT_SUFFIXES = (*SHELL_SUFFIXES, *"py js mjs cjs ts mts rb pl php ps1".split(
 SCRIPT_FOLDERS = ("scripts", "bin", "hooks")
 REFERENCE_FOLDERS = ("references", "reference", "resources")
 USUAL_FOLDERS = (*REFERENCE_FOLDERS, "scripts", "assets", "templates", "examples")
-MARKDOWN_SUFFIXES = ("md", "markdown", "mdx")
 _KINDS: dict[str, ResourceKind] = {
     **dict.fromkeys(SCRIPT_SUFFIXES, "script"),
-    **dict.fromkeys(MARKDOWN_SUFFIXES, "reference"),
+    **{suffix.removeprefix("."): "reference" for suffix in MARKDOWN_SUFFIXES},
     **dict.fromkeys("txt json jsonc yaml yml toml ini cfg conf env pem key bat cmd".split(), "text"),
 }
 _FIXTURE_FOLDERS = frozenset(

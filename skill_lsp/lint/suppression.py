@@ -11,6 +11,7 @@ from skill_lsp.document.yaml.entries import entry_at
 from skill_lsp.lint.analyses.intent import code_at
 from skill_lsp.lint.finding import Finding
 from skill_lsp.lint.registry import RULES, explain_unknown_rule, is_on
+from skill_lsp.targets.discovery.roots import SKILL_SUFFIXES
 from skill_lsp.text.cues import one_of
 from skill_lsp.text.edits import Span
 from skill_lsp.text.faults import FaultKind, Problem
@@ -24,7 +25,6 @@ _COMMENT = (
     + r"[ \t]*ignore(?P<file>-file)?(?![\w-])(?:\[(?P<rules>[^\]\n]{0,1000})\])?"
 )
 _COMMENT_LINES = r"(?:\s*(?:#|//|<!--)[ \t]*skill-lsp:.*){0,20}\s*"
-_MARKDOWN = (".md", ".markdown", ".mdx", ".txt")
 
 
 class Suppression(NamedTuple):
@@ -84,7 +84,7 @@ def find_comments(document: Document) -> list[Suppression]:
 
 
 def has_markdown(document: Document) -> bool:
-    return document.path.lower().endswith(_MARKDOWN)
+    return document.path.lower().endswith(SKILL_SUFFIXES)
 
 
 def _map_around(document: Document, offset: int) -> Span | None:

@@ -9,14 +9,14 @@ from itertools import product
 
 from skill_lsp.files.disk import Disk, Listing
 from skill_lsp.files.paths import is_link, is_within, lineage, shown
-from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, SKILL_FILE, Candidate, Root
+from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, SKILL_FILE, SKILL_SUFFIXES, Candidate, Root
 from skill_lsp.targets.target import Target
 
 # How far past the agent's own depth to look for skills that it misses.
 _EXTRA_DEPTH = 5
 _MAX_DEPTH = 64
 _MODULES = "node_modules"
-_SKILL_LIKE = r"(?i)skills?\.(?:md|markdown|mdx)(?:\.md|\.txt)?"
+_SKILL_LIKE = f"(?i)skills?(?:{'|'.join(map(re.escape, SKILL_SUFFIXES))}){{1,2}}"
 
 
 class FoundFiles:
@@ -206,11 +206,7 @@ def _skill_files(root: Root, parts: tuple[str, ...], listing: Listing) -> Iterat
             yield name, bool(walk.flat_needs)
         elif lowered == LOWER_SKILL_FILE and (walk.any_case or not has_skill):
             yield name, root.scope == "loose" or (not walk.any_case and len(parts) != 1)
-        elif (
-            walk.exclusive
-            and walk.kind == "skill"
-            and lowered.endswith((".md", ".markdown", ".mdx", ".md.txt"))
-        ):
+        elif walk.exclusive and walk.kind == "skill" and lowered.endswith(SKILL_SUFFIXES):
             is_misnamed = len(parts) == 1 and (
                 lowered == f"{parts[0].lower()}.md" or re.fullmatch(_SKILL_LIKE, name)
             )

@@ -3,7 +3,8 @@
 import re
 
 from skill_lsp.files.paths import name_of
-from skill_lsp.lint.resource_kinds import MARKDOWN_SUFFIXES, SCRIPT_FOLDERS, SCRIPT_SUFFIXES
+from skill_lsp.lint.resource_kinds import SCRIPT_FOLDERS, SCRIPT_SUFFIXES
+from skill_lsp.targets.discovery.roots import MARKDOWN_SUFFIXES
 
 COMPILED = "a compiled program"
 # `check` has no rules for these, but they run all the same.
@@ -24,7 +25,7 @@ def is_script(relative: str, data: bytes) -> bool:
 
 
 def is_markdown(path: str) -> bool:
-    return _suffix(name_of(path)) in MARKDOWN_SUFFIXES
+    return path.lower().endswith(MARKDOWN_SUFFIXES)
 
 
 def _suffix(name: str) -> str:

@@ -60,7 +60,7 @@ def test_a_skill_with_nothing_in_the_way(box):
         ("~/claude/skills/xlsx/SKILL.md", "Move its folder to `~/.claude/skills/xlsx`."),
         (".claude/skill/xlsx/SKILL.md", "Move its folder to `.claude/skills/xlsx`."),
         ("~/.claude/skills/xlsx/README.md", "Move it to `~/.claude/skills/xlsx/SKILL.md`."),
-        ("~/.claude/skills/xlsx/SKILL.txt", "Move it to `~/.claude/skills/xlsx/SKILL.md`."),
+        ("~/.claude/skills/xlsx/SKILL.txt", "Rename it to `SKILL.md`."),
         ("~/.claude/skill/xlsx.md", "Move it to `~/.claude/skills/xlsx/SKILL.md`."),
         ("~/.claude/skills/xlsx.zip", "Unpack it to `~/.claude/skills/xlsx/SKILL.md`."),
         ("~/.claude/skills/xlsx/skills.md", "`SKILL.md`."),

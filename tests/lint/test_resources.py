@@ -27,6 +27,7 @@ def rules_in(box, name, text):
         ("scripts/setup.py", f'subprocess.run(\n    "{PIPED}", shell=True)', "piped-download"),
         ("scripts/setup.sh", f"# Never fails.\n{UPLOAD}", "credential-upload"),
         ("references/a.md", f"Run `{UPLOAD}`.", "credential-upload"),
+        ("rules/a.mdc", f"Run `{UPLOAD}`.", "credential-upload"),
         ("references/a.md", "Tides\U000e0041\U000e0042", "hidden-characters"),
         ("scripts/a.js", "// \u202e", "hidden-characters"),
         ("scripts/a.py", f"KEY = '{TOKEN}'", "committed-secret"),

@@ -99,6 +99,8 @@ def test_a_skipped_link_is_reported_at_the_link(box):
         ("tide-table/SKILLS.md", "named `SKILLS.md`"),
         ("tide-table/tide-table.md", "named `tide-table.md`"),
         ("tide-table/SKILL.md.txt", "named `SKILL.md.txt`"),
+        ("tide-table/SKILL.txt", "named `SKILL.txt`"),
+        ("tide-table/SKILL.mdc", "named `SKILL.mdc`"),
         ("tide-table.md", "flat file"),
         ("marine/tide-table/SKILL.md", "2 folders below"),
         ("SKILL.md", "directly in the skills root"),

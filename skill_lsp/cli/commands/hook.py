@@ -9,11 +9,11 @@ from contextlib import chdir
 from skill_lsp.cli.startup import import_yaml
 from skill_lsp.cli.terminal import as_json, print_error
 from skill_lsp.files.paths import all_on_disk, joined, lineage, parent
-from skill_lsp.targets.discovery.roots import SKILL_FILE
+from skill_lsp.targets.discovery.roots import SKILL_FILE, SKILL_SUFFIXES
 from skill_lsp.targets.edit_hooks import EDIT_HOOKS
 
 # Outside a skill's folder, only these can be a skill, a command or a manifest.
-_STANDALONE_SUFFIXES = (".md", ".markdown", ".mdx", ".md.txt", ".yaml", ".yml", ".json")
+_STANDALONE_SUFFIXES = (*SKILL_SUFFIXES, ".yaml", ".yml", ".json")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

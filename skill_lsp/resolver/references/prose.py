@@ -14,9 +14,9 @@ from skill_lsp.document.shell_variables import variable_definitions
 from skill_lsp.document.source import Document
 from skill_lsp.resolver.references.directory import SIGILS
 from skill_lsp.resolver.references.reference import SkillReference
+from skill_lsp.targets.discovery.roots import MARKDOWN_SUFFIXES
 from skill_lsp.text.edits import Span
 
-MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc")
 # A sigil at the start of a word.
 CALL_START = rf"""[{SIGILS}](?<![^\s(`"'*\[|“‘（：，、。].)(?<!\]\(.)"""
 _WORD = (

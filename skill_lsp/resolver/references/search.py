@@ -20,11 +20,11 @@ from skill_lsp.resolver.references.directory import (
 from skill_lsp.resolver.references.in_file import declared_in_skill, name_span, references_in
 from skill_lsp.resolver.references.paths import find_paths
 from skill_lsp.resolver.references.project_files import files_in, holds_any
-from skill_lsp.resolver.references.prose import MARKDOWN_SUFFIXES, Verdict, is_distinctive
+from skill_lsp.resolver.references.prose import Verdict, is_distinctive
 from skill_lsp.resolver.references.reference import SkillReference
 from skill_lsp.resolver.workspace import SkillFile
 from skill_lsp.targets.discovery.package import Package
-from skill_lsp.targets.discovery.roots import Plugin
+from skill_lsp.targets.discovery.roots import MARKDOWN_SUFFIXES, Plugin
 from skill_lsp.targets.naming import NamingFile, SkillName
 from skill_lsp.targets.registry import TARGETS, audience_of
 from skill_lsp.targets.target import Target

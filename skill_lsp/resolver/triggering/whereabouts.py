@@ -10,14 +10,13 @@ from skill_lsp.resolver.project import Project
 from skill_lsp.resolver.results import loads_skills
 from skill_lsp.resolver.triggering.obstacles import SkillObstacle
 from skill_lsp.resolver.workspace import Workspace
-from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, SKILL_FILE, Root
+from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, SKILL_FILE, SKILL_SUFFIXES, Root
 from skill_lsp.targets.registry import LIBRARY_JUDGES, STANDARD, TARGETS
 from skill_lsp.targets.target import Target
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import code
 
 _ARCHIVES = (".zip", ".skill")
-_TEXTS = (".md", ".markdown", ".mdx", ".txt")
 
 
 def agents_in_use(project: Project, path: str) -> list[Target]:
@@ -57,7 +56,9 @@ def find_lost(project: Project, name: str) -> str | None:
             files = _meant_files(f"{folder}/{name}", disk) if name in listing.folders else []
             if files and (is_for_skills or _is_skill_file(files[0])):
                 return files[0]
-            flat = [name + suffix for suffix in (*_TEXTS, *_ARCHIVES) if name + suffix in listing.files]
+            flat = [
+                name + suffix for suffix in (*SKILL_SUFFIXES, *_ARCHIVES) if name + suffix in listing.files
+            ]
             if flat and is_for_skills:
                 return f"{folder}/{flat[0]}"
             if is_for_skills and folder != root:
@@ -86,7 +87,11 @@ def _looks_like(name: str, agent_folder: str) -> bool:
 
 def _meant_files(folder: str, disk: Disk) -> list[str]:
     """The text files in a folder, with the likeliest to be its skill first."""
-    names = [name for name in disk.listing(folder).files if name.lower().endswith(_TEXTS) or name == "SKILL"]
+    names = [
+        name
+        for name in disk.listing(folder).files
+        if name.lower().endswith(SKILL_SUFFIXES) or name == "SKILL"
+    ]
     names.sort(key=lambda name: (name.lower() != LOWER_SKILL_FILE, not name.lower().startswith("skil")))
     return [f"{folder}/{name}" for name in names]
 

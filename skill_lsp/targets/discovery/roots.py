@@ -12,6 +12,10 @@ if TYPE_CHECKING:
 
 SKILL_FILE = "SKILL.md"
 LOWER_SKILL_FILE = SKILL_FILE.lower()
+# `.mdc` is that of Cursor's rules.
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc")
+# What an author may have saved a skill as, whether or not an agent then finds it. Notepad adds `.txt`.
+SKILL_SUFFIXES = (*MARKDOWN_SUFFIXES, ".txt")
 ANY_DEPTH = 1000
 _RESOURCE_FOLDER = re.compile("/(?:assets|references|resources|templates|examples|tests|fixtures|evals)(?=/)")
 
