@@ -15,7 +15,7 @@ from skill_lsp.resolver.workspace import SkillFile
 from skill_lsp.review.changes import abilities
 from skill_lsp.review.changes.change import SkillChange, merged
 from skill_lsp.review.changes.one_skill import Version, changes_to
-from skill_lsp.review.changes.packages import in_unaffected_packages
+from skill_lsp.review.changes.packages import unaffected_packages
 from skill_lsp.review.changes.pairing import paired_skills
 from skill_lsp.review.changes.side import Loaded, Side
 from skill_lsp.review.inspection import inspect
@@ -87,9 +87,7 @@ class _Comparison:
                     side.keep(real, loaded)
             if is_same:
                 unedited.add(real)
-        unaffected = unedited & in_unaffected_packages(self._before, self._after, self._earlier)
-        for side in self._before, self._after:
-            side.arrange_packages((real for real in side.files if real not in unaffected), mapper)
+        unaffected = self._arrange_packages(unedited, mapper)
         changes = list(self._of_hooks())
         for old, new in paired_skills(self._before, self._after):
             if new and new.real in unaffected:
@@ -98,6 +96,21 @@ class _Comparison:
             after = Version(self._after, new)
             changes += changes_to(before, after, self._top, is_edited=new is None or new.real not in unedited)
         return sorted(changes, key=lambda change: change.path)
+
+    def _arrange_packages(self, unedited: set[str], mapper: Mapper) -> set[str]:
+        """Gives the skills that need no comparing, since neither they nor their packages change."""
+        before, after = self._before, self._after
+        alike = unaffected_packages(before, after, self._earlier)
+
+        def is_unaffected(real: str) -> bool:
+            old, new = ([one.skill_set for one in side.assignments(real)] for side in (before, after))
+            return before.files[real].path == after.files[real].path and list(map(alike.get, old)) == new
+
+        unaffected = set(filter(is_unaffected, unedited)) if alike else set()
+        after.arrange_packages(after.files.keys() - unaffected, mapper)
+        before.arranged |= {old: after.arranged[new] for old, new in alike.items() if new in after.arranged}
+        before.arrange_packages(before.files.keys() - unaffected, mapper)
+        return unaffected
 
     def _load(self, real: str) -> tuple[Loaded | None, Loaded | None, bool]:
         """Both sides in turn, while the file is still parsed, and whether the skill's files are the same."""

@@ -4,6 +4,7 @@ To arrange a package means listing all the skills that it inherits, which is too
 """
 
 from skill_lsp.files.revision_disk import RevisionDisk
+from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.review.changes.side import Side
 from skill_lsp.targets.discovery.roots import Root
@@ -12,51 +13,39 @@ from skill_lsp.targets.target import Target
 _Key = tuple[Target, tuple[Root, ...]]
 
 
-def in_unaffected_packages(before: Side, after: Side, earlier: RevisionDisk) -> set[str]:
-    """The real paths of the skills that every target arranges and lists as it did."""
-    unaffected = _unaffected_packages(before, after)
-    # A package's settings can switch an inherited skill off, which makes room in the listing for its own.
-    settings = before.layout.agent_configs.paths | after.layout.agent_configs.paths
-    if not (unaffected and all(map(earlier.is_unchanged, settings))):
-        return set()
-
-    def is_unaffected(real: str) -> bool:
-        old, new = ([one.skill_set for one in side.assignments(real)] for side in (before, after))
-        is_in_place = before.files[real].path == after.files[real].path
-        return is_in_place and [unaffected.get(package) for package in new] == old
-
-    return set(filter(is_unaffected, before.files.keys() & after.files.keys()))
-
-
-def _unaffected_packages(before: Side, after: Side) -> dict[SkillSet, SkillSet]:
-    """With the earlier self of each. Its own skills fare as they did, and so do those that it inherits."""
-
-    def fare_alike(old: SkillSet, new: SkillSet, *, of_inherited: bool) -> bool:
-        return _outcome(before, old, of_inherited) == _outcome(after, new, of_inherited)
-
-    earlier = {_key(package): package for package in before.packages(before.files)}
+def unaffected_packages(before: Side, after: Side, earlier: RevisionDisk) -> dict[SkillSet, SkillSet]:
+    """Those of `before` that are still arranged and listed as they were, each with its match in `after`."""
+    later = {_key(package): package for package in after.packages(after.files)}
     inherits_the_same: dict[_Key, bool] = {}
     unaffected = {}
-    for new in after.packages(after.files):
-        old = earlier.get(_key(new))
-        if old is None or old.inherited_roots != new.inherited_roots:
+    for old in before.packages(before.files):
+        new = later.get(_key(old))
+        if new is None or old.inherited_roots != new.inherited_roots:
             continue
-        inheritance = new.target, new.inherited_roots
+        inheritance = old.target, old.inherited_roots
         if inheritance not in inherits_the_same:
-            inherits_the_same[inheritance] = fare_alike(old, new, of_inherited=True)
-        if inherits_the_same[inheritance] and fare_alike(old, new, of_inherited=False):
-            unaffected[new] = old
-    return unaffected
+            inherits_the_same[inheritance] = _of_inherited(before, old) == _of_inherited(after, new)
+        if inherits_the_same[inheritance] and _of_own(before, old) == _of_own(after, new):
+            unaffected[old] = new
+    # A package's settings can switch an inherited skill off, which makes room in the listing for its own.
+    settings = before.layout.agent_configs.paths | after.layout.agent_configs.paths
+    return unaffected if unaffected and all(map(earlier.is_unchanged, settings)) else {}
 
 
 def _key(package: SkillSet) -> _Key:
     return package.target, tuple(package.roots)
 
 
-def _outcome(side: Side, package: SkillSet, of_inherited: bool) -> object:
-    """What the target makes of the package's own skills, or of those that it inherits, by themselves."""
-    part = package.inherited_set(package.env).candidates if of_inherited else package.own_candidates
-    catalog = side.catalog(package, part.values())
+def _of_own(side: Side, package: SkillSet) -> object:
+    return _outcome(side.catalog(package, package.own_candidates.values()))
+
+
+def _of_inherited(side: Side, package: SkillSet) -> object:
+    return _outcome(side.catalog(package, package.inherited_set(package.env).candidates.values()))
+
+
+def _outcome(catalog: Catalog) -> object:
+    """In a form that can be compared between the sides."""
     listing = catalog.listing()
     entries = [(one.candidate, one.summary, one.status, one.command, one.reason) for one in catalog.entries]
     return entries, listing.text, listing.budget, listing.needed

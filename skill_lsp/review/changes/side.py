@@ -80,7 +80,7 @@ class Side:
         self._loaded: dict[str, Loaded] = {}
         self._assignments: dict[str, list[Assignment]] = {}
         self._by_set: dict[str, dict[SkillSet, Summary | None]] = {}
-        self._arranged: dict[SkillSet, dict[str, _Place]] = {}
+        self.arranged: dict[SkillSet, dict[str, _Place]] = {}
 
     @cached_property
     def plugin_folders(self) -> set[str]:
@@ -120,9 +120,9 @@ class Side:
         standings: dict[Target, Standing] = {}
         for assignment in self.assignments(real):
             skill_set = assignment.skill_set
-            if skill_set not in self._arranged:
-                self._arranged[skill_set] = self._arrange(skill_set)
-            if arranged := self._arranged[skill_set].get(real):
+            if skill_set not in self.arranged:
+                self.arranged[skill_set] = self._arrange(skill_set)
+            if arranged := self.arranged[skill_set].get(real):
                 known = standings.get(assignment.target)
                 if known is None or not known.loads:
                     standings[assignment.target] = Standing(assignment, *arranged)
@@ -138,8 +138,8 @@ class Side:
 
     def arrange_packages(self, reals: Iterable[str], mapper: Mapper) -> None:
         """Ahead of `standings`, so that this work is shared out."""
-        packages = self.packages(reals)
-        self._arranged.update(zip(packages, mapper(self._arrange, packages), strict=True))
+        packages = [package for package in self.packages(reals) if package not in self.arranged]
+        self.arranged.update(zip(packages, mapper(self._arrange, packages), strict=True))
 
     def _arrange(self, skill_set: SkillSet) -> dict[str, _Place]:
         """For the files that are assigned to the skill set."""
