@@ -61,3 +61,10 @@ def test_many_long_inline_commands(box):
     commands = (f"!`{'a>b;' * 2_000}./{n}`\n" for n in range(120))
     box.write({SKILL: sample("allowed-tools: Bash(a)", "".join(commands))})
     assert "limit-exceeded" in [finding["rule"] for finding in limited(box, "check")["findings"]]
+
+
+def test_a_manifest_with_thousands_of_mistakes_that_have_fixes(box):
+    manifest = '{"name": "tides", "more": [' + "[1,], " * 30_000 + "1]}"
+    box.write({"skills/tide-table/SKILL.md": sample(), ".claude-plugin/plugin.json": manifest})
+    findings = limited(box, "check")["findings"]
+    assert [one["fix"] for one in findings if one["rule"] == "malformed-agent-config"] == ["safe"] * 100

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from skill_lsp.document.json.cursor import cursor_at
 from skill_lsp.document.json.parser import parse
 from skill_lsp.document.json.reader import STRICT, WITH_COMMENTS, JsonReader
 from skill_lsp.document.yaml.scalars import CORE, plain_value
@@ -164,6 +165,19 @@ def test_the_limit_on_depth_is_the_same_with_and_without_a_comment(depth, commen
     text = '{"]\\\\": "\\"]", "[": ' + "[" * (depth - 1) + "]" * (depth - 1) + ', "a": [[], {}]}' + comment
     kinds = [fault.kind for fault in JsonReader(text).faults(WITH_COMMENTS)]
     assert kinds == ([FaultKind.LIMIT_EXCEEDED] if depth > MAX_JSON_DEPTH else [])
+
+
+@SEEDED
+@given(VALID)
+def test_a_cursor_on_a_scalar_spans_it(text):
+    header = JsonReader(text).header
+    for node in header.nodes[1:]:
+        if node.kind == "scalar":
+            assert cursor_at(text, node.start + 1).span == header.span(node)
+
+
+def test_a_cursor_is_found_among_any_number_of_open_brackets():
+    assert cursor_at("[" * 200_000, 100_000).path == (0,) * 100_000
 
 
 def test_text_past_the_limit_on_length_is_not_parsed():

@@ -41,6 +41,11 @@ class _Progress:
         # Each original finding that has a fix, with its version in the draft, or None once it is gone.
         self.current: dict[Finding, Finding | None] = {f: f for f in draft.report.findings if f.fix}
 
+    @property
+    def is_tested(self) -> bool:
+        """The original findings are gone, from a file such as a manifest, whose fixes hold up no other's."""
+        return not self.draft.file.assignments and not any(self.current.values())
+
     def advance(self, better: Draft) -> None:
         self.current = {
             first: now and better.counterpart_of(now, self.draft.locate(now))
@@ -67,13 +72,16 @@ class Fixer:
         # For each skill, those whose fixes would collide with it.
         self._waiting: dict[str, dict[str, None]] = {}
 
-    def fix(self, skills: Iterable[str], *, unsafe: bool) -> None:
-        """Make the safe fixes in these skills, or with `unsafe` all of them."""
+    def fix(self, skills: Iterable[str], *, unsafe: bool, only_tests: bool = False) -> None:
+        """Make the safe fixes in these skills, or with `unsafe` all of them.
+
+        With `only_tests`, just `fixed` will be asked for, so fixes that cannot change it are left out.
+        """
         pending = deque(real for real in skills if self._fixable(real, self._report_of(real), unsafe))
         while pending:
             real = pending.popleft()
             progress = self._progress_of(real)
-            while better := self._next_draft(progress, unsafe):
+            while not (only_tests and progress.is_tested) and (better := self._next_draft(progress, unsafe)):
                 self._collisions.record(progress.draft, better)
                 progress.advance(better)
                 # It may have given up a name that another skill is waiting for.
@@ -197,9 +205,9 @@ def with_tested_fixes(
 ) -> list[Finding]:
     """The findings, keeping only the fixes that `--fix` would make, each marked safe or unsafe as tested."""
     fixer = Fixer(checker, baselines)
-    fixer.fix(checker.reports, unsafe=False)
+    fixer.fix(checker.reports, unsafe=False, only_tests=True)
     safely = fixer.fixed()
-    fixer.fix(checker.reports, unsafe=True)
+    fixer.fix(checker.reports, unsafe=True, only_tests=True)
     fixed = {finding for finding in fixer.fixed() if checker.workspace.disk.may_write(finding.path)}
     return [
         f._replace(fix=f.fix._replace(safe=f in safely) if f in fixed else None) if f.fix else f
