@@ -1,5 +1,7 @@
 """A disk for work that takes the files as they are at one moment, and so need not read any of them twice."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -25,6 +27,8 @@ class CachingDisk(Disk):
         super().__init__()
         self._documents: dict[str, Document] = {}
         self._room = _MAX_CHARACTERS
+        # Those that are kept for a while although there is no room.
+        self._extra: dict[str, Document] | None = None
         # None once caching has stopped.
         self._links: dict[str, str] | None = {}
 
@@ -43,13 +47,24 @@ class CachingDisk(Disk):
         return self._links[path]
 
     def read(self, path: str) -> Document:
-        document = self._documents.get(path)
+        document = self._documents.get(path) or (self._extra or {}).get(path)
         if document is None:
             document = super().read(path)
             if self._room > 0:
                 self._documents[path] = document
                 self._room -= len(document.text) + _OVERHEAD
+            elif self._extra is not None:
+                self._extra[path] = document
         return document
+
+    @contextmanager
+    def keeping_all(self) -> Iterator[None]:
+        """For the work on one skill, which may come back to its files."""
+        self._extra = {}
+        try:
+            yield
+        finally:
+            self._extra = None
 
     def make_room(self) -> None:
         """Start afresh if it is full, so that the next stage of the work can keep the files that it needs."""

@@ -45,6 +45,8 @@ class ConfigFiles:
         self._results: dict[tuple[str, ConfigParser], dict[str, Any] | Fault] = {}
         # All that have been asked for, whether they exist or not.
         self.paths: set[str] = set()
+        # How many times an environment has found that it cannot use one.
+        self.faults_met = 0
 
     def with_drafts(self, drafts: Mapping[str, Document]) -> "ConfigFiles":
         """The same files, with other texts for some real paths."""

@@ -80,6 +80,7 @@ class Environment:
             return {}
         config = self.config_files.read(path, parse, is_users_own=self._is_users_own(path))
         if isinstance(config, Fault):
+            self.config_files.faults_met += path not in self.faults
             self.faults[path] = config
             return {}
         return config

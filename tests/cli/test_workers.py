@@ -8,7 +8,7 @@ import time
 import pytest
 
 from skill_lsp.cli import parallel
-from skill_lsp.cli.commands import check
+from skill_lsp.lint import first_phase
 from skill_lsp.lint.example import sample
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="there are no workers without fork")
@@ -37,7 +37,7 @@ def assert_every_file_is_checked(library):
 
 def with_a_worker(library, monkeypatch, in_worker):
     """The parent leaves the work alone until a worker has taken some."""
-    parent, examine, fork, workers = os.getpid(), check.examine, os.fork, []
+    parent, examine, fork, workers = os.getpid(), first_phase.examine, os.fork, []
 
     def examine_in_turn(*arguments):
         if os.getpid() != parent:
@@ -53,7 +53,7 @@ def with_a_worker(library, monkeypatch, in_worker):
         return process
 
     monkeypatch.setattr(os, "fork", counted_fork)
-    monkeypatch.setattr(check, "examine", examine_in_turn)
+    monkeypatch.setattr(first_phase, "examine", examine_in_turn)
 
 
 @pytest.mark.parametrize("accident", [lambda: None, die, fail])
@@ -68,3 +68,25 @@ def test_half_of_a_workers_answer_is_not_used(library, monkeypatch):
     with_a_worker(library, monkeypatch, lambda: None)
     assert_every_file_is_checked(library)
     assert library.path("worker-ran").exists()
+
+
+def test_unusable_settings_that_only_a_worker_meets_are_reported(box, library, monkeypatch):
+    hook = (
+        'hooks:\n  PreToolUse:\n    - matcher: mcp__tides__x\n      hooks: [{type: command, command: "true"}]'
+    )
+    box.write({"z/.claude-plugin/plugin.json": '{"name": "z"}', "z/.mcp.json": "{"})
+    box.write({"z/skills/last/SKILL.md": sample(hook, name="last")})
+    with monkeypatch.context() as alone:
+        alone.setattr(os, "sched_getaffinity", lambda _: {0})
+        expected = box.check()
+    assert any(finding["path"] == "z/.mcp.json" for finding in expected)
+
+    def in_a_worker(work, items, _):
+        process, pipe = parallel._start(lambda answer: pickle.dump(list(map(work, items)), answer))
+        with pipe:
+            results = pickle.load(pipe)
+        os.waitpid(process, 0)
+        return results
+
+    monkeypatch.setattr(parallel, "_shared_out", in_a_worker)
+    assert box.check() == expected

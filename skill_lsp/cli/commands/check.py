@@ -4,7 +4,6 @@ import argparse
 import os
 from collections import Counter
 from collections.abc import Callable
-from functools import partial
 from importlib import import_module
 
 from skill_lsp.cli.options import add_model_option, add_target_option, bad_config, from_here, named_targets
@@ -16,8 +15,9 @@ from skill_lsp.files.caching_disk import CachingDisk
 from skill_lsp.files.paths import home_folder, lineage, name_of, on_disk
 from skill_lsp.lint.baseline import Baselines
 from skill_lsp.lint.checker import Checker
-from skill_lsp.lint.examine import examine
 from skill_lsp.lint.finding import Finding
+from skill_lsp.lint.first_phase import examine_all
+from skill_lsp.lint.fixes.trials import Trials
 from skill_lsp.lint.registry import RULES, explain_unknown_rule
 from skill_lsp.lint.severity import SEVERITIES
 from skill_lsp.resolver.config import read_config
@@ -65,7 +65,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     options.paths = path_arguments(options.paths or ["."])
     disk = CachingDisk()
-    checker = _examine_all(options, disk)
+    checker, trials = _examine_all(options, disk)
     disk.make_room()
     fixed, failed = 0, False
     baselines = _open_baselines(checker, options)
@@ -86,13 +86,13 @@ def run(options: argparse.Namespace) -> int:
         fixed = len(changed)
         if any(file.readers for file in changed):
             # A manifest or a setting decides which skills there are.
-            checker = _examine_all(options, CachingDisk())
+            checker, trials = _examine_all(options, CachingDisk())
     checker.settle()
     findings, accepted = _new_findings(checker, baselines, options)
     if any(finding.fix for finding in findings):
         from skill_lsp.lint.fixes.fixer import with_tested_fixes
 
-        findings = with_tested_fixes(checker, hiding, findings)
+        findings = with_tested_fixes(checker, hiding, findings, trials)
     shown = [finding for finding in findings if finding.severity != "info"] if options.quiet else findings
     skills = [real for real in checker.files if checker.is_skill(real)]
     reasons = Counter(
@@ -106,7 +106,7 @@ def run(options: argparse.Namespace) -> int:
     return 2 if failed else int(any(finding.severity in failing for finding in findings))
 
 
-def _examine_all(options: argparse.Namespace, disk: CachingDisk) -> Checker:
+def _examine_all(options: argparse.Namespace, disk: CachingDisk) -> tuple[Checker, dict[str, Trials]]:
     paths = options.paths
     for path in [*paths, *filter(None, [options.config])]:
         if not os.path.lexists(path or "/"):
@@ -127,17 +127,18 @@ def _examine_all(options: argparse.Namespace, disk: CachingDisk) -> Checker:
     manifests = workspace.manifests_for(paths, files)
     for error in checker.config_errors():
         raise bad_config(error)
-    for file, report in zip(files, map_on_all_cores(partial(examine, workspace), files), strict=True):
-        checker.record(file, report)
-    for manifest in manifests:
-        checker.examine(manifest)
+    hiding = None if options.no_baseline else Baselines(disk, options.baseline)
+    tries_fixes = not (options.fix or options.diff or options.write_baseline)
+    trials = examine_all(
+        checker, disk, [*files, *manifests], map_on_all_cores, hiding, tries_fixes=tries_fixes
+    )
     is_empty = not manifests and not any(map(checker.is_skill, checker.files))
     if is_empty and not options.allow_empty and not any(map(workspace.is_excluded, paths)):
         where = f"`{name_of(paths[0]) or '/'}`" if len(paths) == 1 else "these paths"
         excludes = any("exclude" in config.table for config in workspace.layout.configs)
         hint = "The config excludes some paths." if excludes else "A skill is a file named SKILL.md."
         raise CannotRun(f"Found no skill in {where}. {hint}")
-    return checker
+    return checker, trials
 
 
 def _selected_rules(options: argparse.Namespace) -> set[str]:

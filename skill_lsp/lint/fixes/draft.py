@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from skill_lsp.document.source import Document
-from skill_lsp.lint.examine import Report, examine
+from skill_lsp.lint.examine import examine
 from skill_lsp.lint.finding import Finding
+from skill_lsp.lint.fixes.trials import Steps, Trials
 from skill_lsp.resolver.workspace import Assignment, SkillFile, Workspace
 from skill_lsp.targets.catalog.entry import Summary
 from skill_lsp.targets.discovery.package import Package
@@ -31,14 +32,22 @@ class Draft:
     """A new draft is a base. The drafts that `with_fixes` makes from it map their spans back to it."""
 
     def __init__(
-        self, workspace: Workspace, file: SkillFile, documents: Mapping[str, Document], report: Report | None
+        self,
+        workspace: Workspace,
+        file: SkillFile,
+        documents: Mapping[str, Document],
+        trials: Trials,
+        steps: Steps = (),
     ) -> None:
         self.workspace = workspace
         self.file = file
         # The skill's own file and its other files that have findings, by real path.
         self.documents = documents
         self.document = documents[file.real]
-        self.report = report or examine(workspace, file, documents)
+        self.trials, self.steps = trials, steps
+        if steps not in trials.reports:
+            trials.reports[steps] = examine(workspace, file, documents)
+        self.report = trials.reports[steps]
         # Where the edits since the base were made.
         self.edited: list[Location] = []
         self._excerpts = {real: Excerpt(document.text) for real, document in documents.items()}
@@ -48,7 +57,7 @@ class Draft:
         return Package(self.file.candidates, self.workspace.disk, self.documents)
 
     def as_base(self) -> "Draft":
-        return Draft(self.workspace, self.file, self.documents, self.report)
+        return Draft(self.workspace, self.file, self.documents, self.trials, self.steps)
 
     def with_fixes(self, findings: Iterable[Finding]) -> "Draft":
         """The fixes must not overlap."""
@@ -60,7 +69,8 @@ class Draft:
             edited += [self.locate(finding, edit.span) for edit in finding.fix.edits]
         excerpts = {real: self._excerpts[real].edited(own) for real, own in edits.items()}
         documents = {real: Document(self.documents[real].path, new.text) for real, new in excerpts.items()}
-        draft = Draft(self.workspace, self.file, {**self.documents, **documents}, None)
+        steps = (*self.steps, tuple((real, tuple(own)) for real, own in edits.items()))
+        draft = Draft(self.workspace, self.file, {**self.documents, **documents}, self.trials, steps)
         draft.edited, draft._excerpts = edited, self._excerpts | excerpts
         return draft
 

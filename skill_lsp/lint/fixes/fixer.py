@@ -11,6 +11,7 @@ from skill_lsp.lint.finding import Finding
 from skill_lsp.lint.fixes.collisions import CollisionGuard
 from skill_lsp.lint.fixes.draft import Draft
 from skill_lsp.lint.fixes.guard import keeps_meaning, leaves_new_fault
+from skill_lsp.lint.fixes.trials import Trials
 from skill_lsp.lint.suppression import is_silenced
 from skill_lsp.resolver.workspace import SkillFile
 from skill_lsp.text.edits import Fix, Span
@@ -58,16 +59,23 @@ class Fixer:
     """Tries fixes on drafts, and writes nothing. Skills are identified by their real paths."""
 
     def __init__(
-        self, checker: Checker, baselines: Baselines | None, *, examines_again: bool = False
+        self,
+        checker: Checker,
+        baselines: Baselines | None,
+        trials: dict[str, Trials] | None = None,
+        *,
+        examines_again: bool = False,
+        allows_collisions: bool = False,
     ) -> None:
-        """What `baselines` accept is left as it is.
+        """What `baselines` accept is left as it is. `trials` are those made so far, and are added to.
 
         Text that will be written is examined again, since its file may have changed since the check.
         """
+        self._trials = {} if trials is None else trials
         self._checker = checker
         self._baselines = baselines
         self._examines_again = examines_again
-        self._collisions = CollisionGuard(checker)
+        self._collisions = None if allows_collisions else CollisionGuard(checker)
         self._progress: dict[str, _Progress] = {}
         # For each skill, those whose fixes would collide with it.
         self._waiting: dict[str, dict[str, None]] = {}
@@ -82,7 +90,8 @@ class Fixer:
             real = pending.popleft()
             progress = self._progress_of(real)
             while not (only_tests and progress.is_tested) and (better := self._next_draft(progress, unsafe)):
-                self._collisions.record(progress.draft, better)
+                if self._collisions:
+                    self._collisions.record(progress.draft, better)
                 progress.advance(better)
                 # It may have given up a name that another skill is waiting for.
                 pending += self._waiting.pop(real, ())
@@ -120,8 +129,8 @@ class Fixer:
             file, report = self._checker.files[real], self._checker.reports[real]
             paths = {workspace.disk.real(f.path): f.path for f in report.findings if f.is_in_other_file}
             documents = {key: workspace.disk.read(path) for key, path in {real: file.path, **paths}.items()}
-            draft = Draft(workspace, file, documents, None if self._examines_again else report)
-            self._progress[real] = _Progress(draft)
+            trials = self._trials.setdefault(real, Trials({} if self._examines_again else {(): report}, {}))
+            self._progress[real] = _Progress(Draft(workspace, file, documents, trials))
         return self._progress[real]
 
     def _fixable(self, real: str, report: Report, unsafe: bool) -> list[Finding]:
@@ -186,7 +195,7 @@ class Fixer:
             after.counterpart_of(finding, base.locate(finding)) for finding in findings
         ) or leaves_new_fault(base, after):
             return False
-        rivals = self._collisions.collision(base, after)
+        rivals = self._collisions.collision(base, after) if self._collisions else None
         for rival in rivals or ():
             self._waiting.setdefault(rival, {})[base.file.real] = None
         return rivals is None
@@ -200,11 +209,23 @@ def changes_to_write(checker: Checker, baselines: Baselines | None, *, unsafe: b
     return fixer.changes()
 
 
+def trials_alone(
+    checker: Checker, baselines: Baselines | None, file: SkillFile, report: Report
+) -> Trials | None:
+    """Those that `with_tested_fixes` will need for a skill, unless one of its fixes makes it collide."""
+    alone, trials = Checker(checker.workspace, checker.selected), dict[str, Trials]()
+    alone.files[file.real], alone.reports[file.real] = file, report
+    fixer = Fixer(alone, baselines, trials, allows_collisions=True)
+    for unsafe in (False, True):
+        fixer.fix(alone.reports, unsafe=unsafe, only_tests=True)
+    return trials.get(file.real)
+
+
 def with_tested_fixes(
-    checker: Checker, baselines: Baselines | None, findings: list[Finding]
+    checker: Checker, baselines: Baselines | None, findings: list[Finding], trials: dict[str, Trials]
 ) -> list[Finding]:
     """The findings, keeping only the fixes that `--fix` would make, each marked safe or unsafe as tested."""
-    fixer = Fixer(checker, baselines)
+    fixer = Fixer(checker, baselines, trials)
     fixer.fix(checker.reports, unsafe=False, only_tests=True)
     safely = fixer.fixed()
     fixer.fix(checker.reports, unsafe=True, only_tests=True)

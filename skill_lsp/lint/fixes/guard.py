@@ -73,6 +73,13 @@ def _was_expanded(before: Draft, location: Location, targets: set[str]) -> bool:
 
 
 def keeps_meaning(before: Draft, after: Draft) -> bool:
+    known, key = before.trials.meanings, (before.steps, after.steps)
+    if key not in known:
+        known[key] = _keeps_meaning(before, after)
+    return known[key]
+
+
+def _keeps_meaning(before: Draft, after: Draft) -> bool:
     for real, new in after.documents.items():
         old = before.documents[real]
         if old.text != new.text:

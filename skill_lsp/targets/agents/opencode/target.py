@@ -122,6 +122,9 @@ class OpenCode(Agent):
     )
 
     def _settings(self, env: Environment) -> Settings:
+        return env.derived(self._read_settings)
+
+    def _read_settings(self, env: Environment) -> Settings:
         return Settings(env, self.user_path(env, _USER_FOLDER))
 
     def roots(self, env: Environment) -> list[Root]:
