@@ -60,7 +60,7 @@ def test_a_void_file_approves_no_command(box):
 
 
 def test_another_agent_may_have_comments(box):
-    config = '{ // Off.\n"skills": {"disabled": ["tide-table"],} /* Done. */ }'
+    config = '{ // Off.\n"skills": {"disabled": ["tide-table"]} /* Done. */ }'
     box.write({".gemini/skills/tide-table/SKILL.md": sample(), ".gemini/settings.json": config})
     assert box.check() == []
     assert box.listed("gemini")[0]["status"] == "disabled"
