@@ -1,25 +1,30 @@
 """Times the real server as an editor would use it.
 
-The folder's skills are copied, over and over under new names, into one agent's root in a scratch project.
+The folder's skills are copied, over and over under new names, into a library or an agent's root in a
+scratch project.
 """
 
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import partial
 from itertools import count, cycle, islice
 from pathlib import Path
+from statistics import median
 from typing import Any
 
-_ROOT = ".claude/skills"
+_LIBRARY, _ROOT = "skills", ".claude/skills"
 _LARGE_SKILL = 300_000
 _STARTS = 7
+# Seconds without diagnostics, after which they have settled.
+_QUIET = 1.5
 _CAPABILITIES = {
     "textDocument": {"hover": {"contentFormat": ["markdown"]}},
     "workspace": {"workspaceEdit": {"documentChanges": True, "resourceOperations": ["rename"]}},
@@ -32,7 +37,7 @@ _OPENING = "Sail to $port on $day, in trip {}. Then $\n\n"
 class TimingClient:
     """A minimal client, so that the times are the server's."""
 
-    def __init__(self, project: Path, text: str) -> None:
+    def __init__(self, project: Path, shelf: str, text: str) -> None:
         environment = os.environ | dict.fromkeys(("HOME", "USERPROFILE"), str(project.parent))
         command = [sys.executable, "-m", "skill_lsp", "serve"]
         self._server = subprocess.Popen(
@@ -40,7 +45,8 @@ class TimingClient:
         )
         self._ids = count(1)
         self.is_indexed = False
-        self.uri = (project / _ROOT / "probe/SKILL.md").as_uri()
+        self._last_diagnostics = 0.0
+        self.uri = (project / shelf / "probe/SKILL.md").as_uri()
         self.request("initialize", {"rootUri": project.as_uri(), "capabilities": _CAPABILITIES})
         self._send(method="initialized", params={})
         opened = {"uri": self.uri, "languageId": "markdown", "version": 0, "text": text}
@@ -70,8 +76,35 @@ class TimingClient:
         self._send(method="textDocument/didChange", params=change)
         self._await_diagnostics(version)
 
+    def preview(self) -> None:
+        self.request(
+            "workspace/executeCommand", {"command": "skill-lsp.resolve", "arguments": [{"uri": self.uri}]}
+        )
+
     def await_index(self) -> None:
         self.request("workspace/symbol", {"query": "probe"})
+
+    def await_quiet(self) -> float:
+        """Gives the time at which the last diagnostics came."""
+        started = time.perf_counter()
+        while time.perf_counter() < max(started, self._last_diagnostics) + _QUIET:
+            self.request("workspace/executeCommand", {"command": "skill-lsp.targets"})
+            time.sleep(0.002)
+        return self._last_diagnostics
+
+    def seconds_to_settle(self, changed: Path) -> float:
+        """From the report of a change on disk to the last diagnostics that it causes."""
+        started = time.perf_counter()
+        event = {"uri": changed.as_uri(), "type": 1 if changed.exists() else 3}
+        self._send(method="workspace/didChangeWatchedFiles", params={"changes": [event]})
+        if (settled := self.await_quiet()) < started:
+            raise RuntimeError(f"No diagnostics came for {changed}, so its time would mean nothing.")
+        return settled - started
+
+    def peak_megabytes(self) -> float:
+        """Ends the server."""
+        self._server.kill()
+        return os.wait4(self._server.pid, 0)[2].ru_maxrss / 1024
 
     def _await_diagnostics(self, version: int) -> None:
         reports = (m["params"] for m in self._messages() if m.get("method", "").endswith("Diagnostics"))
@@ -95,61 +128,102 @@ class TimingClient:
                     self._send(id=message["id"], result=None)
                 elif message.get("method") == "$/progress":
                     self.is_indexed |= message["params"]["value"]["kind"] == "end"
+                elif message.get("method") == "textDocument/publishDiagnostics":
+                    self._last_diagnostics = time.perf_counter()
                 yield message
         raise RuntimeError("The server stopped.")
 
 
 def measure_editor(folder: str | Path, skills: int = 5000, rounds: int = 100) -> dict[str, float]:
-    """Each figure by its name, which ends in its unit."""
+    """Each figure by its name, which ends in its unit. Skills come and go among five times as many."""
     texts = [path.read_bytes().decode(errors="replace") for path in sorted(Path(folder).rglob("SKILL.md"))]
     if not texts:
         raise ValueError(f"There is no SKILL.md in {folder}.")
     bodies = sorted((text.split("\n---", 1)[-1].lstrip("-") + "\n" for text in texts), key=len)
     usual = bodies[len(bodies) // 2]
     large = "".join(islice(cycle(bodies[len(bodies) // 2 :]), _LARGE_SKILL // len(usual) + 1))[:_LARGE_SKILL]
-    with tempfile.TemporaryDirectory() as scratch:
-        small, project = (Path(scratch).resolve() / name for name in ("small", "project"))
-        _install(small, [], usual)
-        _install(project, list(islice(cycle(texts), skills - 1)), usual)
-        figures = _start_up(small, project, usual)
-        with closing(TimingClient(project, _probe(usual))) as client:
-            started = time.perf_counter()
-            figures |= _typing(client, usual, "while indexing", lambda done: done and client.is_indexed)
-            client.await_index()
-            figures["indexing while typing, s"] = time.perf_counter() - started
-            figures |= _typing(client, usual, f"among {skills:,} skills", lambda done: done == rounds)
-            figures |= _typing(client, large, "in a 300 KB skill", lambda done: done == rounds)
-            client.edit(_probe(usual))
-            renames = (_seconds(lambda: client.ask_at("rename", 1, 7, newName="probed")) for _ in range(5))
-            figures[f"rename among {skills:,} skills, ms"] = 1000 * min(renames)
+    figures = {}
+    for place, shelf in ("a library", _LIBRARY), ("an agent's root", _ROOT):
+        with _project(shelf, texts, skills, usual) as project:
+            own = _start_up(project, shelf, usual) | _editing(project, shelf, (usual, large), rounds)
+        with _project(shelf, texts, 5 * skills, usual) as project:
+            own |= _coming_and_going(project, shelf, usual)
+        figures |= {f"In {place}: {name}": figure for name, figure in own.items()}
     return figures
+
+
+def _editing(project: Path, shelf: str, bodies: tuple[str, str], rounds: int) -> dict[str, float]:
+    (usual, large), among = bodies, _among(project / shelf)
+    with closing(TimingClient(project, shelf, _probe(usual))) as client:
+        started = time.perf_counter()
+        figures = _typing(client, usual, "while indexing", lambda done: done and client.is_indexed)
+        client.await_index()
+        figures["indexing while typing, s"] = time.perf_counter() - started
+        figures[f"first preview {among}, ms"] = 1000 * _seconds(client.preview)
+        figures |= _typing(client, usual, among, lambda done: done == rounds)
+        figures |= _typing(client, large, "in a 300 KB skill", lambda done: done == rounds)
+        client.edit(_probe(usual))
+        renames = (_seconds(lambda: client.ask_at("rename", 1, 7, newName="probed")) for _ in range(5))
+        figures[f"rename {among}, ms"] = 1000 * min(renames)
+    return figures
+
+
+def _coming_and_going(project: Path, shelf: str, body: str) -> dict[str, float]:
+    """The new skill takes the open one's name, so that both get diagnostics."""
+    among, folder = _among(project / shelf), project / shelf / "newcomer"
+    started = time.perf_counter()
+    with closing(TimingClient(project, shelf, _probe(body))) as client:
+        client.await_index()
+        figures = {f"a full index {among}, s": time.perf_counter() - started}
+        client.await_quiet()
+        added, removed = [], []
+        for _ in range(5):
+            folder.mkdir()
+            (folder / "SKILL.md").write_bytes(_probe("It differs.\n").encode())
+            added.append(client.seconds_to_settle(folder))
+            shutil.rmtree(folder)
+            removed.append(client.seconds_to_settle(folder))
+        figures[f"one skill added {among}, median ms"] = 1000 * median(added)
+        figures[f"one skill removed {among}, median ms"] = 1000 * median(removed)
+        figures[f"peak memory {among}, MB"] = client.peak_megabytes()
+    return figures
+
+
+def _among(shelf: Path) -> str:
+    return f"among {len(os.listdir(shelf)):,} skills"
 
 
 def _probe(body: str, header_edit: int = 0, body_edit: int = 0) -> str:
     return _HEADER.format(header_edit) + _OPENING.format(body_edit) + body
 
 
-def _install(project: Path, texts: list[str], body: str) -> None:
+@contextmanager
+def _project(shelf: str, texts: list[str], skills: int, body: str) -> Iterator[Path]:
+    """A scratch one, whose skills are in the folder `shelf`. One of them is called `probe`."""
     named = {
         f"skill-{number}": re.sub(r"(?m)^name:.*", f"name: skill-{number}", text, count=1)
-        for number, text in enumerate(texts)
+        for number, text in enumerate(islice(cycle(texts), skills - 1))
     }
-    (project / ".git").mkdir(parents=True)
-    for name, text in (named | {"probe": _probe(body)}).items():
-        (project / _ROOT / name).mkdir(parents=True)
-        (project / _ROOT / name / "SKILL.md").write_bytes(text.encode())
+    with tempfile.TemporaryDirectory() as scratch:
+        project = Path(scratch).resolve() / "project"
+        (project / ".git").mkdir(parents=True)
+        for name, text in (named | {"probe": _probe(body)}).items():
+            (project / shelf / name).mkdir(parents=True)
+            (project / shelf / name / "SKILL.md").write_bytes(text.encode())
+        yield project
 
 
-def _start_up(small: Path, project: Path, body: str) -> dict[str, float]:
+def _start_up(project: Path, shelf: str, body: str) -> dict[str, float]:
     def start(workspace: Path) -> float:
         started = time.perf_counter()
-        with closing(TimingClient(workspace, _probe(body))):
+        with closing(TimingClient(workspace, shelf, _probe(body))):
             return time.perf_counter() - started
 
     def bare() -> object:
         return subprocess.run([sys.executable, "-c", "import pygls.lsp.server"], check=True)
 
-    runs = [(_seconds(bare), start(small), start(project)) for _ in range(_STARTS)]
+    with _project(shelf, [], 1, body) as small:
+        runs = [(_seconds(bare), start(small), start(project)) for _ in range(_STARTS)]
     floor, alone, crowded = map(min, zip(*runs, strict=True))
     return {
         "start to first diagnostics, ms": 1000 * alone,
@@ -162,7 +236,6 @@ def _typing(
     client: TimingClient, body: str, setting: str, is_enough: Callable[[int], object]
 ) -> dict[str, float]:
     """Edits go to the description and the body in turn, and each is followed by the other requests."""
-    resolve = {"command": "skill-lsp.resolve", "arguments": [{"uri": client.uri}]}
     times: dict[str, list[float]] = {}
     for done in count():
         if is_enough(done):
@@ -172,7 +245,7 @@ def _typing(
             "edit to diagnostics": partial(client.edit, text),
             "hover": partial(client.ask_at, "hover", 6, _OPENING.index("port")),
             "completion": partial(client.ask_at, "completion", *((4, 0) if done % 2 else (6, len(_OPENING)))),
-            "preview": partial(client.request, "workspace/executeCommand", resolve),
+            "preview": client.preview,
         }
         for name, action in actions.items():
             times.setdefault(name, []).append(_seconds(action))

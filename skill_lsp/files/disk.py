@@ -5,6 +5,7 @@ import os
 import stat
 from bisect import bisect_left
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
@@ -165,10 +166,15 @@ class Disk:
     def depend_on(self, path: str) -> None:
         """Record that a result depends on a path that is not read through here. The server watches it."""
 
+    def reading_for_all(self) -> AbstractContextManager[None]:
+        """Encloses work whose result is kept for all skills, so that it does not count as the first one's."""
+        return nullcontext()
+
     def depend_on_name(self, name: str) -> None:
         """Record that a result may change when something with this name appears or goes, wherever that is.
 
-        The name is a skill's, in the form that `Neighbours` gives it, or a path inside a new folder.
+        The name is that of a skill's folder, one that `Neighbours` gives a skill, or a path inside a folder.
+        `SKILL.md` stands for any skill.
         """
 
     def real(self, path: str) -> str:
@@ -195,7 +201,8 @@ class Disk:
             real = self._real_folders[path]
         for step in reversed(passed):
             self._real_folders[path] = real
-            real, path = real + step[len(path) :], step
+            # Without links, the path itself is given back, and no copy of it is kept.
+            real, path = step if real == path else real + step[len(path) :], step
         return real
 
     def _resolve(self, path: str) -> str:

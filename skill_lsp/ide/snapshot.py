@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
+from typing import Any, TypeVar
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk
@@ -13,6 +14,7 @@ from skill_lsp.ide.partial_disk import PartialDisk
 from skill_lsp.ide.tracked_disk import LAYOUT, TrackedDisk
 from skill_lsp.lint.baseline import Baselines
 from skill_lsp.lint.checker import Checker
+from skill_lsp.lint.examine import Report, examine
 from skill_lsp.lint.finding import Finding
 from skill_lsp.lint.other_files import findings_in
 from skill_lsp.resolver.config import CONFIG_FILES
@@ -29,6 +31,10 @@ _MAX_ENTRIES_AT_ONCE = 500
 _MAX_SKILLS_AT_ONCE = 50
 # In a large workspace, a new snapshot takes so long that this share of the skills is worth a short wait.
 _MAX_SHARE_AT_ONCE = 0.01
+# While indexing, only neighbouring skills share files.
+_FILES_BETWEEN_DROPS = 50
+
+T = TypeVar("T")
 
 _log = logging.getLogger(__name__)
 
@@ -92,6 +98,11 @@ class Snapshot:
                 on_progress(done, len(files))
                 self.baselines.at(file.context.baseline_path)
                 self._examine(file)
+                if self.is_complete and file.assignments:
+                    # The first request would have to read every file again for this.
+                    self.workspace.neighbours.naming_text(file.assignments[0].candidate)
+                if done % _FILES_BETWEEN_DROPS == 0:
+                    self.disk.drop_documents()
             if isinstance(self.disk, PartialDisk):
                 self.checker.sees_all = not any(map(self._is_in_a_root, self.disk.trimmed))
             self.settle()
@@ -100,9 +111,6 @@ class Snapshot:
                 # The first edit would have to wait for these.
                 for cross_check in self.checker.cross_checks.values():
                     cross_check.rivals()
-                for file in files.values():
-                    if file.assignments:
-                        self.results.neighbours.naming_text(file.assignments[0].candidate)
         return self
 
     def update(
@@ -349,7 +357,7 @@ class Snapshot:
         """Gives the files in which the skill has findings, or had them."""
         try:
             with self.disk.reading_for(file.real):
-                self.checker.examine(file)
+                self.checker.record(file, _compact(examine(self.workspace, file)))
         except Exception:
             # A bug that one skill triggers must not cost the others their diagnostics.
             _log.exception("Could not check %s", file.path)
@@ -377,6 +385,22 @@ class Snapshot:
         for path, error in self.baselines.errors.items():
             problems = [(error.fault.costing("rejects"), STANDARD)]
             yield from findings_in(Document(path, ""), problems, self.workspace.layout)
+
+
+def _compact(report: Report) -> Report:
+    """With one object for the summaries, or their parts, on which targets agree."""
+    known: dict[str, Any] = {}
+
+    def shared(value: T) -> T:
+        # Unlike equality, the text tells `1` from `True`.
+        same: T = known.setdefault(repr(value), value)
+        return same
+
+    summaries = [
+        one and shared(one._replace(description=shared(one.description), fields=shared(one.fields)))
+        for one in report.summaries
+    ]
+    return report._replace(summaries=summaries)
 
 
 def _sets_with_settings(files: Iterable[SkillFile]) -> set[SkillSet]:

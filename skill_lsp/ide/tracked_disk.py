@@ -2,15 +2,15 @@
 
 import os
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, TypeVar
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk, Listing
 from skill_lsp.files.paths import absolute, all_within, is_within, lineage, name_of, parent, resolved
-from skill_lsp.ide.readers import Readers
+from skill_lsp.resolver.paths_by_key import PathsByKey
 from skill_lsp.targets.discovery.roots import SKILL_SUFFIXES
 from skill_lsp.text.limits import MAX_FILE_BYTES
 
@@ -19,6 +19,9 @@ LAYOUT = ""
 SETTINGS_SUFFIXES = (".yaml", ".yml", ".json", ".toml", ".git", ".gitignore")
 _LAYOUT_SUFFIXES = (*SKILL_SUFFIXES, *SETTINGS_SUFFIXES)
 _MAX_KEPT_DOCUMENTS = 400
+_SMALL_FOLDER = 10
+
+T = TypeVar("T")
 
 
 class TrackedDisk(Disk):
@@ -27,10 +30,10 @@ class TrackedDisk(Disk):
         # The state of each file and folder when it was first looked at.
         self.stamps: dict[str, int | None] = {}
         # By real path, the other skills whose findings depend on a file's text or a folder's list of names.
-        self.readers = Readers()
+        self.readers = PathsByKey[str]()
         # Those that have only asked whether it is there.
-        self.askers = Readers()
-        self.name_readers = Readers()
+        self.askers = PathsByKey[str]()
+        self.name_readers = PathsByKey[str]()
         self._reader: str | None = None
         # Where each link led when it was first met, and the links to each such place.
         self._link_targets: dict[str, str] = {}
@@ -46,6 +49,9 @@ class TrackedDisk(Disk):
         finally:
             self._reader = outer
 
+    def reading_for_all(self) -> AbstractContextManager[None]:
+        return self.reading_for(LAYOUT)
+
     def depend_on(self, path: str) -> None:
         self._watch(path)
         self._add_reader(self.readers, path)
@@ -54,10 +60,9 @@ class TrackedDisk(Disk):
         if path not in self.stamps:
             self.stamps[path] = _stamp(path)
 
-    def _add_reader(self, readers: Readers, path: str) -> None:
+    def _add_reader(self, readers: PathsByKey[str], path: str) -> None:
         if self._reader is not None and (real := self.real(path)) != self._reader:
-            # With one string for both, the key takes no memory of its own.
-            readers.add(path if real == path else real, self._reader)
+            readers.add(real, self._reader)
 
     def depend_on_name(self, name: str) -> None:
         if self._reader:
@@ -69,15 +74,34 @@ class TrackedDisk(Disk):
             return super().read(path)
         return self._read_saved(path, _stamp(path))
 
+    def drop_documents(self) -> None:
+        self._read_saved.cache_clear()
+
     def read_bytes(self, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
         self.depend_on(path)
         return super().read_bytes(path, limit)
 
     def listing(self, folder: str) -> Listing:
         # Of a folder above it, a skill needs only its own path and the names that decide the layout.
-        if self._reader and not parent(self._reader).startswith(folder + "/"):
+        if self._reader and not (own := parent(self._reader)).startswith(folder + "/"):
+            if parent(folder) == own and own in self._listings and not self._is_there(folder):
+                # Most skills lack the folders that agents look for, and nothing need be kept of those.
+                self.depend_on(own)
+                return Listing()
             self.depend_on(folder)
         return super().listing(folder)
+
+    def _is_there(self, path: str) -> bool:
+        """Also under a name in another case, if the disk ignores that."""
+        return self._listings[parent(path)].has(name_of(path)) or os.path.lexists(path)
+
+    def derived(self, folder: str, compute: Callable[[Listing], T]) -> T:
+        """What is worked out for one skill's own folders is not worth its memory."""
+        if self._reader and is_within(folder, parent(self._reader)):
+            listing = self.listing(folder)
+            if len(listing.files) + len(listing.folders) <= _SMALL_FOLDER:
+                return compute(listing)
+        return super().derived(folder, compute)
 
     def kind_of(self, path: str) -> Literal["file", "folder"] | None:
         listing = self._whole_listing(parent(path))
@@ -100,7 +124,7 @@ class TrackedDisk(Disk):
         self._depend_on_untrusted(self.readers, folder)
         return super().names(absolute(folder + "/"))
 
-    def _depend_on_untrusted(self, readers: Readers, path: str) -> None:
+    def _depend_on_untrusted(self, readers: PathsByKey[str], path: str) -> None:
         """A path from a skill's text may be relative, or hold a character that no path can."""
         with suppress(ValueError):
             self._watch(path := absolute(path + "/"))
@@ -145,7 +169,7 @@ class TrackedDisk(Disk):
         folders: set[str] = set()
         for path in paths:
             # Two quick writes can leave the same stamp.
-            self._read_saved.cache_clear()
+            self.drop_documents()
             if name_of(path) in self._listings.get(parent(path), Listing()).links:
                 entries[path] = False
             # The path may lead through a link that is new too.
@@ -197,7 +221,7 @@ class TrackedDisk(Disk):
             for real in keys:
                 found.setdefault(real, set()).update(readers.of(real))
             for real in all_within(keys, places):
-                readers.remove(real)
+                readers.remove_key(real)
         for link in all_within(self._link_targets, places):
             self._links_to[self._link_targets.pop(link)].remove(link)
         for known in (self.stamps, self._listings, self._real_folders):

@@ -119,9 +119,7 @@ class CrossCheck:
 
     def _rivals_of(self, reals: Iterable[str]) -> set[str]:
         rivals = self.rivals()
-        if not self._is_package:
-            return rivals.linked_to(reals)
-        return self._linked_to([key for real in reals for key in rivals.keys.get(real, ())])
+        return self._linked_to(rivals.keys_of(reals)) if self._is_package else rivals.linked_to(reals)
 
     def check_catalog(self) -> set[str]:
         """Run the rules about the whole catalog, and give the files whose problems changed."""

@@ -262,7 +262,8 @@ class Layout:
         env = self.project_set(installer, project).env
         key = (installer, project, is_chosen)
         if key not in self._repository_sets:
-            roots = self._libraries(installer, project, is_chosen)
+            with self.disk.reading_for_all():
+                roots = self._libraries(installer, project, is_chosen)
             shared = SkillSet(installer, env, roots, self.discovery)
             self._repository_sets[key] = dict.fromkeys(roots, shared)
         known = self._repository_sets[key].get(library)

@@ -56,7 +56,9 @@ class Neighbours:
         self._is_excluded = is_excluded
         self._by_initial: dict[SkillSet, dict[str, dict[str, list[Candidate]]]] = {}
         self._indexes: dict[SkillSet, TextIndex] = {}
-        self._naming_texts: dict[str, dict[str, str]] = {}
+        # By path, and for each real path the others that lead to it.
+        self._naming_texts: dict[str, str] = {}
+        self._linked_paths: dict[str, list[str]] = {}
         self._summaries: dict[SkillSet, dict[str, Summary | None]] = {}
         # For each skill set, the group around the last skill that was asked about.
         self._groups: dict[SkillSet, _Group] = {}
@@ -126,8 +128,10 @@ class Neighbours:
 
         Its own names follow, each marked as a whole one.
         """
-        by_path = self._naming_texts.setdefault(candidate.real, {})
+        by_path = self._naming_texts
         if candidate.path not in by_path:
+            if candidate.path != candidate.real:
+                self._linked_paths.setdefault(candidate.real, []).append(candidate.path)
             document = self._disk.read(candidate.path)
             split = document.split(OWN_LINES)
             header = split.header.of(document.text) if split else opening_text(document.text)
@@ -140,7 +144,8 @@ class Neighbours:
         return by_path[candidate.path]
 
     def forget(self, real: str) -> None:
-        self._naming_texts.pop(real, None)
+        for path in (real, *self._linked_paths.pop(real, ())):
+            self._naming_texts.pop(path, None)
         for index in self._indexes.values():
             index.forget(real)
         for summaries in self._summaries.values():

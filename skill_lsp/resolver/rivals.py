@@ -1,9 +1,11 @@
 """Finds the skills that can affect each other, so that part of a catalog can be arranged by itself."""
 
+import sys
 from collections.abc import Callable, Hashable, Iterable
 
+from skill_lsp.resolver.paths_by_key import PathsByKey
 from skill_lsp.targets.catalog.entry import Entry
-from skill_lsp.targets.catalog.precedence import Unnumbered
+from skill_lsp.targets.catalog.precedence import Unnumbered, folded
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.target import Target
 
@@ -15,44 +17,46 @@ class RivalIndex:
         self._target = target
         self._env = env
         self.keys: dict[str, tuple[Hashable, ...]] = {}
-        self.holders: dict[Hashable, list[str]] = {}
+        self.holders = PathsByKey[Hashable]()
         self._numbered: set[str] = set()
         for entry in entries:
             self.add(entry)
 
     def add(self, entry: Entry) -> None:
         real = entry.candidate.real
-        self.keys[real] = tuple(self._target.clash_keys(entry, self._env))
+        # All targets have much the same keys for a skill, which then share one string.
+        keys = self._target.clash_keys(entry, self._env)
+        self.keys[real] = tuple([sys.intern(key) if type(key) is str else key for key in keys])
         for key in self.keys[real]:
-            self.holders.setdefault(key, []).append(real)
-        if _may_have_number(entry):
-            self._numbered.add(real)
-
-    def note_arranged(self, entries: Iterable[Entry]) -> bool:
-        """These have been arranged again. True if that may link them to more skills."""
-        may_link_more = False
-        for entry in entries:
-            if not _may_have_number(entry):
-                self._numbered.discard(entry.candidate.real)
-            elif (real := entry.candidate.real) not in self._numbered:
-                self._numbered.add(real)
-                may_link_more |= any(isinstance(key, Unnumbered) for key in self.keys.get(real, ()))
-        return may_link_more
-
-    def linked_to(self, reals: Iterable[str]) -> set[str]:
-        """The skills that can affect these, or be affected by them."""
-        keys = [key for real in reals for key in self.keys.get(real, ())]
-        return linked_to(keys, [self], self._matters)
-
-    def _matters(self, key: Hashable) -> bool:
-        return not isinstance(key, Unnumbered) or not self._numbered.isdisjoint(self.holders[key])
+            self.holders.add(key, real)
+        self.note_arranged([entry])
 
     def remove(self, real: str) -> None:
         self._numbered.discard(real)
         for key in self.keys.pop(real, ()):
-            self.holders[key].remove(real)
-            if not self.holders[key]:
-                del self.holders[key]
+            self.holders.remove(key, real)
+
+    def note_arranged(self, entries: Iterable[Entry]) -> bool:
+        """True if one has newly been given a numbered command, which links it to more skills."""
+        is_new = False
+        for entry in entries:
+            real = entry.candidate.real
+            if entry.problems and entry.command and folded(entry.command) not in self.keys.get(real, ()):
+                is_new |= real not in self._numbered
+                self._numbered.add(real)
+            else:
+                self._numbered.discard(real)
+        return is_new
+
+    def linked_to(self, reals: Iterable[str]) -> set[str]:
+        """The skills that can affect these, or be affected by them."""
+        numbered = set(self.keys_of(self._numbered))
+        return linked_to(
+            self.keys_of(reals), [self], lambda key: type(key) is not Unnumbered or key in numbered
+        )
+
+    def keys_of(self, reals: Iterable[str]) -> list[Hashable]:
+        return [key for real in reals for key in self.keys.get(real, ())]
 
 
 def linked_to(
@@ -68,12 +72,7 @@ def linked_to(
             continue
         seen.add(key)
         for index in indexes:
-            holders = [real for real in index.holders.get(key, ()) if real not in found]
+            holders = [real for real in index.holders.of(key) if real not in found]
             found.update(holders)
             pending += [other for real in holders for other in index.keys[real]]
     return found
-
-
-def _may_have_number(entry: Entry) -> bool:
-    """An agent reports each skill that it gives a numbered command."""
-    return bool(entry.problems and entry.command)

@@ -55,7 +55,8 @@ class Environment:
     def derived(self, compute: Callable[["Environment"], T]) -> T:
         """The result of a function of the config files and folders, computed once."""
         if compute not in self._derived:
-            self._derived[compute] = compute(self)
+            with self.disk.reading_for_all():
+                self._derived[compute] = compute(self)
         result: T = self._derived[compute]
         return result
 
