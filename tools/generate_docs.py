@@ -1,16 +1,16 @@
-"""Writes the parts of docs/ that come from the rules and the schemas. --check fails if they are stale."""
+"""Writes the index of rules, and the generated parts of docs/. --check fails if they are stale."""
 
 import re
 import sys
 from pathlib import Path
 
-from skill_lsp.lint.manual import manual_of, summary_of
-from skill_lsp.lint.registry import RULES
+from skill_lsp.lint.indexing import index_text
 from skill_lsp.targets.registry import TARGETS
 from skill_lsp.targets.schema import Field, read_schema
 from skill_lsp.targets.target import Target
 
-DOCS = Path(__file__).resolve().parent.parent / "docs"
+TOP = Path(__file__).resolve().parent.parent
+DOCS, INDEX = TOP / "docs", TOP / "skill_lsp/lint/rule_index.json"
 BASES = {"observed": "observed", "source": "docs, and source that was read but not run", "docs": "docs alone"}
 UNITS = {"code-points": "", "bytes": " bytes", "utf-16": " UTF-16"}
 
@@ -20,6 +20,10 @@ def table(headings: list[str], rows: list[list[str]]) -> str:
 
 
 def rules() -> str:
+    # These read the index of rules, which has to be written first.
+    from skill_lsp.lint.manual import manual_of, summary_of
+    from skill_lsp.lint.registry import RULES
+
     index = table(["Rule", "Finds that"], [[f"[{rule}](#{rule})", summary_of(rule)] for rule in RULES])
     return "\n\n".join([index, *(manual_of(rule).rstrip() for rule in RULES)])
 
@@ -58,18 +62,25 @@ def _cell(schema: Field, name: str) -> str:
 
 def main() -> int:
     stale = []
+
+    def update(path: Path, text: str) -> None:
+        if path.read_text(encoding="utf-8") == text:
+            return
+        if "--check" in sys.argv:
+            stale.append(path.name)
+        else:
+            path.write_text(text, encoding="utf-8", newline="\n")
+
+    update(INDEX, index_text())
     pages = {"rules.md": [rules], "targets.md": [releases, fields], "schemas.md": [keywords]}
     for page, parts in pages.items():
         path = DOCS / page
-        old = new = path.read_text(encoding="utf-8")
+        new = path.read_text(encoding="utf-8")
         for part in parts:
             marker = f"<!-- generated: {part.__name__} -->"
             before, _, after = re.split(f"({marker}.*?<!-- end -->)", new, maxsplit=1, flags=re.DOTALL)
             new = f"{before}{marker}\n\n{part()}\n\n<!-- end -->{after}"
-        if new != old and "--check" in sys.argv:
-            stale.append(page)
-        elif new != old:
-            path.write_text(new, encoding="utf-8", newline="\n")
+        update(path, new)
     if stale:
         print(f"Stale: {', '.join(stale)}. Run tools/generate_docs.py.", file=sys.stderr)
     return bool(stale)

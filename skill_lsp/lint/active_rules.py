@@ -1,18 +1,17 @@
-"""The checks that a configuration leaves switched on, by when they run."""
+"""The checks that a configuration leaves switched on, by when they run. Each is imported when it is due."""
 
-from collections.abc import Mapping
-from functools import cache, lru_cache
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, cached_property, lru_cache
 from itertools import islice
 from typing import TypeVar
 
 from skill_lsp.document.source import Document
-from skill_lsp.lint.registry import RULES, Reported, is_on
+from skill_lsp.lint.registry import RULES, IndexedRule, Reported, definition_of, is_on
 from skill_lsp.lint.resource_kinds import ResourceKind
 from skill_lsp.lint.rule import (
     CatalogCheck,
     FileCheck,
     NameCheck,
-    Needs,
     Resource,
     ResourceCheck,
     SkillCheck,
@@ -26,7 +25,6 @@ from skill_lsp.text.cues import CueSearch
 from skill_lsp.text.limits import MAX_FINDINGS_PER_FILE
 
 Check = TypeVar("Check")
-CuedCheck = TypeVar("CuedCheck", SkillCheck, FileCheck, ResourceCheck)
 
 
 class FileChecks:
@@ -49,57 +47,67 @@ class FileChecks:
 class _CuedRules:
     """Finds the rules that have one of their cues in a file."""
 
-    def __init__(self, checks: Mapping[str, SkillCheck | FileCheck | ResourceCheck]) -> None:
+    def __init__(self, rules: Sequence[IndexedRule]) -> None:
+        self._rules = rules
         self._rules_by_cue: dict[bytes, list[str]] = {}
-        for rule_id, check in checks.items():
-            for cue in _fewest_cues(check.needs):
-                self._rules_by_cue.setdefault(cue, []).append(rule_id)
+        for rule in rules:
+            for cue in rule.cues:
+                self._rules_by_cue.setdefault(cue, []).append(rule.id)
         self._search = CueSearch(self._rules_by_cue)
 
     def found_in(self, document: Document) -> frozenset[str]:
         found = self._search.found_in(document.haystack)
         return frozenset().union(*map(self._rules_by_cue.__getitem__, found))
 
+    def runnable(self, cued_rules: frozenset[str]) -> list[IndexedRule]:
+        return [rule for rule in self._rules if not rule.cues or rule.id in cued_rules]
+
 
 class ActiveRules:
     def __init__(self, levels: Mapping[str, str]) -> None:
         self._rules = [rule for rule in RULES.values() if is_on(rule.id, levels)]
-        self.of_catalog = self._checks(CatalogCheck)
-        self.of_names = self._checks(NameCheck)
-        self.of_unknown_keys = self._checks(UnknownKeysCheck)
-        # By the kind of value that they check.
-        self._of_value: dict[ValueKind, dict[str, ValueCheck]] = {}
-        for rule_id, check in self._checks(ValueCheck).items():
-            self._of_value.setdefault(check.syntax, {})[rule_id] = check
-        self._of_skill, self._of_file = self._checks(SkillCheck), self._checks(FileCheck)
-        self._starting_points = {
-            rule_id: check.starts_from for rule_id, check in self._of_skill.items() if check.starts_from
-        }
-        self._of_resource: dict[ResourceKind, dict[str, ResourceCheck]] = {}
-        for rule_id, of_resource in self._checks(ResourceCheck).items():
-            for kind in of_resource.kinds:
-                self._of_resource.setdefault(kind, {})[rule_id] = of_resource
-        for rule_id, of_resource in self._of_resource.pop("skill", {}).items():
-            self._of_file[rule_id] = _on_own_file(of_resource)
-        self._cued = _CuedRules(self._of_skill | self._of_file)
+        self._of_resource: dict[ResourceKind, list[IndexedRule]] = {}
+        for rule in self._rules:
+            for kind in rule.resource_kinds:
+                self._of_resource.setdefault(kind, []).append(rule)
+        of_own_file = [
+            rule for rule in self._rules if rule.check in (SkillCheck.__name__, FileCheck.__name__)
+        ]
+        self._cued = _CuedRules(of_own_file + self._of_resource.pop("skill", []))
         self._cued_in = cache(lambda kind: _CuedRules(self._of_resource[kind]))
-        self._selection = lru_cache(maxsize=1024)(self._select)
+        self._of_value = cache(self._select_for_value)
+        self._of_file = lru_cache(maxsize=1024)(self._select_for_file)
+        self._of_other_file = lru_cache(maxsize=1024)(self._select_for_resource)
+
+    @cached_property
+    def of_catalog(self) -> dict[str, CatalogCheck]:
+        return _checks(CatalogCheck, self._rules)
+
+    @cached_property
+    def of_names(self) -> dict[str, NameCheck]:
+        return _checks(NameCheck, self._rules)
+
+    @cached_property
+    def of_unknown_keys(self) -> dict[str, UnknownKeysCheck]:
+        return _checks(UnknownKeysCheck, self._rules)
 
     def for_file(self, document: Document) -> FileChecks:
         cued_rules = self._cued.found_in(document)
         idle = [
             rule_id
-            for rule_id, find in self._starting_points.items()
-            if rule_id in cued_rules and not document.derived(find)
+            for rule_id in cued_rules
+            if isinstance(check := definition_of(rule_id).check, SkillCheck)
+            and check.starts_from
+            and not document.derived(check.starts_from)
         ]
-        return self._selection(cued_rules.difference(idle))
+        return self._of_file(cued_rules.difference(idle))
 
     def check_values(self, skill: Skill) -> list[Reported]:
         problems = (
             (rule_id, problem.in_field(str(value.path[0])))
             for value in skill.field_values
             for kind in value.field.value_kinds
-            for rule_id, check in self._of_value.get(kind, {}).items()
+            for rule_id, check in self._of_value(kind).items()
             for problem in check.run(skill, value)
         )
         return list(islice(problems, MAX_FINDINGS_PER_FILE + 1))
@@ -111,28 +119,33 @@ class ActiveRules:
         if not self.reads(resource.kind):
             return {}
         cued_rules = resource.document.derived(self._cued_in(resource.kind).found_in)
-        return _runnable(self._of_resource[resource.kind], cued_rules)
+        return self._of_other_file(resource.kind, cued_rules)
 
-    def _select(self, cued_rules: frozenset[str]) -> FileChecks:
-        return FileChecks(_runnable(self._of_skill, cued_rules), _runnable(self._of_file, cued_rules))
+    def _select_for_file(self, cued_rules: frozenset[str]) -> FileChecks:
+        rules = self._cued.runnable(cued_rules)
+        on_own_file = {
+            rule_id: _on_own_file(check) for rule_id, check in _checks(ResourceCheck, rules).items()
+        }
+        return FileChecks(_checks(SkillCheck, rules), _checks(FileCheck, rules) | on_own_file)
 
-    def _checks(self, kind: type[Check]) -> dict[str, Check]:
-        checks = ((rule.id, check) for rule in self._rules for check in (rule.check, rule.value_check))
-        return {rule_id: check for rule_id, check in checks if isinstance(check, kind)}
+    def _select_for_resource(
+        self, kind: ResourceKind, cued_rules: frozenset[str]
+    ) -> dict[str, ResourceCheck]:
+        return _checks(ResourceCheck, self._cued_in(kind).runnable(cued_rules))
+
+    def _select_for_value(self, kind: ValueKind) -> dict[str, ValueCheck]:
+        rules = (definition_of(rule.id) for rule in self._rules if rule.value_kind == kind)
+        checks = ((rule.id, rule.value_check or rule.check) for rule in rules)
+        return {rule_id: check for rule_id, check in checks if isinstance(check, ValueCheck)}
+
+
+def _checks(kind: type[Check], rules: Iterable[IndexedRule]) -> dict[str, Check]:
+    checks = ((rule.id, definition_of(rule.id).check) for rule in rules if rule.check == kind.__name__)
+    return {rule_id: check for rule_id, check in checks if isinstance(check, kind)}
 
 
 def _on_own_file(check: ResourceCheck) -> FileCheck:
-    return FileCheck(lambda subject: check.run(subject.as_resource), check.needs)
-
-
-def _runnable(checks: dict[str, CuedCheck], cued_rules: frozenset[str]) -> dict[str, CuedCheck]:
-    return {rule_id: check for rule_id, check in checks.items() if not check.needs or rule_id in cued_rules}
-
-
-def _fewest_cues(needs: Needs) -> set[bytes]:
-    """Where `$` is a cue, there is no need to look for `$ARGUMENTS` too."""
-    cues = {cue for pattern in needs for cue in pattern.cues}
-    return {cue for cue in cues if not any(other in cue for other in cues - {cue})}
+    return FileCheck(lambda subject: check.run(subject.as_resource))
 
 
 def active_rules(levels: Mapping[str, str]) -> ActiveRules:

@@ -4,23 +4,23 @@ import posixpath
 from collections.abc import Mapping
 
 from skill_lsp.lint.example import EXAMPLE_PATH, Example
-from skill_lsp.lint.registry import RULES
+from skill_lsp.lint.registry import definition_of
 from skill_lsp.targets.discovery.repository import LIBRARY
 from skill_lsp.targets.registry import TARGETS
 
 
 def summary_of(rule_id: str) -> str:
-    summary = RULES[rule_id].manual.partition("\n")[0]
-    return f"{summary} (opt-in)" if RULES[rule_id].is_opt_in else summary
+    summary = definition_of(rule_id).manual.partition("\n")[0]
+    return f"{summary} (opt-in)" if definition_of(rule_id).is_opt_in else summary
 
 
 def description_of(rule_id: str) -> str:
     """The manual's prose as one paragraph, without the example."""
-    return " ".join(RULES[rule_id].manual.split())
+    return " ".join(definition_of(rule_id).manual.split())
 
 
 def manual_of(rule_id: str) -> str:
-    rule = RULES[rule_id]
+    rule = definition_of(rule_id)
     example = rule.example
     parts = [f"## {rule_id}", rule.manual.strip()]
     if rule.is_opt_in:

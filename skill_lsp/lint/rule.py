@@ -1,5 +1,6 @@
 """What a rule is. A check yields problems, and the runner gives them the rule's id and severity."""
 
+import sys
 from collections.abc import Callable, Iterable
 
 from skill_lsp.document.source import Document
@@ -141,10 +142,14 @@ class Rule(NamedTuple):
     value_check: ValueCheck | None = None
 
 
+# The rules that have been imported so far, and the module of each.
 REGISTERED: dict[str, Rule] = {}
+MODULES: dict[str, str] = {}
 
 
 def register(rule: Rule) -> None:
-    """`lint/registry.py` imports every module that calls this."""
+    """Call it at the top level of a module in `rules/` or `manuals/`, and run tools/generate_docs.py."""
     if REGISTERED.setdefault(rule.id, rule) is not rule:
         raise ValueError(f"Two rules are called {rule.id}.")
+    # The caller's module.
+    MODULES[rule.id] = sys._getframe(1).f_globals["__name__"]

@@ -25,4 +25,5 @@ def test_one_skill_needs_none_of_the_slow_imports(box):
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "skill_lsp.lint.checker" in imported
+    assert "skill_lsp.lint.analyses.flow" not in imported
     assert imported & {"jsonschema", "wcmatch", "regex", "tree_sitter", "pygls", "dataclasses"} == set()

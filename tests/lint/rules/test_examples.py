@@ -4,7 +4,7 @@ import pytest
 
 from skill_lsp.lint import rules
 from skill_lsp.lint.manual import example_files
-from skill_lsp.lint.registry import RULES
+from skill_lsp.lint.registry import RULES, definition_of
 from skill_lsp.text.faults import FaultKind
 
 # With these faults `check` cannot run at all. The server's tests show them as findings.
@@ -12,7 +12,7 @@ STOP_THE_COMMAND = {"invalid-baseline": "is not a baseline", "invalid-config": "
 
 
 def with_example(box, rule_id, side):
-    example = RULES[rule_id].example
+    example = definition_of(rule_id).example
     box.write({"skill-lsp.toml": f'targets = ["{example.target}"]\n[rules]\n{rule_id} = "on"\n'})
     for path, text in example_files(example, getattr(example, side)).items():
         box.write({path: {"symlink": text[3:]} if text.startswith("-> ") else text})
