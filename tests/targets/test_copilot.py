@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -153,3 +154,14 @@ def test_skills_past_the_budget_are_only_named(box, monkeypatch):
 def test_the_size_limit(box, size, status):
     box.write({PATH: sample().ljust(size, "x")})
     assert listed(box, "status") == {"tide-table": status}
+
+
+def test_the_listing_of_a_marketplace_has_each_skill_once_and_then_the_commands(box):
+    entries = [{"name": name, "source": f"./{name}"} for name in ("north", "south")]
+    marketplace = {"name": "coast", "owner": {"name": "Harbour"}, "plugins": entries}
+    box.write({".github/plugin/marketplace.json": json.dumps(marketplace)})
+    for name in ("north", "south"):
+        box.write(skills(f"{name}-tides", root=f"{name}/skills"))
+        box.write({f"{name}/plugin.json": json.dumps({"name": name}), f"{name}/commands/{name}-go.md": "Go."})
+    listing = box.cli("catalog", "--target", "copilot", "--listing").out
+    assert re.findall("<name>(.*)</name>", listing) == ["north-tides", "south-tides", "north-go", "south-go"]

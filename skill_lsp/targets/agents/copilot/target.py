@@ -235,9 +235,10 @@ class Copilot(Agent):
 
         offered = [entry for entry in _in_order(entries, env) if entry.is_model_invocable]
         skills = [entry for entry in offered if not _is_command(entry.candidate)]
+        commands = [entry for entry in offered if _is_command(entry.candidate)]
         taken = self._disabled(env) | {entry.name for entry in active(entries)}
         bundled = {name: size for name, size in _BUNDLED.items() if name not in taken}
-        return model_listing(skills, bundled, offered[len(skills) :], env)
+        return model_listing(skills, bundled, commands, env)
 
     def tokens(self, skill: ParsedSkill) -> list[Token]:
         text = skill.document.text
