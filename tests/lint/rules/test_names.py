@@ -295,3 +295,10 @@ def test_one_finding_and_one_fix_for_all_uses_of_a_subagents_name(box, spots):
 )
 def test_words_around_the_tools_name_are_no_skill(lint, body):
     assert lint(body) == []
+
+
+def test_a_linked_folder_of_subagents_counts_in_a_project_that_is_reached_through_a_link(box, spots):
+    files = in_project(fork("pilot")) | {"crew/pilot.md": subagent(), "crew/again": {"symlink": "."}}
+    files |= {".claude/agents/crew": {"symlink": "../../crew"}, "~/work": {"symlink": "../project"}}
+    assert spots(files, str(box.path("~/work"))) == []
+    assert spots(in_project(fork("purser")), str(box.path("~/work")))[0][0] == "unknown-subagent"

@@ -46,7 +46,9 @@ def subagent_files(
     return files
 
 
-def _markdown_at(path: str, prefix: str, env: Environment) -> Iterator[tuple[str, str]]:
+def _markdown_at(
+    path: str, prefix: str, env: Environment, *, follows_links: bool = True
+) -> Iterator[tuple[str, str]]:
     """The file itself, or those in and below a folder. Each folder on the way adds to the prefix."""
     if path.endswith(".md"):
         yield path, prefix
@@ -54,13 +56,15 @@ def _markdown_at(path: str, prefix: str, env: Environment) -> Iterator[tuple[str
     # A link out of the project could lead to the whole disk.
     if not env.disk.may_read(path):
         return
-    listing, real = env.disk.listing(path), env.disk.real(path)
+    listing = env.disk.listing(path)
     yield from ((f"{path}/{name}", prefix) for name in listing.files[::-1] if name.endswith(".md"))
     for name in listing.folders:
-        inner = f"{path}/{name}"
+        inner, is_link = f"{path}/{name}", name in listing.links
         # One link is followed on the way down, so that none can lead in a circle.
-        if name not in listing.links or real == path:
-            yield from _markdown_at(inner, f"{prefix}{name}:", env)
+        if follows_links or not is_link:
+            yield from _markdown_at(
+                inner, f"{prefix}{name}:", env, follows_links=follows_links and not is_link
+            )
 
 
 def read_subagent(file: SubagentFile, document: Document) -> Subagent:
