@@ -48,7 +48,9 @@ class Catalog:
         return cls(skill_set.target, skill_set.env, entries)
 
     @classmethod
-    def of_sets(cls, skill_sets: Sequence[SkillSet], mapper: Mapper = map) -> "list[Catalog]":
+    def of_sets(
+        cls, skill_sets: Sequence[SkillSet], is_left_out: Callable[[Candidate], bool], mapper: Mapper
+    ) -> "list[Catalog]":
         """Reads each file once, however many of the skill sets have it."""
 
         def summarise(real: str) -> list[Summary | None]:
@@ -58,8 +60,9 @@ class Catalog:
 
         owners: dict[str, list[SkillSet]] = {}
         for skill_set in skill_sets:
-            for real in skill_set.candidates:
-                owners.setdefault(real, []).append(skill_set)
+            for real, candidate in skill_set.candidates.items():
+                if not is_left_out(candidate):
+                    owners.setdefault(real, []).append(skill_set)
         known: dict[SkillSet, dict[str, Summary | None]] = {skill_set: {} for skill_set in skill_sets}
         for real, summaries in zip(owners, mapper(summarise, list(owners)), strict=True):
             for skill_set, summary in zip(owners[real], summaries, strict=True):
@@ -67,7 +70,9 @@ class Catalog:
 
         def arrange(skill_set: SkillSet) -> Catalog:
             summaries = known[skill_set]
-            return cls.arranged(skill_set, skill_set.candidates.values(), lambda found: summaries[found.real])
+            return cls.arranged(
+                skill_set, skill_set.candidates.values(), lambda found: summaries.get(found.real)
+            )
 
         return list(map(arrange, skill_sets))
 

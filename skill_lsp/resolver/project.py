@@ -14,7 +14,7 @@ from skill_lsp.resolver.mapper import Mapper
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import SkillFile, Workspace
 from skill_lsp.targets.catalog.entry import Entry, active
-from skill_lsp.targets.discovery.roots import SKILL_FILE, Root, Walk
+from skill_lsp.targets.discovery.roots import SKILL_FILE, Candidate, Root, Walk
 from skill_lsp.targets.installer import Installer
 from skill_lsp.targets.registry import STANDARD, TARGETS, targets_named
 from skill_lsp.targets.target import Target
@@ -92,7 +92,7 @@ class Project:
     def catalogs_of(self, skill_sets: Sequence[SkillSet], mapper: Mapper = map) -> list[Catalog]:
         """Each is arranged only once."""
         new = [skill_set for skill_set in dict.fromkeys(skill_sets) if skill_set not in self._arranged]
-        self._arranged.update(zip(new, Catalog.of_sets(new, mapper), strict=True))
+        self._arranged.update(zip(new, Catalog.of_sets(new, self._is_left_out, mapper), strict=True))
         return [self._arranged[skill_set] for skill_set in skill_sets]
 
     def _skill_sets(self, target: Target) -> list[SkillSet]:
@@ -110,6 +110,10 @@ class Project:
         )
         plugins = [] if has_roots else [one for one in self.layout.plugin_sets if one.target is target]
         return [*dict.fromkeys([*loose, *plugins]), installed]
+
+    def _is_left_out(self, candidate: Candidate) -> bool:
+        """An excluded skill hides no other in a library. In an agent's root, the agent still loads it."""
+        return candidate.root.scope == "loose" and self.config.excludes(candidate.path)
 
     def _is_own(self, path: str) -> bool:
         return is_within(path, self.folder) and not self.config.excludes(path)

@@ -228,3 +228,11 @@ def test_our_table_in_a_utf16_pyproject_is_named(box):
     result = box.write({"a/SKILL.md": BROKEN, "pyproject.toml": text}).cli("check")
     assert result.status == 2
     assert "pyproject.toml:1: The file is not UTF-8" in result.err
+
+
+def test_an_excluded_skill_hides_no_other_in_its_library(box):
+    box.write(dict.fromkeys(["skills/old/SKILL.md", "skills/tide-table/SKILL.md"], sample()))
+    assert [skill["status"] for skill in box.listed("gemini")] == ["active", "shadowed"]
+    box.write({"skill-lsp.toml": 'exclude = ["skills/old"]'})
+    assert [skill["status"] for skill in box.listed("gemini")] == ["active"]
+    assert "tide-table" in box.cli("catalog", "--target", "neenee", "--listing").out

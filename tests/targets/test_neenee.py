@@ -127,3 +127,11 @@ def test_a_disabled_skill_can_be_printed_although_it_hides_another(box):
 )
 def test_empty_and_partial_fields(box, field, status):
     assert states(box.write({f"{ROOT}/folder/SKILL.md": f"---\n{field}\n---\nBody."})) == {"folder": status}
+
+
+def test_the_listing_leaves_out_a_skill_whose_rival_is_outside_the_working_folder(box, monkeypatch):
+    box.write(dict.fromkeys(["skills/old/SKILL.md", "skills/tide-table/SKILL.md"], sample()))
+    monkeypatch.chdir(box.path("skills/tide-table"))
+    assert [skill["status"] for skill in box.listed("neenee")] == ["shadowed"]
+    shown = box.cli("catalog", "--target", "neenee", "--listing")
+    assert (shown.status, "[repo]" in shown.out) == (0, False)

@@ -130,7 +130,8 @@ def _registry(entries: list[Entry]) -> list[Entry]:
             by_root.setdefault(entry.candidate.root.path, []).append(entry)
     claims = [entry for in_root in reversed(by_root.values()) for entry in in_root]
     winners = {entry.name: entry for entry in claims if entry.status != "shadowed"}
-    return [winners[name] for name in dict.fromkeys(entry.name for entry in claims)]
+    # In a catalog of part of a library, the winner may be elsewhere.
+    return [winners[name] for name in dict.fromkeys(entry.name for entry in claims) if name in winners]
 
 
 def _listing_line(entry: Entry) -> ListingLine:
