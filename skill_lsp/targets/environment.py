@@ -1,7 +1,7 @@
 """What surrounds an agent: the project, the home folder, variables and its own config files."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -66,14 +66,25 @@ class Environment:
         if "live" in vars(self):
             self.live.forget_derived()
 
-    def ancestors(self) -> list[str]:
-        """The project and its parents up to the repository's root, if it is in a repository."""
+    def ancestors(self, markers: Sequence[str] = (".git",)) -> list[str]:
+        """The project and its parents up to the nearest with one of the markers. With none, the project."""
         folders = []
         for folder in lineage(self.project):
             folders.append(folder)
-            if os.path.lexists(f"{folder}/.git"):
-                return folders
+            for marker in markers:
+                if os.path.lexists(f"{folder}/{marker}"):
+                    return folders
         return [self.project]
+
+    def user_path(self, relative: str, relocations: Mapping[str, str]) -> str | None:
+        """A path in the home folder, or where a variable moves it. `Locations` explains `relocations`."""
+        if self.home is None:
+            return None
+        for folder, variable in relocations.items():
+            if self.variables.get(variable) and (not folder or is_within(relative, folder)):
+                moved = joined(self.project, self.variables[variable], may_be_remote=True)
+                return joined(moved, relative[len(folder) :].lstrip("/"))
+        return f"{self.home}/{relative}"
 
     def config(self, path: str | None, parse: ConfigParser = parse_by_suffix) -> dict[str, Any]:
         """A config file's contents, or nothing if it is missing or malformed."""

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from skill_lsp.targets.calling.attachments import Attachments, FileMention
 from skill_lsp.targets.environment import Environment
@@ -23,9 +23,6 @@ _NOT_TEXT = (".gif", ".jpeg", ".jpg", ".pdf", ".png", ".webp")
 class ClaudeCodeAttachments(Attachments):
     instruction_files = ("CLAUDE.md",)
 
-    def __init__(self, user_folder: Callable[[Environment], str | None]) -> None:
-        self._user_folder = user_folder
-
     def mentions(self, text: str, within: Span) -> Iterator[FileMention]:
         for match in re.compile(_MENTION).finditer(text, *within):
             group = 1 if match[1] else 2
@@ -37,7 +34,7 @@ class ClaudeCodeAttachments(Attachments):
         from skill_lsp.targets.agents.claude_code.settings import permission_settings
         from skill_lsp.targets.agents.claude_code.shell.rules import Folders, RuleList
 
-        if denied := permission_settings(env, self._user_folder(env), from_any_folder=False).deny:
+        if denied := permission_settings(env).deny:
             folders = Folders(env.project, env.home or env.project, ())
             if RuleList(denied).covering_path("Read", path, folders):
                 return "is denied by a `Read` rule in the settings"

@@ -1,12 +1,13 @@
 """How Claude Code finds the skill or the subagent that a name stands for."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from skill_lsp.document.source import Document
 from skill_lsp.targets.agents.claude_code import names, subagents
 from skill_lsp.targets.agents.claude_code.naming import ClaudeCodeNaming
-from skill_lsp.targets.agents.claude_code.settings import read_settings
+from skill_lsp.targets.agents.claude_code.roots import user_folder
+from skill_lsp.targets.agents.claude_code.settings import settings_of
 from skill_lsp.targets.agents.claude_code.traits import ClaudeCodeTraits
 from skill_lsp.targets.calling.delegation import NamedSkill, Subagent, SubagentFile, Use, last_part
 from skill_lsp.targets.catalog.entry import Entry
@@ -30,11 +31,8 @@ class ClaudeCodeDelegation:
     skill_tool, subagent_parameter = "Skill", "subagent_type"
     built_in_skills: Collection[str] = names.BUILT_IN | {"review"}
 
-    def __init__(self, user_folder: Callable[[Environment], str | None]) -> None:
-        self._user_folder = user_folder
-
     def subagent_files(self, env: Environment, plugins: Iterable[Plugin]) -> list[SubagentFile]:
-        return subagents.subagent_files(env, self._user_folder(env), plugins)
+        return subagents.subagent_files(env, plugins)
 
     def subagents(self, env: Environment, plugins: Iterable[Plugin], word: str = "") -> list[Subagent]:
         found, word = [], last_part(word)
@@ -108,7 +106,7 @@ class ClaudeCodeDelegation:
         if not entry.is_model_invocable:
             return "has `disable-model-invocation`", "Remove that field from it"
         traits, plugin = entry.traits(ClaudeCodeTraits), entry.candidate.root.plugin
-        override = setting(read_settings(env, self._user_folder(env)), "skillOverrides", traits.own_name)
+        override = setting(settings_of(env), "skillOverrides", traits.own_name)
         if not plugin and override in ("off", "user-invocable-only"):
             return f"is `{override}` in `skillOverrides`", "Change that setting"
         if use == "preload" and entry.condition:
@@ -125,6 +123,4 @@ class ClaudeCodeDelegation:
         if plugin:
             return bool(env.config(plugin.manifest).get("dependencies"))
         # With the user's folder, the enabled plugins have been read.
-        return self._user_folder(env) is None and any(
-            read_settings(env, None).get("enabledPlugins", {}).values()
-        )
+        return user_folder(env) is None and any(settings_of(env).get("enabledPlugins", {}).values())

@@ -1,11 +1,11 @@
 """The plugins that Claude Code has in a session: those in a skills root, and those that are switched on."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from skill_lsp.files.paths import is_within, on_disk, parent
 from skill_lsp.targets.agents.claude_code.plugins import ClaudeCodePlugins
-from skill_lsp.targets.agents.claude_code.roots import MARKETPLACE
+from skill_lsp.targets.agents.claude_code.roots import MARKETPLACE, user_folder
+from skill_lsp.targets.agents.claude_code.settings import settings_of
 from skill_lsp.targets.discovery.roots import Root
 from skill_lsp.targets.environment import Environment, setting, strings, tables
 from skill_lsp.targets.plugins.marketplace import Marketplace
@@ -13,24 +13,23 @@ from skill_lsp.targets.plugins.marketplace import Marketplace
 _FORMAT = ClaudeCodePlugins()
 
 
-def roots_in_skills_folder(folder: str, env: Environment, settings: dict[str, Any]) -> list[Root]:
-    plugin = _FORMAT.load(folder, env)
+def roots_in_skills_folder(folder: str, env: Environment) -> list[Root]:
+    plugin, settings = _FORMAT.load(folder, env), settings_of(env)
     if plugin.manifest is None or setting(settings, "enabledPlugins", f"{plugin.name}@skills-dir") is False:
         return []
     # The folder's own SKILL.md loads as an ordinary skill.
     return [root for root in plugin.roots if root.path != folder or root.walk.max_depth]
 
 
-def installed_roots(
-    keys: list[str], store: str, env: Environment, settings: dict[str, Any]
-) -> Iterator[Root]:
+def installed_roots(keys: list[str], env: Environment) -> Iterator[Root]:
     """Each key is `plugin@marketplace`. A marketplace that is a local folder is read in place."""
+    store = f"{user_folder(env)}/plugins"
     known = env.config(f"{store}/known_marketplaces.json")
     marketplaces: dict[str, tuple[Marketplace | None, bool]] = {}
     for key in keys:
         name, _, market = key.partition("@")
         if market not in marketplaces:
-            record = known.get(market) or setting(settings, "extraKnownMarketplaces", market)
+            record = known.get(market) or setting(settings_of(env), "extraKnownMarketplaces", market)
             marketplaces[market] = _marketplace(record, env)
         marketplace, is_local = marketplaces[market]
         entry = marketplace.by_name.get(name) if marketplace else None

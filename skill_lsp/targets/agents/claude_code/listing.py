@@ -8,11 +8,12 @@ from typing import Any
 from skill_lsp.targets.agents.claude_code.bundled import bundled_skills
 from skill_lsp.targets.agents.claude_code.models import SMALLER_MODEL, ClaudeModel, model_in_use
 from skill_lsp.targets.agents.claude_code.names import BUILT_IN, own_name
+from skill_lsp.targets.agents.claude_code.roots import user_folder
 from skill_lsp.targets.agents.claude_code.settings import (
     count_in,
     permission_settings,
-    read_settings,
     session_variables,
+    settings_of,
 )
 from skill_lsp.targets.agents.claude_code.text import listed_limit, listed_text, positive
 from skill_lsp.targets.agents.claude_code.traits import ClaudeCodeTraits
@@ -43,12 +44,10 @@ class _SizedLine(NamedTuple):
         return measure(f"- {self.name}", "columns")
 
 
-def model_listing(
-    entries: list[Entry], env: Environment, user_folder: str | None, asked_model: str | None
-) -> ModelListing:
-    if {"Skill", "Skill(*)"} & set(permission_settings(env, user_folder, from_any_folder=False).deny):
+def model_listing(entries: list[Entry], env: Environment, asked_model: str | None) -> ModelListing:
+    if {"Skill", "Skill(*)"} & set(permission_settings(env).deny):
         return ModelListing([], note="The settings deny the `Skill` tool, so no skill is listed.")
-    settings = read_settings(env, user_folder)
+    settings = settings_of(env)
     variables = session_variables(env, settings)
     own = _own_rows(entries, settings)
     bundled = [row for row in _bundled_rows(settings, variables) if row.name not in own]
@@ -57,7 +56,7 @@ def model_listing(
 
     def listing_for(model: ClaudeModel) -> ModelListing:
         budget = _budget(model, settings, variables)
-        cut_short = _without_room(rows, budget, _usage(env, user_folder)) if needed > budget else set()
+        cut_short = _without_room(rows, budget, _usage(env)) if needed > budget else set()
         return ModelListing(
             [
                 ListingLine(row.line.entry, f"- {row.name}", True, "", row.line.text)
@@ -162,19 +161,19 @@ def _without_room(rows: list[_SizedLine], budget: int, usage: Mapping[str, float
     return names
 
 
-def _usage(env: Environment, user_folder: str | None) -> dict[str, float]:
-    """How much each skill has been used of late. It changes with every session, so no finding rests on it."""
-    if not (env.is_live and user_folder):
+def _usage(env: Environment) -> dict[str, float]:
+    """How much each skill has been used recently. It changes with every session, so no finding uses it."""
+    if not (env.is_live and user_folder(env)):
         return {}
-    folder = user_folder if env.variables.get("CLAUDE_CONFIG_DIR") else env.home
+    folder = user_folder(env) if env.variables.get("CLAUDE_CONFIG_DIR") else env.home
     records = setting(env.config(f"{folder}/.claude.json"), "skillUsage")
     if not isinstance(records, dict):
         return {}
     now = time.time() * 1000
-    return {name: _weighed_uses(record, now) for name, record in records.items()}
+    return {name: _weighted_uses(record, now) for name, record in records.items()}
 
 
-def _weighed_uses(record: Any, now: float) -> float:
+def _weighted_uses(record: Any, now: float) -> float:
     count, last = positive(setting(record, "usageCount")), setting(record, "lastUsedAt")
     if count is None or not isinstance(last, int | float):
         return 0

@@ -29,7 +29,7 @@ class ClaudeCodeNaming(Naming):
         from skill_lsp.targets.agents.claude_code.subagents import subagent_files
 
         yield from super().files(env, plugin, user_path)
-        for file in subagent_files(env, user_path(".claude"), [plugin] if plugin else []):
+        for file in subagent_files(env, [plugin] if plugin else []):
             yield NamingFile(file.path, self._in_subagent)
 
     def in_rules(self, text: str, within: Span) -> Iterator[SkillName]:

@@ -190,12 +190,12 @@ def _add_command_path(
 
 def _add_command_folder(plugin: LoadedPlugin, folder: str) -> None:
     plugin.add_root(folder, COMMANDS)
-    disk, whole = plugin.env.disk, plugin.manifest or (plugin.entry and plugin.entry.manifest)
+    disk, manifest = plugin.env.disk, plugin.manifest or (plugin.entry and plugin.entry.manifest)
     for link in (f"{folder}/{name}" for name in sorted(disk.listing(folder).links)):
         is_command = link.endswith(".md") or not disk.is_file(link)
-        if whole and is_command and is_within(disk.real(link), disk.real(plugin.folder)):
+        if manifest and is_command and is_within(disk.real(link), disk.real(plugin.folder)):
             cause = f"{code(shown(link, plugin.folder))} is a link to another part of the plugin"
-            fault = whole["name"].fault(
+            fault = manifest["name"].fault(
                 FaultKind.DROPPED_LINK, cause, "Copy it, or name its file in `commands`."
             )
             plugin.lose(fault, "make no command of it")

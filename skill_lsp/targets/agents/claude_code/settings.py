@@ -8,7 +8,7 @@ from typing import Any
 from skill_lsp.document.json.mistakes import Mistake
 from skill_lsp.document.json.reader import JsonReader, json_in
 from skill_lsp.document.source import Document
-from skill_lsp.targets.agents.claude_code.places import shared_local_settings
+from skill_lsp.targets.agents.claude_code.roots import shared_local_settings, user_folder
 from skill_lsp.targets.config_files import BadConfig, json_object
 from skill_lsp.targets.environment import Environment, setting, strings
 from skill_lsp.text.faults import FILE_START, FaultKind
@@ -74,10 +74,14 @@ class PermissionSettings(NamedTuple):
     unreadable: str | None
 
 
-def read_settings(env: Environment, user_folder: str | None) -> dict[str, Any]:
+def settings_of(env: Environment) -> dict[str, Any]:
     """All the settings files merged. Maps are merged one level down."""
+    return env.derived(_merged_settings)
+
+
+def _merged_settings(env: Environment) -> dict[str, Any]:
     merged: dict[str, Any] = {}
-    for path in _settings_files(_project_files(env, [env.project]), user_folder):
+    for path in _settings_files(env, _project_files(env, [env.project])):
         for key, value in env.config(path, _parse_settings).items():
             is_map = isinstance(value, dict) and isinstance(merged.get(key), dict)
             merged[key] = merged[key] | value if is_map else value
@@ -102,13 +106,11 @@ def count_in(variables: Mapping[str, str], name: str) -> int | None:
     return int(re.sub("[,_]", "", written[1]) + "0" * int(written[2] or 0)) if written else None
 
 
-def permission_settings(
-    env: Environment, user_folder: str | None, *, from_any_folder: bool
-) -> PermissionSettings:
+def permission_settings(env: Environment, *, from_any_folder: bool = False) -> PermissionSettings:
     """`from_any_folder` adds what the project's parents allow, since a session may start in one of them."""
-    own = _settings_files(_project_files(env, [env.project]), user_folder)
+    own = _settings_files(env, _project_files(env, [env.project]))
     starts = env.ancestors()[::-1] if from_any_folder else [env.project]
-    paths = _settings_files(_project_files(env, starts), user_folder)
+    paths = _settings_files(env, _project_files(env, starts))
     files = {path: env.config(path, _parse_settings) for path in paths}
 
     def joined(key: str, among: list[str]) -> list[str]:
@@ -118,7 +120,7 @@ def permission_settings(
         mode
         for path in own
         for mode in strings(files[path], "permissions", "defaultMode")
-        if mode not in _USERS_MODES or path in _settings_files([], user_folder)
+        if mode not in _USERS_MODES or path in _settings_files(env, [])
     ]
     leniency = f"The mode `{modes[-1]}`" if modes and modes[-1] in (*_USERS_MODES, "plan") else None
     if any(setting(config, "sandbox", "enabled") is True for config in files.values()):
@@ -145,11 +147,12 @@ def _project_files(env: Environment, folders: list[str]) -> list[str]:
     return [*(path for path in paths if path != shared), shared] if shared else paths
 
 
-def _settings_files(paths: list[str], user_folder: str | None) -> list[str]:
+def _settings_files(env: Environment, paths: list[str]) -> list[str]:
     """The project's files, between the user's and those of the organisation."""
-    if user_folder is None:
+    folder = user_folder(env)
+    if folder is None:
         return paths
-    return [f"{user_folder}/settings.json", *paths, f"{MANAGED_FOLDER}/managed-settings.json"]
+    return [f"{folder}/settings.json", *paths, f"{MANAGED_FOLDER}/managed-settings.json"]
 
 
 def _parse_settings(document: Document) -> dict[str, Any]:
@@ -178,7 +181,9 @@ def _values(settings: dict[str, Any]) -> Iterator[tuple[tuple[str, ...], str, An
     for key, value in settings.items():
         if key in _SETTINGS:
             yield (key,), f"The setting `{key}`", value, _SETTINGS[key]
-        for inner, item in (value if isinstance(value, dict) else {}).items():
+        if not isinstance(value, dict):
+            continue
+        for inner, item in value.items():
             if key in _ENTRIES:
                 yield (key, inner), f"An entry of `{key}`", item, _ENTRIES[key]
             elif key == "permissions" and inner in _PERMISSION_LISTS:

@@ -7,7 +7,7 @@ from skill_lsp.document.source import Document
 from skill_lsp.document.yaml.dialects.bun_yaml import typed
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.files.paths import name_of
-from skill_lsp.targets.agents.claude_code.places import project_paths
+from skill_lsp.targets.agents.claude_code.roots import project_paths, user_folder
 from skill_lsp.targets.calling.delegation import Subagent, SubagentFile
 from skill_lsp.targets.discovery.roots import Plugin
 from skill_lsp.targets.environment import Environment
@@ -34,10 +34,10 @@ _ALWAYS_OFFERED = ("Agent", "Bash", "Edit", "NotebookEdit", "Read", "Skill", "We
 _FOR_MEMORY = frozenset(["Read", "Edit", "Write"])
 
 
-def subagent_files(
-    env: Environment, user_folder: str | None, plugins: Iterable[Plugin]
-) -> list[SubagentFile]:
-    folders = [*project_paths(env, ".claude/agents"), *([f"{user_folder}/agents"] if user_folder else [])]
+def subagent_files(env: Environment, plugins: Iterable[Plugin]) -> list[SubagentFile]:
+    folders = project_paths(env, ".claude/agents")
+    if users := user_folder(env):
+        folders.append(f"{users}/agents")
     files = [SubagentFile(path) for folder in folders for path, _ in _markdown_at(folder, "", env)]
     for plugin in plugins:
         for place in plugin.agents:

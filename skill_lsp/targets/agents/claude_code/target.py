@@ -2,24 +2,25 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from skill_lsp.document.frontmatter.fences import Fences, Split
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
-from skill_lsp.document.yaml.dialects import bun_yaml
-from skill_lsp.document.yaml.scalars import as_javascript
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import is_within, parent
 from skill_lsp.targets.agent import Agent
-from skill_lsp.targets.agents.claude_code import names
-from skill_lsp.targets.agents.claude_code import roots as claude_roots
+from skill_lsp.targets.agents.claude_code import loading, names
 from skill_lsp.targets.agents.claude_code.hooks import ClaudeCodeHooks
 from skill_lsp.targets.agents.claude_code.naming import ClaudeCodeNaming
-from skill_lsp.targets.agents.claude_code.places import project_paths
-from skill_lsp.targets.agents.claude_code.quirks import MODEL_ALIASES, QUIRKS
-from skill_lsp.targets.agents.claude_code.settings import MANAGED_FOLDER, read_settings
-from skill_lsp.targets.agents.claude_code.text import first_line, listed_limit, listed_text, shown
+from skill_lsp.targets.agents.claude_code.quirks import QUIRKS
+from skill_lsp.targets.agents.claude_code.roots import (
+    LOCATIONS,
+    MANIFEST,
+    is_linked_command,
+    project_paths,
+    user_folder,
+)
+from skill_lsp.targets.agents.claude_code.settings import MANAGED_FOLDER, settings_of
 from skill_lsp.targets.agents.claude_code.tokens import argument_names, find_tokens
 from skill_lsp.targets.agents.claude_code.tools import ClaudeCodeTools
 from skill_lsp.targets.agents.claude_code.traits import ClaudeCodeTraits
@@ -31,60 +32,20 @@ from skill_lsp.targets.calling.turn import ActiveSkill, Segment, Turn, slash_com
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ModelListing, Withheld
 from skill_lsp.targets.catalog.precedence import disable, folded
-from skill_lsp.targets.discovery.locations import Locations
 from skill_lsp.targets.discovery.not_found import never_found
 from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, Candidate, Plugin, Root
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.cost import Cost
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
-from skill_lsp.targets.loading.parsing import Parsing, Repair
+from skill_lsp.targets.loading.parsing import Parsing
 from skill_lsp.targets.target import register
-from skill_lsp.text.edits import Excerpt, Fix, Span
-from skill_lsp.text.faults import FILE_START, Fault, FaultKind, Problem
-from skill_lsp.text.javascript import SPACE, locale_order, trim
-from skill_lsp.text.spelling import near_miss
-from skill_lsp.text.units import measure, over_limit
-from skill_lsp.text.wording import code, did_you_mean
+from skill_lsp.text.faults import Fault, Problem
+from skill_lsp.text.javascript import locale_order
+from skill_lsp.text.wording import code
 
 if TYPE_CHECKING:
     from skill_lsp.targets.plugins.format import PluginFormat
 
-_MAX_HEADER_UNITS = 65_536
-
-
-def _repair(document: Document, excerpt: Excerpt) -> Excerpt | None:
-    from skill_lsp.targets.agents.claude_code.repair import repair
-
-    return repair(document, excerpt) if len(excerpt.text) <= _MAX_HEADER_UNITS else None
-
-
-def _circular_alias(document: Document, split: Split | None) -> Fault | None:
-    """The frontmatter's size counts with aliases expanded, so an alias inside its own anchor is too much."""
-    if split is None:
-        return None
-    text = split.header.of(document.text)
-    alias = bun_yaml.circular_alias(document.yaml, text) if len(text) <= _MAX_HEADER_UNITS else None
-    if alias is None:
-        return None
-    cause = f"{code(alias.of(text))} is inside its own anchor"
-    return FaultKind.INVALID_YAML.at(alias.moved(split.header.start), cause, "Remove it.")
-
-
-_SKILL_PARSING = Parsing(
-    max_file_bytes=1_000_000,
-    needs_utf8=False,
-    fences=Fences(rf"\ufeff?---{SPACE}*\n", rf"---{SPACE}*"),
-    needs_header=False,
-    find_refusal=_circular_alias,
-    dialect=bun_yaml.BUN_YAML,
-    repair=Repair(_repair),
-    invalid_yaml="dropped",
-    typing=bun_yaml.typed,
-    coercions=(as_javascript,),
-)
-_PLUGIN_PARSING = _SKILL_PARSING._replace(max_file_bytes=1024 * 1024)
-_COMMAND_PARSING = _PLUGIN_PARSING._replace(skipped_fields=("name",))
-_ROOTS = {".claude/skills": claude_roots.SKILLS, ".claude/commands": claude_roots.COMMANDS}
 _OWN_WAYS = {
     "globs": "use `paths`",
     "policy": "use `disable-model-invocation`",
@@ -102,16 +63,8 @@ class ClaudeCode(Agent):
     judges_libraries = True
     own_ways = _OWN_WAYS
 
-    locations = Locations(
-        project_roots=_ROOTS,
-        user_roots=_ROOTS,
-        walk=claude_roots.SKILLS,
-        own_folders=(".claude",),
-        relocations={".claude": "CLAUDE_CONFIG_DIR"},
-        manifests=(claude_roots.MANIFEST,),
-        marketplaces=(claude_roots.MARKETPLACE,),
-    )
-    parsing = _SKILL_PARSING
+    locations = LOCATIONS
+    parsing = loading.SKILL_PARSING
     trigger_fields = ("when_to_use",)
     quirks = QUIRKS
     own_models = "claude|opus|sonnet|haiku|fable|^best$"
@@ -153,7 +106,7 @@ class ClaudeCode(Agent):
         roots = [*managed, *self.roots_of_user(env), *self.roots_in_project(env)]
         skills = [root for root in roots if root.walk.kind == "skill"]
         commands = [root for root in roots if root.walk.kind == "command"]
-        return [*skills, *commands, *self._roots_of_plugins(env, skills)]
+        return [*skills, *commands, *_roots_of_plugins(env, skills)]
 
     def roots_in_project(self, env: Environment) -> list[Root]:
         return [
@@ -161,23 +114,6 @@ class ClaudeCode(Agent):
             for relative, walk in self.locations.project_roots.items()
             for path in project_paths(env, relative)
         ]
-
-    def _roots_of_plugins(self, env: Environment, skill_roots: list[Root]) -> list[Root]:
-        """Of those that the settings switch on, and then of those that are in a skills root."""
-        settings, user_folder = self._settings(env), self.user_path(env, ".claude")
-        folders = [
-            f"{root.path}/{name}"
-            for root in skill_roots
-            for name in env.disk.listing(root.path).folders
-            if env.disk.listing(f"{root.path}/{name}").has(parent(claude_roots.MANIFEST))
-        ]
-        keys = [key for key, is_on in settings.get("enabledPlugins", {}).items() if is_on and user_folder]
-        if not folders and not keys:
-            return []
-        from skill_lsp.targets.agents.claude_code.installed import installed_roots, roots_in_skills_folder
-
-        roots = [root for folder in folders for root in roots_in_skills_folder(folder, env, settings)]
-        return [*installed_roots(keys, f"{user_folder}/plugins", env, settings), *roots] if keys else roots
 
     @cached_property
     def plugin_format(self) -> "PluginFormat":
@@ -194,7 +130,7 @@ class ClaudeCode(Agent):
         plugin = candidate.root.plugin
         if plugin and (why := self.why_link_is_dropped(candidate.path, plugin, env.disk)):
             return never_found(f"The skill {why}", "Copy it into the plugin instead.")
-        if plugin and claude_roots.linked_command(candidate, env.disk):
+        if plugin and is_linked_command(candidate, env.disk):
             return never_found("The command is a link to another file of the plugin", "Copy it here instead.")
         if candidate.root.walk.kind == "command" and candidate.is_flat and not candidate.root.only:
             beside = env.disk.listing(candidate.folder).files
@@ -207,56 +143,13 @@ class ClaudeCode(Agent):
         return sorted(candidates, key=lambda found: (locale_order(names.path_name(found)), not found.is_flat))
 
     def parsing_for(self, candidate: Candidate, document: Document) -> Parsing:
-        if candidate.root.plugin:
-            return _PLUGIN_PARSING
-        return _COMMAND_PARSING if candidate.root.walk.kind == "command" else _SKILL_PARSING
+        return loading.parsing_for(candidate)
 
     def cost_of(self, fault: Fault, usual: Cost, skill: ParsedSkill) -> Cost:
-        if fault.field == "user-invocable":
-            return Cost("loses", usual.outcome)
-        if fault.field == "name" and (name := names.name_from_list(skill)):
-            return Cost(usual.effect, f"turn it into {code(name)}")
-        return usual
+        return loading.cost_of(fault, usual, skill)
 
     def identify(self, skill: ParsedSkill) -> None:
-        own_name = names.path_name(skill.candidate)
-        bare_name = names.assign_name(skill, own_name)
-        if skill.plugin:
-            own_name = names.own_name_in_plugin(skill, own_name, bare_name)
-        if "model" in skill.fields:
-            _check_model(skill)
-        if declared := skill.candidate.root.declared:
-            skill.fields = {**skill.fields, **dict(declared.fields)}
-        written = trim(skill.fields.get("description", ""))
-        skill.description = shown(
-            written
-            or first_line(skill.document.text, skill.body.start)
-            or _default_description(skill.candidate)
-        )
-        if skill.header and "user-invocable" in skill.header.entries and "user-invocable" not in skill.fields:
-            skill.fields = {**skill.fields, "user-invocable": False}
-        waits_for_paths = False
-        if "paths" in skill.fields:
-            from skill_lsp.targets.agents.claude_code.paths import check_paths
-
-            waits_for_paths = check_paths(skill)
-        is_described = bool(written or skill.fields.get("when_to_use"))
-        skill.traits = ClaudeCodeTraits(own_name, bare_name, is_described, waits_for_paths)
-        self._limit_listed_text(skill)
-        _limit_header(skill)
-
-    def _limit_listed_text(self, skill: ParsedSkill) -> None:
-        size = measure(listed_text(skill.description, skill.fields), "utf-16")
-        limit = listed_limit(self._settings(skill.env))
-        if size <= limit or skill.fields.get("disable-model-invocation"):
-            return
-        if written := [name for name in ("description", "when_to_use") if name in skill.fields]:
-            cause = " with ".join(map(code, written)) + " is too long"
-            span = Span(min(map(skill.span, written)).start, max(map(skill.span, written)).end)
-            detail = over_limit(size, limit, "utf-16")
-            outcome = "cut it short in the model's listing"
-            fault = FaultKind.FIELD_TOO_LONG.at(span, cause, "Shorten it.")
-            skill.report(fault.costing("alters", outcome, detail=detail))
+        loading.identify(skill)
 
     def clash_keys(self, entry: Entry, env: Environment) -> set[Hashable]:
         return super().clash_keys(entry, env) | {folded(names.own_name(entry))}
@@ -267,26 +160,20 @@ class ClaudeCode(Agent):
                 entry.condition = "It appears only once the model touches a file that matches its `paths`"
         names.give_names(entries, env)
         # A skill that is switched off still holds its names.
-        overrides = self._settings(env).get("skillOverrides", {})
+        overrides = settings_of(env).get("skillOverrides", {})
         switched_off = {name for name, state in overrides.items() if state == "off"}
         outside_plugins = [entry for entry in entries if not entry.candidate.root.plugin]
         disable(outside_plugins, switched_off, "`skillOverrides` in the settings", names.own_name)
 
-    def _settings(self, env: Environment) -> dict[str, Any]:
-        return env.derived(self._read_settings)
-
-    def _read_settings(self, env: Environment) -> dict[str, Any]:
-        return read_settings(env, self.user_path(env, ".claude"))
-
     def listing(self, entries: list[Entry], env: Environment) -> ModelListing:
         from skill_lsp.targets.agents.claude_code.listing import model_listing
 
-        return model_listing(entries, env, self.user_path(env, ".claude"), self.asked_model(env))
+        return model_listing(entries, env, self.asked_model(env))
 
     def why_withheld(self, entry: Entry, env: Environment) -> Withheld | None:
         from skill_lsp.targets.agents.claude_code.listing import why_withheld
 
-        return super().why_withheld(entry, env) or why_withheld(entry, self._settings(env))
+        return super().why_withheld(entry, env) or why_withheld(entry, settings_of(env))
 
     def paths_matcher(self, patterns: Sequence[str]) -> Callable[[str], bool]:
         from skill_lsp.targets.agents.claude_code.paths import paths_matcher
@@ -310,18 +197,18 @@ class ClaudeCode(Agent):
     def inline_shell(self) -> InlineShell:
         from skill_lsp.targets.agents.claude_code.shell.behaviour import ClaudeCodeShell
 
-        return ClaudeCodeShell(lambda env: self.user_path(env, ".claude"))
+        return ClaudeCodeShell()
 
     @cached_property
     def delegation(self) -> Delegation:
         from skill_lsp.targets.agents.claude_code.delegation import ClaudeCodeDelegation
 
-        return ClaudeCodeDelegation(lambda env: self.user_path(env, ".claude"))
+        return ClaudeCodeDelegation()
 
     def attachments(self) -> Attachments:
         from skill_lsp.targets.agents.claude_code.attachments import ClaudeCodeAttachments
 
-        return ClaudeCodeAttachments(lambda env: self.user_path(env, ".claude"))
+        return ClaudeCodeAttachments()
 
     def bring_in(self, turn: Turn, entries: list[Entry]) -> None:
         from skill_lsp.targets.agents.claude_code.brought_in import bring_in
@@ -336,7 +223,7 @@ class ClaudeCode(Agent):
     def expand(self, skill: ParsedSkill, arguments: str | None) -> list[Segment]:
         from skill_lsp.targets.agents.claude_code.turn import effort_level, prompt
 
-        effort = effort_level(skill, self._settings(skill.env))
+        effort = effort_level(skill, settings_of(skill.env))
         values = {
             "CLAUDE_PROJECT_DIR": skill.env.project,
             "CLAUDE_EFFORT": effort,
@@ -352,7 +239,25 @@ class ClaudeCode(Agent):
     def on_activation(self, turn: Turn, entry: Entry, active: ActiveSkill) -> None:
         from skill_lsp.targets.agents.claude_code.turn import apply_to_turn
 
-        apply_to_turn(turn, active, self._settings(turn.env))
+        apply_to_turn(turn, active, settings_of(turn.env))
+
+
+def _roots_of_plugins(env: Environment, skill_roots: list[Root]) -> list[Root]:
+    """Of those that the settings switch on, and then of those that are in a skills root."""
+    folders = [
+        f"{root.path}/{name}"
+        for root in skill_roots
+        for name in env.disk.listing(root.path).folders
+        if env.disk.listing(f"{root.path}/{name}").has(parent(MANIFEST))
+    ]
+    enabled = settings_of(env).get("enabledPlugins", {})
+    keys = [key for key, is_on in enabled.items() if is_on] if user_folder(env) else []
+    if not folders and not keys:
+        return []
+    from skill_lsp.targets.agents.claude_code.installed import installed_roots, roots_in_skills_folder
+
+    roots = [root for folder in folders for root in roots_in_skills_folder(folder, env)]
+    return [*installed_roots(keys, env), *roots] if keys else roots
 
 
 def _shadowed_but_called(message: str, entries: list[Entry]) -> tuple[Entry, str] | None:
@@ -363,27 +268,3 @@ def _shadowed_but_called(message: str, entries: list[Entry]) -> tuple[Entry, str
         if typed and is_callable and typed[0][1:] == entry.name != names.own_name(entry):
             return entry, typed[1]
     return None
-
-
-def _check_model(skill: ParsedSkill) -> None:
-    """Any name may be a provider's model, so only a typo in an alias is sure to be wrong."""
-    written = skill.fields["model"]
-    if written.lower() not in MODEL_ALIASES and (meant := near_miss(written, MODEL_ALIASES)):
-        span, cause = skill.span("model"), f"{code(written)} is not a model"
-        fix, remedy = Fix.changing(span, meant), did_you_mean(meant)
-        skill.report(FaultKind.INVALID_VALUE.at(span, cause, remedy, fix=fix).costing("alters"))
-
-
-def _limit_header(skill: ParsedSkill) -> None:
-    split = skill.document.split(_SKILL_PARSING.fences)
-    if split and (size := measure(split.header.of(skill.document.text), "utf-16")) > _MAX_HEADER_UNITS:
-        detail = over_limit(size, _MAX_HEADER_UNITS, "utf-16")
-        remedy = "Move detail to the body."
-        skill.reject(FaultKind.FILE_TOO_LARGE, FILE_START, "The frontmatter is too large", remedy, detail)
-
-
-def _default_description(candidate: Candidate) -> str:
-    is_command = candidate.root.walk.kind == "command"
-    if candidate.root.plugin:
-        return "Plugin command" if is_command else "Plugin skill"
-    return "Custom command" if is_command else "Skill"

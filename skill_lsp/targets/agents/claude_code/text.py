@@ -34,7 +34,7 @@ def first_line(text: str, start: int) -> str:
     return kept + " " * (_FALLBACK_LENGTH - 3 - measure(kept, "utf-16")) + "..."
 
 
-def shown(text: str) -> str:
+def displayed(text: str) -> str:
     """On one line, with each run of invisible characters as a space."""
     if not text.isprintable():
         text = re.sub("[\t\n\r]+", " ", re.sub(TERMINAL_CODE, "", text))
@@ -48,7 +48,7 @@ def shown(text: str) -> str:
 def listed_text(description: str, fields: Mapping[str, object]) -> str:
     """What the model's listing says of a skill, before any cut."""
     if when := fields.get("when_to_use"):
-        description += f" - {shown(to_string(when))}"
+        description += f" - {displayed(to_string(when))}"
     return description.replace("<", "&lt;").replace(">", "&gt;")
 
 

@@ -7,7 +7,6 @@ from typing import Any
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.git import main_checkout
-from skill_lsp.files.paths import lineage
 from skill_lsp.targets.config_files import parse_toml
 from skill_lsp.targets.environment import Environment, merged, setting, strings, tables
 
@@ -53,12 +52,7 @@ def project_folders(env: Environment, codex_home: str | None) -> list[str]:
     user = users_config(env, codex_home)
     if "project_root_markers" not in user:
         return env.ancestors()
-    markers, folders = strings(user, "project_root_markers"), []
-    for folder in lineage(env.project):
-        folders.append(folder)
-        if any(os.path.lexists(f"{folder}/{marker}") for marker in markers):
-            return folders
-    return [env.project]
+    return env.ancestors(strings(user, "project_root_markers"))
 
 
 def _is_trusted(folder: str, top: str, user: dict[str, Any], env: Environment) -> bool:

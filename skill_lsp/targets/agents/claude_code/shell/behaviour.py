@@ -1,31 +1,26 @@
 """What the rest of skill-lsp asks about Claude Code's inline shell."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from skill_lsp.document.shell import read_script
 from skill_lsp.document.shell_flow import last_step
 from skill_lsp.document.tokens import ARGUMENT_KINDS, Token
-from skill_lsp.targets.agents.claude_code.settings import read_settings
+from skill_lsp.targets.agents.claude_code.settings import settings_of
 from skill_lsp.targets.agents.claude_code.shell.commands import FROM_CALL
 from skill_lsp.targets.agents.claude_code.shell.read_only import SEARCHES
 from skill_lsp.targets.agents.claude_code.shell.session import CommandJudge
 from skill_lsp.targets.agents.claude_code.turn import invalid_guard
 from skill_lsp.targets.calling.expansion import substitute
 from skill_lsp.targets.calling.inline_shell import InlineShell, Permission
-from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 
-# For these, status 1 is an answer: no match, a difference, or false.
-_ANSWER_WITH_1 = (*SEARCHES, "find", "diff", "test", "[", "git diff", "git grep")
+# For these, status 1 is no failure. It means no match, a difference, or false.
+_MAY_EXIT_WITH_1 = (*SEARCHES, "find", "diff", "test", "[", "git diff", "git grep")
 
 
 class ClaudeCodeShell(InlineShell):
-    def __init__(self, user_folder: Callable[[Environment], str | None]) -> None:
-        self._user_folder = user_folder
-
     def can_abort(self, skill: ParsedSkill) -> bool:
-        settings = read_settings(skill.env, self._user_folder(skill.env))
-        return settings.get("disableSkillShellExecution") is not True
+        return settings_of(skill.env).get("disableSkillShellExecution") is not True
 
     def permissions_as_written(self, skill: ParsedSkill, commands: Sequence[Token]) -> list[Permission]:
         def value_of(token: Token) -> str | None:
@@ -33,7 +28,7 @@ class ClaudeCodeShell(InlineShell):
                 return FROM_CALL
             return token.key if token.kind == "escape" else None
 
-        judge = CommandJudge(skill, self._user_folder(skill.env), _granted(skill), is_portable=True)
+        judge = CommandJudge(skill, _granted(skill), is_portable=True)
         text = skill.document.text
         segments = substitute(text, skill.body, skill.tokens, value_of)
         by_source = {segment.source: segment.command_text for segment in segments if segment.kind == "shell"}
@@ -45,7 +40,7 @@ class ClaudeCodeShell(InlineShell):
         """A fork's rules also count for the skills that its subagent preloads."""
         granting = (one for one in dict.fromkeys([skill, called]) if not invalid_guard(one))
         granted = [rule for one in granting for rule in _granted(one)]
-        judge = CommandJudge(skill, self._user_folder(skill.env), granted, is_portable=False)
+        judge = CommandJudge(skill, granted, is_portable=False)
         return [judge.permission(command) for command in commands]
 
     def aborts(self, command: str, status: int) -> bool:
@@ -54,7 +49,7 @@ class ClaudeCodeShell(InlineShell):
             return status != 0
         script = read_script(command)
         step = script and last_step(script)
-        return not step or _program([word.literal or "" for word in step.words]) not in _ANSWER_WITH_1
+        return not step or _program([word.literal or "" for word in step.words]) not in _MAY_EXIT_WITH_1
 
     def output(self, printed: str, status: int) -> str:
         """Without its blank lines at the start, and without any white space at the end."""

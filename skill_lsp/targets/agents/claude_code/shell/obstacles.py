@@ -13,7 +13,7 @@ class Obstacle(NamedTuple):
     # What to do if no rule does.
     remedy: str = "Move the command to a script, and allow that."
     is_sure: bool = True
-    # It comes of a rule in the settings, which holds in every permission mode.
+    # It comes from a rule in the settings, which holds in every permission mode.
     is_forbidden: bool = False
 
 
@@ -31,7 +31,8 @@ def cited(text: str) -> str:
     return f"{_CITATION_MARK}{text.replace(_CITATION_MARK, '')}{_CITATION_MARK}"
 
 
-def worded(cause: str) -> str:
+def with_code_spans(cause: str) -> str:
+    """Puts a code span in place of each part that `cited` has marked."""
     return "".join(
         code(piece) if index % 2 else piece for index, piece in enumerate(cause.split(_CITATION_MARK))
     )

@@ -1,4 +1,4 @@
-"""The rules and folders that a skill's commands are checked against, and the answers that come of them."""
+"""The rules and folders that a skill's commands are checked against, and the answer for each."""
 
 import re
 from functools import cached_property
@@ -6,7 +6,7 @@ from functools import cached_property
 from skill_lsp.targets.agents.claude_code.settings import permission_settings
 from skill_lsp.targets.agents.claude_code.shell.check import obstacles
 from skill_lsp.targets.agents.claude_code.shell.commands import FROM_CALL, FROM_SHELL
-from skill_lsp.targets.agents.claude_code.shell.obstacles import Obstacle, worded
+from skill_lsp.targets.agents.claude_code.shell.obstacles import Obstacle, with_code_spans
 from skill_lsp.targets.agents.claude_code.shell.rules import Folders, Policy, RuleList, is_read_whole
 from skill_lsp.targets.calling.inline_shell import PERMITTED, Permission
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
@@ -20,13 +20,11 @@ _FROM_SESSION = r"\$\{(?:CLAUDE_SESSION_ID|CLAUDE_EFFORT|user_config\.[\w-]+)\}"
 class CommandJudge:
     """With `is_portable`, a refusal must hold on any machine, and not only on this one."""
 
-    def __init__(
-        self, skill: ParsedSkill, user_folder: str | None, granted: list[str], *, is_portable: bool
-    ) -> None:
+    def __init__(self, skill: ParsedSkill, granted: list[str], *, is_portable: bool) -> None:
         self._skill = skill
         self._is_portable = is_portable
         self._granted = granted
-        self._settings = permission_settings(skill.env, user_folder, from_any_folder=is_portable)
+        self._settings = permission_settings(skill.env, from_any_folder=is_portable)
         self._home = skill.env.home or _FOLDER("home")
 
     def permission(self, command: str) -> Permission:
@@ -41,15 +39,15 @@ class CommandJudge:
         if settings.leniency and found and not found[0].is_forbidden:
             return Permission("unknown", f"{settings.leniency} may allow more than the rules do")
         if not sure:
-            return Permission("unknown", worded(self._shown(found[0].cause))) if found else PERMITTED
+            return Permission("unknown", with_code_spans(self._shown(found[0].cause))) if found else PERMITTED
         # Of several obstacles, one that no rule removes matters most.
         first = min(sure, key=lambda obstacle: obstacle.rule is not None)
         return Permission(
-            "refused", worded(self._shown(first.cause)), self._rules_against(sure, text), first.remedy
+            "refused", with_code_spans(self._shown(first.cause)), self._rules_to_add(sure, text), first.remedy
         )
 
-    def _rules_against(self, found: list[Obstacle], text: str) -> tuple[str, ...]:
-        """None at all, unless they remove every sure obstacle."""
+    def _rules_to_add(self, found: list[Obstacle], text: str) -> tuple[str, ...]:
+        """The rules to add. Empty unless they remove every sure obstacle."""
         rules = [self._shown(obstacle.rule) for obstacle in found if obstacle.rule]
         if any(re.search("[\n…]", rule) for rule in rules):
             return ()
@@ -68,11 +66,11 @@ class CommandJudge:
         if scope == "project":
             working += (self._skill.env.project,)
         # A published skill does not take its repository's settings along.
-        is_bound = not self._is_portable or scope in ("project", "user")
+        takes_settings = not self._is_portable or scope in ("project", "user")
         return Policy(
             self._allowed(self._granted),
-            RuleList(settings.ask if is_bound else []),
-            RuleList(settings.deny if is_bound else []),
+            RuleList(settings.ask if takes_settings else []),
+            RuleList(settings.deny if takes_settings else []),
             Folders(project, self._home, working),
             settings.accepts_edits,
         )
