@@ -1,6 +1,7 @@
 """The shell variables that a text sets itself. Commands are mixed with prose, so this goes by their shape."""
 
 import re
+from collections.abc import Iterator
 from typing import Literal, cast
 
 from skill_lsp.document.source import Document
@@ -28,15 +29,37 @@ class VariableDefinition(NamedTuple):
     form: Form
 
 
-def variable_definitions(document: Document) -> dict[str, list[VariableDefinition]]:
-    """By name, in the order of the text."""
-    return document.derived(_find_definitions)
+def definitions_of(name: str, document: Document) -> list[VariableDefinition]:
+    """In the order of the text."""
+    return document.derived(_Definitions).of(name)
 
 
-def _find_definitions(document: Document) -> dict[str, list[VariableDefinition]]:
-    found: dict[str, list[VariableDefinition]] = {}
-    for match in re.finditer(_DEFINITION, document.text):
-        group = match.lastgroup or ""
-        definition = VariableDefinition(Span(*match.span(group)), cast(Form, group.partition("_")[0]))
-        found.setdefault(match[group], []).append(definition)
-    return found
+class _Definitions:
+    """The pattern is slow, so it is tried only on the lines that have a name that is asked for."""
+
+    def __init__(self, document: Document) -> None:
+        self._text = document.text
+        self._by_name: dict[str, list[VariableDefinition]] = {}
+        self._by_line: dict[Span, dict[str, list[VariableDefinition]]] = {}
+
+    def of(self, name: str) -> list[VariableDefinition]:
+        if name not in self._by_name:
+            lines = map(self._on_line, self._lines_with(name))
+            self._by_name[name] = [definition for line in lines for definition in line.get(name, ())]
+        return self._by_name[name]
+
+    def _lines_with(self, name: str) -> Iterator[Span]:
+        text, end = self._text, 0
+        while end < len(text) and (found := text.find(name, end)) >= 0:
+            start = text.rfind("\n", 0, found) + 1
+            end = text.find("\n", found) + 1 or len(text)
+            yield Span(start, end)
+
+    def _on_line(self, line: Span) -> dict[str, list[VariableDefinition]]:
+        if line not in self._by_line:
+            found = self._by_line[line] = {}
+            for match in re.compile(_DEFINITION).finditer(self._text, *line):
+                group = match.lastgroup or ""
+                form = cast(Form, group.partition("_")[0])
+                found.setdefault(match[group], []).append(VariableDefinition(Span(*match.span(group)), form))
+        return self._by_line[line]

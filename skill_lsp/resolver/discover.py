@@ -34,10 +34,13 @@ class FoundFiles:
 
     def among(self, reals: Collection[str]) -> list[Candidate]:
         """Those with one of these real paths, in time that does not grow with the root."""
+        return [self.candidates[position] for position in self.positions_of(reals)]
+
+    def positions_of(self, reals: Collection[str]) -> list[int]:
         last, earlier = self._positions
         found = [last[real] for real in reals if real in last]
         found += [position for real in reals for position in earlier.get(real, ())]
-        return [self.candidates[position] for position in sorted(found)]
+        return sorted(found)
 
     @cached_property
     def _positions(self) -> tuple[dict[str, int], dict[str, list[int]]]:

@@ -14,9 +14,10 @@ from skill_lsp.resolver.text_index import TextIndex
 from skill_lsp.targets.calling.delegation import last_part
 from skill_lsp.targets.catalog.entry import Entry, Summary
 from skill_lsp.targets.catalog.precedence import folded
-from skill_lsp.targets.discovery.roots import Candidate
+from skill_lsp.targets.discovery.roots import Candidate, Root
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.escapes import decoded
+from skill_lsp.text.faults import FaultKind
 from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.spelling import initial, near_miss
 
@@ -28,6 +29,7 @@ class _Group(NamedTuple):
     keys: set[Hashable]
     # Highest rank first. The skill itself has no summary here, since that changes with each edit.
     members: list[tuple[Candidate, Summary | None]]
+    is_whole: bool = False
 
 
 def _names_among(keys: set[Hashable]) -> set[str]:
@@ -55,7 +57,7 @@ class Neighbours:
         self._disk = disk
         self._is_excluded = is_excluded
         self._by_initial: dict[SkillSet, dict[str, dict[str, list[Candidate]]]] = {}
-        self._indexes: dict[SkillSet, TextIndex] = {}
+        self._indexes: dict[Root, TextIndex] = {}
         # By path, and for each real path the others that lead to it.
         self._naming_texts: dict[str, str] = {}
         self._linked_paths: dict[str, list[str]] = {}
@@ -72,6 +74,15 @@ class Neighbours:
             group = self._groups[skill_set] = _Group(own.candidate, keys, self._members(own, keys, skill_set))
         entries = [Entry(candidate, summary) if summary else own for candidate, summary in group.members]
         skill.target.arrange(entries, env)
+        if not group.is_whole and any(one.fault.kind is FaultKind.TOO_MANY_SKILLS for one in own.problems):
+            # The first skill that is left out has the count of them all.
+            members = [
+                (candidate, summary if real != own.candidate.real else None)
+                for real, candidate in skill_set.candidates.items()
+                if (summary := self._summary_of(candidate, skill_set)) or real == own.candidate.real
+            ]
+            self._groups[skill_set] = _Group(own.candidate, keys, members, is_whole=True)
+            return self.catalog_around(skill, skill_set)
         return Catalog(skill.target, env, entries)
 
     def at_paths_named(self, name: str, skill_set: SkillSet) -> list[Entry]:
@@ -104,17 +115,24 @@ class Neighbours:
 
     def with_words(self, words: Collection[str], skill_set: SkillSet) -> list[Entry]:
         """The skills with one of the words in their path or header, highest rank first."""
-        return self._arranged(self._index(skill_set).holding(map(folded, words)), skill_set)
+        return self._arranged(self._holding(list(map(folded, words)), skill_set), skill_set)
 
     def named(self, name: str, skill_set: SkillSet) -> list[Entry]:
         """The skills whose folder, file or `name` is this, apart from case, punctuation and a prefix."""
         self._disk.depend_on_name(_whole(name))
-        return self._arranged(self._index(skill_set).holding([_whole(name)]), skill_set)
+        return self._arranged(self._holding([_whole(name)], skill_set), skill_set)
 
-    def _index(self, skill_set: SkillSet) -> TextIndex:
-        if skill_set not in self._indexes:
-            self._indexes[skill_set] = TextIndex(skill_set.candidates, self.naming_text)
-        return self._indexes[skill_set]
+    def _holding(self, words: Collection[str], skill_set: SkillSet) -> list[Candidate]:
+        """Those whose naming text has any of the words, highest rank first."""
+        found: list[Candidate] = []
+        for root, files in skill_set.roots_with_files.items():
+            if root not in self._indexes or self._indexes[root].files is not files:
+                self._indexes[root] = TextIndex(files, self.naming_text)
+            found += self._indexes[root].holding(words)
+        # Of several links to one file, only one counts.
+        paths = {candidate.path for candidate in found}
+        ranked = skill_set.among({candidate.real for candidate in found}).values()
+        return [candidate for candidate in ranked if candidate.path in paths]
 
     def _arranged(self, candidates: Iterable[Candidate], skill_set: SkillSet) -> list[Entry]:
         def summarise(candidate: Candidate) -> Summary | None:
@@ -157,7 +175,6 @@ class Neighbours:
         self._groups = {}
         for skill_set in skill_sets:
             self._by_initial.pop(skill_set, None)
-            self._indexes.pop(skill_set, None)
         for real in reals:
             self.forget(real)
 
@@ -179,7 +196,7 @@ class Neighbours:
         pending = names
         while pending:
             learnt = set[str]()
-            for candidate in self._index(skill_set).holding(pending):
+            for candidate in self._holding(pending, skill_set):
                 if (real := candidate.real) == own or real in found:
                     continue
                 if summary := self._summary_of(candidate, skill_set):
@@ -194,13 +211,15 @@ class Neighbours:
 
     def _sharing_allowance(self, skill_set: SkillSet) -> dict[str, Summary]:
         """Enough of each root's first files to tell whether the target stops before a later one."""
-        allowance, found = skill_set.target.locations.file_allowance, dict[str, Summary]()
+        target, env, found = skill_set.target, skill_set.env, dict[str, Summary]()
+        allowance = target.file_allowance(env)
         counts: Counter[str] = Counter()
-        for real, candidate in skill_set.candidates.items():
-            is_needed = allowance is None or counts[candidate.root.path] <= allowance
+        for candidate in target.in_counting_order(list(skill_set.candidates.values()), env):
+            # One more is dropped, and one may be the skill itself, which an edit can get rejected.
+            is_needed = allowance is None or counts[candidate.root.path] < allowance + 2
             if is_needed and (summary := self._summary_of(candidate, skill_set)):
-                found[real] = summary
-                counts[candidate.root.path] += 1
+                found[candidate.real] = summary
+                counts[candidate.root.path] += summary.rejection is None
         return found
 
     def _summary_of(self, candidate: Candidate, skill_set: SkillSet) -> Summary | None:

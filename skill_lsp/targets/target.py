@@ -1,6 +1,6 @@
 """A program that finds and accepts skills. It is data, plus a method only where it really differs."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, TypeVar
 
@@ -210,6 +210,14 @@ class Target:
         That lets a few skills be arranged without the rest. A key too many costs only time.
         """
         return {folded(name) for name in (entry.summary.name, *entry.summary.other_names)}
+
+    def file_allowance(self, env: Environment) -> int | None:
+        """It stops after this many files of a root, if nothing stops it sooner. None if it does not count."""
+        return None
+
+    def in_counting_order(self, candidates: list[Candidate], env: Environment) -> Iterable[Candidate]:
+        """Those that count against `file_allowance`. They come highest rank first."""
+        return candidates
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         """Decide what is shadowed or disabled, and give out any commands."""

@@ -28,10 +28,13 @@ def offers_at(
         found = header_offers(view, offset, is_asked=is_asked)
         if found is None:
             found = body_offers(view, offset, is_asked=is_asked, with_link_targets=with_link_targets)
-    by_label: dict[str, Offer] = {}
+    text, by_label = view.document.text, dict[str, Offer]()
     for offer in islice(found or (), _MAX_WITH_REPEATS):
         by_label.setdefault(offer.label, offer)
-    text, offers = view.document.text, list(by_label.values())
+        # With only a mark typed, none is dropped below.
+        if len(by_label) >= _MAX_OFFERS and not offer.span.of(text).lstrip(_OPENING_MARKS):
+            break
+    offers = list(by_label.values())
     written = next((one for one in offers if one.span.of(text) == (one.text or one.label)), None)
     if not is_asked:
         offers = [] if written else [one for one in offers if _finishes(text[one.span.start : offset], one)]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from skill_lsp.document.argument_hint import read_hint
-from skill_lsp.document.shell_variables import variable_definitions
+from skill_lsp.document.shell_variables import definitions_of
 from skill_lsp.document.source import Document
 from skill_lsp.lint.analyses.intent import (
     code_at,
@@ -46,7 +46,7 @@ def find_undeclared(skill: Skill) -> Iterator[Typo]:
         if form != "bare" or name not in hinted or _is_escaped(document, span):
             continue
         # In code, it is as likely a variable for the model to fill in.
-        if not code_at(document, span.start) and name not in variable_definitions(document):
+        if not code_at(document, span.start) and not definitions_of(name, document):
             hinted.remove(name)
             yield Typo(span, name)
 
@@ -79,5 +79,5 @@ def find_typos(skill: Skill) -> Iterator[Typo]:
         if is_in_other_language(document, span.start) or is_illustration(document, span):
             continue
         is_variable = meant == ALL_ARGUMENTS and not written.isupper() and code_at(document, span.start)
-        if not is_variable and written not in variable_definitions(document):
+        if not is_variable and not definitions_of(written, document):
             yield Typo(span, meant)

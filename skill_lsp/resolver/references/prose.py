@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Literal
 
 from skill_lsp.document.markdown.code import code_regions
-from skill_lsp.document.shell_variables import variable_definitions
+from skill_lsp.document.shell_variables import definitions_of
 from skill_lsp.document.source import Document
 from skill_lsp.resolver.references.directory import SIGILS
 from skill_lsp.resolver.references.reference import SkillReference
@@ -141,7 +141,7 @@ class _NameInText:
         if re.search(_HTTP_METHOD, self._left) or self._left.endswith("!`"):
             return True
         # A weaker sign is not enough, since English such as "for deploy" would then hide `$deploy`.
-        forms = variable_definitions(self._document).get(name, ()) if sigil == "$" else ()
+        forms = definitions_of(name, self._document) if sigil == "$" else ()
         return any(form in ("assignment", "loop") for _, form in forms)
 
     def _as_slash_command(self, name: str, *, is_called: bool) -> Verdict:

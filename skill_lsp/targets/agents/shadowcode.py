@@ -99,7 +99,6 @@ class ShadowCode(Agent):
     basis = "source"
 
     locations = Locations(
-        file_allowance=_MAX_FILES,
         project_roots={
             ".shadow/commands": _COMMANDS,
             ".shadow/skills": _SKILLS,
@@ -196,6 +195,9 @@ class ShadowCode(Agent):
     def clash_keys(self, entry: Entry, env: Environment) -> set[Hashable]:
         """All the files of one source share its allowance."""
         return super().clash_keys(entry, env) | {("allowance", _profile_source(entry))}
+
+    def file_allowance(self, env: Environment) -> int:
+        return _MAX_FILES
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         _limit_discovery(entries)

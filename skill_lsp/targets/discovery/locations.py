@@ -23,8 +23,6 @@ class Locations(NamedTuple):
     marketplaces: tuple[str, ...] = ()
     # Files in a skill's folder that the target reads with it.
     companions: tuple[str, ...] = ()
-    # The target stops after this many files, if nothing stops it sooner. None if it does not count them.
-    file_allowance: int | None = None
     # It enters only so many folders of a root, so a new one can change any skill's `clash_keys`.
     counts_folders: bool = False
 

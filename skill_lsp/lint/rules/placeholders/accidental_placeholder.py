@@ -12,7 +12,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from skill_lsp.document.search import text_before
-from skill_lsp.document.shell_variables import VariableDefinition, variable_definitions
+from skill_lsp.document.shell_variables import VariableDefinition, definitions_of
 from skill_lsp.document.tokens import NUMBERED_START, Token
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, code_at
 from skill_lsp.lint.analyses.numbered_placeholders import positions_in
@@ -65,7 +65,7 @@ def _shell_variables(skill: Skill) -> Iterator[Token]:
     named = [token for token in skill.tokens if token.kind == "named"]
     for token in named[:MAX_CANDIDATES]:
         if region := code_at(skill.document, token.span.start):
-            definitions = variable_definitions(skill.document).get(token.key, [])
+            definitions = definitions_of(token.key, skill.document)
             end = bisect_left(definitions, token.span.start, key=lambda one: one.span.start)
             start = max(region.span.start, token.span.start - _BLOCK_LOOKBACK)
             earlier = definitions[bisect_left(definitions, start, key=lambda one: one.span.start) : end]

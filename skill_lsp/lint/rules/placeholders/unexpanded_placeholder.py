@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from skill_lsp.document.search import occurrences, present
-from skill_lsp.document.shell_variables import variable_definitions
+from skill_lsp.document.shell_variables import definitions_of
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import NUMBERED_START, scan
 from skill_lsp.lint.analyses.intent import (
@@ -90,7 +90,7 @@ def _uses(skill: Skill, form: str) -> Iterator[Span]:
             tokens = list(islice(scan(document.text, skill.body, r"\$(?P<index>[0-9]+)"), MAX_CANDIDATES))
             yield from (token.span for token in sort_positions(skill, tokens).meant)
         return
-    if form.startswith("${") and form[2:-1] in variable_definitions(document):
+    if form.startswith("${") and definitions_of(form[2:-1], document):
         return
     # Where `$ARGUMENTS` itself does not work, that is the finding.
     if (form.endswith("[") and skill.target not in _EXPANDERS[form[:-1]]) or is_taught(document, form):

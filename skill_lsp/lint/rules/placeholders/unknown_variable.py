@@ -13,7 +13,7 @@ from functools import cache
 from itertools import islice
 
 from skill_lsp.document.search import present
-from skill_lsp.document.shell_variables import variable_definitions
+from skill_lsp.document.shell_variables import definitions_of
 from skill_lsp.document.source import Document
 from skill_lsp.lint.analyses.file_lookup import FileLookup
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, code_at, is_illustration, is_taught
@@ -60,7 +60,7 @@ def _near_variables(skill: Skill) -> Iterator[Problem]:
         if problem is None or is_illustration(document, span):
             continue
         reported.add((name, form))
-        if name not in variable_definitions(document) and not is_taught(document, span.of(document.text)):
+        if not definitions_of(name, document) and not is_taught(document, span.of(document.text)):
             yield problem
 
 

@@ -1,6 +1,7 @@
 """Where OpenClaw looks for skills, and what stops its search."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import is_within, name_of
@@ -88,8 +89,9 @@ def may_be_too_full(root: Root, settings: OpenClawSettings) -> bool:
         folder = pending.pop()
         listing = settings.env.disk.listing(folder)
         if SKILL_FILE not in listing.files:
-            pending += (f"{folder}/{name}" for name in listing.folders)
             room -= len(listing.folders)
+            if room >= 0:
+                pending += (f"{folder}/{name}" for name in listing.folders)
     return room < 0
 
 
@@ -102,15 +104,22 @@ def drop_over_limits(entries: list[Entry], settings: OpenClawSettings) -> None:
     for root, loaded in by_root.items():
         if not may_be_too_full(root, settings):
             continue
-        entered: dict[str, set[str]] = {}
-        reached = [e for e in loaded if _is_reached(e.candidate, entered, max_folders, settings.env.disk)]
-        kept = set(reached[:max_skills])
-        if dropped := [entry for entry in loaded if entry not in kept]:
+        kept = {
+            one.path for one in islice(reached((entry.candidate for entry in loaded), settings), max_skills)
+        }
+        if dropped := [entry for entry in loaded if entry.path not in kept]:
             is_full = len(kept) == max_skills
             amount = f"{max_skills} skills" if is_full else f"{max_folders} folders in one folder"
             outcome = f"skip {counted(len(dropped), 'skill')}, from this one on"
             remedy = f"Remove some, or raise `skills.limits` in `{SETTINGS_FILE}`."
             drop_excess(dropped, f"This skills root has more than {amount}", outcome, remedy)
+
+
+def reached(candidates: Iterable[Candidate], settings: OpenClawSettings) -> Iterator[Candidate]:
+    """Those in the folders that it enters."""
+    entered: dict[str, set[str]] = {}
+    limit, disk = settings.limit("maxCandidatesPerRoot"), settings.env.disk
+    return (candidate for candidate in candidates if _is_reached(candidate, entered, limit, disk))
 
 
 def _is_reached(candidate: Candidate, entered: dict[str, set[str]], limit: int, disk: Disk) -> bool:
@@ -119,7 +128,7 @@ def _is_reached(candidate: Candidate, entered: dict[str, set[str]], limit: int, 
     for name in candidate.parts[:-1]:
         if folder not in entered:
             names = (one for one in disk.listing(folder).folders if one[0] != "." and one != "node_modules")
-            entered[folder] = set(sorted(names)[:limit])
+            entered[folder] = set(islice(names, limit))
         if name not in entered[folder]:
             return False
         folder = f"{folder}/{name}"

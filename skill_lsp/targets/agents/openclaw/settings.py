@@ -1,5 +1,6 @@
 """OpenClaw's settings, as far as they affect skills. Those of its default agent apply."""
 
+import sys
 from typing import Any
 
 from skill_lsp.document.json.mistakes import Mistake
@@ -56,7 +57,8 @@ class OpenClawSettings:
 
     def limit(self, key: str) -> int:
         given = setting(self._agent, "skillsLimits", key), setting(self.values, "skills", "limits", key)
-        return next((max(value, 0) for value in given if isinstance(value, int)), _DEFAULT_LIMITS[key])
+        limit = next((value for value in given if isinstance(value, int)), _DEFAULT_LIMITS[key])
+        return min(max(limit, 0), sys.maxsize)
 
     def entry(self, skill_key: str) -> Any:
         return setting(self.values, "skills", "entries", skill_key)

@@ -1,7 +1,7 @@
 """OpenClaw, as observed. It leaves out the skills whose needs the machine does not meet."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 
 from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml.dialects import npm_yaml
@@ -15,6 +15,7 @@ from skill_lsp.targets.agents.openclaw.roots import (
     find_roots,
     load_order,
     may_be_too_full,
+    reached,
     why_missed,
 )
 from skill_lsp.targets.agents.openclaw.settings import SETTINGS_FILE, STATE_FOLDER, OpenClawSettings
@@ -122,6 +123,12 @@ class OpenClaw(Agent):
         root = entry.candidate.root
         keys = super().clash_keys(entry, env) | command_keys(_command_for(entry.name))
         return keys | {root} if may_be_too_full(root, self._settings(env)) else keys
+
+    def file_allowance(self, env: Environment) -> int:
+        return self._settings(env).limit("maxSkillsLoadedPerSource")
+
+    def in_counting_order(self, candidates: list[Candidate], env: Environment) -> Iterable[Candidate]:
+        return reached(reversed(candidates), self._settings(env))
 
     def arrange(self, entries: list[Entry], env: Environment) -> None:
         """A skill hides those of its name even if it is then left out itself."""
