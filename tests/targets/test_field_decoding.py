@@ -163,3 +163,16 @@ def test_one_cause_gives_one_finding_at_its_highest_severity(box):
         "`: ` in an unquoted value is invalid YAML, so neenee and infer will skip this skill, "
         "and Cursor may skip this skill. Quote the value."
     )
+
+
+@pytest.mark.parametrize(
+    ("written", "fixed"),
+    [
+        ('user-invocable: "true"', "user-invocable: true"),
+        ('user-invocable: &open "true"\nlisted: *open', 'user-invocable: &open "true"\nlisted: *open'),
+    ],
+)
+def test_the_fix_for_a_quoted_boolean_removes_no_anchor(box, written, fixed):
+    box.write({LOOSE: sample(written)})
+    box.cli("check", "--target", "copilot", "--fix")
+    assert box.read(LOOSE) == sample(fixed)

@@ -221,10 +221,9 @@ class _Decoder:
         word = node.text.lower()
         if "boolean" in field.types and word in ("true", "yes", "on", "1", "false", "no", "off", "0"):
             meant = str(word in ("true", "yes", "on", "1")).lower()
-            remedy, fix = (
-                f"Write `{meant}`, without quotes.",
-                Fix.changing(span, meant, safe=True),
-            )
+            remedy = f"Write `{meant}`, without quotes."
+            # Replacing the value would remove an anchor, which its aliases need.
+            fix = None if node.anchor else Fix.changing(span, meant, safe=True)
         elif "array" in field.types and isinstance(value, str):
             example = '["one", "two"]' if self.header.is_json else "[one, two]"
             remedy, fix = f"Write it as a list, such as `{example}`.", self._as_list(node)
