@@ -1,4 +1,4 @@
-"""How a caller lends its way of working on many files."""
+"""The type of a `map` that a caller passes in, so that it can work on many files in parallel."""
 
 from collections.abc import Callable, Iterable
 from typing import Any

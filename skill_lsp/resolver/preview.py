@@ -52,12 +52,14 @@ def preview(result: TargetResult, arguments: str | None = None) -> Preview:
         turn = catalog.run(message)
     else:
         turn = Turn(result.target, "", catalog.env, catalog.load)
-        turn.notes += [f"{entry.reason}."] if entry.reason else []
+        if entry.reason:
+            turn.notes.append(f"{entry.reason}.")
         if entry.status == "active" and entry.is_model_invocable and isinstance(result.target, Agent):
             turn.activate(catalog.own, "model")
             result.target.bring_in(turn, catalog.entries)
             resolve_inline_shell(turn, result.target, None)
-    turn.notes += [f"{entry.condition}."] if entry.condition else []
+    if entry.condition:
+        turn.notes.append(f"{entry.condition}.")
     segments = next((active.segments for active in turn.skills if active.skill is result.skill), [])
     return Preview(arguments, message, turn, segments)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk
@@ -158,7 +158,9 @@ class Publications:
     def _env(self, folder: str) -> Environment:
         return Environment(self._disk, self._config_files, folder)
 
-    def _first_files(self, folder: str, kind: str) -> Iterator[tuple[Target, str]]:
+    def _first_files(
+        self, folder: str, kind: Literal["manifests", "marketplaces"]
+    ) -> Iterator[tuple[Target, str]]:
         """For each target, the first of its `manifests` or `marketplaces` that the folder has."""
         for target in _PUBLISHERS:
             paths = (
@@ -170,8 +172,6 @@ class Publications:
     def _has(self, folder: str, relative: str) -> bool:
         first, _, rest = relative.partition("/")
         listing = self._disk.listing(folder)
-        return (
-            first in listing.folders and self._has(f"{folder}/{first}", rest)
-            if rest
-            else first in listing.files
-        )
+        if not rest:
+            return first in listing.files
+        return first in listing.folders and self._has(f"{folder}/{first}", rest)

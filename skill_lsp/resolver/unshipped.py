@@ -15,14 +15,15 @@ from skill_lsp.targets.discovery.roots import SKILL_FILE
 from skill_lsp.targets.plugins.manifest import Manifest
 from skill_lsp.targets.plugins.marketplace import Marketplace
 from skill_lsp.targets.plugins.paths import as_meant
+from skill_lsp.targets.plugins.plugin import LOADS_NOTHING
 from skill_lsp.targets.target import Target
 from skill_lsp.text.edits import Edit, Fix, Span
 from skill_lsp.text.faults import Fault, FaultKind, Problem
 from skill_lsp.text.wording import code, series
 
-_NAMED = 3
+_MAX_NAMED = 3
 # Names that say that a folder or a file is not for users.
-_SET_ASIDE = r"(?i)[._]|(?:examples?|drafts?|archived?|deprecated|in-progress|wip|personal|readme)\b"
+_NOT_FOR_USERS = r"(?i)[._]|(?:examples?|drafts?|archived?|deprecated|in-progress|wip|personal|readme)\b"
 _NEARLY_SKILLS = r"(?!skills$)(?i:skills?)"
 _MANIFEST_FOLDERS = (".claude-plugin", ".codex-plugin")
 
@@ -38,33 +39,33 @@ class Unshipped:
 
     def in_plugin(self, published: PublishedPlugin) -> Iterator[Problem]:
         target, plugin = published
-        whole = plugin.manifest or (plugin.entry and plugin.entry.manifest)
+        manifest = plugin.manifest or (plugin.entry and plugin.entry.manifest)
         # A path that leads nowhere is the likely cause, and has its own finding.
-        if not whole or plugin.refusal or any(_is_bad_path(problem) for problem in plugin.problems):
+        if not manifest or plugin.refusal or any(_is_bad_path(problem) for problem in plugin.problems):
             return
         for folder in (f"{plugin.folder}/{name}" for name in _MANIFEST_FOLDERS):
             # A skill in there has a finding of its own, as misplaced.
             inner = self._commands_in(f"{folder}/commands")
-            if parent(whole.path) == folder and (left := self._left_out(target, folder, inner)):
-                cause = f"{_listed(left, plugin.folder)} inside {code(name_of(folder))}"
+            if parent(manifest.path) == folder and (left := self._left_out(target, folder, inner)):
+                cause = f"{_subject(left, plugin.folder)} inside {code(name_of(folder))}"
                 remedy = "Only the manifests belong there: move the rest up, beside that folder."
-                yield _at(whole["name"], cause, remedy).costing("loses", _never(left))
+                yield _fault_at(manifest["name"], cause, remedy).costing("loses", _never_loads(left))
         for path, link in self._links_as_text(plugin.folder):
             cause = (
                 f"{code(shown(path, plugin.folder))} is a symbolic link that was checked out as a text file"
             )
-            fault = whole["name"].fault(FaultKind.LINK_AS_TEXT, cause, link.remedy)
-            yield fault.costing("loses", "load nothing from it")
+            fault = manifest["name"].fault(FaultKind.LINK_AS_TEXT, cause, link.remedy)
+            yield fault.costing("loses", LOADS_NOTHING)
         for kind, folder, files in self._places(published):
             if left := self._left_out(target, folder, files):
-                setting = plugin.replacements.get(kind) or _declaring(whole, kind)
-                cause = f"{_listed(left, plugin.folder)} in none of the paths that are shipped"
+                setting = plugin.replacements.get(kind) or _declaring(manifest, kind)
+                cause = f"{_subject(left, plugin.folder)} in none of the paths that are shipped"
                 remedy = "Skills belong in `skills/`."
-                if "skills" in whole.kind.schema.properties or plugin.entry:
+                if "skills" in manifest.kind.schema.properties or plugin.entry:
                     remedy = f"Add {'it' if len(left) == 1 else 'them'} to `{kind}s`."
-                fault = _at(setting, cause, remedy)._replace(fix=_adding(setting, left, plugin.folder))
+                fault = _fault_at(setting, cause, remedy)._replace(fix=_adding(setting, left, plugin.folder))
                 is_main_skill = plugin.folder in left and self._is_skill_in_library(plugin.folder)
-                yield fault.costing("loses" if is_main_skill else "alters", _never(left))
+                yield fault.costing("loses" if is_main_skill else "alters", _never_loads(left))
 
     def in_marketplace(self, target: Target, marketplace: Marketplace) -> Iterator[Problem]:
         """The plugins that are beside listed ones, and have no entry."""
@@ -73,18 +74,18 @@ class Unshipped:
         ):
             return
         listed = {self._disk.real(entry.folder) for entry in marketplace.entries if entry.folder}
-        shelves = {parent(entry.folder) for entry in marketplace.entries if entry.folder}
-        for shelf in sorted(shelf for shelf in shelves if is_within(shelf, marketplace.folder)):
+        holders = {parent(entry.folder) for entry in marketplace.entries if entry.folder}
+        for holder in sorted(holder for holder in holders if is_within(holder, marketplace.folder)):
             left = [
                 folder
-                for folder in self._folders_in(shelf)
+                for folder in self._folders_in(holder)
                 if self._disk.real(folder) not in listed and name_of(folder) not in marketplace.by_name
                 if self._is_plugin(target, folder)
             ]
             if left:
-                cause = f"{_listed(left, marketplace.folder)} in no entry"
+                cause = f"{_subject(left, marketplace.folder)} in no entry"
                 outcome = f"not offer {'that plugin' if len(left) == 1 else 'those plugins'}"
-                yield _at(marketplace.manifest["plugins"], cause, "Add one for each plugin.").costing(
+                yield _fault_at(marketplace.manifest["plugins"], cause, "Add one for each plugin.").costing(
                     "alters", outcome
                 )
 
@@ -107,15 +108,19 @@ class Unshipped:
         return name_of(parent(folder)) == "skills" and self._has_skill(folder)
 
     def _places(self, published: PublishedPlugin) -> Iterator[tuple[str, str, Iterable[str]]]:
-        """The usual folders, and those that hold something which is shipped by name."""
+        """The usual folders, and those that hold something which is shipped by name.
+
+        Each comes with its kind and its files. A final `/` marks a further search of a folder, which
+        `_left_out` would otherwise skip as seen.
+        """
         plugin = published.plugin
         top, roots = plugin.folder, plugin.roots
-        singles = [root.path for root in roots if root.path != top and self._has_skill(root.path)]
-        for folder in dict.fromkeys([f"{top}/skills", *map(parent, singles)]):
+        named_skills = [root.path for root in roots if root.path != top and self._has_skill(root.path)]
+        for folder in dict.fromkeys([f"{top}/skills", *map(parent, named_skills)]):
             yield "skill", folder, self._skills_in(folder)
         if any(is_within(parent(path), f"{top}/skills") for path, *_ in roots):
             groups = [path for path in self._folders_in(f"{top}/skills") if not self._has_skill(path)]
-            others = [group for group in groups if group not in map(parent, singles)]
+            others = [group for group in groups if group not in map(parent, named_skills)]
             yield "skill", f"{top}/skills/", [file for group in others for file in self._skills_in(group)]
         if "command" in plugin.replacements:
             yield "command", f"{top}/commands", self._commands_in(f"{top}/commands")
@@ -172,7 +177,7 @@ class Unshipped:
         paths = (
             f"{folder}/{name}"
             for name in self._disk.listing(folder).folders
-            if not re.match(_SET_ASIDE, name)
+            if not re.match(_NOT_FOR_USERS, name)
         )
         return [path for path in paths if not holds_samples(path, self._disk)]
 
@@ -183,7 +188,9 @@ class Unshipped:
     def _commands_in(self, folder: str) -> list[str]:
         names = self._disk.listing(folder).files
         return [
-            f"{folder}/{name}" for name in names if name.endswith(".md") and not re.match(_SET_ASIDE, name)
+            f"{folder}/{name}"
+            for name in names
+            if name.endswith(".md") and not re.match(_NOT_FOR_USERS, name)
         ]
 
 
@@ -196,22 +203,22 @@ def _is_bad_path(problem: Problem) -> bool:
     return problem.effect != "harmless" and (is_about_path or is_about_list)
 
 
-def _declaring(whole: Manifest, kind: str) -> Manifest:
-    return whole[f"{kind}s" if f"{kind}s" in whole else "name"]
+def _declaring(manifest: Manifest, kind: str) -> Manifest:
+    return manifest[f"{kind}s" if f"{kind}s" in manifest else "name"]
 
 
-def _at(part: Manifest, cause: str, remedy: str) -> Fault:
+def _fault_at(part: Manifest, cause: str, remedy: str) -> Fault:
     return part.fault(FaultKind.UNSHIPPED_SKILL, cause, remedy)
 
 
-def _listed(paths: list[str], top: str) -> str:
-    """With its verb."""
-    names = [code(SKILL_FILE if path == top else shown(path, top)) for path in paths[:_NAMED]]
-    more = [f"{len(paths) - _NAMED} more"] if len(paths) > _NAMED else []
+def _subject(paths: list[str], top: str) -> str:
+    """The start of a sentence, such as "`a` and `b` are"."""
+    names = [code(SKILL_FILE if path == top else shown(path, top)) for path in paths[:_MAX_NAMED]]
+    more = [f"{len(paths) - _MAX_NAMED} more"] if len(paths) > _MAX_NAMED else []
     return f"{series([*names, *more])} {'is' if len(paths) == 1 else 'are'}"
 
 
-def _never(left: list[str]) -> str:
+def _never_loads(left: list[str]) -> str:
     return f"never load {'it' if len(left) == 1 else 'them'}"
 
 

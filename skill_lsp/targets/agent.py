@@ -37,7 +37,7 @@ class Agent(Target):
         return fill(plain_line(entry) for entry in active(entries) if entry.is_model_invocable)
 
     def why_withheld(self, entry: Entry, env: Environment) -> Withheld | None:
-        """Asked if an active skill has no line or no description there, and not for lack of room."""
+        """Why the listing lacks an active skill or its description, where lack of room is not the cause."""
         if not entry.is_model_invocable:
             return Withheld("It sets `disable-model-invocation: true`", "Remove that field.")
         return None

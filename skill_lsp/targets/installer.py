@@ -28,7 +28,7 @@ class Installer(Target):
         return []
 
     def judges_unchosen(self, candidate: Candidate, env: Environment) -> bool:
-        """Whether the skill seems to be published for it. This must not depend on what any skill says."""
+        """Whether it checks a skill even if nobody chose it. This must not depend on any skill's text."""
         return True
 
     def is_in_place(self, candidate: Candidate, env: Environment) -> bool:
@@ -40,7 +40,7 @@ class Installer(Target):
         return None
 
     def problems_with_bundle(self, bundle: "Bundle") -> Iterable[Problem]:
-        """What it has against the files that would be sent to it."""
+        """Its problems with the files that would be sent to it."""
         return ()
 
     def consequence(self, problem: Problem, *, is_guessed: bool, is_alone: bool) -> Consequence | None:
@@ -54,5 +54,5 @@ class Installer(Target):
         skill.unknown = ()
 
     def cost_of_unsupported(self, outcome: str, *, is_asked_for: bool) -> Cost | None:
-        """So does the body."""
+        """None, since the body reaches the agent as it is."""
         return None

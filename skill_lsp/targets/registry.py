@@ -19,6 +19,8 @@ STANDARD = TARGETS[Standard.id]
 # The one that `pack` is for, unless others are named.
 UPLOAD = TARGETS[ClaudeAi.id]
 LIBRARY_JUDGES = tuple(target for target in TARGETS.values() if target.judges_libraries)
+# The files in a skill's folder that some target reads with it.
+COMPANIONS = tuple(name for target in TARGETS.values() for name in target.locations.companions)
 
 
 def targets_named(names: Iterable[str]) -> list[Target]:

@@ -29,7 +29,7 @@ def all_spellings(entry: Entry, sigils: set[str]) -> list[str]:
 
 
 class Directory:
-    """The skills of one catalog, by the words for them."""
+    """Looks up the skills of one catalog by the words for them."""
 
     def __init__(self, target: Target, entries: Mapping[str, Entry]) -> None:
         self.target = target

@@ -26,7 +26,7 @@ from skill_lsp.resolver.workspace import SkillFile
 from skill_lsp.targets.discovery.package import Package
 from skill_lsp.targets.discovery.roots import MARKDOWN_SUFFIXES, Plugin
 from skill_lsp.targets.naming import NamingFile, SkillName
-from skill_lsp.targets.registry import TARGETS, audience_of
+from skill_lsp.targets.registry import COMPANIONS, audience_of
 from skill_lsp.targets.target import Target
 from skill_lsp.text.edits import Span
 from skill_lsp.text.records import NamedTuple
@@ -140,15 +140,15 @@ class ReferenceSearch:
         return declared in self._names or other.candidates[0].default_name in self._names
 
     def _in_file(self, document: Document, owner: SkillFile | None) -> list[SkillReference]:
-        standing = self._standing_at(document.path)
+        nearness = self._nearness_at(document.path)
         found: dict[int, SkillReference] = {}
-        if self._scopes == {"loose"} and standing != "no":
+        if self._scopes == {"loose"} and nearness != "no":
             found |= {one.span.end: one for one in self._with_unknown_prefix(document.text)}
-        found |= {one.span.end: one for one in self._names_in(document, owner, standing)}
+        found |= {one.span.end: one for one in self._names_in(document, owner, nearness)}
         if path := own_path(self._skill):
             bases = [owner.candidates[0].folder] if owner else []
             bases += [plugin.folder for plugin in self._plugins]
-            for one in find_paths(document, path, self._skill.context.project, bases, if_likely=standing):
+            for one in find_paths(document, path, self._skill.context.project, bases, if_likely=nearness):
                 if one.span.end not in found or not found[one.span.end].is_certain:
                     found[one.span.end] = one
                 # In `[name](../name/SKILL.md)`, the text is as certain as the path.
@@ -163,7 +163,7 @@ class ReferenceSearch:
             return [one._replace(is_certain=False) for one in references]
         return references
 
-    def _standing_at(self, path: str, *, has_prefix: bool = False) -> Verdict:
+    def _nearness_at(self, path: str, *, has_prefix: bool = False) -> Verdict:
         """Whether this skill is the nearest of its name to a file. A prefix rules out other plugins'."""
         rivals = [one for one in self._namesakes if not has_prefix or self._plugin_names & _plugin_names(one)]
         own = len(common_folder([path, self._skill.path]))
@@ -171,7 +171,7 @@ class ReferenceSearch:
         return "certain" if own > rival else "doubtful" if own == rival else "no"
 
     def _names_in(
-        self, document: Document, owner: SkillFile | None, standing: Verdict
+        self, document: Document, owner: SkillFile | None, nearness: Verdict
     ) -> Iterator[SkillReference]:
         agent_file = self._agent_files.get(document.path)
         beside = self._directories_of(owner) if owner else []
@@ -181,18 +181,18 @@ class ReferenceSearch:
             declared = declared_in_skill(document, targets)
         elif agent_file:
             declared = list(agent_file.names_in(document))
-        if agent_file and (standing == "certain" or document.path in self._own_agents_files):
+        if agent_file and (nearness == "certain" or document.path in self._own_agents_files):
             beside = beside or self._directories
-        spelt = self._spellings.__contains__
+        is_spelling = self._spellings.__contains__
         for part in self._parts_with_words(document.text):
-            for one in references_in(document, targets, declared, spelt, part):
+            for one in references_in(document, targets, declared, is_spelling, part):
                 word = one.span.of(document.text)
                 # `name:*` stands for all of a plugin, which often has a skill of its own name.
                 if word.lstrip(SIGILS) in self._plugin_names and document.text.startswith(":*", one.span.end):
                     continue
                 seen = skill_called(word, beside)
                 if seen and seen.candidate.real == self._skill.real:
-                    yield self._among_its_own(one, document, owner)
+                    yield self._from_same_catalog(one, document, owner)
                 # A skill that does not see one of the project's own cannot be calling it.
                 elif not seen and not (owner and self._scopes <= _INSTALLED):
                     yield from self._from_outside(one, document)
@@ -205,22 +205,21 @@ class ReferenceSearch:
             parts.append(Span(parts.pop().start if parts and parts[-1].end >= start else start, end))
         return parts
 
-    def _among_its_own(
+    def _from_same_catalog(
         self, one: SkillReference, document: Document, owner: SkillFile | None
     ) -> SkillReference:
-        """A companion file is data, but the calls in it are the agent's to read."""
-        companions = (name for target in TARGETS.values() for name in target.locations.companions)
-        is_companion = owner is not None and document.path.endswith(tuple(companions))
+        """A call in a companion file is certain: the file is data, but the agent reads it."""
+        is_companion = owner is not None and document.path.endswith(COMPANIONS)
         return one._replace(is_certain=True) if is_companion and one.kind == "call" else one
 
     def _from_outside(self, one: SkillReference, document: Document) -> Iterator[SkillReference]:
         """In a file that has no catalog with the skill in it, such as a README or another plugin's skill."""
         word = one.span.of(document.text)
-        standing = self._standing_at(document.path, has_prefix=":" in word)
+        nearness = self._nearness_at(document.path, has_prefix=":" in word)
         is_plugins_name = word in self._plugin_names and not document.path.lower().endswith(MARKDOWN_SUFFIXES)
-        if standing == "no" or (is_plugins_name and not one.is_certain):
+        if nearness == "no" or (is_plugins_name and not one.is_certain):
             return
-        if is_distinctive(word) and standing == "certain":
+        if is_distinctive(word) and nearness == "certain":
             yield one
         elif is_distinctive(word) or one.is_certain:
             yield one._replace(is_certain=False)

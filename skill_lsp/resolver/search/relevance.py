@@ -32,7 +32,7 @@ _EXCLUSION = re.compile(r"(?i)(?:do not|don['’]t|not for|never) ")
 
 def relevance(entries: Sequence[Entry], query: Query, bodies: Sequence[Counts]) -> list[Match]:
     """One for each entry."""
-    descriptions, referrals = sorted_sentences(entries)
+    descriptions, referrals = descriptions_and_referrals(entries)
     described = list(map(query.counts_in, descriptions))
     parts = (
         _scores([query.counts_in(entry.name) for entry in entries], _NAME),
@@ -44,18 +44,18 @@ def relevance(entries: Sequence[Entry], query: Query, bodies: Sequence[Counts]) 
         Match(
             entry,
             sum(scores),
-            _typed(query, own.of_term),
-            _typed(query, body.of_term.keys() - own.of_term.keys()),
+            _words_as_typed(query, own.of_term),
+            _words_as_typed(query, body.of_term.keys() - own.of_term.keys()),
         )
         for entry, own, body, *scores in zip(entries, described, bodies, *parts, strict=True)
     ]
 
 
-def _typed(query: Query, terms: Collection[str]) -> tuple[str, ...]:
+def _words_as_typed(query: Query, terms: Collection[str]) -> tuple[str, ...]:
     return tuple(word for term, word in query.words.items() if term in terms)
 
 
-def sorted_sentences(entries: Sequence[Entry]) -> tuple[list[str], list[str]]:
+def descriptions_and_referrals(entries: Sequence[Entry]) -> tuple[list[str], list[str]]:
     """What each skill says that it is for, and what the others say that it is for.
 
     "For charts, see plot" describes `plot`, and "Do not use it for charts" describes nothing.

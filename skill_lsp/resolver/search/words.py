@@ -15,7 +15,7 @@ _PLAIN = bytes.maketrans(
     (string.ascii_uppercase + string.punctuation).encode(),
     (string.ascii_lowercase + " " * len(string.punctuation)).encode(),
 )
-_FILLER = """
+_STOP_LIST = """
     a about above after again all also am an and any are as at be because been before being both but by can
     could did do does doing don down each few for from get got had has have having he help her here him his
     how i if in into is it its just like ll m make me more most my need no not now of off on once only or
@@ -23,7 +23,7 @@ _FILLER = """
     there these they this those through to too under until up us ve very want was we were what when where
     which while who why will with would you your
 """
-_FILLER_WORDS = frozenset(_FILLER.split())
+_STOP_WORDS = frozenset(_STOP_LIST.split())
 # A longer query is a pasted document, whose start says enough.
 _MAX_WORDS = 300
 _OTHER_WORD = "\0"
@@ -49,20 +49,20 @@ class Query:
     def __init__(self, text: str) -> None:
         words = words_of(text)[:_MAX_WORDS]
         self._letters = _Letters(words)
-        spelt = list(zip(map(self._letters.of_word, words), words, strict=True))
-        telling = [(letter, word) for letter, word in spelt if word not in _FILLER_WORDS] or spelt
+        encoded = list(zip(map(self._letters.of_word, words), words, strict=True))
+        significant = [(letter, word) for letter, word in encoded if word not in _STOP_WORDS] or encoded
         # Each with the word as it was first typed.
         self.words: dict[str, str] = {}
-        for letter, word in telling:
+        for letter, word in significant:
             self.words.setdefault(letter, word)
-        pairs = (first + second for (first, _), (second, _) in pairwise(spelt))
+        pairs = (first + second for (first, _), (second, _) in pairwise(encoded))
         self.pairs = [pair for pair in dict.fromkeys(pairs) if not self.words.keys().isdisjoint(pair)]
 
     def counts_in(self, text: str) -> Counts:
         chunks = text.encode(errors="replace").translate(_PLAIN).split()
-        spelt = "".join(map(self._letters.__getitem__, chunks))
-        terms = filter(spelt.__contains__, (*self.words, *self.pairs))
-        return Counts(len(spelt), {term: spelt.count(term) for term in terms})
+        encoded = "".join(map(self._letters.__getitem__, chunks))
+        terms = filter(encoded.__contains__, (*self.words, *self.pairs))
+        return Counts(len(encoded), {term: encoded.count(term) for term in terms})
 
 
 class _Letters(dict[bytes, str]):

@@ -7,14 +7,14 @@ from copy import copy
 from skill_lsp.resolver.catalog import Catalog
 from skill_lsp.resolver.search.match import Match
 from skill_lsp.resolver.search.ranking import ranked
-from skill_lsp.resolver.search.relevance import sorted_sentences
+from skill_lsp.resolver.search.relevance import descriptions_and_referrals
 from skill_lsp.resolver.search.words import words_of
 from skill_lsp.targets.calling.turn import Turn, slash_command
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.catalog.listing import ModelListing
 from skill_lsp.text.records import NamedTuple
 
-_CANDIDATES, _COMPETITORS = 5, 3
+_MAX_CANDIDATES, _MAX_COMPETITORS = 5, 3
 # Descriptions share these whatever they are about.
 _STOCK_WORDS = frozenset(
     "skill skills use used uses using user users trigger triggers ask asks asked mention mentions "
@@ -44,24 +44,24 @@ def model_choice(catalog: Catalog, turn: Turn) -> Choice | None:
     seen = [*_as_seen(listing), *joined]
     if not (listing.lines or seen):
         return None
-    candidates = _best(seen, turn.message, _CANDIDATES)
+    candidates = _best(seen, turn.message, _MAX_CANDIDATES)
     paths = {line.entry.path for line in listing.lines if line.wanted is not None}
     paths -= {match.entry.path for match in candidates}
-    with_room = _best([line.entry for line in listing.lines], turn.message, _CANDIDATES) if paths else []
+    with_room = _best([line.entry for line in listing.lines], turn.message, _MAX_CANDIDATES) if paths else []
     return Choice(candidates, [match for match in with_room if match.entry.path in paths])
 
 
 def competitors(entry: Entry, among: Sequence[Entry]) -> list[Match]:
-    """The others that best match the skill's own description. Each has its most telling words first."""
+    """The others that best match the skill's own description. Each has its rarest words first."""
     others = [other for other in among if other.candidate.real != entry.candidate.real]
-    (purpose,), _ = sorted_sentences([entry])
+    (purpose,), _ = descriptions_and_referrals([entry])
     # Each skill of a plugin has its prefix.
     words = words_of(purpose.removeprefix(f"{entry.plugin_name}:"))
     matches = _best(others, " ".join(word for word in words if word not in _STOCK_WORDS), len(others))
     uses = Counter(word for match in matches for word in match.words)
     return [
         match._replace(words=tuple(sorted(match.words, key=lambda word: uses[word] / words.count(word))))
-        for match in matches[:_COMPETITORS]
+        for match in matches[:_MAX_COMPETITORS]
     ]
 
 

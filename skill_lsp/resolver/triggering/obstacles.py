@@ -30,7 +30,8 @@ ObstacleKind = Literal[
     "cut",
     "too-long",
 ]
-_MEANT = ("closed", "waiting", "name-only")
+# An author chooses these on purpose.
+_INTENDED = ("closed", "waiting", "name-only")
 _SHOWN_GLOBS = 3
 
 
@@ -112,7 +113,7 @@ def problems(catalog: Catalog) -> dict[Entry, SkillObstacle]:
     """The first obstacle of each skill that has one, unless that is the way in which it is meant to work."""
     obstacles = Obstacles(catalog)
     firsts = ((entry, obstacles.first(entry)) for entry in catalog.entries)
-    return {entry: first for entry, first in firsts if first and first.kind not in _MEANT}
+    return {entry: first for entry, first in firsts if first and first.kind not in _INTENDED}
 
 
 def _shortage(listing: ModelListing) -> str:

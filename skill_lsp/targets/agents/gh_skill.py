@@ -9,7 +9,7 @@ from skill_lsp.document.yaml import scalars
 from skill_lsp.document.yaml.dialects.go_yaml import GO_YAML_VALUE
 from skill_lsp.files.paths import name_of, parent, shown
 from skill_lsp.targets.catalog.entry import Entry
-from skill_lsp.targets.discovery.not_found import never_found, wrong_file_name
+from skill_lsp.targets.discovery.not_found import NEVER_FINDS, never_found, wrong_file_name
 from skill_lsp.targets.discovery.repository import (
     LIBRARY,
     is_for_own_agent,
@@ -66,7 +66,9 @@ class GhSkill(Installer):
 
     def is_in_place(self, candidate: Candidate, env: Environment) -> bool:
         relative = path_in_repository(candidate, env)
-        is_for_agent = relative is not None and is_for_own_agent(relative) and not _is_in_a_place(relative)
+        is_for_agent = (
+            relative is not None and is_for_own_agent(relative) and not _is_in_published_place(relative)
+        )
         if not is_for_agent:
             return True
         env.disk.depend_on_name(SKILL_FILE)
@@ -74,17 +76,17 @@ class GhSkill(Installer):
 
     def why_not_found(self, candidate: Candidate, env: Environment) -> Problem | None:
         if candidate.parts[-1] != SKILL_FILE:
-            return wrong_file_name(candidate).costing("rejects", "never find this skill")
+            return wrong_file_name(candidate).costing("rejects", NEVER_FINDS)
         relative = path_in_repository(candidate, env)
         if relative is None or relative == SKILL_FILE or not self.is_in_place(candidate, env):
             return None
         if SKILL_FILE in env.disk.listing(env.project).files:
             # The finding on that file is enough.
             cause = f"The `{SKILL_FILE}` at the top of the repository hides it"
-            return FaultKind.NOT_PUBLISHED.at(FILE_START, cause).costing("harmless", "never find this skill")
+            return FaultKind.NOT_PUBLISHED.at(FILE_START, cause).costing("harmless", NEVER_FINDS)
         if candidate.real != f"{env.disk.real(env.project)}/{shown(candidate.path, env.project)}":
             problem = never_found("The skill is behind a symbolic link", "Put a copy in the link's place.")
-        elif _is_in_a_place(relative):
+        elif _is_in_published_place(relative):
             return None
         elif not re.fullmatch(_NAME, candidate.default_name):
             problem = never_found(f"{code(candidate.default_name)} is not a valid folder name", "Rename it.")
@@ -123,7 +125,7 @@ def _published(env: Environment, may_enter: str) -> Iterator[str]:
         folder = pending.pop()
         listing = env.disk.listing(folder)
         is_skill = SKILL_FILE in listing.files and SKILL_FILE not in listing.links
-        if is_skill and _is_in_a_place(shown(f"{folder}/{SKILL_FILE}", env.project)):
+        if is_skill and _is_in_published_place(shown(f"{folder}/{SKILL_FILE}", env.project)):
             yield name_of(folder)
         for name in listing.folders:
             is_closed = name in listing.links or name.startswith(".") or name == "node_modules"
@@ -136,7 +138,7 @@ def _usual_names(env: Environment) -> frozenset[str]:
     return frozenset(_published(env, r"[^/]+|plugins/[^/]+|(?:plugins/)?(?:[^/]+/)?skills(?:/[^/]+){0,2}"))
 
 
-def _is_in_a_place(relative: str) -> bool:
+def _is_in_published_place(relative: str) -> bool:
     return re.fullmatch(_PLACES, parent(relative)) is not None
 
 

@@ -43,21 +43,21 @@ class NamedSkill(NamedTuple):
     name: str
     span: Span
     use: Use
-    # In a rule, it also stands for any name that starts so.
+    # In a rule, it also stands for any name that starts with it.
     is_prefix: bool = False
     # It is in a sentence, from which the model can work out a name that is not exact.
     is_in_words: bool = False
 
 
 class Delegation(Protocol):
-    """Of an agent that has subagents, and a tool with which its model calls skills."""
+    """The behaviour of an agent that has subagents, and a tool with which its model calls skills."""
 
     # Where a fork runs if it names no subagent that exists.
     default_subagent: Subagent
     # The frontmatter field that names a fork's subagent, and the subagent's field that lists skills.
     subagent_field: str
     preload_field: str
-    # The tool that calls a skill, and its counterpart's parameter that names a subagent.
+    # The tool that calls a skill, and the parameter by which another tool names the subagent to start.
     skill_tool: str
     subagent_parameter: str
     built_in_skills: Collection[str]
@@ -66,7 +66,7 @@ class Delegation(Protocol):
         """Highest rank first."""
 
     def subagents(self, env: Environment, plugins: Iterable[Plugin], word: str = "") -> list[Subagent]:
-        """Highest rank first. With a `word`, files that cannot be called so may be left out."""
+        """Highest rank first. With a `word`, those that cannot have that name may be left out."""
 
     def is_fork(self, skill: ParsedSkill) -> bool: ...
 
@@ -80,7 +80,7 @@ class Delegation(Protocol):
         """Why a fork does not have a tool, as a sentence. The subagent is None if it is not known."""
 
     def tools_wanted(self, skill: ParsedSkill) -> list[Item]:
-        """Those that its frontmatter grants to the model."""
+        """The tools that its frontmatter grants to the model."""
 
     def in_skill(self, skill: ParsedSkill) -> list[NamedSkill]:
         """The skills that its frontmatter names."""
@@ -94,7 +94,7 @@ class Delegation(Protocol):
         """The skill that has this name, even if it is closed to this use."""
 
     def why_closed(self, entry: Entry, use: Use, env: Environment) -> tuple[str, str] | None:
-        """What completes a sentence that starts with the skill's name, and the remedy."""
+        """Why the skill cannot be used in this way, to follow its name in a sentence, and the remedy."""
 
     def may_have_other_commands(self, env: Environment) -> bool:
         """Whether the project or plugin has files other than skills that can give it a command."""
@@ -108,5 +108,5 @@ def loaded_subagent(name: str, subagents: Iterable[Subagent]) -> Subagent | None
 
 
 def last_part(name: str) -> str:
-    """Without a plugin's prefix."""
+    """The name without a plugin's prefix."""
     return name.rpartition(":")[2]

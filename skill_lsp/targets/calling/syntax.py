@@ -5,6 +5,13 @@ from typing import Any
 
 from skill_lsp.text.records import NamedTuple
 
+# The `placeholders` that several agents share.
+ARGUMENTS_FROM_0 = {
+    "$ARGUMENTS": "Everything typed after the command.",
+    "$ARGUMENTS[0]": "One argument, counted from 0.",
+    "$0": "One argument, counted from 0.",
+}
+
 
 class CommandSyntax(NamedTuple):
     # What comes before a skill's name to call it. None if a user cannot call skills.
@@ -18,7 +25,7 @@ class PromptSyntax(NamedTuple):
 
     # Each form of placeholder, as completion offers it, with its help.
     placeholders: Mapping[str, str] = {}
-    # What keeps a placeholder as text when it is put before it, if anything does.
+    # Put before a placeholder, this keeps it as text. None if there is no way to.
     escape: str | None = None
     # Whether `$7` with no such argument becomes empty, and does not stay as written.
     blanks_missing_arguments: bool = False

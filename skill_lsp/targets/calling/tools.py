@@ -74,7 +74,7 @@ class Tools:
         tool, bracket, rest = rule.partition("(")
         if not tool or tool != tool.rstrip():
             meant = f"{tool.rstrip()}({rest}" if tool else None
-            return Flaw("is parted from its tool's name", "Remove the space before the bracket.", meant)
+            return Flaw("is separated from its tool's name", "Remove the space before the bracket.", meant)
         if re.match(r"(?i)mcp(?:[:.]|_(?!_))", tool):
             parts = re.split(r"[:.]", rule)[1:] if rule[3] != "_" and not bracket else []
             meant = "__".join(["mcp", *parts]) if parts else None
@@ -89,15 +89,15 @@ class Tools:
             )
         if not bracket:
             name = re.split(r"[:\[{]", tool)[0]
-            has_other_marks = name != tool and name in self.specifiers
-            return Flaw("has no round brackets", f"Write `{name}(...)`.") if has_other_marks else None
+            has_other_brackets = name != tool and name in self.specifiers
+            return Flaw("has no round brackets", f"Write `{name}(...)`.") if has_other_brackets else None
         if not rest.endswith(")"):
             return Flaw("does not end with its closing bracket", "Write it as `Tool(specifier)`.")
         check, specifier = self.specifiers.get(tool), rest[:-1]
         return check(tool, specifier) if check and specifier not in ("", "*") else None
 
     def bundled_servers(self, skill: ParsedSkill) -> list[BundledServer]:
-        """Those that the agent renames."""
+        """The MCP servers of the skill's plugin, if the agent renames them."""
         return []
 
     def servers_called(self, skill: ParsedSkill) -> list[Item]:

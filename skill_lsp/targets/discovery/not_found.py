@@ -6,9 +6,11 @@ from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, SKILL_FILE, Cand
 from skill_lsp.text.faults import FILE_START, Fault, FaultKind, Problem
 from skill_lsp.text.wording import code, counted
 
+NEVER_FINDS = "never find this skill"
+
 
 def never_found(cause: str, remedy: str) -> Problem:
-    return FaultKind.NEVER_FOUND.at(FILE_START, cause, remedy).costing("rejects", "never find this skill")
+    return FaultKind.NEVER_FOUND.at(FILE_START, cause, remedy).costing("rejects", NEVER_FINDS)
 
 
 def wrong_file_name(candidate: Candidate) -> Fault:

@@ -37,7 +37,7 @@ def is_for_own_agent(relative: str) -> bool:
 
 
 def is_meant_for_users(relative: str) -> bool:
-    """False if its folders are hidden, or are named as those of tests, examples or generated files are."""
+    """False if its folders are hidden, or have names that suggest tests, examples or generated files."""
     # Straight in `skills`, a name such as `api-docs` is only the skill's own.
     return re.search(_NOT_FOR_USERS, re.sub(r"(?<![^/])skills/[^/._][^/]*/(?=[^/]*$)", "", relative)) is None
 

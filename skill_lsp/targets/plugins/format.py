@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 
+from skill_lsp.targets.catalog.precedence import RENAME
 from skill_lsp.targets.discovery.roots import Walk
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.plugins.manifest import REFUSES_MARKETPLACE, Manifest, ManifestKind
@@ -26,7 +27,7 @@ class PluginFormat(ABC):
 
 
 class UndocumentedPlugins(PluginFormat):
-    """For a target of whose plugins nothing is known, but that their skills are in `skills/`."""
+    """For a target where all that is known of plugins is that their skills are in `skills/`."""
 
     def __init__(self, manifest_name: str, walk: Walk) -> None:
         self._manifest_name = manifest_name
@@ -61,7 +62,7 @@ class MarketplaceFormat(PluginFormat):
         """Find the entry's folder, and say what its faults cost."""
 
     def _refuse_repeat(self, entry: PluginEntry, first: PluginEntry) -> None:
-        cause, remedy = f"An earlier entry is also called {code(entry.name)}", "Rename or remove one of them."
+        cause, remedy = f"An earlier entry is also called {code(entry.name)}", RENAME
         fault = entry.manifest["name"].fault(FaultKind.NAME_COLLISION, cause, remedy)
         if self.refuses_repeated_names:
             entry.marketplace.refuse(fault, REFUSES_MARKETPLACE)

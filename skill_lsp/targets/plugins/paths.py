@@ -22,7 +22,7 @@ def steps_to(path: str, top: str) -> list[str]:
 
 
 def kind_at(path: str, top: str, disk: Disk) -> Literal["file", "folder"] | None:
-    """Letter case counts on every system, as it does for most who install. Nothing outside `top` exists."""
+    """Letter case counts on every system, as it does for most users. Nothing outside `top` exists."""
     if not is_within(path, top) or _first_missing(path, top, disk) or not disk.exists(path):
         return None
     return "file" if disk.is_file(path) else "folder"
@@ -94,14 +94,14 @@ def absent(written: Manifest, path: str, top: str, disk: Disk, above: str | None
         return written.fault(_BROKEN, cause, remedy)
     if "*" in written.text:
         return written.fault(_BROKEN, cause, "Wildcards are not expanded: name the folder.")
-    for other in filter(None, [_respelt(path, top, disk), above and joined(above, written.text)]):
+    for other in filter(None, [_with_typo_fixed(path, top, disk), above and joined(above, written.text)]):
         if kind_at(other, top, disk):
             meant = as_meant(shown(other, top))
             return written.fault(_BROKEN, cause, did_you_mean(meant), meant=meant)
     return written.fault(_BROKEN, cause, "Correct the path, or remove it.")
 
 
-def _respelt(path: str, top: str, disk: Disk) -> str | None:
+def _with_typo_fixed(path: str, top: str, disk: Disk) -> str | None:
     step = _first_missing(path, top, disk)
     meant = step and near_miss(name_of(step), sorted(disk.names(parent(step))))
     return f"{parent(step)}/{meant}{path[len(step) :]}" if step and meant else None

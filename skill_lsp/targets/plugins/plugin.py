@@ -32,8 +32,8 @@ class LoadedPlugin(Outcomes):
         self.env = env
         self.entry = entry
         self.name = entry.name if entry else name_of(folder)
-        # Its own manifest, and that together with the other JSON files that the target reads in it.
         self.manifest: Manifest | None = None
+        # All the JSON files that the target reads in it, including the manifest.
         self.files: list[Manifest] = []
         # Set where the target has a manifest that skill-lsp does not read.
         self.manifest_path: str | None = None
@@ -72,7 +72,7 @@ class LoadedPlugin(Outcomes):
         return absent(written, path, self.folder, disk, self.entry.marketplace.folder if self.entry else None)
 
     def has_folder(self, written: Manifest, path: str) -> bool:
-        """Whether a folder is at the path, for a target that passes over a bad one without a word."""
+        """Whether a folder is at the path, for a target that silently skips a bad one."""
         fault = not_a_folder(written) if self.kind_at(path) == "file" else self.fault_in_path(written, path)
         # A template gives the usual path even to plugins that have nothing of the kind.
         is_usual = path == f"{self.folder}/{written.key}"
@@ -107,7 +107,7 @@ class LoadedPlugin(Outcomes):
 
     @cached_property
     def plugin(self) -> Plugin:
-        """What its skills know of it."""
+        """The summary of it that its roots and skills carry."""
         is_in_place = self.entry is not None and self.entry.folder == self.folder
         return Plugin(
             self.name,

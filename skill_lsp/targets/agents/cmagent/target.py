@@ -13,7 +13,7 @@ from skill_lsp.targets.agents.cmagent.manifest import manifest_entry
 from skill_lsp.targets.agents.cmagent.tools import CmagentTools
 from skill_lsp.targets.calling.expansion import positional_values, substitute, trimmed
 from skill_lsp.targets.calling.hooks import Hooks
-from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
+from skill_lsp.targets.calling.syntax import ARGUMENTS_FROM_0, CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import ActiveSkill, Segment, Turn
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ModelListing
@@ -81,11 +81,7 @@ class Cmagent(Agent):
     tools = CmagentTools()
     hooks = CmagentHooks()
     prompt = PromptSyntax(
-        placeholders={
-            "$ARGUMENTS": "Everything typed after the command.",
-            "$ARGUMENTS[0]": "One argument, counted from 0.",
-            "$0": "One argument, counted from 0.",
-        },
+        placeholders=ARGUMENTS_FROM_0,
         escape="\\",
         variables={
             "SKILL_ROOT": "The skill's folder.",

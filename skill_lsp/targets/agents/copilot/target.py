@@ -22,7 +22,7 @@ from skill_lsp.targets.agents.copilot.plugins import (
     installed_plugins,
 )
 from skill_lsp.targets.agents.copilot.sources import SHARED_ROOT, reaches_home, source
-from skill_lsp.targets.calling.syntax import CommandSyntax, PromptSyntax
+from skill_lsp.targets.calling.syntax import ARGUMENTS_FROM_0, CommandSyntax, PromptSyntax
 from skill_lsp.targets.calling.turn import Segment, Turn
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.listing import ModelListing
@@ -101,11 +101,7 @@ class Copilot(Agent):
     )
     commands = CommandSyntax(sigil="/", builtins=_BUILTINS)
     prompt = PromptSyntax(
-        placeholders={
-            "$ARGUMENTS": "Everything typed after the command.",
-            "$ARGUMENTS[0]": "One argument, counted from 0.",
-            "$0": "One argument, counted from 0.",
-        },
+        placeholders=ARGUMENTS_FROM_0,
         escape="\\",
         blanks_missing_arguments=True,
     )
@@ -117,20 +113,18 @@ class Copilot(Agent):
         user_settings={".copilot/settings.json": "disabledSkills"},
     )
 
-    def _users_list(self, env: Environment, name: str, old_name: str) -> list[str]:
-        settings = env.config(self.user_path(env, ".copilot/settings.json"))
-        return strings(settings, name) or strings(settings, old_name)
+    def _users_settings(self, env: Environment) -> object:
+        return env.config(self.user_path(env, ".copilot/settings.json"))
 
     def _disabled(self, env: Environment) -> set[str]:
         """A repository's settings count if the user trusts it, which is assumed without a home folder."""
-        names = set(self._users_list(env, "disabledSkills", "disabled_skills"))
+        configs = [self._users_settings(env)]
         trusted = strings(env.config(self.user_path(env, ".copilot/config.json")), "trustedFolders")
         folders = filter(None, map(env.path_from, trusted))
         if env.home is None or any(is_within(env.project, folder) for folder in folders):
             for name in ("settings.json", "settings.local.json"):
-                settings = env.config(f"{env.ancestors()[-1]}/.github/copilot/{name}")
-                names.update(strings(settings, "disabledSkills") or strings(settings, "disabled_skills"))
-        return names
+                configs.append(env.config(f"{env.ancestors()[-1]}/.github/copilot/{name}"))
+        return {name for config in configs for name in _list_in(config, "disabledSkills", "disabled_skills")}
 
     def roots_in_project(self, env: Environment) -> list[Root]:
         """By kind, and then nearest first. In the home folder, Claude Code's roots do not count."""
@@ -145,7 +139,7 @@ class Copilot(Agent):
 
     def roots(self, env: Environment) -> list[Root]:
         named = [path.strip() for path in env.variables.get("COPILOT_SKILLS_DIRS", "").split(",")]
-        named += self._users_list(env, "skillDirectories", "skill_directories")
+        named += _list_in(self._users_settings(env), "skillDirectories", "skill_directories")
         roots = super().roots(env) + [
             Root(joined(env.project, path, may_be_remote=True), "configured", SKILLS)
             for path in named
@@ -224,7 +218,7 @@ class Copilot(Agent):
                 report_clash(entry, holder, env, f"run that one for `/{name}`")
 
     def _ignore_locations(self, entries: list[Entry], env: Environment) -> None:
-        paths = strings(env.config(self.user_path(env, ".copilot/settings.json")), "ignoredSkillsLocations")
+        paths = strings(self._users_settings(env), "ignoredSkillsLocations")
         for folder in filter(None, (env.path_from(path) for path in paths if not path.startswith("."))):
             for entry in active(entries):
                 if is_within(entry.path, folder) and not _is_command(entry.candidate):
@@ -269,6 +263,10 @@ class Copilot(Agent):
 
     def canonical(self, command: str) -> str:
         return command.lower()
+
+
+def _list_in(settings: object, key: str, old_key: str) -> list[str]:
+    return strings(settings, key) or strings(settings, old_key)
 
 
 def _is_command(candidate: Candidate) -> bool:

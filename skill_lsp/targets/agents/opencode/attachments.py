@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from skill_lsp.targets.calling.attachments import Attachments, FileMention
+from skill_lsp.targets.discovery.parents import repository_of
 from skill_lsp.targets.environment import Environment
 from skill_lsp.text.edits import Span
 
@@ -25,8 +26,7 @@ class OpenCodeAttachments(Attachments):
 
     def base(self, env: Environment) -> str:
         """The top of the repository, or outside one, of the file system."""
-        top = env.ancestors()[-1]
-        return top if env.disk.exists(f"{top}/.git") else "/"
+        return repository_of(env) or "/"
 
     def why_not_sent(self, path: str, env: Environment) -> str | None:
         return "has the extension of a binary file" if path.lower().endswith(_BINARY_SUFFIXES) else None

@@ -19,7 +19,7 @@ from skill_lsp.targets.agents.skills_cli.search import (
 )
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.precedence import RENAME, another_of, are_copies, clashes, path_label, shadow
-from skill_lsp.targets.discovery.not_found import wrong_file_name
+from skill_lsp.targets.discovery.not_found import NEVER_FINDS, wrong_file_name
 from skill_lsp.targets.discovery.repository import (
     LIBRARY,
     enclosing_skill,
@@ -81,7 +81,7 @@ class SkillsCli(Installer):
 
     def why_not_found(self, candidate: Candidate, env: Environment) -> Problem | None:
         if candidate.parts[-1] != SKILL_FILE:
-            return wrong_file_name(candidate).costing("rejects", "never find this skill")
+            return wrong_file_name(candidate).costing("rejects", NEVER_FINDS)
         search = env.derived(RepositorySearch)
         if candidate.real in search.ranks:
             return None
@@ -207,7 +207,7 @@ def _outside_usual_places(relative: str, search: RepositorySearch, env: Environm
         cause = f"The skill is in neither `{LIBRARY}/` nor a folder that a manifest names"
     fault = FaultKind.NEVER_FOUND.at(FILE_START, cause, remedy)
     if not is_within_full_search(relative):
-        return fault.costing("rejects", "never find this skill")
+        return fault.costing("rejects", NEVER_FINDS)
     return fault.costing("alters", "offer it only to those who ask for it by name")
 
 
