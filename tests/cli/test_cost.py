@@ -68,7 +68,12 @@ def test_sums_by_scope_and_plugin(box):
 
 @pytest.mark.parametrize(
     ("target", "root", "count"),
-    [("claude-code", ROOT, 12), ("copilot", ".github/skills", 40), ("infer", ".infer/skills", 14)],
+    [
+        ("claude-code", ROOT, 12),
+        ("copilot", ".github/skills", 40),
+        ("infer", ".infer/skills", 14),
+        ("openclaw", ".agents/skills", 40),
+    ],
 )
 def test_the_advice_makes_the_listing_fit(box, target, root, count):
     ways = catalog(box.write(many(count, root) | SMALL_MODEL), target)["to_fit"]

@@ -31,8 +31,8 @@ class Needs(NamedTuple):
 
 class OpenClawTraits(NamedTuple):
     needs: Needs = Needs()
-    # As the model gets it. OpenClaw shows it to people without its control characters.
-    description: str = ""
+    # The description as the model gets it, if it has control characters. People are shown it without them.
+    raw_description: str | None = None
 
 
 def read_needs(skill: ParsedSkill) -> Needs:

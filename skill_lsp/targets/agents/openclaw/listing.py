@@ -76,7 +76,7 @@ class _Listed(NamedTuple):
 
 def listing(entries: list[Entry], settings: OpenClawSettings) -> ModelListing:
     rows = [
-        _Listed(entry.name, entry.traits(OpenClawTraits).description, _location(entry, settings), entry)
+        _Listed(entry.name, _description(entry), _location(entry, settings), entry)
         for entry in active(entries)
         if entry.is_model_invocable
     ]
@@ -112,6 +112,10 @@ def listing(entries: list[Entry], settings: OpenClawSettings) -> ModelListing:
         note=_NOTE,
         bundled=sum(len(row.element(None)) + 1 for row in bundled),
     )
+
+
+def _description(entry: Entry) -> str:
+    return entry.traits(OpenClawTraits).raw_description or entry.description
 
 
 def _largest(choices: range, fits: Callable[[int], bool]) -> int:

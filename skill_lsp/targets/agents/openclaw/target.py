@@ -115,7 +115,8 @@ class OpenClaw(Agent):
         skill.description = description if description.isprintable() else re.sub(_NOT_SHOWN, "", description)
         if problem := too_large(skill.document, self._settings(skill.env).limit("maxSkillFileBytes")):
             skill.report(problem)
-        skill.traits = OpenClawTraits(read_needs(skill), description)
+        raw_description = None if description == skill.description else description
+        skill.traits = OpenClawTraits(read_needs(skill), raw_description)
         for key in _MINOR_KEYS:
             skill.mark_known(key)
 
