@@ -7,8 +7,7 @@ from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.cost import Cost
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
-from skill_lsp.targets.target import Target
-from skill_lsp.targets.wording import Consequence
+from skill_lsp.targets.target import Consequence, Target
 from skill_lsp.text.faults import SKIPS, Problem
 
 if TYPE_CHECKING:

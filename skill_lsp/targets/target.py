@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
 from skill_lsp.files.disk import Disk
-from skill_lsp.files.paths import is_within, joined
 from skill_lsp.targets.calling.attachments import Attachments
 from skill_lsp.targets.calling.delegation import Delegation
 from skill_lsp.targets.calling.hooks import Hooks
@@ -27,7 +26,6 @@ from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
 from skill_lsp.targets.naming import Naming
 from skill_lsp.targets.schema import Field, QuirksByField, Violation, read_schema
-from skill_lsp.targets.wording import Consequence
 from skill_lsp.text.cues import CuedPattern
 from skill_lsp.text.faults import Fault, Problem
 from skill_lsp.text.records import NamedTuple
@@ -36,6 +34,13 @@ if TYPE_CHECKING:
     from skill_lsp.targets.plugins.format import PluginFormat
 
 _Kind = TypeVar("_Kind", bound="type[Target]")
+
+
+class Consequence(NamedTuple):
+    """A clause such as "Codex will skip this skill". Those with the same predicate are merged."""
+
+    subject: str
+    predicate: str
 
 
 class RefusedText(NamedTuple):
@@ -127,13 +132,7 @@ class Target:
         return walk.inside_skills and walk.max_depth > 1
 
     def user_path(self, env: Environment, relative: str) -> str | None:
-        if env.home is None:
-            return None
-        for folder, variable in self.locations.relocations.items():
-            if env.variables.get(variable) and (not folder or is_within(relative, folder)):
-                moved = joined(env.project, env.variables[variable], may_be_remote=True)
-                return joined(moved, relative[len(folder) :].lstrip("/"))
-        return f"{env.home}/{relative}"
+        return env.user_path(relative, self.locations.relocations)
 
     def roots(self, env: Environment) -> list[Root]:
         """Every root, whether or not it exists, highest rank first."""

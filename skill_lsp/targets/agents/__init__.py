@@ -4,7 +4,7 @@
 import skill_lsp.targets.agents.standard
 import skill_lsp.targets.agents.cmagent.target
 import skill_lsp.targets.agents.neenee
-import skill_lsp.targets.agents.shadowcode
+import skill_lsp.targets.agents.shadowcode.target
 import skill_lsp.targets.agents.antares
 import skill_lsp.targets.agents.infer
 import skill_lsp.targets.agents.claude_code.target

@@ -14,8 +14,7 @@ from skill_lsp.targets.environment import Environment
 from skill_lsp.targets.loading.cost import Cost
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.targets.loading.parsing import Parsing
-from skill_lsp.targets.target import Target, register
-from skill_lsp.targets.wording import Consequence
+from skill_lsp.targets.target import Consequence, Target, register
 from skill_lsp.text.faults import Fault, FaultKind, Problem
 from skill_lsp.text.lines import BOM
 

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Sequence
 
 from skill_lsp.document.source import Document
 from skill_lsp.targets.agents.claude_code import names, subagents
+from skill_lsp.targets.agents.claude_code.names import ClaudeCodeTraits
 from skill_lsp.targets.agents.claude_code.naming import ClaudeCodeNaming
 from skill_lsp.targets.agents.claude_code.roots import user_folder
 from skill_lsp.targets.agents.claude_code.settings import settings_of
-from skill_lsp.targets.agents.claude_code.traits import ClaudeCodeTraits
 from skill_lsp.targets.calling.delegation import NamedSkill, Subagent, SubagentFile, Use, last_part
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.discovery.roots import Plugin

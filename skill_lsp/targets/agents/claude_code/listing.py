@@ -7,7 +7,7 @@ from typing import Any
 
 from skill_lsp.targets.agents.claude_code.bundled import bundled_skills
 from skill_lsp.targets.agents.claude_code.models import SMALLER_MODEL, ClaudeModel, model_in_use
-from skill_lsp.targets.agents.claude_code.names import BUILT_IN, own_name
+from skill_lsp.targets.agents.claude_code.names import BUILT_IN, ClaudeCodeTraits, own_name
 from skill_lsp.targets.agents.claude_code.roots import user_folder
 from skill_lsp.targets.agents.claude_code.settings import (
     count_in,
@@ -16,7 +16,6 @@ from skill_lsp.targets.agents.claude_code.settings import (
     settings_of,
 )
 from skill_lsp.targets.agents.claude_code.text import listed_limit, listed_text, positive
-from skill_lsp.targets.agents.claude_code.traits import ClaudeCodeTraits
 from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.targets.catalog.listing import ListingLine, ModelListing, Withheld
 from skill_lsp.targets.environment import Environment, setting

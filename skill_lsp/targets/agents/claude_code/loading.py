@@ -5,10 +5,10 @@ from skill_lsp.document.source import Document
 from skill_lsp.document.yaml.dialects import bun_yaml
 from skill_lsp.document.yaml.scalars import as_javascript
 from skill_lsp.targets.agents.claude_code import names
+from skill_lsp.targets.agents.claude_code.names import ClaudeCodeTraits
 from skill_lsp.targets.agents.claude_code.quirks import MODEL_ALIASES
 from skill_lsp.targets.agents.claude_code.settings import settings_of
 from skill_lsp.targets.agents.claude_code.text import displayed, first_line, listed_limit, listed_text
-from skill_lsp.targets.agents.claude_code.traits import ClaudeCodeTraits
 from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.loading.cost import Cost
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill

@@ -7,7 +7,6 @@ from skill_lsp.document.yaml.dialects.bun_yaml import typed
 from skill_lsp.document.yaml.scalars import plain_value
 from skill_lsp.files.paths import name_of
 from skill_lsp.targets.agents.claude_code.text import refused_character
-from skill_lsp.targets.agents.claude_code.traits import ClaudeCodeTraits
 from skill_lsp.targets.catalog.entry import Entry, active
 from skill_lsp.targets.catalog.precedence import RENAME, first_wins, path_label, replace_builtin
 from skill_lsp.targets.discovery.roots import Candidate
@@ -16,6 +15,7 @@ from skill_lsp.targets.loading.constraints import violated
 from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.text.faults import FILE_START, FaultKind
 from skill_lsp.text.javascript import to_string
+from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.wording import code, kinds_of
 
 # The commands and bundled skills of every session. A folder can replace one, and `name` cannot.
@@ -43,6 +43,19 @@ _ALIASES = frozenset(
     "allowed-tools android app bashes bg checkpoint checkup continue cost ios new peers proactive quit rc "
     "reset review routines settings share stats tp undo update".split()
 )
+
+
+class ClaudeCodeTraits(NamedTuple):
+    """What it needs to know of a skill in a catalog, beyond its fields."""
+
+    # The name that comes from its path.
+    own_name: str = ""
+    # The name that a plugin's skill gives itself, without the plugin's prefix.
+    bare_name: str | None = None
+    # It has a `description` or a `when_to_use` of its own.
+    is_described: bool = False
+    # It appears only once the model touches a file that matches its `paths`.
+    waits_for_paths: bool = False
 
 
 def path_name(candidate: Candidate) -> str:

@@ -11,6 +11,7 @@ from skill_lsp.files.paths import is_within, parent
 from skill_lsp.targets.agent import Agent
 from skill_lsp.targets.agents.claude_code import loading, names
 from skill_lsp.targets.agents.claude_code.hooks import ClaudeCodeHooks
+from skill_lsp.targets.agents.claude_code.names import ClaudeCodeTraits
 from skill_lsp.targets.agents.claude_code.naming import ClaudeCodeNaming
 from skill_lsp.targets.agents.claude_code.quirks import QUIRKS
 from skill_lsp.targets.agents.claude_code.roots import (
@@ -23,7 +24,6 @@ from skill_lsp.targets.agents.claude_code.roots import (
 from skill_lsp.targets.agents.claude_code.settings import MANAGED_FOLDER, settings_of
 from skill_lsp.targets.agents.claude_code.tokens import argument_names, find_tokens
 from skill_lsp.targets.agents.claude_code.tools import ClaudeCodeTools
-from skill_lsp.targets.agents.claude_code.traits import ClaudeCodeTraits
 from skill_lsp.targets.calling.attachments import Attachments
 from skill_lsp.targets.calling.delegation import Delegation
 from skill_lsp.targets.calling.inline_shell import InlineShell
