@@ -92,7 +92,7 @@ class Disk:
         self._embedded[path] = Document(path, text)
 
     def listing(self, folder: str) -> Listing:
-        return self._whole_listing(folder)
+        return self._listings.get(folder) or self._whole_listing(folder)
 
     def _whole_listing(self, folder: str) -> Listing:
         listing = self._listings.get(folder)

@@ -41,6 +41,8 @@ class Header:
 
     def find(self, path: Sequence[str | int]) -> Pair | None:
         """The key and value at a path of keys and indexes. A list's item is its own key."""
+        if len(path) == 1 and isinstance(path[0], str):
+            return self.entries.get(path[0])
         pair = (self.root, self.root)
         for step in path:
             node = pair[1]

@@ -45,6 +45,10 @@ class NumberedPlaceholders(NamedTuple):
     accidental: list[Token]
 
 
+def may_have_numbered(document: Document) -> bool:
+    return NUMBERED_START.may_match(document.haystack)
+
+
 def _has_prices(document: Document) -> bool:
     return re.search(_PLAIN_PRICE, document.text) is not None
 
@@ -60,7 +64,7 @@ def declared_count(skill: Skill) -> int | None:
 # Two rules call this for the same skill, one after the other.
 @lru_cache(maxsize=1)
 def positions_in(skill: Skill) -> NumberedPlaceholders:
-    if not NUMBERED_START.may_match(skill.document.haystack):
+    if not skill.document.derived(may_have_numbered):
         return NumberedPlaceholders([], [])
     return sort_positions(skill, [token for token in skill.tokens if token.kind == "index"])
 

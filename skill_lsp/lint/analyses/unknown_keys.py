@@ -5,7 +5,14 @@ from functools import lru_cache
 
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.targets.loading.decode import UnknownKey
-from skill_lsp.targets.registry import STANDARD, audience_of, field_readers, program_titles, readers_by_keys
+from skill_lsp.targets.registry import (
+    STANDARD,
+    TARGETS,
+    audience_of,
+    field_readers,
+    program_titles,
+    readers_by_keys,
+)
 from skill_lsp.targets.schema import Field
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
@@ -15,6 +22,7 @@ from skill_lsp.text.wording import series
 # A short word that is one letter from another agent's field is more often a field of the author's own.
 _DISTINCTIVE_LENGTH = 9
 _TYPES_OF_KIND = {"list": "array", "map": "object"}
+_FIELDS_WITH_OWN_WAYS = {name for target in TARGETS.values() for name in target.own_ways}
 
 
 def readers_of(unknown: UnknownKey) -> list[Target]:
@@ -31,6 +39,8 @@ def where_it_works(targets: Sequence[Target]) -> str:
 
 def own_ways(name: str, skills: Iterable[Skill]) -> str:
     """How to get a field's effect in the targets of these skills. Empty if none has a way."""
+    if name not in _FIELDS_WITH_OWN_WAYS:
+        return ""
     targets = dict.fromkeys(skill.target for skill in skills if name in skill.target.own_ways)
     return " ".join(f"For {target.title}, {target.own_ways[name]}." for target in targets)
 

@@ -38,6 +38,8 @@ class ParsedSkill:
         find_tokens: "Callable[[ParsedSkill], list[Token]]",
     ) -> None:
         self.candidate = candidate
+        # The plugin that this target takes the skill from.
+        self.plugin: Plugin | None = candidate.root.plugin
         self.document = document
         self.env = env
         self.package = package
@@ -59,11 +61,6 @@ class ParsedSkill:
         self._find_tokens = find_tokens
         self._problems: list[Problem] = []
         self._if_asked_for: Iterable[Problem] = ()
-
-    @property
-    def plugin(self) -> Plugin | None:
-        """The plugin that this target takes the skill from."""
-        return self.candidate.root.plugin
 
     @property
     def body_text(self) -> str:

@@ -11,13 +11,14 @@ Under `standard`, all such fields make one finding: info, or a warning if you as
 """
 
 from collections.abc import Iterator
+from functools import cache
 
 from skill_lsp.files.paths import is_within
 from skill_lsp.lint.analyses.unknown_keys import own_ways, readers_of, where_it_works
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, UnknownKeysCheck, register
 from skill_lsp.targets.loading.decode import UnknownKey
-from skill_lsp.targets.registry import STANDARD, audience_of
+from skill_lsp.targets.registry import STANDARD, audience_of, field_readers
 from skill_lsp.targets.schema import Field
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.faults import Effect, Fault, Problem
@@ -37,12 +38,12 @@ def _check(skill: Skill) -> Iterator[Problem]:
         return
     is_published = any(other.target is STANDARD for other in skill.for_all_targets)
     for unknown in foreign:
-        if is_published and not _is_working(unknown):
+        if is_published and not _is_working(unknown.key.text):
             # The specification's one finding lists it.
             continue
         # The specification lets any skill have these, whoever installs it.
         is_portable = not skill.is_chosen and unknown.key.text in STANDARD.schema.properties
-        if not is_portable and not _definitions(unknown)[0].is_for_people:
+        if not is_portable and not _definitions(unknown.key.text)[0].is_for_people:
             own = skill.target.schema.properties.get(unknown.key.text)
             detail = (own.quirks.unimplemented or "") if own else ""
             effect: Effect = "alters" if _is_missed(skill, unknown) else "harmless"
@@ -53,7 +54,7 @@ def _not_in_specification(skill: Skill, foreign: list[UnknownKey]) -> Problem:
     assert skill.header is not None
     effect: Effect = "alters" if skill.is_asked_for else "harmless"
     first = foreign[0]
-    if _is_working(first) and any(one.is_chosen for one in _ignoring(skill, first)):
+    if _is_working(first.key.text) and any(one.is_chosen for one in _ignoring(skill, first)):
         # A chosen agent reports this key, and one finding is enough.
         return _ignored(skill, first).costing(effect)
     names = [f"`{unknown.key.text}`" for unknown in foreign]
@@ -61,7 +62,7 @@ def _not_in_specification(skill: Skill, foreign: list[UnknownKey]) -> Problem:
     notes = [
         f"{subject} {where_it_works(readers_of(unknown))}. {_own_ways(skill, unknown)}"
         for unknown, subject in zip(foreign, names if len(foreign) > 1 else ["It"], strict=True)
-        if _is_working(unknown)
+        if _is_working(unknown.key.text)
     ]
     remedy = " ".join(map(str.rstrip, notes)) or "Strict validators refuse such fields."
     return Fault(skill.header.span(first.key), cause, remedy).costing(effect)
@@ -70,21 +71,24 @@ def _not_in_specification(skill: Skill, foreign: list[UnknownKey]) -> Problem:
 def _ignored(skill: Skill, unknown: UnknownKey) -> Fault:
     assert skill.header is not None
     remedy = _own_ways(skill, unknown) or _ALLOW
-    return Fault(skill.header.span(unknown.key), _cause(unknown), remedy, unnecessary=True)
+    return Fault(skill.header.span(unknown.key), _cause(unknown.key.text), remedy, unnecessary=True)
 
 
-def _cause(unknown: UnknownKey) -> str:
-    if _is_working(unknown):
-        return f"`{unknown.key.text}` {where_it_works(readers_of(unknown))}"
-    return f"`{unknown.key.text}` is not a field in every agent"
+@cache
+def _cause(name: str) -> str:
+    if _is_working(name):
+        return f"`{name}` {where_it_works(field_readers()[name])}"
+    return f"`{name}` is not a field in every agent"
 
 
-def _definitions(unknown: UnknownKey) -> list[Field]:
-    return [reader.schema.properties[unknown.key.text] for reader in readers_of(unknown)]
+@cache
+def _definitions(name: str) -> list[Field]:
+    return [reader.schema.properties[name] for reader in field_readers()[name]]
 
 
-def _is_working(unknown: UnknownKey) -> bool:
-    return not all(field.is_inert for field in _definitions(unknown))
+@cache
+def _is_working(name: str) -> bool:
+    return not all(field.is_inert for field in _definitions(name))
 
 
 def _has_default(skill: Skill, unknown: UnknownKey) -> bool:
@@ -93,14 +97,14 @@ def _has_default(skill: Skill, unknown: UnknownKey) -> bool:
     pair = skill.header.entries.get(unknown.key.text)
     if pair is None or unknown.key.text in skill.target.schema.properties:
         return False
-    defaults = (field.default for field in _definitions(unknown)[::-1] if field.default is not None)
+    defaults = (field.default for field in _definitions(unknown.key.text)[::-1] if field.default is not None)
     return pair[1].text.lower() == str(next(defaults, None)).lower()
 
 
 def _is_missed(skill: Skill, unknown: UnknownKey) -> bool:
     """Whether the author expects this agent to act on the field."""
     name = unknown.key.text
-    if not _is_working(unknown) or _has_default(skill, unknown):
+    if not _is_working(name) or _has_default(skill, unknown):
         return False
     if skill.is_asked_for or name in _RESTRICTIONS or name in skill.target.own_ways:
         return True
@@ -116,18 +120,19 @@ def _is_linked_in(skill: Skill) -> bool:
     return not is_within(skill.candidate.real, skill.env.disk.real(skill.candidate.root.path))
 
 
-def _ignoring(skill: Skill, unknown: UnknownKey) -> list[Skill]:
+def _ignoring(skill: Skill, unknown: UnknownKey) -> Iterator[Skill]:
     """The skill as each agent that ignores the key loads it."""
-    return [
+    return (
         other
         for other in skill.for_all_targets
         if len(audience_of(other.target)) == 1
         and any(theirs.key.text == unknown.key.text and not theirs.within for theirs in other.unknown)
-    ]
+    )
 
 
 def _own_ways(skill: Skill, unknown: UnknownKey) -> str:
-    return "" if _has_default(skill, unknown) else own_ways(unknown.key.text, _ignoring(skill, unknown))
+    ways = own_ways(unknown.key.text, _ignoring(skill, unknown))
+    return ways if ways and not _has_default(skill, unknown) else ""
 
 
 register(Rule("ignored-field", __doc__, _EXAMPLE, UnknownKeysCheck(_check)))

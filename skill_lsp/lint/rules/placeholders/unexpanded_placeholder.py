@@ -12,14 +12,14 @@ from itertools import islice
 from skill_lsp.document.search import occurrences, present
 from skill_lsp.document.shell_variables import definitions_of
 from skill_lsp.document.source import Document
-from skill_lsp.document.tokens import NUMBERED_START, scan
+from skill_lsp.document.tokens import scan
 from skill_lsp.lint.analyses.intent import (
     MAX_CANDIDATES,
     is_illustration,
     is_in_other_language,
     is_taught,
 )
-from skill_lsp.lint.analyses.numbered_placeholders import declared_count, sort_positions
+from skill_lsp.lint.analyses.numbered_placeholders import declared_count, may_have_numbered, sort_positions
 from skill_lsp.lint.analyses.unknown_keys import where_it_works
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, SkillCheck, register
@@ -79,7 +79,7 @@ def _takes_all_arguments(form: str) -> bool:
 
 
 def _forms_in(document: Document) -> list[str]:
-    has_numbers = NUMBERED_START.may_match(document.haystack)
+    has_numbers = document.derived(may_have_numbered)
     return [form for form in present(document, _EXPANDERS) if form != _NUMBERED or has_numbers]
 
 

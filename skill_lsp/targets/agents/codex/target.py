@@ -149,7 +149,8 @@ class Codex(Agent):
         if _is_in_portable_plugin(skill):
             room = _MAX_PORTABLE_BYTES - len(skill.document.text[: skill.body.start].encode(errors="replace"))
             limit_body(skill, max(room, 0), "bytes", "cut it here, as the plugin is in the portable format")
-        agent_files = env.disk.listing(f"{candidate.folder}/agents").files
+        has_folder = "agents" in map(str.lower, env.disk.listing(candidate.folder).folders)
+        agent_files = env.disk.listing(f"{candidate.folder}/agents").files if has_folder else ()
         if "openai.yaml" in agent_files:
             read_companion(skill, f"{candidate.folder}/{_COMPANION}", self.parsing)
         elif "openai.yml" in agent_files:
