@@ -12,7 +12,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from skill_lsp import __version__
-from skill_lsp.cli.startup import find_own_modules_directly, import_yaml
+from skill_lsp.cli.startup import import_yaml
 from skill_lsp.cli.terminal import CannotRun, print_error, printable
 
 COMMANDS = {
@@ -74,7 +74,6 @@ def main(arguments: Sequence[str]) -> int:
 def run() -> NoReturn:
     # A command makes many small objects and ends at once, so collecting them is wasted time.
     gc.disable()
-    find_own_modules_directly()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Files and pipes get UTF-8, as skills are written, where Windows would choose a code page.

@@ -1,32 +1,10 @@
-"""Shortens the imports, which are most of a small run. This is only for a process that is ours."""
+"""Imports PyYAML in half the time, which a small run notices. This is only for a process that is ours."""
 
-import os
 import re
-import sys
-from collections.abc import Sequence
 from importlib import import_module
-from importlib.machinery import ModuleSpec, SourceFileLoader
 from typing import Any
 
 _compile = re.compile
-
-
-class _OwnModuleFinder:
-    """For each of our three hundred modules, Python would ask several finders and try several suffixes."""
-
-    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
-        if not (path and name.startswith("skill_lsp.")):
-            return None
-        file = f"{path[0]}{os.sep}{name.rpartition('.')[2]}.py"
-        if not os.path.isfile(file):
-            return None
-        spec = ModuleSpec(name, SourceFileLoader(name, file), origin=file)
-        spec.has_location = True
-        return spec
-
-
-def find_own_modules_directly() -> None:
-    sys.meta_path.insert(0, _OwnModuleFinder())
 
 
 class _PatternOnDemand:

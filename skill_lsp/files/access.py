@@ -37,7 +37,8 @@ class Access:
         return any(_holds(folder, real) for folder in self._readable_folders(path))
 
     def may_write(self, path: str, real: str) -> bool:
-        return self.stays_in_project(parent(path), real)
+        # With no link on the way, the file is inside any project that holds its folder.
+        return (real == path and _holds("", real)) or self.stays_in_project(parent(path), real)
 
     def stays_in_project(self, folder: str, real: str) -> bool:
         """Whether a link or a setting in the folder may lead to this real path."""

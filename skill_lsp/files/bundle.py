@@ -4,6 +4,7 @@ import os
 import re
 import stat
 from collections.abc import Callable, Collection, Iterator
+from functools import lru_cache
 
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.git import ignored_paths, is_repository
@@ -126,8 +127,8 @@ class _Gatherer:
         return BundledFile(path, real, status.st_size)
 
     def _why_unwanted(self, real: str, *, is_folder: bool) -> str | None:
-        if match := re.fullmatch(_UNWANTED, name_of(real)):
-            return list(_REASONS)[(match.lastindex or 1) - 1]
+        if reason := _why_name_is_unwanted(name_of(real)):
+            return reason
         if real in self._ignored_around(parent(real)):
             return "ignored by git"
         if not is_folder:
@@ -154,6 +155,12 @@ class _Gatherer:
                 self._ignored_in(folder) if has_own else self._ignored_around(parent(folder))
             )
         return self._ignored[folder]
+
+
+@lru_cache(maxsize=1024)
+def _why_name_is_unwanted(name: str) -> str | None:
+    match = re.fullmatch(_UNWANTED, name)
+    return list(_REASONS)[(match.lastindex or 1) - 1] if match else None
 
 
 def _is_our_zip(real: str, size: int) -> bool:

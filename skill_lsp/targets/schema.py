@@ -103,6 +103,12 @@ class Field:
         self._read_limits()
         self._read_meaning()
         self._read_quirks(parent)
+        # Any text is kept as it is, and no rule looks inside it.
+        self.is_free_text = (
+            self.takes_text
+            and self.is_honoured
+            and not (self.cleaning or self.limits_text or self.constraints or self.value_kinds)
+        )
 
     def _read_shape(self, *, is_required: bool) -> None:
         schema = self._schema

@@ -168,14 +168,17 @@ class _Decoder:
 
     def read_map(self, field: Field, pair: Pair, path: KeyPath) -> dict[str, Any]:
         entries = self.header.entries_of(pair[1]) if path else self.header.entries
-        properties, values = field.properties, {}
+        properties, texts = field.properties, self.header.texts
+        values: dict[str, Any] = {}
         unknown = {}
         skipped = () if path else self._parsing.skipped_fields
         for name, entry in entries.items():
             if name in skipped:
                 continue
             inner = properties.get(name) or field.other_properties
-            if inner is None and not properties:
+            if inner is not None and inner.is_free_text and entry[1] in texts:
+                values[name] = entry[1].text
+            elif inner is None and not properties:
                 values[name] = plain_value(entry[1], self._parsing.typing)
             elif inner is None or not inner.is_honoured:
                 unknown[name] = entry[0]
