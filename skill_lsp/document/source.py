@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from stringzilla import Str
 
 from skill_lsp.document.frontmatter.fences import OWN_LINES, Fences, Split
-from skill_lsp.document.yaml.agreed import AgreedHeader, agreed_header
+from skill_lsp.document.shared_header import SharedHeader, shared_header
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.document.yaml.reader import OLD_LINE_BREAKS, YamlReader
 from skill_lsp.document.yaml.tree import Node
@@ -100,10 +100,9 @@ class Document:
         return pair[1].text if pair else None
 
     @cached_property
-    def agreed(self) -> AgreedHeader | None:
-        """The frontmatter, if all parsers read it alike."""
+    def shared_header(self) -> SharedHeader | None:
         header = self._valid_frontmatter
-        return agreed_header(header) if header else None
+        return shared_header(header, self.text) if header else None
 
     @cached_property
     def _valid_frontmatter(self) -> Header | None:

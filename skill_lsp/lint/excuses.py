@@ -20,7 +20,7 @@ def add_with_excuses(
         problems = [pair for pair in problems if not _is_for_another(skill, pair[1].fault.field)]
     if target is STANDARD and not skill.is_asked_for:
         problems = [(rule_id, _excusing_tool_settings(skill, problem)) for rule_id, problem in problems]
-    if skill.candidate.resource_of or (not skill.document.agreed and _is_page_of_another(skill)):
+    if skill.candidate.resource_of or (not skill.document.shared_header and _is_page_of_another(skill)):
         # Another skill's example or page was not meant to load, so it matters only where it does.
         is_sample = skill.rejection is not None
         is_loaded_by_agent = target is STANDARD and not all(s.rejection for s in skill.for_all_targets)

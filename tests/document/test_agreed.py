@@ -26,9 +26,22 @@ values = st.one_of(
     st.builds("\n{0}- {1}\n{0}- {2}".format, st.sampled_from(["", "  "]), scalars, scalars),
 )
 files = st.builds(
-    lambda fields, closer, line_end: f"---\nname: a\n{''.join(fields)}{closer}".replace("\n", line_end),
+    lambda opener, fields, closer, line_end: f"{opener}name: a\n{''.join(fields)}{closer}".replace(
+        "\n", line_end
+    ),
+    st.sampled_from(["---\n"] * 6 + ["\ufeff---\n", "--- \n", "---\n\n", "---\n# a\n"]),
     st.lists(st.builds("{}: {}\n".format, st.sampled_from(KEYS[1:]), values), min_size=1, max_size=2),
-    st.sampled_from(["---\nBody\n", "\n---\n\nBody\n", "---", "--- \nBody\nb: c\n---\n"]),
+    st.sampled_from(
+        [
+            "---\nBody\n",
+            "\n---\n\nBody\n",
+            "---",
+            "--- \nBody\nb: c\n---\n",
+            "---\n\n\ufeff a",
+            "---\n---\n",
+            "---\n\n",
+        ]
+    ),
     st.sampled_from(["\n", "\n", "\r\n"]),
 )
 
@@ -50,7 +63,7 @@ def readings(text):
 @given(files)
 def test_sharing_a_header_changes_no_reading(text):
     shared = readings(text)
-    with patch.object(Document, "agreed", None):
+    with patch.object(Document, "shared_header", None):
         assert shared == readings(text)
 
 
@@ -65,4 +78,4 @@ def test_every_typing_agrees_on_what_is_always_text(text):
 def test_the_usual_forms_are_shared():
     fields = 'name: a\ndescription: >-\n  Lists\n  tides.\ntags: [a, "b c"]\nmetadata:\n  version: "1.0"\n'
     for text in (f"---\n{fields}---\n", f"---\n{fields}---\n".replace("\n", "\r\n")):
-        assert Document("/SKILL.md", text).agreed
+        assert Document("/SKILL.md", text).shared_header

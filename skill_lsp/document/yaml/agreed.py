@@ -1,16 +1,13 @@
 """The part of YAML that every dialect accepts and reads alike. Nearly all frontmatter keeps to it.
 
-Such a header is parsed and checked once for all targets. tests/document/test_agreed.py holds every dialect to
-this, so a dialect that turns out to refuse more has to narrow it.
+A test holds every dialect to this, so one that turns out to refuse more has to narrow it.
 """
 
 import re
 
 from skill_lsp.document.yaml.header import Header
-from skill_lsp.document.yaml.tree import Node
-from skill_lsp.text.records import NamedTuple
+from skill_lsp.document.yaml.tree import BLOCK_STYLES, Node
 
-_BLOCKS = ("|", ">")
 _BLOCK_START = re.compile(r": [|>][-+]?\r?\n")
 _ITEM = r"""(?:\w[\w ./+-]*+|"[^"\\\n]*+"|'[^'\n]*+')"""
 _QUOTED = r""""(?:[^"\\\n]|\\["\\n])*+"|'(?:[^'\n]|'')*+'"""
@@ -20,28 +17,12 @@ _CLOSED_VALUE = re.compile(rf"(?:{_QUOTED}|\[ *+(?:{_ITEM}(?:, *+{_ITEM})*+ *+)?
 _MAX_NUMBER_LENGTH = 18
 
 
-class AgreedHeader(NamedTuple):
-    header: Header
-    start: int
-    # Fences differ on whether the last line ends are part of the header.
-    ends: range
+def is_agreed(header: Header) -> bool:
+    lines = header.excerpt.text.rstrip("\r\n")
+    return lines.replace("\r\n", "").replace("\n", "").isprintable() and _has_agreed_nodes(header)
 
 
-def agreed_header(header: Header) -> AgreedHeader | None:
-    """The header must be as written, up to the line feed before its closing fence."""
-    text = header.excerpt.text
-    lines = text.rstrip("\r\n")
-    if not lines.replace("\r\n", "").replace("\n", "").isprintable() or not _is_agreed(header):
-        return None
-    start, end = header.excerpt.locate(0, len(text))
-    # In a block, line ends are text.
-    ends_in_block = header.nodes[-1].style in _BLOCKS
-    return AgreedHeader(
-        header, start, range(end, end + 1) if ends_in_block else range(start + len(lines), end + 2)
-    )
-
-
-def _is_agreed(header: Header) -> bool:
+def _has_agreed_nodes(header: Header) -> bool:
     root, texts, source = header.root, header.texts, header.excerpt.text
     if root.kind != "map" or root.style or header.duplicates:
         return False
@@ -50,7 +31,7 @@ def _is_agreed(header: Header) -> bool:
     for node in header.nodes:
         if node.tag or node.anchor or node.is_alias:
             return False
-        if node.style in _BLOCKS:
+        if node.style in BLOCK_STYLES:
             if not _BLOCK_START.match(source, node.start - 2):
                 return False
         elif node.style:

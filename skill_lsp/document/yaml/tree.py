@@ -11,6 +11,7 @@ from skill_lsp.text.limits import MAX_YAML_CHARACTERS, MAX_YAML_DEPTH, MAX_YAML_
 from skill_lsp.text.records import NamedTuple
 
 Kind = Literal["scalar", "list", "map"]
+BLOCK_STYLES = ("|", ">")
 
 
 class Node:

@@ -44,12 +44,12 @@ def read(document: Document, parsing: Parsing, schema: Field, *, expects_header:
         return Reading(None, _whole(document), [problem], gives_up=True)
     if parsing.is_plain_text:
         return Reading(None, _whole(document), [])
-    split = document.split(parsing.fences)
-    if split is None:
-        reading = _read_without_header(document, parsing, schema, expects_header)
-    else:
+    reading = _read_shared_header(document, parsing, schema)
+    if reading is None and (split := document.split(parsing.fences)):
         reading = _read_header(document, split, parsing, schema)
-    if parsing.find_refusal and not reading.gives_up and (fault := parsing.find_refusal(document, split)):
+    reading = reading or _read_without_header(document, parsing, schema, expects_header)
+    find_refusal = None if reading.gives_up else parsing.find_refusal
+    if find_refusal and (fault := find_refusal(document, document.split(parsing.fences))):
         reading = _refused(reading, fault)
     if document.undecodable and "\0" not in document.text:
         garbled = document.undecodable.costing("alters", "garble this character")
@@ -105,14 +105,17 @@ def _read_without_header(
     return Reading(None, _whole(document), problems)
 
 
+def _read_shared_header(document: Document, parsing: Parsing, schema: Field) -> Reading | None:
+    """The usual case, in which there is nothing to repair or to explain. None in any other."""
+    shared = document.shared_header
+    if shared is None or (body_start := shared.body_start(parsing.fences)) is None:
+        return None
+    decoded = decode(shared.header, schema, parsing)
+    return None if decoded.problems else Reading(decoded, Span(body_start, len(document.text)), ())
+
+
 def _read_header(document: Document, split: Split, parsing: Parsing, schema: Field) -> Reading:
     body = Span(split.body_start, len(document.text))
-    agreed = document.agreed
-    if agreed and split.header.start == agreed.start and split.header.end in agreed.ends:
-        # There is nothing to repair or to explain, unless a field is wrong.
-        fields = decode(agreed.header, schema, parsing)
-        if not fields.problems:
-            return Reading(fields, body, ())
     early_close = explain_early_close(document.text, split, document.split(OWN_LINES))
     is_unclosed = split.header.end == len(document.text)
     unclosed = explain_no_header(document.text, parsing.fences) if is_unclosed else None

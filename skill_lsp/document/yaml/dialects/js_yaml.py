@@ -8,7 +8,7 @@ from typing import Any
 from skill_lsp.document.yaml.dialects.dialect import Dialect, break_cycle, duplicate_key, quoting_fix
 from skill_lsp.document.yaml.header import Header
 from skill_lsp.document.yaml.scalars import CORE_TAG, DECIMAL, NOT_FINITE, Timestamp, Typing, typing_by
-from skill_lsp.document.yaml.tree import Node
+from skill_lsp.document.yaml.tree import BLOCK_STYLES, Node
 from skill_lsp.text.edits import Edit, Fix, Span
 from skill_lsp.text.faults import Fault, FaultKind
 from skill_lsp.text.lines import line_around
@@ -53,13 +53,14 @@ _TAGGED_TYPES: dict[str, Any] = {
     "timestamp": Timestamp,
 }
 _TAGGED_KINDS = {"str": "scalar", "map": "map", "set": "map", "seq": "list", "omap": "list", "pairs": "list"}
-_BLOCKS = ("|", ">")
 
 
 def text_of(header: Header, key: str) -> str:
     """A top-level scalar. js-yaml ends its input with a line break, which a last `|` or `>` block keeps."""
     node, source = header.entries[key][1], header.excerpt.text
-    is_last_block = node.style in _BLOCKS and node.end == len(source) and node.text[-1:] not in ("", "\n")
+    is_last_block = (
+        node.style in BLOCK_STYLES and node.end == len(source) and node.text[-1:] not in ("", "\n")
+    )
     is_stripped = is_last_block and "-" in source[node.start : node.start + 3]
     return node.text + "\n" if is_last_block and not is_stripped else node.text
 
@@ -122,7 +123,7 @@ def _map_faults(header: Header, node: Node, typing: Typing) -> Iterator[Fault]:
             yield duplicate_key(header, key)
         else:
             yield _invalid(header.span(key), "A second key in brackets", "Quote the value.")
-        if value.style in _BLOCKS and not value.is_alias:
+        if value.style in BLOCK_STYLES and not value.is_alias:
             yield from _block_faults(header, key, value)
 
 

@@ -161,7 +161,7 @@ class Cmagent(Agent):
 
     def lacks_trigger(self, skill: ParsedSkill) -> Fault | None:
         criteria = (strings(skill.fields, "activation", name) for name in ("keywords", "tags", "patterns"))
-        if self.may_have_command(skill) or any(map(any, criteria)):
+        if self.may_have_command(skill) or ("activation" in skill.fields and any(map(any, criteria))):
             return None
         if _has_failed_trigger(skill):
             return None
