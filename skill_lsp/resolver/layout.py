@@ -1,20 +1,20 @@
 """For each folder: its project, its config, and the agents' roots that contain it."""
 
 import os
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 
 from skill_lsp.files.access import Access, Signs
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import all_within, home_folder, is_within, lineage, name_of, parent, shown
 from skill_lsp.resolver.config import CONFIG_FILES, PYPROJECT, Config, mentions_our_table, read_config
 from skill_lsp.resolver.discover import Discovery
+from skill_lsp.resolver.libraries import Libraries
 from skill_lsp.resolver.publications import PLUGIN_MARKERS, Publications
 from skill_lsp.resolver.samples import holds_samples
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.targets.config_files import ConfigFiles
-from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, SKILL_FILE, Candidate, Root, Walk
+from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, SKILL_FILE, Candidate, Root
 from skill_lsp.targets.environment import Environment
-from skill_lsp.targets.installer import Installer
 from skill_lsp.targets.registry import TARGETS, models_by_agent
 from skill_lsp.targets.target import Target
 from skill_lsp.text.records import NamedTuple
@@ -29,8 +29,6 @@ _MANIFEST_NAMES = frozenset(
     manifest.partition("/")[0] for target in TARGETS.values() for manifest in target.locations.manifests
 )
 _MARKER_NAMES = frozenset([".git", BASELINE_FILE, *CONFIG_FILES, *PLUGIN_MARKERS])
-_LIBRARY = Walk(any_case=True, hidden=True, exclusive=False)
-_LONE_SKILL = _LIBRARY._replace(min_depth=0, max_depth=0)
 
 
 class EnclosingRoot(NamedTuple):
@@ -86,6 +84,7 @@ class Layout:
         self.publications = Publications(disk, self.agent_configs)
         # One for each plugin whose folder has been entered.
         self.plugin_sets: list[SkillSet] = []
+        # Unlike `_home`, this is known even where nothing of the user's is read.
         self._real_home = home_folder()
         user = Environment(disk, self.agent_configs, self._real_home, self._real_home, os.environ)
         own_roots = [
@@ -99,7 +98,8 @@ class Layout:
         self._named = frozenset(named)
         self.configs = [config] if config else []
         self._projects = projects
-        self._user = home, variables
+        self._home = home
+        self._variables = variables
         self._is_live = is_live
         self._fixed_config = config
         self._rules_on = rules_on
@@ -108,15 +108,14 @@ class Layout:
         self._default_config.switch_on(rules_on)
         self._contexts: dict[str, FolderContext] = {}
         self._roots_by_path: dict[str, dict[Hashable, EnclosingRoot]] = {}
-        self._skill_sets: dict[tuple[object, ...], SkillSet] = {}
-        self._loose_sets: dict[tuple[Root, bool], dict[Target, SkillSet]] = {}
-        self._unchosen_sets: dict[Root, dict[Target, SkillSet]] = {}
-        self._library_environments: dict[tuple[Target, str], Environment] = {}
-        self._repository_sets: dict[tuple[Installer, str, bool], dict[Root, SkillSet]] = {}
+        self._project_sets: dict[tuple[object, ...], SkillSet] = {}
         self._ancestors_of_roots: set[str] = set()
         # The agents' folders, and those with a config, a manifest or a repository.
         self._marked: set[str] = set()
         self.discovery = Discovery(disk)
+        self.libraries = Libraries(
+            disk, self.discovery, lambda folder: self.at(folder).project, self.environment, self.project_set
+        )
         # Configs and baselines that do not count, because they are in a skill's folder.
         self.disregarded: list[str] = []
         self._outside = FolderContext(projects[0] if projects else home or "", self._default_config)
@@ -170,25 +169,19 @@ class Layout:
         return by_set if all(map(self._has_same_roots_around, places)) else None
 
     def _has_same_roots_around(self, place: str) -> bool:
-        in_projects = self._skill_sets.values()
+        in_projects = self._project_sets.values()
         for skill_set in [one for one in in_projects if is_within(place, one.env.project)] or in_projects:
             skill_set.env.forget_derived()
             if skill_set.target.roots(skill_set.env) != skill_set.roots:
                 return False
-        for (installer, project, is_chosen), libraries in self._repository_sets.items():
-            if is_within(place, project) and list(libraries) != self._libraries(
-                installer, project, is_chosen
-            ):
-                return False
-        return self.publications.is_current_above(place)
+        return self.libraries.is_current_above(place) and self.publications.is_current_above(place)
 
     def _all_sets(self) -> set[SkillSet]:
-        loose = (one for by_target in self._loose_sets.values() for one in by_target.values())
         enclosing = (one.skill_set for roots in self._roots_by_path.values() for one in roots.values())
-        return {*self._skill_sets.values(), *self.plugin_sets, *loose, *enclosing}
+        return {*self._project_sets.values(), *self.plugin_sets, *self.libraries.all_sets(), *enclosing}
 
     def environment(self, project: str) -> Environment:
-        return self._environment(project, *self._user)
+        return self._environment(project, self._home, self._variables)
 
     def _environment(
         self, project: str, home: str | None, variables: Mapping[str, str] | None
@@ -208,73 +201,15 @@ class Layout:
 
     def project_set(self, target: Target, project: str) -> SkillSet:
         key = (target, project)
-        if key not in self._skill_sets:
+        if key not in self._project_sets:
             env = self.environment(project)
-            self._skill_sets[key] = SkillSet(target, env, target.roots(env), self.discovery)
-        return self._skill_sets[key]
+            self._project_sets[key] = SkillSet(target, env, target.roots(env), self.discovery)
+        return self._project_sets[key]
 
     def folders_of_user(self, project: str) -> list[str]:
         """The user's own skills roots that exist."""
         roots = (root for target in TARGETS.values() for root in self.project_set(target, project).roots)
         return sorted({root.path for root in roots if root.scope == "user" and os.path.isdir(root.path)})
-
-    def library_of(self, skill_folder: str) -> Root:
-        """The root that a loose skill would be in if it were installed, together with its sibling folders."""
-        # The folders next to a repository are not part of its library.
-        if self.disk.listing(skill_folder).has(".git") or skill_folder.count("/") < 2:
-            return Root(skill_folder, "loose", _LONE_SKILL)
-        return Root(parent(skill_folder), "loose", _LIBRARY)
-
-    def loose_sets(
-        self, library: Root, targets: Sequence[Target], *, is_guessed: bool = False
-    ) -> list[SkillSet]:
-        skill_sets = self._loose_sets.setdefault((library, is_guessed), {})
-        for target in targets:
-            if target in skill_sets:
-                continue
-            project = self.at(library.path).project
-            if isinstance(target, Installer):
-                skill_sets[target] = self._installer_set(target, project, library, is_chosen=not is_guessed)
-            else:
-                env = self._library_environment(target, project)
-                skill_sets[target] = SkillSet(target, env, [library], self.discovery, is_guessed=is_guessed)
-        return [skill_sets[target] for target in targets]
-
-    def unchosen_sets(self, library: Root, targets: Iterable[Target]) -> Mapping[Target, SkillSet]:
-        """For targets that judge a library, or that its skills seem to be written for. It may have others."""
-        skill_sets = self._unchosen_sets.setdefault(library, {})
-        for target in targets:
-            if target not in skill_sets:
-                is_apart = isinstance(target, Installer) or not target.judges_libraries
-                (skill_sets[target],) = self.loose_sets(library, [target], is_guessed=is_apart)
-        return skill_sets
-
-    def _library_environment(self, target: Target, project: str) -> Environment:
-        """A project's libraries share one, so that the target's settings are worked out once."""
-        if (target, project) not in self._library_environments:
-            self._library_environments[target, project] = self.environment(project)
-        return self._library_environments[target, project]
-
-    def _installer_set(
-        self, installer: Installer, project: str, library: Root, *, is_chosen: bool
-    ) -> SkillSet:
-        """The libraries that an installer takes together from a repository share one skill set."""
-        env = self.project_set(installer, project).env
-        key = (installer, project, is_chosen)
-        if key not in self._repository_sets:
-            with self.disk.reading_for_all():
-                roots = self._libraries(installer, project, is_chosen)
-            shared = SkillSet(installer, env, roots, self.discovery)
-            self._repository_sets[key] = dict.fromkeys(roots, shared)
-        known = self._repository_sets[key].get(library)
-        return known or SkillSet(installer, env, [library], self.discovery)
-
-    def _libraries(self, installer: Installer, project: str, is_chosen: bool) -> list[Root]:
-        paths = installer.files_in_repository(self.project_set(installer, project).env, is_chosen=is_chosen)
-        # A linked skill is checked where its file is.
-        top = self.disk.real(project)
-        reals = [project + real[len(top) :] for real in map(self.disk.real, paths) if is_within(real, top)]
-        return list(dict.fromkeys(self.library_of(parent(path)) for path in dict.fromkeys([*reals, *paths])))
 
     def _enter(self, folder: str, context: FolderContext) -> FolderContext:
         base, _, name = folder.rpartition("/")
@@ -379,13 +314,13 @@ class Layout:
             skill_set = self.project_set(target, project)
             for root in skill_set.roots:
                 if root.scope != "project":
-                    self._register(skill_set, root, self._user[0] if root.scope == "user" else None)
+                    self._register(skill_set, root, self._home if root.scope == "user" else None)
 
     def _register_agent_folder(self, base: str, name: str) -> None:
-        if base == self._user[0] and base not in self._projects:
+        if base == self._home and base not in self._projects:
             return
         # The user's own skills are loaded as the user's, even when nothing else at home is read.
-        is_home = base == self._real_home != self._user[0]
+        is_home = base == self._real_home != self._home
         for target in TARGETS.values():
             user_roots = [root for root in target.locations.user_roots if is_within(root, name)]
             if not is_home and any(is_within(root, name) for root in target.locations.project_roots):

@@ -1,22 +1,22 @@
 """Which files are skills, and which targets check each."""
 
 import os
-from bisect import bisect_left
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.paths import all_within, home_folder, is_within, lineage, name_of, parent
 from skill_lsp.resolver.config import Config, FileSettings
-from skill_lsp.resolver.ignore import NEVER_ENTERED, GitIgnores
+from skill_lsp.resolver.folder_walk import FolderWalk
+from skill_lsp.resolver.ignore import GitIgnores
 from skill_lsp.resolver.layout import AGENT_FOLDERS, FolderContext, Layout
 from skill_lsp.resolver.neighbours import Neighbours
 from skill_lsp.resolver.roles import Guess, Role, guess_roles, is_chosen
 from skill_lsp.resolver.samples import is_sub_skill
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.targets.discovery.not_found import is_too_deep
-from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, SKILL_FILE, Candidate, Root
+from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, SKILL_FILE, Candidate
 from skill_lsp.targets.installer import Installer
-from skill_lsp.targets.registry import LIBRARY_JUDGES, STANDARD, TARGETS
+from skill_lsp.targets.registry import COMPANIONS, LIBRARY_JUDGES, STANDARD, TARGETS
 from skill_lsp.targets.target import Target
 from skill_lsp.text.records import NamedTuple
 
@@ -83,8 +83,8 @@ class Workspace:
         # The folders of which an editor has listed only a part so far.
         self.partly_listed: Collection[str] = ()
         self.neighbours = Neighbours(self.disk, self.is_excluded)
-        # Folders that could not be listed, with the reason.
-        self.unlisted: dict[str, str] = {}
+        self._walk = FolderWalk(layout, has_named_targets=bool(targets))
+        self.unlisted = self._walk.unlisted
 
     def files_in(self, paths: Sequence[str], only: Sequence[str] = ()) -> list[SkillFile]:
         """The skills among these files and under these folders. With `only`, those at or below its paths."""
@@ -92,7 +92,7 @@ class Workspace:
         found: list[str] = []
         for named in paths:
             if _is_folder(named):
-                found += self._walk(named, git, only)
+                found += self._walk.paths_under(named, git, only)
             else:
                 found.append(self.skill_path_for(named))
         if only:
@@ -178,8 +178,7 @@ class Workspace:
 
     def skill_path_for(self, path: str) -> str:
         """A companion file stands for its skill, and any other file for itself."""
-        companions = (name for target in TARGETS.values() for name in target.locations.companions)
-        companion = next((name for name in companions if path.endswith("/" + name)), None)
+        companion = next((name for name in COMPANIONS if path.endswith("/" + name)), None)
         return path.removesuffix(companion) + SKILL_FILE if companion else path
 
     def _skill_holding(self, path: str) -> str | None:
@@ -248,7 +247,7 @@ class Workspace:
         for assignment in file.assignments:
             roles.pop(assignment.target, None)
         candidate, added = published.candidate, []
-        skill_sets = self.layout.unchosen_sets(candidate.root, roles)
+        skill_sets = self.layout.libraries.unchosen_sets(candidate.root, roles)
         for target, (role, why) in roles.items():
             skill_set = skill_sets[target]
             if not isinstance(target, Installer) or target.judges_unchosen(candidate, skill_set.env):
@@ -279,58 +278,13 @@ class Workspace:
         folder, _, name = path.rpartition("/")
         if name.lower() != LOWER_SKILL_FILE:
             return []
-        skill_sets = self.layout.loose_sets(self.layout.library_of(folder), targets)
+        libraries = self.layout.libraries
+        skill_sets = libraries.loose_sets(libraries.root_of(folder), targets)
         return [
             Assignment(skill_set, candidate, why)
             for skill_set in skill_sets
             if (candidate := skill_set.candidate(real))
         ]
-
-    def _walk(self, top: str, git: GitIgnores, only: Sequence[str]) -> Iterator[str]:
-        # `only_roots` marks a folder that is ignored or linked, and is entered only to reach a root.
-        pending = [(top, git.at_start(top, self.layout.at(top).project), False)]
-        seen_roots = set()
-        ways = {step for path in only for step in lineage(path)}
-        if only:
-            for folder in all_within(self.unlisted, only):
-                del self.unlisted[folder]
-        while pending:
-            folder, ignored, only_roots = pending.pop()
-            context, listing = self.layout.at(folder), self.disk.listing(folder)
-            if listing.error:
-                self.unlisted[folder] = listing.error
-            may_be_named = bool(self._targets or context.config.document)
-            roots = [root for _, root, why in context.enclosing_roots if why or may_be_named]
-            for root in roots:
-                if root not in seen_roots:
-                    seen_roots.add(root)
-                    yield from self._paths_in_root(root, top)
-            if not only_roots:
-                ignored = git.entering(folder, ignored, top)
-            if not only_roots and not any(root.walk.exclusive for root in roots):
-                for name in listing.files + listing.dangling + listing.folders:
-                    if name.lower() == LOWER_SKILL_FILE and not git.hides_skill(folder, name, ignored):
-                        yield f"{folder}/{name}"
-            names = listing.folders
-            if only and not all_within([folder], only):
-                on_the_way = {name_of(step) for step in ways if parent(step) == folder}
-                names = tuple(filter(on_the_way.__contains__, names))
-            for name in reversed(names):
-                path = f"{folder}/{name}"
-                if name in NEVER_ENTERED or context.config.excludes(path + "/"):
-                    continue
-                is_skipped = only_roots or name in listing.links or ignored.has(path)
-                if (
-                    not is_skipped
-                    or (name in AGENT_FOLDERS and not only_roots)
-                    or self.layout.leads_to_root(path)
-                ):
-                    pending.append((path, ignored, is_skipped))
-
-    def _paths_in_root(self, root: Root, top: str) -> list[str]:
-        paths = self.layout.discovery.paths_in(root)
-        # Paths that start alike are neighbours in this order, and "0" is the character after "/".
-        return paths[bisect_left(paths, top + "/") : bisect_left(paths, top + "0")]
 
 
 def _is_only_listed(assignment: Assignment) -> bool:

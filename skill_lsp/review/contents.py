@@ -207,5 +207,5 @@ class TreeContents:
         layout = self._workspace.layout
         root = Root(parent(path), "loose", Walk(min_depth=0, max_depth=0, exclusive=False))
         candidate = Candidate.at(path, root, (name_of(path),), self._disk)
-        assignment = Assignment(layout.loose_sets(root, [STANDARD])[0], candidate, "")
+        assignment = Assignment(layout.libraries.loose_sets(root, [STANDARD])[0], candidate, "")
         return self._workspace.file_read_by(path, ())._replace(assignments=[assignment])
