@@ -252,6 +252,19 @@ def test_a_command_in_a_manifests_map_runs_with_what_the_map_says(box):
     assert box.spots() == []
 
 
+@pytest.mark.parametrize(
+    ("in_manifest", "in_file", "rules"),
+    [("Bash(make tides)", "Read", []), ("Read", "Bash(make tides)", ["unapproved-shell"])],
+)
+def test_the_tools_in_a_manifests_map_replace_those_in_the_commands_file(box, in_manifest, in_file, rules):
+    commands = {"today": {"source": "./date.md", "allowedTools": [in_manifest]}}
+    text = f"---\ndescription: Dates.\nallowed-tools: {in_file}\n---\nTides: !`make tides`\n"
+    box.write({MANIFEST: manifest(commands=commands), "date.md": text})
+    assert [finding["rule"] for finding in box.check()] == rules
+    assert bool(box.run("claude-code", "/harbour:today")["skills"]) == (not rules)
+    assert box.cli("check", "--diff", "--unsafe-fixes").out == ""
+
+
 @pytest.mark.parametrize("listed", ["./skills/sea", "./skills/sea/tides"])
 def test_a_manifest_that_picks_from_groups_leaves_the_rest_to_the_library(box, listed):
     paths = {"tides": "sea", "moon": "sky", "old": "deprecated"}

@@ -79,12 +79,16 @@ class ParsedSkill:
         pair = self.header and self.header.find(path)
         return self.header.span(pair[0]) if self.header and pair else FILE_START
 
+    def is_set_by_manifest(self, name: str) -> bool:
+        """Whether a plugin's manifest gives the field, in place of any that the file has."""
+        declared = self.candidate.root.declared
+        return declared is not None and name in dict(declared.fields)
+
     def items(self, name: str) -> list[Item]:
         """The text items of a top-level field that the target keeps."""
         if name not in self.fields:
             return []
-        if self.header is None or name not in self.header.entries:
-            # A manifest gave the value.
+        if self.header is None or self.is_set_by_manifest(name):
             pieces = split_items(self.fields[name], self.schema.properties[name].split or "commas")
             return [Item(text, FILE_START) for _, text in pieces]
         return self.items_in(self.schema.properties[name], self.header.entries[name][1])

@@ -14,6 +14,7 @@ from skill_lsp.document.yaml.entries import addition_to_list, fix_of, lines_of_l
 from skill_lsp.lint.analyses.inline_commands import commands_that_can_abort, runs_inline_shell
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, SkillCheck, register
+from skill_lsp.targets.calling.inline_shell import Permission
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.edits import Edit, Fix, Span
 from skill_lsp.text.faults import Fault, Problem
@@ -33,8 +34,18 @@ def _check(skill: Skill) -> Iterator[Problem]:
     permissions = skill.target.inline_shell().permissions_as_written(skill, commands)
     for token, permission in zip(commands, permissions, strict=True):
         if permission.answer == "refused":
-            fix = _allowing(skill, list(permission.rules)) if permission.rules else None
-            yield Fault(token.span, permission.cause, permission.advice, fix=fix).costing("alters", _ABORTS)
+            yield _refusal(skill, token.span, permission).costing("alters", _ABORTS)
+
+
+def _refusal(skill: Skill, span: Span, permission: Permission) -> Fault:
+    if not permission.rules:
+        return Fault(span, permission.cause, permission.advice)
+    if skill.is_set_by_manifest(_FIELD):
+        remedy = (
+            f"{permission.advice} The plugin's manifest sets that field for this command, so add it there."
+        )
+        return Fault(span, permission.cause, remedy)
+    return Fault(span, permission.cause, permission.advice, fix=_allowing(skill, list(permission.rules)))
 
 
 def _allowing(skill: Skill, rules: list[str]) -> Fix | None:
