@@ -69,7 +69,8 @@ def _shared_out(work: Callable[[T], R], items: Sequence[T], processes: int) -> l
             except (EOFError, pickle.UnpicklingError):
                 continue
             KNOWN_SECRETS.add(secrets)
-            done.update(map(pickle.loads, pickled))
+            while pickled:
+                done.update([pickle.loads(pickled.pop())])
     finally:
         os.close(queue)
         for process, pipe in children:

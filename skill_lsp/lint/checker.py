@@ -91,14 +91,19 @@ class Checker:
             self.cross_checks[skill_set].note_moves(reals)
             self.unsettled.add(skill_set)
 
-    def settle(self, skill_sets: Iterable[SkillSet] | None = None) -> set[str]:
-        """Run the second phase where it is needed, and return the files whose findings it changed."""
+    def settle(self, skill_sets: Iterable[SkillSet] | None = None, *, is_last: bool = False) -> set[str]:
+        """Run the second phase where it is needed, and return the files whose findings it changed.
+
+        If it `is_last`, no file will be examined again, so only the problems are kept.
+        """
         changed = set()
         for skill_set in list(self.unsettled if skill_sets is None else skill_sets):
             self.unsettled.remove(skill_set)
             changed |= self.cross_checks[skill_set].settle_collisions()
             if self.sees_all:
                 changed |= self.cross_checks[skill_set].check_catalog()
+            if is_last:
+                self.cross_checks[skill_set].keep_only_problems()
         return (changed | self._examine_settings()) & self.files.keys()
 
     def _examine_settings(self) -> set[str]:

@@ -132,6 +132,10 @@ class CrossCheck:
         self._catalog_problems = after
         return {real for real in {*before, *after} if before.get(real) != after.get(real)}
 
+    def keep_only_problems(self) -> None:
+        """Frees memory. It cannot be settled again after this."""
+        self.entries = {real: entry for real, entry in self.entries.items() if entry.problems}
+
     def rivals(self) -> RivalIndex:
         """Made when it is first needed, which in a single pass is never."""
         if self._rivals is None:

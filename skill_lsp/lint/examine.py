@@ -69,7 +69,8 @@ def examine(workspace: Workspace, file: SkillFile, drafts: Mapping[str, Document
         skill.is_asked_for, skill.is_chosen, skill.for_all_targets = is_asked_for, is_chosen(role), skills
         loaded.append((assignment, skill))
         skills.append(skill)
-        summaries.append(skill.summary())
+        summary = skill.summary()
+        summaries.append(summary.sharing(summaries[0]) if summaries and summaries[0] else summary)
     if loaded:
         _check_loaded(workspace, file, document, loaded, builder, drafts)
     # The skills refer to this list, and the cycle would keep them in memory.

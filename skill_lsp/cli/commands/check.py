@@ -87,7 +87,7 @@ def run(options: argparse.Namespace) -> int:
         if any(file.readers for file in changed):
             # A manifest or a setting decides which skills there are.
             checker, trials = _examine_all(options, CachingDisk())
-    checker.settle()
+    checker.settle(is_last=True)
     findings, accepted = _new_findings(checker, baselines, options)
     if any(finding.fix for finding in findings):
         from skill_lsp.lint.fixes.fixer import with_tested_fixes
@@ -100,8 +100,8 @@ def run(options: argparse.Namespace) -> int:
     )
     silenced = sum(map(checker.count_silenced, checker.files))
     outcome = Outcome(len(skills), shown, reasons, accepted, fixed, options.summary, options.paths, silenced)
-    if output := import_module(f"skill_lsp.cli.formats.{options.format}").render(outcome):
-        print(output)
+    for lines in import_module(f"skill_lsp.cli.formats.{options.format}").render(outcome):
+        print(lines)
     failing = SEVERITIES[: 2 if options.strict else 1]
     return 2 if failed else int(any(finding.severity in failing for finding in findings))
 

@@ -1,1 +1,1 @@
-"""Each format has `render`, which turns the result of a check into text."""
+"""Each format has `render`, which gives the result of a check as lines of text, some at a time."""

@@ -1,12 +1,17 @@
 """For programs. One finding to a line."""
 
+from collections.abc import Iterator
+from itertools import islice, starmap
+
 from skill_lsp.cli.outcome import Outcome
-from skill_lsp.cli.terminal import as_json_records
+from skill_lsp.cli.terminal import as_json, as_json_records
 from skill_lsp.lint.finding import Finding
 
+# Enough to be quick, and few enough to take little memory.
+_FINDINGS_AT_ONCE = 500
 
-def render(outcome: Outcome) -> str:
-    findings = [finding_json(path, finding) for path, finding in outcome.with_paths()]
+
+def render(outcome: Outcome) -> Iterator[str]:
     report = {
         "files": outcome.files,
         "files_fixed": outcome.files_fixed,
@@ -17,7 +22,12 @@ def render(outcome: Outcome) -> str:
             for reason, files in outcome.reasons.items()
         ],
     }
-    return as_json_records(report | {"findings": findings}, "path")
+    text = as_json(report | {"findings": []}, indent=None).removesuffix("]}")
+    findings = starmap(finding_json, outcome.with_paths())
+    while batch := list(islice(findings, _FINDINGS_AT_ONCE)):
+        yield text if text.endswith("[") else f"{text}, "
+        text = as_json_records(batch, "path").removeprefix("[\n").removesuffix("]")
+    yield text + "]}"
 
 
 def finding_json(path: str, finding: Finding) -> dict[str, object]:

@@ -21,7 +21,7 @@ _LEVELS = {"error": "error", "warning": "warning", "info": "note"}
 _AS_PLAIN_TEXT = str.maketrans({"[": r"\[", "]": r"\]", "{": "{{", "}": "}}"})
 
 
-def render(outcome: Outcome) -> str:
+def render(outcome: Outcome) -> Iterator[str]:
     rule_ids = sorted({finding.rule for finding in outcome.findings})
     rules = [
         {
@@ -37,7 +37,7 @@ def render(outcome: Outcome) -> str:
         "columnKind": "unicodeCodePoints",
         "results": list(_results(outcome, rule_ids)),
     }
-    return as_json(
+    yield as_json(
         {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
     )
 

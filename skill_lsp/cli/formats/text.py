@@ -17,13 +17,14 @@ _MAX_REPEATS = 5
 _REASONS_SHOWN = 3
 
 
-def render(outcome: Outcome) -> str:
+def render(outcome: Outcome) -> Iterator[str]:
     paint = Painter()
-    blocks = [] if outcome.wants_summary else list(_findings(outcome, paint))
+    if not outcome.wants_summary:
+        yield from (f"{block}\n" for block in _findings(outcome, paint))
     if len(outcome.findings) > (0 if outcome.wants_summary else _MANY_FINDINGS):
-        blocks.append(_by_rule(outcome.findings))
+        yield f"{_by_rule(outcome.findings)}\n"
     closing = [paint(printable(line), "dim") for line in [*_chosen(outcome), *_judging(outcome)]]
-    return "\n\n".join([*blocks, "\n".join([*closing, paint(totals(outcome), "bold"), *_fixable(outcome)])])
+    yield from (*closing, paint(totals(outcome), "bold"), *_fixable(outcome))
 
 
 def severity_counts(findings: list[Finding]) -> str:

@@ -24,6 +24,15 @@ class Summary(NamedTuple):
     search_terms: tuple[str, ...]
     traits: Hashable | None
 
+    def sharing(self, other: "Summary") -> "Summary":
+        """The same summary, made of the other's parts if it can be, which saves memory and pickling."""
+        # Other values can be equal and still differ, as `1` and `true` do.
+        if self.fields != other.fields or not all(type(value) is str for value in self.fields.values()):
+            return self
+        if self.traits is None and self == other:
+            return other
+        return self._replace(fields=other.fields)
+
 
 class Entry:
     __slots__ = (
