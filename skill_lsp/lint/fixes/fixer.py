@@ -47,6 +47,10 @@ class _Progress:
         """The original findings are gone, from a file such as a manifest, whose fixes hold up no other's."""
         return not self.draft.file.assignments and not any(self.current.values())
 
+    @property
+    def gone(self) -> list[Finding]:
+        return [first for first, now in self.current.items() if now is None]
+
     def advance(self, better: Draft) -> None:
         self.current = {
             first: now and better.counterpart_of(now, self.draft.locate(now))
@@ -77,6 +81,8 @@ class Fixer:
         self._examines_again = examines_again
         self._collisions = None if allows_collisions else CollisionGuard(checker)
         self._progress: dict[str, _Progress] = {}
+        # What was fixed in the skills that were only tested, and whose texts have been let go.
+        self._finished: dict[str, list[Finding]] = {}
         # For each skill, those whose fixes would collide with it.
         self._waiting: dict[str, dict[str, None]] = {}
 
@@ -88,6 +94,8 @@ class Fixer:
         pending = deque(real for real in skills if self._fixable(real, self._report_of(real), unsafe))
         while pending:
             real = pending.popleft()
+            if real in self._finished:
+                continue
             progress = self._progress_of(real)
             while not (only_tests and progress.is_tested) and (better := self._next_draft(progress, unsafe)):
                 if self._collisions:
@@ -95,6 +103,8 @@ class Fixer:
                 progress.advance(better)
                 # It may have given up a name that another skill is waiting for.
                 pending += self._waiting.pop(real, ())
+            if only_tests and not self._fixable(real, progress.draft.report, unsafe=True):
+                self._finished[real] = self._progress.pop(real).gone
 
     def changes(self) -> list[Change]:
         """One for each file, although several skills may link to it."""
@@ -108,7 +118,7 @@ class Fixer:
 
     def fixed(self) -> set[Finding]:
         """The findings that came with a fix, and are gone."""
-        return {first for one in self._progress.values() for first, now in one.current.items() if now is None}
+        return set().union(*self._finished.values(), *(progress.gone for progress in self._progress.values()))
 
     def offer(self, real: str, finding: Finding) -> Fix | None:
         """The finding's fix, if it can be made by itself, and marked safe only if it then is."""
