@@ -133,3 +133,10 @@ def test_skill_text_cannot_forge_a_command_or_an_escape(box, arguments):
     assert not re.search(r"\x1b|\u202e|##\[|^\s*::error::forged", out, re.MULTILINE)
     if "json" in arguments:
         assert "##[error]" in json.dumps(json.loads(out))
+
+
+def test_json_has_a_line_for_each_finding_however_many_there_are(box):
+    keys = "\n".join(f"note{number}: x" for number in range(90))
+    box.write({f"s{number}/SKILL.md": sample(keys, name=f"s{number}") for number in range(12)})
+    output = box.cli("check", "--format", "json").out
+    assert len(json.loads(output)["findings"]) == len(output.splitlines()) - 1 == 90 * 12
