@@ -23,8 +23,8 @@ from typing import Any
 _LIBRARY, _ROOT = "skills", ".claude/skills"
 _LARGE_SKILL = 300_000
 _STARTS = 7
-# Seconds without diagnostics, after which they have settled.
-_QUIET = 1.5
+# Diagnostics have settled when the server has answered this many requests, 2 ms apart, without sending any.
+_QUIET = 500
 _CAPABILITIES = {
     "textDocument": {"hover": {"contentFormat": ["markdown"]}},
     "workspace": {"workspaceEdit": {"documentChanges": True, "resourceOperations": ["rename"]}},
@@ -86,9 +86,11 @@ class TimingClient:
 
     def await_quiet(self) -> float:
         """Gives the time at which the last diagnostics came."""
-        started = time.perf_counter()
-        while time.perf_counter() < max(started, self._last_diagnostics) + _QUIET:
+        quiet = 0
+        while quiet < _QUIET:
+            before = self._last_diagnostics
             self.request("workspace/executeCommand", {"command": "skill-lsp.targets"})
+            quiet = quiet + 1 if self._last_diagnostics == before else 0
             time.sleep(0.002)
         return self._last_diagnostics
 

@@ -4,17 +4,17 @@ import logging
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
-from typing import Any, TypeVar
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import all_within, home_folder, is_within, lineage, name_of, parent
+from skill_lsp.ide.compact import compact
 from skill_lsp.ide.moves import follow, places_of
 from skill_lsp.ide.partial_disk import PartialDisk
 from skill_lsp.ide.tracked_disk import LAYOUT, TrackedDisk
 from skill_lsp.lint.baseline import Baselines
 from skill_lsp.lint.checker import Checker
-from skill_lsp.lint.examine import Report, examine
+from skill_lsp.lint.examine import examine
 from skill_lsp.lint.finding import Finding
 from skill_lsp.lint.other_files import findings_in
 from skill_lsp.resolver.config import CONFIG_FILES
@@ -33,8 +33,6 @@ _MAX_SKILLS_AT_ONCE = 50
 _MAX_SHARE_AT_ONCE = 0.01
 # While indexing, only neighbouring skills share files.
 _FILES_BETWEEN_DROPS = 50
-
-T = TypeVar("T")
 
 _log = logging.getLogger(__name__)
 
@@ -108,8 +106,9 @@ class Snapshot:
             self.settle()
             self._track_agent_configs()
             if self.is_complete:
-                # The first edit would have to wait for these.
-                for cross_check in self.checker.cross_checks.values():
+                # The lists of all files are seldom needed again. The first edit would wait for the rivals.
+                for skill_set, cross_check in self.checker.cross_checks.items():
+                    skill_set.forget()
                     cross_check.rivals()
         return self
 
@@ -357,7 +356,7 @@ class Snapshot:
         """Gives the files in which the skill has findings, or had them."""
         try:
             with self.disk.reading_for(file.real):
-                self.checker.record(file, _compact(examine(self.workspace, file)))
+                self.checker.record(file, compact(examine(self.workspace, file)))
         except Exception:
             # A bug that one skill triggers must not cost the others their diagnostics.
             _log.exception("Could not check %s", file.path)
@@ -385,22 +384,6 @@ class Snapshot:
         for path, error in self.baselines.errors.items():
             problems = [(error.fault.costing("rejects"), STANDARD)]
             yield from findings_in(Document(path, ""), problems, self.workspace.layout)
-
-
-def _compact(report: Report) -> Report:
-    """With one object for the summaries, or their parts, on which targets agree."""
-    known: dict[str, Any] = {}
-
-    def shared(value: T) -> T:
-        # Unlike equality, the text tells `1` from `True`.
-        same: T = known.setdefault(repr(value), value)
-        return same
-
-    summaries = [
-        one and shared(one._replace(description=shared(one.description), fields=shared(one.fields)))
-        for one in report.summaries
-    ]
-    return report._replace(summaries=summaries)
 
 
 def _sets_with_settings(files: Iterable[SkillFile]) -> set[SkillSet]:

@@ -32,6 +32,12 @@ class FoundFiles:
         """In code point order."""
         return sorted(candidate.path for candidate in self.candidates)
 
+    def at(self, real: str) -> list[Candidate]:
+        last, earlier = self._positions
+        if real in earlier:
+            return self.among([real])
+        return [self.candidates[last[real]]] if real in last else []
+
     def among(self, reals: Collection[str]) -> list[Candidate]:
         """Those with one of these real paths, in time that does not grow with the root."""
         return [self.candidates[position] for position in self.positions_of(reals)]

@@ -16,7 +16,8 @@ class RivalIndex:
     def __init__(self, target: Target, env: Environment, entries: Iterable[Entry]) -> None:
         self._target = target
         self._env = env
-        self.keys: dict[str, tuple[Hashable, ...]] = {}
+        # Most skills have one key, a name, which is kept bare to save memory.
+        self._keys: dict[str, str | tuple[Hashable, ...]] = {}
         self.holders = PathsByKey[Hashable]()
         self._numbered: set[str] = set()
         for entry in entries:
@@ -25,23 +26,25 @@ class RivalIndex:
     def add(self, entry: Entry) -> None:
         real = entry.candidate.real
         # All targets have much the same keys for a skill, which then share one string.
-        keys = self._target.clash_keys(entry, self._env)
-        self.keys[real] = tuple([sys.intern(key) if type(key) is str else key for key in keys])
-        for key in self.keys[real]:
+        own = self._target.clash_keys(entry, self._env)
+        keys = tuple([sys.intern(key) if type(key) is str else key for key in own])
+        self._keys[real] = keys[0] if len(keys) == 1 and isinstance(keys[0], str) else keys
+        for key in keys:
             self.holders.add(key, real)
         self.note_arranged([entry])
 
     def remove(self, real: str) -> None:
         self._numbered.discard(real)
-        for key in self.keys.pop(real, ()):
+        for key in self.keys_of([real]):
             self.holders.remove(key, real)
+        self._keys.pop(real, None)
 
     def note_arranged(self, entries: Iterable[Entry]) -> bool:
         """True if one has newly been given a numbered command, which links it to more skills."""
         is_new = False
         for entry in entries:
             real = entry.candidate.real
-            if entry.problems and entry.command and folded(entry.command) not in self.keys.get(real, ()):
+            if entry.problems and entry.command and folded(entry.command) not in self.keys_of([real]):
                 is_new |= real not in self._numbered
                 self._numbered.add(real)
             else:
@@ -56,7 +59,8 @@ class RivalIndex:
         )
 
     def keys_of(self, reals: Iterable[str]) -> list[Hashable]:
-        return [key for real in reals for key in self.keys.get(real, ())]
+        known = (self._keys.get(real, ()) for real in reals)
+        return [key for keys in known for key in ((keys,) if isinstance(keys, str) else keys)]
 
 
 def linked_to(
@@ -74,5 +78,5 @@ def linked_to(
         for index in indexes:
             holders = [real for real in index.holders.of(key) if real not in found]
             found.update(holders)
-            pending += [other for real in holders for other in index.keys[real]]
+            pending += index.keys_of(holders)
     return found

@@ -15,7 +15,8 @@ from skill_lsp.targets.registry import guessed_targets
 from skill_lsp.targets.skill import Skill
 from skill_lsp.targets.target import Target
 
-_LOOKUPS_BEFORE_INDEX = 20
+# With more roots than this, a set keeps its own index and does not ask each root.
+_FEW_ROOTS = 4
 
 
 class SkillSet:
@@ -34,9 +35,6 @@ class SkillSet:
         self._discovery = discovery
         # The agent was chosen only because of the fields that the skills use.
         self.is_guessed = is_guessed
-        # Some of `candidates`, in no order. It is filled only if more than a few are looked up.
-        self._known: dict[str, Candidate] = {}
-        self._lookups = 0
 
     @cached_property
     def candidates(self) -> dict[str, Candidate]:
@@ -74,17 +72,22 @@ class SkillSet:
         return self._first_for_each_file(chain.from_iterable(map(self.target.in_rank_order, in_roots)))
 
     def candidate(self, real: str) -> Candidate | None:
-        if (found := self._known.get(real)) is None:
-            self._lookups += 1
-            if self._lookups == _LOOKUPS_BEFORE_INDEX:
-                self._known = self.own_candidates
-            found = self.among([real]).get(real)
-        return found
+        roots = self.roots_with_files
+        if len(roots) > _FEW_ROOTS:
+            return self._known.get(real) or self.among([real]).get(real)
+        found = [candidate for files in roots.values() for candidate in files.at(real)]
+        return (self._first_for_each_file(found) if len(found) <= 1 else self.among([real])).get(real)
 
-    def forget(self, reals: Iterable[str]) -> None:
-        """These files have come, gone or moved in its roots, which discovery has walked again."""
+    @cached_property
+    def _known(self) -> dict[str, Candidate]:
+        """Some of `candidates`, in no order, so that they need not all be found again after a change."""
+        return self.own_candidates
+
+    def forget(self, reals: Iterable[str] = ()) -> None:
+        """Drop its lists of files. `reals` have come, gone or moved, and discovery has walked them again."""
+        known = vars(self).get("_known", {})
         for real in reals:
-            self._known.pop(real, None)
+            known.pop(real, None)
         for name in ("candidates", "own_candidates", "inherited_roots", "roots_with_files"):
             vars(self).pop(name, None)
 

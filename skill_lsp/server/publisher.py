@@ -27,7 +27,8 @@ _MAX_FILES_WHILE_TYPING = 100
 
 class _Shown(NamedTuple):
     real: str
-    diagnostics: list[types.Diagnostic]
+    # The diagnostics themselves would take a tenth of the server's memory.
+    fingerprint: int
 
 
 class Publisher:
@@ -44,7 +45,7 @@ class Publisher:
         self._due: set[str] = set()
         # What the editor has, by URI, and those URIs by file.
         self._shown: dict[str, _Shown] = {}
-        self._uris: dict[str, list[str]] = {}
+        self._uris: dict[str, tuple[str, ...]] = {}
 
     def mark_due(self, files: set[str], *, with_all_shown: bool) -> None:
         self._due |= files
@@ -58,9 +59,7 @@ class Publisher:
         while self._documents.edited:
             buffer = self._documents.buffers.get(self._documents.edited.pop())
             if buffer and snapshot.is_checked(buffer.path):
-                sent = self._publish(snapshot, snapshot.disk.real(buffer.path))
-                if buffer.uri not in sent:
-                    self._send(buffer.uri)
+                self._publish(snapshot, snapshot.disk.real(buffer.path), edited=buffer.uri)
 
     def diagnostic(self, finding: Finding, positions: Positions) -> types.Diagnostic:
         diagnostic = types.Diagnostic(
@@ -99,8 +98,8 @@ class Publisher:
         for real in files:
             self._publish(snapshot, real)
 
-    def _publish(self, snapshot: Snapshot, real: str) -> list[str]:
-        """Gives the URIs whose diagnostics changed."""
+    def _publish(self, snapshot: Snapshot, real: str, edited: str | None = None) -> None:
+        """To the URIs whose diagnostics have changed, and to the one that was edited in any case."""
         self._due.discard(real)
         fresh = self._diagnostics(snapshot, real)
         changed = []
@@ -110,14 +109,18 @@ class Publisher:
             if uri not in fresh and uri in self._shown and self._shown[uri].real == real:
                 del self._shown[uri]
                 changed.append(uri)
+        if fresh:
+            self._uris[real] = tuple(fresh)
         for uri, diagnostics in fresh.items():
-            self._uris.setdefault(real, []).append(uri)
-            if self._shown.get(uri) != (real, diagnostics):
-                self._shown[uri] = _Shown(real, diagnostics)
+            shown = _Shown(real, hash(tuple(map(_content_of, diagnostics))))
+            if self._shown.get(uri) != shown:
+                self._shown[uri] = shown
                 changed.append(uri)
+        if edited and edited not in changed:
+            changed.append(edited)
         for uri in changed:
-            self._send(uri)
-        return changed
+            params = types.PublishDiagnosticsParams(uri, fresh.get(uri, []), self._documents.version(uri))
+            self._server.text_document_publish_diagnostics(params)
 
     def _diagnostics(self, snapshot: Snapshot, real: str) -> dict[str, list[types.Diagnostic]]:
         by_path: dict[str, list[Finding]] = {}
@@ -135,7 +138,8 @@ class Publisher:
                 by_uri.setdefault(uri, {}).update(own)
         return {uri: list(diagnostics.values()) for uri, diagnostics in by_uri.items()}
 
-    def _send(self, uri: str) -> None:
-        diagnostics = self._shown[uri].diagnostics if uri in self._shown else []
-        params = types.PublishDiagnosticsParams(uri, diagnostics, self._documents.version(uri))
-        self._server.text_document_publish_diagnostics(params)
+
+def _content_of(diagnostic: types.Diagnostic) -> str:
+    """lsprotocol's types cannot be hashed."""
+    where = diagnostic.range, diagnostic.tags, diagnostic.related_information
+    return f"{diagnostic.code} {diagnostic.severity} {where} {diagnostic.message}"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Container, Hashable, Iterable
+from functools import lru_cache
 from operator import attrgetter
 
 from skill_lsp.files.paths import is_within, parent, shown
@@ -31,11 +32,14 @@ class Unnumbered(str):
     __slots__ = ()
 
 
+_unnumbered = lru_cache(maxsize=64)(Unnumbered)
+
+
 def command_keys(command: str) -> set[Hashable]:
     """The clash keys of the command that a skill wants, for an agent that numbers the rivals for one."""
     key = folded(command)
     stem = key.rstrip("0123456789")
-    return {key} if stem == key else {key, Unnumbered(stem)}
+    return {key} if stem == key else {key, _unnumbered(stem)}
 
 
 def clashes(entries: Iterable[Entry], key: Key = BY_NAME) -> list[list[Entry]]:
