@@ -4,7 +4,7 @@ import errno
 import os
 import stat
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 # Opening a FIFO must not wait for a writer.
 _READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+_LARGE_FOLDER = 200
 _NO_LINKS: frozenset[str] = frozenset()
 
 
@@ -38,7 +39,13 @@ class Listing(NamedTuple):
     error: str | None = None
 
     def has(self, name: str) -> bool:
+        if len(self.folders) > _LARGE_FOLDER:
+            return self.kind_of(name) is not None
         return name in self.files or name in self.folders
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.folders) + len(self.files) + len(self.dangling) > _LARGE_FOLDER
 
     def kind_of(self, name: str) -> Literal["file", "folder"] | None:
         """In time that hardly grows with the folder."""
@@ -50,6 +57,13 @@ class Listing(NamedTuple):
 def _is_among(name: str, in_order: tuple[str, ...]) -> bool:
     index = bisect_left(in_order, name)
     return index < len(in_order) and in_order[index] == name
+
+
+def _by_lower_case(listing: Listing) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    for name in (*listing.folders, *listing.files, *listing.dangling):
+        names.setdefault(name.lower(), []).append(name)
+    return names
 
 
 class Unreadable(Exception):
@@ -137,7 +151,9 @@ class Disk:
 
     def derived(self, folder: str, compute: Callable[[Listing], T]) -> T:
         """The result of a function of the folder's listing, computed once for each listing."""
-        listing = self.listing(folder)
+        return self._derived_from(folder, self.listing(folder), compute)
+
+    def _derived_from(self, folder: str, listing: Listing, compute: Callable[[Listing], T]) -> T:
         known = self._derived.get((folder, compute))
         if known is None or known[0] is not listing:
             known = self._derived[folder, compute] = listing, compute(listing)
@@ -148,6 +164,13 @@ class Disk:
         """The names of all files, folders and links in the folder."""
         listing = self._whole_listing(folder)
         return frozenset((*listing.folders, *listing.files, *listing.dangling))
+
+    def names_near(self, folder: str, name: str) -> Collection[str]:
+        """Those that may have been meant by a name: in a large folder, only it in any letter case."""
+        listing = self._whole_listing(folder)
+        if listing.is_large:
+            return self._derived_from(folder, listing, _by_lower_case).get(name.lower(), ())
+        return self.names(folder)
 
     def kind_of(self, path: str) -> Literal["file", "folder"] | None:
         """As its folder lists it. Unlike with `listing`, the server knows that no other name matters."""
@@ -173,7 +196,7 @@ class Disk:
     def depend_on_name(self, name: str) -> None:
         """Record that a result may change when something with this name appears or goes, wherever that is.
 
-        The name is that of a skill's folder, one that `Neighbours` gives a skill, or a path inside a folder.
+        The name is a file's or a folder's, one that `Neighbours` gives a skill, or a path inside a folder.
         `SKILL.md` stands for any skill.
         """
 

@@ -3,7 +3,8 @@
 import os
 import stat
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator
+import unicodedata
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import takewhile
@@ -151,6 +152,12 @@ def _with_slashes(path: str) -> str:
 def is_network_path(written: str) -> bool:
     """Whether Windows could contact another machine, with the user's credentials, just to look it up."""
     return written[:4].replace("\\", "/").startswith(("//", "/??/"))
+
+
+def without_case(names: Sequence[str]) -> list[str]:
+    """The same for names that Windows or macOS takes for one."""
+    # A folder may have thousands, and no name has a slash.
+    return unicodedata.normalize("NFC", "/".join(names)).lower().split("/") if names else []
 
 
 def is_reserved_on_windows(name: str) -> bool:

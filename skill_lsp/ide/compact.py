@@ -1,9 +1,11 @@
-"""Shrinks a report that the server will keep: what targets agree on is held once."""
+"""Shrinks what the server keeps of each skill: what targets agree on is held once."""
 
+import sys
+from collections.abc import Iterable
 from typing import TypeVar
 
 from skill_lsp.lint.examine import Report
-from skill_lsp.targets.catalog.entry import Summary
+from skill_lsp.targets.catalog.entry import Entry, Summary
 
 T = TypeVar("T")
 
@@ -25,6 +27,12 @@ def compact(report: Report) -> Report:
         return shared(summary._replace(description=shared(summary.description), fields=shared(fields)))
 
     return report._replace(summaries=[summary and compacted(summary) for summary in report.summaries])
+
+
+def share_commands(entries: Iterable[Entry]) -> None:
+    """Most targets give a skill the same command."""
+    for entry in entries:
+        entry.command = entry.command and sys.intern(entry.command)
 
 
 def _is_same(first: object, second: object) -> bool:

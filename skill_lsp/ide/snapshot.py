@@ -8,7 +8,7 @@ from itertools import chain
 from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import all_within, home_folder, is_within, lineage, name_of, parent
-from skill_lsp.ide.compact import compact
+from skill_lsp.ide.compact import compact, share_commands
 from skill_lsp.ide.moves import follow, places_of
 from skill_lsp.ide.partial_disk import PartialDisk
 from skill_lsp.ide.tracked_disk import LAYOUT, TrackedDisk
@@ -109,6 +109,7 @@ class Snapshot:
                 # The lists of all files are seldom needed again. The first edit would wait for the rivals.
                 for skill_set, cross_check in self.checker.cross_checks.items():
                     skill_set.forget()
+                    share_commands(cross_check.entries.values())
                     cross_check.rivals()
         return self
 
@@ -135,6 +136,8 @@ class Snapshot:
         relisted = set(map(parent, entries.keys() - moved))
         relisted.difference_update(all_within(relisted, places))
         work = _Work()
+        for entry in entries:
+            work.stale.update(self.disk.name_readers.of(name_of(entry).lower()))
         if not (
             self._take_moves(places, work)
             and self._take_changes(changed, relisted, work)
@@ -258,7 +261,7 @@ class Snapshot:
             checker.forget(real)
         for file in moves.files:
             work.files |= self._examine(file)
-        work.stale |= {real for real in moves.stale - moves.reals if real in checker.files}
+        work.stale = {real for real in (work.stale | moves.stale) - moves.reals if real in checker.files}
         for real in work.stale:
             self.workspace.neighbours.forget(real)
         return all(checker.cross_checks[skill_set].has_any_of(checker.files) for skill_set in old_sets)
@@ -285,7 +288,7 @@ class Snapshot:
         if not all(map(checker.is_skill, reals)):
             for real in stale:
                 neighbours.forget(real)
-        work.stale |= stale
+        work.stale = {real for real in work.stale | stale if real in checker.files}
         work.files.update(self.disk.real(path) for path in changed | relisted if path in self.disk.stamps)
         return len(work.stale) <= self._max_skills_at_once
 

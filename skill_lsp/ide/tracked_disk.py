@@ -1,17 +1,26 @@
 """A view of the disk that records what depends on each path, and finds out what has come and gone."""
 
 import os
-import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import lru_cache
+from itertools import compress
 from typing import Literal, TypeVar
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk, Listing
-from skill_lsp.files.paths import absolute, all_within, is_within, lineage, name_of, parent, resolved
+from skill_lsp.files.paths import (
+    absolute,
+    all_within,
+    is_within,
+    lineage,
+    name_of,
+    parent,
+    resolved,
+    without_case,
+)
 from skill_lsp.resolver.paths_by_key import PathsByKey
-from skill_lsp.targets.discovery.roots import SKILL_SUFFIXES
+from skill_lsp.targets.discovery.roots import SKILL_FILE, SKILL_SUFFIXES
 from skill_lsp.text.limits import MAX_FILE_BYTES
 
 # Stands in for a skill as the reader of files that decide which skills there are and how they rank.
@@ -20,6 +29,8 @@ SETTINGS_SUFFIXES = (".yaml", ".yml", ".json", ".toml", ".git", ".gitignore")
 _LAYOUT_SUFFIXES = (*SKILL_SUFFIXES, *SETTINGS_SUFFIXES)
 _MAX_KEPT_DOCUMENTS = 400
 _SMALL_FOLDER = 10
+# One object serves for the many folders that have nothing else.
+_LONE_SKILL_FILE = Listing(files=(SKILL_FILE,))
 
 T = TypeVar("T")
 
@@ -124,6 +135,13 @@ class TrackedDisk(Disk):
         self._depend_on_untrusted(self.readers, folder)
         return super().names(absolute(folder + "/"))
 
+    def names_near(self, folder: str, name: str) -> Collection[str]:
+        folder = absolute(folder + "/")
+        if self._whole_listing(folder).is_large:
+            self._add_reader(self.askers, folder)
+            self.depend_on_name(name.lower())
+        return super().names_near(folder, name)
+
     def _depend_on_untrusted(self, readers: PathsByKey[str], path: str) -> None:
         """A path from a skill's text may be relative, or hold a character that no path can."""
         with suppress(ValueError):
@@ -138,7 +156,7 @@ class TrackedDisk(Disk):
         for name in (*listing.links, *listing.dangling):
             if (link := f"{folder}/{name}") not in self._link_targets:
                 self._resolve(link)
-        return listing
+        return _LONE_SKILL_FILE if listing == _LONE_SKILL_FILE else listing
 
     def _resolve(self, path: str) -> str:
         real = super()._resolve(path)
@@ -200,8 +218,7 @@ class TrackedDisk(Disk):
             if before == after:
                 continue
             self._listings[folder] = after
-            # Only a folder with folders in it counts as a skill's for what is below it.
-            if before.error != after.error or bool(before.folders) != bool(after.folders):
+            if _traits_of(before) != _traits_of(after):
                 entries[folder] = False
             for name, is_resource in _changed_names(before, after).items():
                 entries[f"{folder}/{name}"] = is_resource
@@ -237,6 +254,11 @@ class TrackedDisk(Disk):
         return found
 
 
+def _traits_of(listing: Listing) -> tuple[object, ...]:
+    """What can matter to all that is in a folder. One without subfolders is not taken for a skill's."""
+    return listing.error, bool(listing.folders), listing.is_large
+
+
 def _changed_names(before: Listing, after: Listing) -> dict[str, bool]:
     """Each with whether it is a plain file that is no part of the layout."""
     changed = {name: not name.lower().endswith(_LAYOUT_SUFFIXES) for name in {*before.files} ^ {*after.files}}
@@ -247,12 +269,9 @@ def _changed_names(before: Listing, after: Listing) -> dict[str, bool]:
     ):
         changed |= dict.fromkeys({*old} ^ {*new}, False)
     # Names that differ only in case are reported for each other.
-    folded = set(map(_without_case, changed))
-    return dict.fromkeys((name for name in after.folders if _without_case(name) in folded), False) | changed
-
-
-def _without_case(name: str) -> str:
-    return unicodedata.normalize("NFC", name).lower()
+    folded = set(without_case(list(changed)))
+    twins = compress(after.folders, map(folded.__contains__, without_case(after.folders)))
+    return dict.fromkeys(twins, False) | changed
 
 
 def _stamp(path: str) -> int | None:

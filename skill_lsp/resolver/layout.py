@@ -165,16 +165,20 @@ class Layout:
             if roots := [root for root in skill_set.roots if root.path in paths and root in by_root]:
                 by_set[skill_set] = {candidate for root in roots for candidate in by_root[root]}
                 skill_set.forget(candidate.real for candidate in by_set[skill_set])
-                skill_set.env.forget_derived()
-        return by_set if all(map(self._has_same_roots_around, places)) else None
+        around = {skill_set for place in places for skill_set in self._project_sets_around(place)}
+        for env in {skill_set.env for skill_set in (*by_set, *around)}:
+            env.follow_moves(places)
+        is_current = (
+            all(skill_set.target.roots(skill_set.env) == skill_set.roots for skill_set in around)
+            and self.libraries.are_current_after(places)
+            and all(map(self.publications.is_current_above, places))
+        )
+        return by_set if is_current else None
 
-    def _has_same_roots_around(self, place: str) -> bool:
-        in_projects = self._project_sets.values()
-        for skill_set in [one for one in in_projects if is_within(place, one.env.project)] or in_projects:
-            skill_set.env.forget_derived()
-            if skill_set.target.roots(skill_set.env) != skill_set.roots:
-                return False
-        return self.libraries.is_current_above(place) and self.publications.is_current_above(place)
+    def _project_sets_around(self, place: str) -> Collection[SkillSet]:
+        """What is in no project, such as the user's own root, can affect them all."""
+        skill_sets = self._project_sets.values()
+        return [one for one in skill_sets if is_within(place, one.env.project)] or skill_sets
 
     def _all_sets(self) -> set[SkillSet]:
         enclosing = (one.skill_set for roots in self._roots_by_path.values() for one in roots.values())

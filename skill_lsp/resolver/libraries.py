@@ -1,9 +1,9 @@
 """The skill sets of loose skills, which are judged as if the folder that holds them were a root."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 
 from skill_lsp.files.disk import Disk
-from skill_lsp.files.paths import is_within, parent
+from skill_lsp.files.paths import all_within, is_within, parent
 from skill_lsp.resolver.discover import Discovery
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.targets.discovery.roots import Root, Walk
@@ -13,6 +13,9 @@ from skill_lsp.targets.target import Target
 
 _LIBRARY = Walk(any_case=True, hidden=True, exclusive=False)
 _LONE_SKILL = _LIBRARY._replace(min_depth=0, max_depth=0)
+_MAX_QUICK_CHANGES = 100
+# An installer, a project, and whether the installer was chosen.
+_Repository = tuple[Installer, str, bool]
 
 
 class Libraries:
@@ -33,18 +36,37 @@ class Libraries:
         self._loose_sets: dict[tuple[Root, bool], dict[Target, SkillSet]] = {}
         self._unchosen_sets: dict[Root, dict[Target, SkillSet]] = {}
         self._environments: dict[tuple[Target, str], Environment] = {}
-        self._repository_sets: dict[tuple[Installer, str, bool], dict[Root, SkillSet]] = {}
+        self._repository_sets: dict[_Repository, dict[Root, SkillSet]] = {}
+        # The files that those were made from, if none of them is behind a link.
+        self._plain_files: dict[_Repository, list[str]] = {}
 
     def all_sets(self) -> Iterator[SkillSet]:
         return (one for by_target in self._loose_sets.values() for one in by_target.values())
 
-    def is_current_above(self, place: str) -> bool:
+    def are_current_after(self, places: Collection[str]) -> bool:
         """Whether each installer still takes the same libraries, now that files have come or gone there."""
         return all(
-            list(libraries) == self._in_repository(installer, project, is_chosen)
-            for (installer, project, is_chosen), libraries in self._repository_sets.items()
-            if is_within(place, project)
+            self._only_fill_libraries(key, places) or list(libraries) == self._in_repository(key)
+            for key, libraries in self._repository_sets.items()
+            if all_within(places, [key[1]])
         )
+
+    def _only_fill_libraries(self, key: _Repository, places: Collection[str]) -> bool:
+        """A quick test: each file that has come or gone is no link, and is next to another of its library."""
+        before, after = self._plain_files.get(key), self._files_of(key)
+        if before is None or any(self._disk.real(path) != path for path in all_within(after, places)):
+            return False
+        changed = set(before) ^ set(after)
+        if len(changed) > _MAX_QUICK_CHANGES:
+            return False
+        for paths in (before, after):
+            for path in changed.intersection(paths):
+                position = paths.index(path)
+                beside = set(paths[max(position - 1, 0) : position + 2]) - changed
+                if self.root_of(parent(path)) not in [self.root_of(parent(other)) for other in beside]:
+                    return False
+        self._plain_files[key] = after
+        return True
 
     def root_of(self, skill_folder: str) -> Root:
         """The root that a loose skill would be in if it were installed, together with its sibling folders."""
@@ -91,15 +113,22 @@ class Libraries:
         key = (installer, project, is_chosen)
         if key not in self._repository_sets:
             with self._disk.reading_for_all():
-                roots = self._in_repository(installer, project, is_chosen)
+                roots = self._in_repository(key)
             shared = SkillSet(installer, env, roots, self._discovery)
             self._repository_sets[key] = dict.fromkeys(roots, shared)
         known = self._repository_sets[key].get(library)
         return known or SkillSet(installer, env, [library], self._discovery)
 
-    def _in_repository(self, installer: Installer, project: str, is_chosen: bool) -> list[Root]:
-        paths = installer.files_in_repository(self._project_set(installer, project).env, is_chosen=is_chosen)
+    def _files_of(self, key: _Repository) -> list[str]:
+        installer, project, is_chosen = key
+        return installer.files_in_repository(self._project_set(installer, project).env, is_chosen=is_chosen)
+
+    def _in_repository(self, key: _Repository) -> list[Root]:
+        project, paths = key[1], self._files_of(key)
         # A linked skill is checked where its file is.
         top = self._disk.real(project)
         reals = [project + real[len(top) :] for real in map(self._disk.real, paths) if is_within(real, top)]
+        self._plain_files.pop(key, None)
+        if reals == paths:
+            self._plain_files[key] = paths
         return list(dict.fromkeys(self.root_of(parent(path)) for path in dict.fromkeys([*reals, *paths])))

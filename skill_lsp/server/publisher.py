@@ -93,6 +93,9 @@ class Publisher:
             snapshot.checker.unsettled and len(self._due) > _MAX_FILES_WHILE_TYPING
         ):
             files = set(islice(self._due, _FILES_PER_BATCH))
+            if len(self._due) > _MAX_FILES_WHILE_TYPING:
+                # Each is read once, for its positions.
+                snapshot.disk.drop_documents()
         if files:
             self._loop.schedule(self._publish_batch)
         for real in files:

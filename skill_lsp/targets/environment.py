@@ -1,7 +1,7 @@
 """What surrounds an agent: the project, the home folder, variables and its own config files."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -11,6 +11,14 @@ from skill_lsp.targets.config_files import ConfigFiles, ConfigParser, parse_by_s
 from skill_lsp.text.faults import Fault
 
 T = TypeVar("T")
+
+
+class FollowsMoves:
+    """A result of `Environment.derived` that is too slow to compute again whenever a skill comes or goes."""
+
+    def follow_moves(self, places: Collection[str]) -> bool:
+        """Files have come or gone at or below these paths. False if it has to be computed again after all."""
+        raise NotImplementedError
 
 
 class Environment:
@@ -60,11 +68,14 @@ class Environment:
         result: T = self._derived[compute]
         return result
 
-    def forget_derived(self) -> None:
-        """For when files or folders have come or gone."""
-        self._derived.clear()
+    def follow_moves(self, places: Collection[str]) -> None:
+        """Files have come or gone at or below these paths, so what was derived may be out of date."""
+        before, self._derived = self._derived, {}
+        for compute, result in before.items():
+            if isinstance(result, FollowsMoves) and result.follow_moves(places):
+                self._derived[compute] = result
         if "live" in vars(self):
-            self.live.forget_derived()
+            self.live.follow_moves(places)
 
     def ancestors(self, markers: Sequence[str] = (".git",)) -> list[str]:
         """The project and its parents up to the nearest with one of the markers. With none, the project."""

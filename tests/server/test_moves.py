@@ -34,14 +34,16 @@ _BODIES = (
     "Use the `tide-table` skill, and then run `/moon`.",
     "See [a](../moon/SKILL.md), [b](../tide-table/references/tables.md) and [c](moon/SKILL.md).",
     "The `moon` skill has them: read `references/tables.md` first.",
-    "Run `bash scripts/go.sh`.",
+    "Run `bash scripts/go.sh`, and read [a](/tide-table/SKILL.md).",
 )
 _OTHER_FILES = {"references/tables.md": "# Tables\n\nSee [a](gone.md).\n", "scripts/go.sh": "date\r\n"}
+_KEPT = ("anchor", ".git")
 _PLUGIN = json.dumps({"name": "kit"})
 _MARKETPLACE = {"name": "quay", "owner": {"name": "Quay"}, "plugins": [{"name": "kit", "source": "./kit"}]}
 # Each has the folders in which skills come and go, and its other files.
 LAYOUTS = {
     "library": (["skills", "skills/sea", "more"], {}),
+    "skills at the top": (["."], {f"{number}.txt": "" for number in range(195)}),
     "roots": (
         [".claude/skills", ".agents/skills", "~/.claude/skills", "app/.claude/skills", "skills"],
         {".codex/config.toml": "", ".claude/agents/pilot.md": skill("pilot", "skills: [moon, tide-table]")},
@@ -79,7 +81,7 @@ class Project:
         tops = [self._box.path(shelf) for shelf in self._shelves]
         found = {path for top in tops for pattern in ("*", "*/*") for path in top.glob(pattern)}
         return sorted(
-            path for path in found if (path.is_dir() or path.is_symlink()) and path.name != "anchor"
+            path for path in found if (path.is_dir() or path.is_symlink()) and path.name not in _KEPT
         )
 
     def _free_place(self):

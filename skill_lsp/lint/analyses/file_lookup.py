@@ -13,8 +13,6 @@ from skill_lsp.text.records import NamedTuple
 from skill_lsp.text.spelling import near_miss
 from skill_lsp.text.wording import code, did_you_mean
 
-# In a larger folder, only a difference of case is looked for.
-_MAX_SUGGESTIONS = 200
 # More paths than this into one missing folder are reported as one finding.
 _MAX_SEPARATE_FINDINGS = 3
 _COMMON_NAMES = ("", "skill.md", "readme.md", "index.md", "__init__.py")
@@ -35,11 +33,10 @@ _MISSING = MissingPath("does not exist")
 
 
 class FileLookup:
-    """For one check of one skill, during which each folder is listed and each path looked up once."""
+    """For one check of one skill, during which each path is looked up once."""
 
     def __init__(self, disk: Disk) -> None:
         self._disk = disk
-        self._names: dict[str, frozenset[str]] = {}
         self._absences: dict[tuple[str, str], MissingPath | None] = {}
         self._nearest_names: dict[tuple[str, str], str | None] = {}
 
@@ -112,19 +109,16 @@ class FileLookup:
         return "/".join(found)
 
     def _nearest_name(self, folder: str, name: str) -> str | None:
-        if folder not in self._names:
-            self._names[folder] = self._disk.names(folder)
-        names = self._names[folder]
-        if name in names:
-            return name
         if (folder, name) not in self._nearest_names:
-            self._nearest_names[folder, name] = self._similar_name(folder, name)
+            self._nearest_names[folder, name] = self._find_nearest_name(folder, name)
         return self._nearest_names[folder, name]
 
-    def _similar_name(self, folder: str, name: str) -> str | None:
-        names = self._names[folder]
+    def _find_nearest_name(self, folder: str, name: str) -> str | None:
+        names = self._disk.names_near(folder, name)
+        if name in names:
+            return name
         # A suggestion would show a name from behind a link that leaves the project.
-        if len(names) > _MAX_SUGGESTIONS or not self._disk.may_read(folder):
+        if not self._disk.may_read(folder):
             return min((other for other in names if other.lower() == name.lower()), default=None)
         return near_miss(name, sorted(names))
 

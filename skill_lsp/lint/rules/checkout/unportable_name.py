@@ -7,11 +7,10 @@ left alone.
 """
 
 import re
-import unicodedata
 from collections.abc import Iterator
 
 from skill_lsp.files.disk import Listing
-from skill_lsp.files.paths import is_reserved_on_windows, is_within, parent
+from skill_lsp.files.paths import is_reserved_on_windows, is_within, parent, without_case
 from skill_lsp.lint.analyses.path_words import is_personal
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
@@ -41,21 +40,28 @@ def _check(subject: Subject) -> Iterator[Problem]:
         while step not in seen:
             seen.add(step)
             step, _, name = step.rpartition("/")
-            cause = skill.env.disk.derived(step, _causes_by_name).get(name, cause)
+            cause = _cause(name, skill.env.disk.derived(step, _first_of_twins)) or cause
         if cause and not subject.is_ignored(path):
             other = None if path == skill.candidate.path else path
             yield Fault(FILE_START, cause, "Rename it.", path=other).costing("alters")
 
 
-def _causes_by_name(listing: Listing) -> dict[str, str]:
-    causes, first_of = {}, dict[str, str]()
-    for name in (*listing.folders, *listing.files):
-        first = first_of.setdefault(unicodedata.normalize("NFC", name).lower(), name)
-        if reason := _refusal(name):
-            causes[name] = f"Git on Windows cannot check out {code(name)}, since {reason}"
-        elif first != name:
-            causes[name] = f"{code(name)} and {code(first)} are one name on Windows or macOS, which loses one"
-    return causes
+def _cause(name: str, first_of_twins: dict[str, str]) -> str | None:
+    if reason := _refusal(name):
+        return f"Git on Windows cannot check out {code(name)}, since {reason}"
+    if first := first_of_twins.get(name):
+        return f"{code(name)} and {code(first)} are one name on Windows or macOS, which loses one"
+    return None
+
+
+def _first_of_twins(listing: Listing) -> dict[str, str]:
+    """For each name that differs from an earlier one only in case, the first such."""
+    names = listing.folders + listing.files
+    folded = without_case(names)
+    if len(set(folded)) == len(names):
+        return {}
+    first_of = dict(zip(reversed(folded), reversed(names), strict=True))
+    return {name: first_of[key] for name, key in zip(names, folded, strict=True) if first_of[key] != name}
 
 
 def _refusal(name: str) -> str | None:

@@ -2,17 +2,19 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property, partial
+from itertools import chain
 from typing import Any
 
 from skill_lsp.document.json.reader import STRICT, json_in
 from skill_lsp.document.source import Document
-from skill_lsp.files.paths import is_within, name_of, parent
+from skill_lsp.files.paths import all_within, is_within, name_of, parent, shown
 from skill_lsp.targets.config_files import json_object
 from skill_lsp.targets.discovery.repository import LIBRARY, top_of
 from skill_lsp.targets.discovery.roots import SKILL_FILE
-from skill_lsp.targets.environment import Environment, setting
+from skill_lsp.targets.environment import Environment, FollowsMoves, setting
 
 SETTINGS_FILE = "skills.sh.json"
 LOCK_FILE = "skills-lock.json"
@@ -32,7 +34,7 @@ _AGENT_ROOTS = tuple(
 _LIBRARIES = (LIBRARY, "skills/.curated", "skills/.experimental", "skills/.system", *_AGENT_ROOTS)
 
 
-class RepositorySearch:
+class RepositorySearch(FollowsMoves):
     """It depends on folders and manifests alone. What the skills say decides which of its lists counts."""
 
     def __init__(self, env: Environment) -> None:
@@ -40,10 +42,38 @@ class RepositorySearch:
         self.is_repository = top_of(env) is not None
         has_top_skill = self.is_repository and SKILL_FILE in self._disk.listing(self.top).files
         self.top_skill = f"{self.top}/{SKILL_FILE}" if has_top_skill else None
-        # Those in the places where it always looks.
-        self.usual = list(dict.fromkeys(self._in_usual_places())) if self.is_repository else []
+        # By folder and depth, those in the places where it always looks.
+        self._found = {place: list(self._walk(*place)) for place in self._usual_places()}
+        # The real paths of those that are behind a link.
+        self._linked: dict[str, str] = {}
+        self._note_links(chain.from_iterable(self._found.values()))
+        self._rank_found()
+
+    def follow_moves(self, places: Collection[str]) -> bool:
+        searched = [folder for folder, _ in self._found]
+        if list(self._found) != self._usual_places() or not searched or all_within(searched, places):
+            return False
+        for (folder, depth), paths in self._found.items():
+            for name in {_first_name(place, folder) for place in all_within(places, [folder])}:
+                key = partial(_first_name, folder=folder)
+                again = list(self._walk(folder, depth, only=name))
+                paths[bisect_left(paths, name, key=key) : bisect_right(paths, name, key=key)] = again
+                self._note_links(again)
+        self._rank_found()
+        for name in ("everywhere", "ranks_everywhere", "usual_folder_names"):
+            vars(self).pop(name, None)
+        return True
+
+    def _note_links(self, paths: Iterable[str]) -> None:
+        for path in paths:
+            if (real := self._disk.real(path)) != path or path in self._linked:
+                self._linked[path] = real
+
+    def _rank_found(self) -> None:
+        self.usual = list(dict.fromkeys(chain.from_iterable(self._found.values())))
         self.opened = [self.top_skill, *self.usual] if self.top_skill else self.usual
-        self.ranks = self._ranked(self.opened)
+        self._note_links(self.opened[:1])
+        self.ranks = _ranked(list(map(self._linked.get, self.opened, self.opened)))
 
     @cached_property
     def everywhere(self) -> list[str]:
@@ -52,7 +82,7 @@ class RepositorySearch:
 
     @cached_property
     def ranks_everywhere(self) -> dict[str, int]:
-        return self._ranked(self.everywhere)
+        return _ranked(list(map(self._disk.real, self.everywhere)))
 
     @cached_property
     def usual_folder_names(self) -> frozenset[str]:
@@ -75,10 +105,6 @@ class RepositorySearch:
             path.startswith(f"{root}/", len(self.top) + 1) for root in _AGENT_ROOTS
         )
 
-    def _ranked(self, paths: list[str]) -> dict[str, int]:
-        """By real path."""
-        return {self._disk.real(path): rank for rank, path in reversed(list(enumerate(paths)))}
-
     @cached_property
     def _locked(self) -> frozenset[str]:
         lock = self._read(LOCK_FILE)
@@ -86,19 +112,23 @@ class RepositorySearch:
         is_valid = isinstance(skills, dict) and lock.get("version") in (1, 2)
         return frozenset(map(_lock_key, lock["skills"])) if is_valid else frozenset()
 
-    def _in_usual_places(self) -> Iterator[str]:
-        yield from self._walk(self.top, 1)
+    def _usual_places(self) -> list[tuple[str, int]]:
+        """Each folder, with how deep it is searched."""
+        if top_of(self._env) is None:
+            return []
         listing = self._disk.listing(self.top)
         libraries = [f"{self.top}/{one}" for one in _LIBRARIES if listing.has(one.partition("/")[0])]
-        for library in (*libraries, *self._configured_libraries()):
-            yield from self._walk(library, LIBRARY_DEPTH)
-        for folder in dict.fromkeys(self._plugin_folders()):
-            yield from self._walk(folder, 1)
+        deep = ((library, LIBRARY_DEPTH) for library in (*libraries, *self._configured_libraries()))
+        return list(
+            dict.fromkeys([(self.top, 1), *deep, *((folder, 1) for folder in self._plugin_folders())])
+        )
 
-    def _walk(self, folder: str, depth: int, *, is_full: bool = False) -> Iterator[str]:
+    def _walk(
+        self, folder: str, depth: int, *, is_full: bool = False, only: str | None = None
+    ) -> Iterator[str]:
         """Only the full search goes on inside a skill. Neither enters a link to a folder."""
         listing = self._disk.listing(folder)
-        for name in listing.folders:
+        for name in listing.folders if only is None else {only}.intersection(listing.folders):
             is_skipped = name in SKIPPED_FOLDERS
             if name in listing.links or (is_skipped and is_full):
                 continue
@@ -153,6 +183,15 @@ class RepositorySearch:
         """It passes over a malformed file without a word, and the file's own agent reports that."""
         config = self._env.config_files.read(f"{self.top}/{relative}", _parse_json, is_users_own=False)
         return config if isinstance(config, dict) else {}
+
+
+def _ranked(reals: list[str]) -> dict[str, int]:
+    """The first position of each."""
+    return dict(zip(reversed(reals), reversed(range(len(reals))), strict=True))
+
+
+def _first_name(path: str, folder: str) -> str:
+    return shown(path, folder).partition("/")[0]
 
 
 def is_within_full_search(relative: str) -> bool:
