@@ -3,12 +3,12 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import deque
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from itertools import product
 
 from skill_lsp.files.disk import Disk, Listing
-from skill_lsp.files.paths import is_link, is_within, lineage, shown
+from skill_lsp.files.paths import common_folder, is_link, is_within, lineage, shown
 from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, SKILL_FILE, SKILL_SUFFIXES, Candidate, Root
 from skill_lsp.targets.target import Target
 
@@ -63,8 +63,9 @@ class FoundFiles:
 class Discovery:
     """Walks each root once, however many agents and projects share it."""
 
-    def __init__(self, disk: Disk) -> None:
+    def __init__(self, disk: Disk, projects: Sequence[str]) -> None:
         self._disk = disk
+        self._projects = projects
         self._found: dict[Root, FoundFiles] = {}
         self._ranked: dict[Root, dict[Target, list[Candidate]]] = {}
         # Linked folders whose files were left unread, because the link leaves the project.
@@ -134,7 +135,16 @@ class Discovery:
         found = _walk(root, self._disk, links, only)
         if only is not None:
             found = (candidate for candidate in found if candidate.parts[0] == only)
+        if root.scope != "loose":
+            found = map(self._as_seen_from_project, found)
         return FoundFiles(list(filter(self._may_show, found)), links)
+
+    def _as_seen_from_project(self, candidate: Candidate) -> Candidate:
+        """An agent that is started in a skill's example project loads that project's own skills."""
+        owner, root = candidate.resource_of, candidate.root.path
+        if owner and any(len(common_folder([project, root])) > len(owner) for project in self._projects):
+            return candidate._replace(resource_of=None)
+        return candidate
 
     def _may_show(self, candidate: Candidate) -> bool:
         """If a linked folder leaves the project, not even the names of its files are shown."""

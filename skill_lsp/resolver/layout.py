@@ -112,7 +112,7 @@ class Layout:
         self._ancestors_of_roots: set[str] = set()
         # The agents' folders, and those with a config, a manifest or a repository.
         self._marked: set[str] = set()
-        self.discovery = Discovery(disk)
+        self.discovery = Discovery(disk, projects)
         self.libraries = Libraries(
             disk, self.discovery, lambda folder: self.at(folder).project, self.environment, self.project_set
         )

@@ -236,3 +236,12 @@ def test_an_excluded_skill_hides_no_other_in_its_library(box):
     box.write({"skill-lsp.toml": 'exclude = ["skills/old"]'})
     assert [skill["status"] for skill in box.listed("gemini")] == ["active"]
     assert "tide-table" in box.cli("catalog", "--target", "neenee", "--listing").out
+
+
+def test_a_project_among_a_skills_examples_has_its_own_skills_once_it_is_opened(box, monkeypatch):
+    box.write({"guide/SKILL.md": sample(name="guide")})
+    box.write({"guide/examples/app/.claude/skills/tide-table/SKILL.md": sample()})
+    assert [(rule, severity) for rule, severity, _ in box.spots()] == [("never-found", "info")]
+    monkeypatch.chdir(box.path("guide/examples/app"))
+    assert box.check() == []
+    assert [skill["name"] for skill in box.run("claude-code", "/tide-table")["skills"]] == ["tide-table"]

@@ -6,7 +6,7 @@ from skill_lsp.targets.loading.parsed_skill import ParsedSkill
 from skill_lsp.text.edits import Span
 from skill_lsp.text.faults import FILE_START, SKIPS, FaultKind, Problem
 from skill_lsp.text.lines import line_around
-from skill_lsp.text.units import Unit, cut, measure, over_limit
+from skill_lsp.text.units import cut, measure, over_limit
 
 _MAX_BYTES_PER_CHARACTER = 4
 
@@ -28,15 +28,15 @@ def require_body(skill: ParsedSkill) -> None:
         skill.reject(FaultKind.EMPTY_BODY, span, "The skill has no body", "Write its instructions.")
 
 
-def limit_body(skill: ParsedSkill, limit: int, unit: Unit, outcome: str) -> None:
-    """Report the line at which the agent stops reading."""
+def limit_body(skill: ParsedSkill, limit: int, outcome: str) -> None:
+    """Report the line at which the agent stops reading. The limit is in bytes."""
     may_be_over = (skill.body.end - skill.body.start) * _MAX_BYTES_PER_CHARACTER > limit
-    size = measure(skill.body_text.strip(), unit) if may_be_over else 0
+    size = measure(skill.body_text.strip(), "bytes") if may_be_over else 0
     if size > limit:
-        span = line_around(skill.document.text, skill.body.start + len(cut(skill.body_text, limit, unit)))
+        span = line_around(skill.document.text, skill.body.start + len(cut(skill.body_text, limit, "bytes")))
         remedy = "Move detail to files that the body links to."
         fault = FaultKind.BODY_TOO_LONG.at(span, "The body is too long", remedy)
-        skill.report(fault.costing("alters", outcome, detail=over_limit(size, limit, unit)))
+        skill.report(fault.costing("alters", outcome, detail=over_limit(size, limit, "bytes")))
 
 
 def require_valid_default_name(skill: ParsedSkill) -> None:

@@ -148,7 +148,7 @@ class Codex(Agent):
             skill.report(fault.costing("alters", _PICKER_ONLY))
         if _is_in_portable_plugin(skill):
             room = _MAX_PORTABLE_BYTES - len(skill.document.text[: skill.body.start].encode(errors="replace"))
-            limit_body(skill, max(room, 0), "bytes", "cut it here, as the plugin is in the portable format")
+            limit_body(skill, max(room, 0), "cut it here, as the plugin is in the portable format")
         has_folder = "agents" in map(str.lower, env.disk.listing(candidate.folder).folders)
         agent_files = env.disk.listing(f"{candidate.folder}/agents").files if has_folder else ()
         if "openai.yaml" in agent_files:

@@ -162,7 +162,7 @@ class ShadowCode(Agent):
                     )
                     skill.mark_known(name)
         if skill.candidate.root.walk.kind == "skill" and not skill.fields.get("disable-model-invocation"):
-            limit_body(skill, _MAX_LOADED_BYTES, "bytes", "cut it here when the model loads the skill")
+            limit_body(skill, _MAX_LOADED_BYTES, "cut it here when the model loads the skill")
 
     def clash_keys(self, entry: Entry, env: Environment) -> set[Hashable]:
         """All the files of one source share its allowance."""
