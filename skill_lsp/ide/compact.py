@@ -2,12 +2,21 @@
 
 import sys
 from collections.abc import Iterable
-from typing import TypeVar
+from functools import lru_cache
+from typing import Any, TypeVar
 
 from skill_lsp.lint.examine import Report
 from skill_lsp.targets.catalog.entry import Entry, Summary
 
 T = TypeVar("T")
+
+_NOTHING = Report([], [], {}, [])
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _recurring(value: Any) -> Any:
+    """The first of equal values, for those that many skills have."""
+    return value
 
 
 def compact(report: Report) -> Report:
@@ -24,9 +33,19 @@ def compact(report: Report) -> Report:
         fields = {
             key: shared(value) if isinstance(value, str) else value for key, value in summary.fields.items()
         }
-        return shared(summary._replace(description=shared(summary.description), fields=shared(fields)))
+        description, name_span = shared(summary.description), _recurring(summary.name_span)
+        return shared(summary._replace(description=description, fields=shared(fields), name_span=name_span))
 
-    return report._replace(summaries=[summary and compacted(summary) for summary in report.summaries])
+    return Report(
+        [
+            one._replace(message=_recurring(one.message), verdicts=_recurring(one.verdicts))
+            for one in report.findings
+        ]
+        or _NOTHING.findings,
+        report.suppressions or _NOTHING.suppressions,
+        report.guesses or _NOTHING.guesses,
+        [summary and compacted(summary) for summary in report.summaries],
+    )
 
 
 def share_commands(entries: Iterable[Entry]) -> None:

@@ -1,9 +1,9 @@
 """The fixes that an editor offers: one for each finding, comments that silence one, and all at once."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import takewhile
 
 from skill_lsp.document.source import Document
+from skill_lsp.ide.common_ends import common_ends
 from skill_lsp.ide.snapshot import Snapshot
 from skill_lsp.lint.finding import Finding
 from skill_lsp.lint.fixes.choices import choices_for
@@ -57,11 +57,6 @@ def fix_all(snapshot: Snapshot, path: str) -> Fix | None:
 def _difference(document: Document, new: str) -> Edit:
     """One edit of whole lines, which cannot split a CRLF. It is kept small so that the cursor stays put."""
     before, after = document.text.splitlines(keepends=True), new.splitlines(keepends=True)
-    head = _count_equal_lines(before, after)
-    tail = _count_equal_lines(before[head:][::-1], after[head:][::-1])
+    head, tail = common_ends(before, after)
     start, end = (sum(map(len, lines)) for lines in (before[:head], before[: len(before) - tail]))
     return Edit(Span(start, end), "".join(after[head : len(after) - tail]))
-
-
-def _count_equal_lines(first: list[str], second: list[str]) -> int:
-    return sum(takewhile(bool, map(str.__eq__, first, second)))

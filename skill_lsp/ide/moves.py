@@ -1,7 +1,7 @@
 """Brings the layout up to date when skills come, go or move, without walking the whole workspace again.
 
 Only the paths that changed are walked. Whatever else rests on listings, such as a target's roots or a
-plugin's problems, is worked out again and compared. If it differs, the caller has to start afresh.
+plugin's problems, is worked out again and compared. If it differs, it takes a new snapshot.
 """
 
 from collections.abc import Collection, Iterable, Sequence
@@ -16,6 +16,10 @@ from skill_lsp.targets.discovery.roots import LOWER_SKILL_FILE, SKILL_FILE, Cand
 from skill_lsp.text.records import NamedTuple
 
 
+class NeedsNewSnapshot(Exception):
+    """More has changed than can be followed. What was being updated is of no more use."""
+
+
 class Moves(NamedTuple):
     """Files are known by their real paths."""
 
@@ -25,13 +29,13 @@ class Moves(NamedTuple):
     # The skill sets whose roots have changed inside, with those of the files that were or are in them.
     by_set: dict[SkillSet, set[str]]
     # The skills and manifests whose findings may have changed with that.
-    stale: set[str]
+    dependent: set[str]
 
 
-def places_of(entries: Iterable[str], layout: Layout, folders: Sequence[str]) -> list[str] | None:
+def places_of(entries: Iterable[str], layout: Layout, folders: Sequence[str]) -> list[str]:
     """The outermost paths to walk again, for entries that have come or gone in their folders.
 
-    None if one may be more than skills and their files, such as a config, a subagent or a root.
+    It takes a new snapshot if one may be more than skills and their files: a config, a subagent or a root.
     """
     places: list[str] = []
     paths = {parent(entry) if name_of(entry).lower() == LOWER_SKILL_FILE else entry for entry in entries}
@@ -39,7 +43,9 @@ def places_of(entries: Iterable[str], layout: Layout, folders: Sequence[str]) ->
         if not (places and is_within(path, places[-1])):
             places.append(path)
     is_plain = all(_holds_only_skills(place, layout, folders) for place in places)
-    return places if is_plain and not layout.has_markers_in(places) else None
+    if not is_plain or layout.has_markers_in(places):
+        raise NeedsNewSnapshot
+    return places
 
 
 def _holds_only_skills(place: str, layout: Layout, folders: Sequence[str]) -> bool:
@@ -67,18 +73,15 @@ def _holds_only_skills(place: str, layout: Layout, folders: Sequence[str]) -> bo
     )
 
 
-def follow(
-    places: Sequence[str], workspace: Workspace, disk: TrackedDisk, folders: Sequence[str]
-) -> Moves | None:
-    """None if more has changed than skills and their files. The layout is then of no more use."""
+def follow(places: Sequence[str], workspace: Workspace, disk: TrackedDisk, folders: Sequence[str]) -> Moves:
     layout = workspace.layout
     if layout.discovery.closed_links:
-        return None
+        raise NeedsNewSnapshot
     readers = disk.forget_below(places)
     with disk.reading_for(LAYOUT):
         by_set = layout.walk_again(places)
         if by_set is None:
-            return None
+            raise NeedsNewSnapshot
         candidates = {candidate for affected in by_set.values() for candidate in affected}
         files = workspace.files_in(folders, only=places)
         reals = {*(candidate.real for candidate in candidates), *(file.real for file in files)}
@@ -89,18 +92,18 @@ def follow(
                 file for file in workspace.files_in(folders, only=[*places, *aliases]) if file.real in reals
             ]
     if layout.has_markers_in(places) or any(LAYOUT in readers[real] for real in readers.keys() - reals):
-        return None
+        raise NeedsNewSnapshot
     workspace.neighbours.forget_moved(reals, by_set)
     candidates.update(candidate for file in files for candidate in file.candidates)
-    stale = {reader for several in readers.values() for reader in several}
+    dependent = {reader for several in readers.values() for reader in several}
     for place in places:
-        stale.update(disk.readers.of(disk.real(parent(place))), _manifests_above(place, layout))
+        dependent.update(disk.readers.of(disk.real(parent(place))), _manifests_above(place, layout))
     for name in _names_of(candidates, workspace) | _paths_now_in(places, disk):
-        stale.update(disk.name_readers.of(name))
+        dependent.update(disk.name_readers.of(name))
     in_sets = {
         skill_set: {candidate.real for candidate in affected} for skill_set, affected in by_set.items()
     }
-    return Moves(reals, files, in_sets, stale)
+    return Moves(reals, files, in_sets, dependent)
 
 
 def _manifests_above(place: str, layout: Layout) -> Iterable[str]:

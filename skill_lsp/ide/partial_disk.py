@@ -1,6 +1,6 @@
 """A view of the disk that lists few skills, to keep the first diagnostics quick in a large workspace."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from skill_lsp.files.disk import Listing
 from skill_lsp.files.paths import lineage, parent, resolved
@@ -28,8 +28,8 @@ class PartialDisk(TrackedDisk):
             self._shown[folder] = self._trim(folder, listing)
         return self._shown[folder]
 
-    def list_again(self, paths: Iterable[str]) -> dict[str, bool]:
-        entries = super().list_again(paths)
+    def list_again(self, paths: Iterable[str], unseen: Collection[str]) -> dict[str, bool]:
+        entries = super().list_again(paths, unseen)
         for entry in entries:
             self._shown.pop(parent(entry), None)
         return entries

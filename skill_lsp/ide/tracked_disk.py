@@ -19,6 +19,7 @@ from skill_lsp.files.paths import (
     resolved,
     without_case,
 )
+from skill_lsp.ide.common_ends import common_ends
 from skill_lsp.resolver.paths_by_key import PathsByKey
 from skill_lsp.targets.discovery.roots import SKILL_FILE, SKILL_SUFFIXES
 from skill_lsp.text.limits import MAX_FILE_BYTES
@@ -178,14 +179,15 @@ class TrackedDisk(Disk):
         before, self.stamps[path] = self.stamps[path], _stamp(path)
         return before != self.stamps[path]
 
-    def list_again(self, paths: Iterable[str]) -> dict[str, bool]:
+    def list_again(self, paths: Iterable[str], unseen: Collection[str]) -> dict[str, bool]:
         """What events at these paths have added, removed or relinked in the folders that were listed.
 
         Each comes with whether it is a plain file that can be neither a skill nor anyone's settings.
+        The `unseen` paths count too: they have come or gone, but a buffer may keep their listing the same.
         """
-        entries: dict[str, bool] = {}
+        entries = dict.fromkeys(unseen, False)
         folders: set[str] = set()
-        for path in paths:
+        for path in (*paths, *unseen):
             # Two quick writes can leave the same stamp.
             self.drop_documents()
             if name_of(path) in self._listings.get(parent(path), Listing()).links:
@@ -261,17 +263,20 @@ def _traits_of(listing: Listing) -> tuple[object, ...]:
 
 def _changed_names(before: Listing, after: Listing) -> dict[str, bool]:
     """Each with whether it is a plain file that is no part of the layout."""
-    changed = {name: not name.lower().endswith(_LAYOUT_SUFFIXES) for name in {*before.files} ^ {*after.files}}
-    for old, new in (
-        (before.folders, after.folders),
-        (before.links, after.links),
-        (before.dangling, after.dangling),
-    ):
-        changed |= dict.fromkeys({*old} ^ {*new}, False)
+    files, folders = _difference(before.files, after.files), _difference(before.folders, after.folders)
+    changed = {name: not name.lower().endswith(_LAYOUT_SUFFIXES) for name in files}
+    links = (before.links ^ after.links) | _difference(before.dangling, after.dangling)
+    changed |= dict.fromkeys(folders | links, False)
     # Names that differ only in case are reported for each other.
     folded = set(without_case(list(changed)))
     twins = compress(after.folders, map(folded.__contains__, without_case(after.folders)))
     return dict.fromkeys(twins, False) | changed
+
+
+def _difference(before: tuple[str, ...], after: tuple[str, ...]) -> set[str]:
+    """The names that only one has. In a large folder, nearly all are the same at its start or its end."""
+    start, end = common_ends(before, after)
+    return set(before[start : len(before) - end]) ^ set(after[start : len(after) - end])
 
 
 def _stamp(path: str) -> int | None:

@@ -37,16 +37,16 @@ class FolderWalk:
                 if root not in seen_roots:
                     seen_roots.add(root)
                     yield from self._paths_in_root(root, top)
+            names = listing.folders
+            if only and not all_within([folder], only):
+                on_the_way = sorted(name_of(step) for step in ways if parent(step) == folder)
+                names = tuple(name for name in on_the_way if listing.kind_of(name) == "folder")
             if not only_roots:
                 ignored = git.entering(folder, ignored, top)
             if not only_roots and not any(root.walk.exclusive for root in roots):
-                for name in listing.files + listing.dangling + listing.folders:
+                for name in listing.files + listing.dangling + names:
                     if name.lower() == LOWER_SKILL_FILE and not git.hides_skill(folder, name, ignored):
                         yield f"{folder}/{name}"
-            names = listing.folders
-            if only and not all_within([folder], only):
-                on_the_way = {name_of(step) for step in ways if parent(step) == folder}
-                names = tuple(filter(on_the_way.__contains__, names))
             for name in reversed(names):
                 path = f"{folder}/{name}"
                 if name in NEVER_ENTERED or context.config.excludes(path + "/"):

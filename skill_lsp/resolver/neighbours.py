@@ -166,6 +166,10 @@ class Neighbours:
             self._naming_texts.pop(path, None)
         for index in self._indexes.values():
             index.forget(real)
+        self.forget_summary(real)
+
+    def forget_summary(self, real: str) -> None:
+        """The file is the same, but something that loading it depends on has changed."""
         for summaries in self._summaries.values():
             summaries.pop(real, None)
         self._groups = {key: group for key, group in self._groups.items() if group.own.real == real}

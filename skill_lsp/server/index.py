@@ -12,6 +12,7 @@ from functools import partial
 from typing import Protocol
 
 from skill_lsp.ide.snapshot import Inputs, Snapshot
+from skill_lsp.ide.update import update
 from skill_lsp.server.loop import Loop
 from skill_lsp.targets.target import Target
 
@@ -84,7 +85,7 @@ class Index:
         if changes.edited or changes.events:
             # Should the update fail, a half-updated snapshot must not stay.
             snapshot, self._snapshot = self._snapshot, None
-            files = snapshot.update(self._texts, changes.edited, changes.events) if snapshot else None
+            files = update(snapshot, self._texts, changes.edited, changes.events) if snapshot else None
             if snapshot and files is not None:
                 self._use(snapshot, files)
         if self._snapshot is None:
@@ -111,14 +112,14 @@ class Index:
     def _use(self, snapshot: Snapshot, files: set[str], *, is_new: bool = False) -> None:
         self._snapshot = snapshot
         self._listener.on_changed(files, is_new_snapshot=is_new)
-        if snapshot.checker.unsettled:
+        if not snapshot.is_settled:
             self._loop.schedule(self._settle_next, self._settle_time - time.monotonic())
 
     def _settle_next(self) -> None:
-        """One skill set at a time, so that messages are handled in between."""
+        """A little at a time, so that messages are handled in between."""
         snapshot = self.current()
-        if snapshot.checker.unsettled:
-            self._listener.on_changed(snapshot.settle(max_sets=1), is_new_snapshot=False)
+        if not snapshot.is_settled:
+            self._listener.on_changed(snapshot.settle_part(), is_new_snapshot=False)
             self._loop.schedule(self._settle_next)
 
     def _start_build(self) -> None:

@@ -89,9 +89,7 @@ class Publisher:
             # An editor asks for its lenses, hints and colours again only after an edit to the same file.
             for method in self._client.refresh_requests:
                 self._server.protocol.send_request(method)
-        elif snapshot.is_complete and not (
-            snapshot.checker.unsettled and len(self._due) > _MAX_FILES_WHILE_TYPING
-        ):
+        elif snapshot.is_complete and (snapshot.is_settled or len(self._due) <= _MAX_FILES_WHILE_TYPING):
             files = set(islice(self._due, _FILES_PER_BATCH))
             if len(self._due) > _MAX_FILES_WHILE_TYPING:
                 # Each is read once, for its positions.

@@ -199,3 +199,21 @@ def test_a_skill_comes_moves_and_goes_without_a_new_index(box, connect, shelf):
     shutil.rmtree(box.path(third).parent)
     assert skills_after(third) == ["ship"]
     assert box.read("../indexes") == "full\n"
+
+
+def test_the_many_skills_that_name_a_new_one_are_checked_without_a_new_index(box, connect):
+    callers = [f".claude/skills/s{number}/SKILL.md" for number in range(60)]
+    box.write({name: skill(name.split("/")[2], "allowed-tools: Skill(moon)") for name in callers})
+    wire = connect([sys.executable, "-c", _COUNTING_SERVER, "serve"]).initialize(rootUri=box.project.as_uri())
+
+    def count_unknown():
+        latest = {sent["uri"]: sent["diagnostics"] for sent in wire.sent("textDocument/publishDiagnostics")}
+        return sum(found["code"] == "unknown-skill" for several in latest.values() for found in several)
+
+    wire.until(lambda: count_unknown() == len(callers))
+    uri = box.path(".claude/skills/luna/SKILL.md").as_uri()
+    wire.open(uri, skill("moon"))
+    wire.until(lambda: count_unknown() == 0)
+    wire.change(uri, skill("luna"), 2)
+    wire.until(lambda: count_unknown() == len(callers))
+    assert box.read("../indexes") == "full\n"
