@@ -25,7 +25,7 @@ class InlineLabel(NamedTuple):
 def top_labels(view: SkillView) -> list[str]:
     """The skill's command, and what becomes of it in the targets that it is checked for."""
     results = sorted([*view.chosen, *view.judging], key=lambda one: one.entry.status == "active")
-    # The line has to be short, and that a skill is accepted goes without saying beside what agents do.
+    # The line has to be short, so targets that only accept the skill are left out if there are others.
     results = [one for one in results if one.outcome != "accepted"] or results
     groups: dict[str, list[str]] = {}
     for one in results:

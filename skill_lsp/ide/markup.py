@@ -39,7 +39,7 @@ class Markup:
 
     def _line(self, title: str, text: str) -> str:
         title, text = (self._prose(part) for part in (title, text))
-        # Only an article takes a capital, since some agents' names have none.
+        # Only "the" is capitalised, since some agents spell their names in lower case.
         title = re.sub("^the ", "The ", title)
         if title and self.is_markdown:
             title = f"**{title}**"

@@ -97,20 +97,17 @@ def follow(places: Sequence[str], workspace: Workspace, disk: TrackedDisk, folde
     candidates.update(candidate for file in files for candidate in file.candidates)
     dependent = {reader for several in readers.values() for reader in several}
     for place in places:
-        dependent.update(disk.readers.of(disk.real(parent(place))), _manifests_above(place, layout))
+        dependent.update(disk.readers.of(disk.real(parent(place))))
+        # A manifest says what is not shipped.
+        dependent.update(
+            disk.real(manifest.path) for _, _, manifest in layout.publications.files_above(place)
+        )
     for name in _names_of(candidates, workspace) | _paths_now_in(places, disk):
         dependent.update(disk.name_readers.of(name))
     in_sets = {
         skill_set: {candidate.real for candidate in affected} for skill_set, affected in by_set.items()
     }
     return Moves(reals, files, in_sets, dependent)
-
-
-def _manifests_above(place: str, layout: Layout) -> Iterable[str]:
-    """They say what is not shipped."""
-    manifests = [one.manifest for _, one in layout.publications.marketplaces_above(place)]
-    manifests += [file for _, plugin in layout.publications.plugins_above(place) for file in plugin.files]
-    return (layout.disk.real(manifest.path) for manifest in manifests)
 
 
 def _names_of(candidates: Collection[Candidate], workspace: Workspace) -> set[str]:

@@ -1,4 +1,4 @@
-"""Definitions, references, links, and the workspace's skills by name."""
+"""Definitions, references and links."""
 
 import os
 from collections.abc import Iterator
@@ -6,27 +6,13 @@ from urllib.parse import quote
 
 from skill_lsp.document.markdown.headings import find_anchors
 from skill_lsp.document.source import Document
-from skill_lsp.files.paths import name_of, parent, shown
+from skill_lsp.files.paths import name_of
 from skill_lsp.ide.occurrences import Occurrence, is_placeholder, of_arguments, of_files
-from skill_lsp.ide.snapshot import Snapshot
 from skill_lsp.ide.view import SkillView
 from skill_lsp.resolver.references.in_file import name_span
 from skill_lsp.resolver.references.search import FileReferences, ReferenceSearch
-from skill_lsp.resolver.search.ranking import ranked
-from skill_lsp.targets.catalog.entry import Entry
 from skill_lsp.text.edits import Span
 from skill_lsp.text.faults import FILE_START
-from skill_lsp.text.records import NamedTuple
-
-_MAX_SKILLS = 200
-
-
-class FoundSkill(NamedTuple):
-    name: str
-    path: str
-    name_span: Span
-    # From the top of the project.
-    folder: str
 
 
 def definitions(view: SkillView, found: Occurrence) -> list[tuple[str, Span]]:
@@ -46,7 +32,7 @@ def definitions(view: SkillView, found: Occurrence) -> list[tuple[str, Span]]:
 def references_to(view: SkillView, found: Occurrence) -> Iterator[tuple[Document, list[Occurrence]]]:
     """File by file, with the declaration."""
     if found.kind == "skill":
-        if skill := view if found.key == view.file.real else view.views.get(found.key):
+        if skill := view.of_skill(found.key):
             if span := name_span(skill.document):
                 yield skill.document, [Occurrence("skill", span, found.key, is_declaration=True)]
             for document, references, _ in skill_references(skill, reference_search(skill)):
@@ -60,10 +46,8 @@ def references_to(view: SkillView, found: Occurrence) -> Iterator[tuple[Document
 
 
 def reference_search(view: SkillView) -> ReferenceSearch:
-    checker = view.snapshot.checker
-    skills = {real: file for real, file in checker.files.items() if checker.is_skill(real)}
-    layout = view.snapshot.workspace.layout
-    return ReferenceSearch(view.file, skills, view.views.directories_of, layout)
+    snapshot = view.snapshot
+    return ReferenceSearch(view.file, snapshot.skills, view.views.directories_of, snapshot.workspace.layout)
 
 
 def skill_references(view: SkillView, search: ReferenceSearch) -> Iterator[FileReferences]:
@@ -81,23 +65,4 @@ def working_links(view: SkillView) -> list[Occurrence]:
     """Those that lead to another file, which exists."""
     return [
         link for link in sorted(of_files(view)) if link.key != view.document.path and os.path.exists(link.key)
-    ]
-
-
-def find_skills(snapshot: Snapshot, query: str) -> list[FoundSkill]:
-    """The best match first. Skills that do not load are included, since they are the ones that need work."""
-    files, reports = snapshot.checker.files, snapshot.checker.reports
-    entries = [
-        Entry(file.assignments[0].candidate, summary._replace(rejection=None))
-        for real, file in files.items()
-        if (summary := next(filter(None, reports[real].summaries), None))
-    ]
-    return [
-        FoundSkill(
-            entry.name.strip() or entry.candidate.default_name,
-            entry.path,
-            entry.name_span,
-            shown(parent(entry.path), files[entry.candidate.real].context.project),
-        )
-        for entry, *_ in ranked(entries, query)[:_MAX_SKILLS]
     ]

@@ -54,7 +54,7 @@ def of_arguments(view: SkillView) -> Iterator[Occurrence]:
         if token.kind == "named":
             yield Occurrence("argument", token.key_span, token.key)
         elif token.kind == "index":
-            position = position_of(token) - one.assignment.target.prompt.first_index
+            position = position_of(token) - one.target.prompt.first_index
             if 0 <= position < len(declared):
                 yield Occurrence("position", token.span, declared[position].text)
 

@@ -126,6 +126,10 @@ class Snapshot:
         return {*self.checker.files, *self._reporters, *self._findings_of_no_skill}
 
     @property
+    def skills(self) -> dict[str, SkillFile]:
+        return {real: file for real, file in self.checker.files.items() if self.checker.is_skill(real)}
+
+    @property
     def open_files(self) -> set[str]:
         return set(map(self.disk.real, self.opened))
 

@@ -102,6 +102,10 @@ class SkillView:
         """In the order of the text."""
         return [self.tokens_by_start[start] for start in sorted(self.tokens_by_start)]
 
+    def of_skill(self, real: str) -> "SkillView | None":
+        """This view or another skill's. None for a skill that is not checked."""
+        return self if real == self.file.real else self.views.get(real)
+
     def with_text(self, text: str) -> "SkillView":
         return SkillView(self.views, self.file, Document(self.document.path, text))
 
@@ -120,9 +124,9 @@ class SkillView:
 
 def _markdown_files(snapshot: Snapshot) -> Iterator[tuple[SkillFile, str]]:
     """Each real file once, with the skill that it belongs to."""
-    skills = [file for real, file in snapshot.checker.files.items() if snapshot.checker.is_skill(real)]
-    seen = {file.real for file in skills}
-    for file in skills:
+    skills = snapshot.skills
+    seen = set(skills)
+    for file in skills.values():
         yield file, file.path
         if own_folder(file):
             for path in Package(file.candidates, snapshot.disk).resources:

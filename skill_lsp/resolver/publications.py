@@ -93,6 +93,13 @@ class Publications:
         for target, plugin in self._plugins.values():
             yield from ((target, manifest) for manifest in plugin.files)
 
+    def files_above(self, path: str) -> "Iterator[tuple[Target, str, Manifest]]":
+        """Those of the marketplaces and plugins that hold a path, each with the folder that it describes."""
+        for target, marketplace in self.marketplaces_above(path):
+            yield target, marketplace.folder, marketplace.manifest
+        for target, plugin in self.plugins_above(path):
+            yield from ((target, plugin.folder, manifest) for manifest in plugin.files)
+
     def with_drafts(self, path: str, drafts: Mapping[str, Document]) -> "Publications":
         """Those above a file, as they would be with other texts for some real paths."""
         drafted = Publications(self._disk, self._config_files.with_drafts(drafts))

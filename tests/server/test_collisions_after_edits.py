@@ -9,7 +9,7 @@ import pytest
 from server.editor import skill
 
 from skill_lsp.files.paths import on_disk
-from skill_lsp.ide import snapshot as snapshots
+from skill_lsp.ide import update as updates
 from skill_lsp.ide.snapshot import Inputs, Snapshot
 from skill_lsp.targets.registry import TARGETS
 
@@ -69,10 +69,10 @@ def _compare_after_each_edit(box, target, layout):
         before, path = _findings(edited), chance.choice(list(paths))
         if path in texts:
             texts[path] = _text(chance, family)
-            changed = edited.update(texts, [path], [])
+            changed = updates.update(edited, texts, [path], [])
         else:
             box.write({paths[path]: _text(chance, family)})
-            changed = edited.update(texts, [], [path])
+            changed = updates.update(edited, texts, [], [path])
         fresh = Snapshot(inputs, is_complete=True).fill()
         at_once, expected = _entries(edited), _entries(fresh)
         assert at_once.get((path, target.id)) == expected.get((path, target.id))
@@ -83,7 +83,7 @@ def _compare_after_each_edit(box, target, layout):
 
 @pytest.fixture(autouse=True)
 def every_catalog_counts_as_large(monkeypatch):
-    monkeypatch.setattr(snapshots, "_MAX_ENTRIES_AT_ONCE", 0)
+    monkeypatch.setattr(updates, "_MAX_ENTRIES_AT_ONCE", 0)
 
 
 @pytest.mark.parametrize("target", TARGETS.values(), ids=TARGETS)

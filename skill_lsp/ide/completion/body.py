@@ -25,7 +25,7 @@ def body_offers(view: SkillView, offset: int, *, is_asked: bool, with_link_targe
     text = view.document.text
     before = text[max(line_around(text, offset).start, offset - _LOOK_BACK) : offset]
     if path := re.search(r"""\$\{(\w+)\}"?/([^\s"'`)]*)\Z""", before):
-        folders = (one.assignment.target.body_folders(one.skill).get(path[1]) for one in view.possible)
+        folders = (one.target.body_folders(one.skill).get(path[1]) for one in view.possible)
         folder = next(filter(None, folders), None)
         yield from files_after_variable(view, folder, path[2], offset, is_asked=is_asked)
     elif link := re.search(r"(?:\]\(|^ {0,3}\[[^\]]+\]: *)([^\s)$]*)\Z", before):
@@ -51,7 +51,7 @@ def _ends_in_plain_sign(document: Document, before: str, offset: int) -> bool:
 def _placeholders(view: SkillView, typed: str, offset: int) -> Iterator[Offer]:
     span = placeholder_at(view.document.text, offset, typed)
     opening = typed[:2] if "{" in typed else "$"
-    readers = [(one.assignment.target, one.skill) for one in view.possible]
+    readers = [(one.target, one.skill) for one in view.possible]
     # If two of the skill's agents know a variable, it must have a value in both.
     unset = {
         name

@@ -10,7 +10,7 @@ from skill_lsp.text.edits import Span
 from skill_lsp.text.lines import line_around
 from skill_lsp.text.units import display_width
 
-# A hover wraps longer lines, which would part the marks from their text.
+# A hover wraps longer lines, which would separate the marks from their text.
 _MAX_LINE = 56
 _MIN_CONTEXT = 8
 
@@ -41,7 +41,7 @@ def _uses(written: str, segments: Sequence[Segment], start: int) -> Iterator[Spa
 
 
 def _with_text_joined(segments: Sequence[Segment]) -> Iterator[Segment]:
-    """An escape parts the text around it into several segments."""
+    """An escape splits the text around it into several segments."""
     for is_text, run in groupby(segments, lambda segment: segment.kind == "text"):
         if is_text:
             yield Segment("".join(segment.text for segment in run))

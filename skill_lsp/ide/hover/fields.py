@@ -52,7 +52,7 @@ def explain_description(markup: Markup, view: SkillView) -> None:
         return f"{used:,} of {field.limit:,} {UNIT_NAMES[field.unit]}{excess}"
 
     markup.items(grouped([*view.chosen, *view.others], size))
-    for who, line in grouped(view.chosen, lambda one: listing_line(one)):
+    for who, line in grouped(view.chosen, listing_line):
         markup.say("the model chooses the skill by this line", title=who)
         markup.verbatim(line)
     markup.items(

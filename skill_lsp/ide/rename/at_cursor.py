@@ -28,7 +28,7 @@ def rename_at(view: SkillView, offset: int, new_name: str, *, can_move: bool) ->
     new_name = new_name.lstrip(SIGILS)
     if found.kind == "argument":
         renaming = rename_argument(view, found, new_name)
-    elif skill := view if found.key == view.file.real else view.views.get(found.key):
+    elif skill := view.of_skill(found.key):
         renaming = rename_skill(skill, new_name, (view.document.path, found.span), can_move=can_move)
     else:
         raise Refusal(f"`{found.key}` is outside the workspace. Open it to rename it.")

@@ -26,7 +26,8 @@ from skill_lsp.text.wording import code
 
 def rename_skill(view: SkillView, new: str, chosen: tuple[str, Span], *, can_move: bool) -> Renaming:
     """`chosen` is the file and the text that the rename was started on, which is therefore certain."""
-    for problem in text_problems(STANDARD.schema.properties["name"], "The name", new, FILE_START):
+    problems = text_problems(STANDARD.schema.properties["name"], "The name", new, FILE_START)
+    if problem := next(iter(problems), None):
         raise Refusal(f"{problem.fault.cause}. {problem.fault.remedy}")
     wanted_move = _move_for(view, new)
     move = wanted_move if can_move else None

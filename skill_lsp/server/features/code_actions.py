@@ -58,7 +58,7 @@ def _explaining(rule: str) -> types.CodeAction:
 
 
 def _has_edits(action: types.CodeAction) -> bool:
-    """An edit to a BOM, which the editor hides, comes to nothing."""
+    """An edit to a BOM, which the editor hides, is left out."""
     return bool(action.edit and action.edit.changes and any(action.edit.changes.values()))
 
 

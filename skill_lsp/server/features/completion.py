@@ -5,8 +5,9 @@ import re
 from lsprotocol import types
 
 from skill_lsp.ide.completion.at_cursor import offers_at
+from skill_lsp.ide.completion.manifest import offers_in_manifest
 from skill_lsp.ide.completion.offers import Offer, OfferKind
-from skill_lsp.ide.manifests import ManifestView, offers_in_manifest
+from skill_lsp.ide.manifests import ManifestView
 from skill_lsp.ide.names import SubagentView
 from skill_lsp.ide.view import SkillView
 from skill_lsp.server.client import Client

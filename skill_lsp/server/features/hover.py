@@ -3,7 +3,8 @@
 from lsprotocol import types
 
 from skill_lsp.ide.hover.at_cursor import explain
-from skill_lsp.ide.manifests import ManifestView, explain_in_manifest
+from skill_lsp.ide.hover.manifest import explain_in_manifest
+from skill_lsp.ide.manifests import ManifestView
 from skill_lsp.ide.view import SkillView
 from skill_lsp.server.markup import content_of, markup_for
 from skill_lsp.server.session import Session

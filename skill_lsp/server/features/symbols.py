@@ -2,8 +2,8 @@
 
 from lsprotocol import types
 
-from skill_lsp.ide.navigation import find_skills
 from skill_lsp.ide.outline import Section, key_sections, sections
+from skill_lsp.ide.skill_search import find_skills
 from skill_lsp.ide.view import SkillView
 from skill_lsp.server.positions import Positions
 from skill_lsp.server.session import Session
