@@ -97,7 +97,8 @@ def test_in_a_plugin(box, name):
 
 
 @pytest.mark.parametrize(
-    ("name", "limit"), [("codex", "codex.target._MAX_FOLDERS"), ("shadowcode", "shadowcode._MAX_FILES")]
+    ("name", "limit"),
+    [("codex", "codex.target._MAX_FOLDERS"), ("shadowcode", "shadowcode.catalog.MAX_FILES")],
 )
 def test_past_the_number_of_skills_that_an_agent_reads(box, monkeypatch, name, limit):
     monkeypatch.setattr(f"skill_lsp.targets.agents.{limit}", 2)
