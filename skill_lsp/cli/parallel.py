@@ -7,6 +7,7 @@ A bare fork shares everything that the parent has cached, and starts some 30 ms 
 import os
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import BinaryIO, TypeVar
 
 from skill_lsp.text.masking import KNOWN_SECRETS
@@ -44,9 +45,9 @@ def _shared_out(work: Callable[[T], R], items: Sequence[T], processes: int) -> l
 
     size = -(-len(items) // _MAX_BATCHES)
     batches = [items[start : start + size] for start in range(0, len(items), size)]
-    queue, filling = os.pipe()
-    os.write(filling, bytes(range(len(batches))))
-    os.close(filling)
+    queue, writing = os.pipe()
+    os.write(writing, bytes(range(len(batches))))
+    os.close(writing)
 
     def take() -> Iterator[tuple[int, list[R]]]:
         while number := os.read(queue, 1):
@@ -60,8 +61,10 @@ def _shared_out(work: Callable[[T], R], items: Sequence[T], processes: int) -> l
 
     children: list[tuple[int, BinaryIO]] = []
     try:
-        for _ in range(processes - 1):
-            children.append(_start(send))
+        # A container may limit the number of processes. Those that did start take all the batches.
+        with suppress(OSError):
+            for _ in range(processes - 1):
+                children.append(_start(send))
         done = dict(take())
         for _, pipe in children:
             try:
@@ -75,15 +78,22 @@ def _shared_out(work: Callable[[T], R], items: Sequence[T], processes: int) -> l
         os.close(queue)
         for process, pipe in children:
             pipe.close()
-            os.kill(process, signal.SIGKILL)
-            os.waitpid(process, 0)
+            # If whoever started us ignores SIGCHLD, a child that has ended is already gone.
+            with suppress(ProcessLookupError, ChildProcessError):
+                os.kill(process, signal.SIGKILL)
+                os.waitpid(process, 0)
     # If a child died, doing its batches here gives either the results or the real error.
     return [result for number, batch in enumerate(batches) for result in done.get(number) or map(work, batch)]
 
 
 def _start(run: Callable[[BinaryIO], None]) -> tuple[int, BinaryIO]:
     reading, writing = os.pipe()
-    process = os.fork()
+    try:
+        process = os.fork()
+    except OSError:
+        os.close(reading)
+        os.close(writing)
+        raise
     if process:
         os.close(writing)
         return process, open(reading, "rb")

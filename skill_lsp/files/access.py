@@ -45,6 +45,16 @@ class Access:
         boundary = self._boundary(folder)
         return boundary is None or _holds(resolved(boundary), real)
 
+    def may_follow(self, folder: str, path: str) -> bool:
+        """Whether a path that is written in a file of the folder, perhaps with `..`, stays in its project.
+
+        `path` is normalised, with its links kept. Reading and writing judge those.
+        """
+        if is_within(path, folder):
+            return True
+        boundary = self._boundary(folder)
+        return boundary is None or _holds(boundary, path)
+
     def forget_below(self, places: Collection[str]) -> None:
         for folder in all_within(self._boundaries, places):
             del self._boundaries[folder]

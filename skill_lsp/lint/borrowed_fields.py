@@ -28,10 +28,12 @@ def problems_with_borrowed_fields(skill: Skill, rules: ActiveRules) -> list[Repo
 
 def _problems_with_field(reader: Target, name: str, skill: Skill, rules: ActiveRules) -> list[Reported]:
     """They are warnings at most, since the reader is not one of the skill's targets."""
-    other = load(reader, skill.candidate.as_loose(), skill.document, skill.env, skill.package)
+    with skill.env.forgetting_faults():
+        other = load(reader, skill.candidate.as_loose(), skill.document, skill.env, skill.package)
+        problems = [*reported(other.problems), *rules.check_values(other)]
     effect: Effect = "harmless" if reader.schema.properties[name].is_inert else "alters"
     return [
         (rule_id, problem._replace(effect=effect))
-        for rule_id, problem in [*reported(other.problems), *rules.check_values(other)]
+        for rule_id, problem in problems
         if problem.fault.field == name and problem.effect != "harmless"
     ]

@@ -1,7 +1,8 @@
 """What surrounds an agent: the project, the home folder, variables and its own config files."""
 
 import os
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -107,6 +108,18 @@ class Environment:
             self.faults[path] = config
             return {}
         return config
+
+    @contextmanager
+    def forgetting_faults(self) -> Iterator[None]:
+        """For loading a skill as it is not really loaded: as another agent would, or after a fix."""
+        faults, derived = dict(self.faults), dict(self._derived)
+        try:
+            yield
+        finally:
+            if forgotten := len(self.faults) - len(faults):
+                self.config_files.faults_met -= forgotten
+                # What was derived meanwhile has to meet the faults again if it is really needed.
+                self.faults, self._derived = faults, derived
 
     def _is_users_own(self, path: str) -> bool:
         """In a dot-folder at home, where agents keep the user's settings."""

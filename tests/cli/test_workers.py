@@ -1,5 +1,6 @@
 """A large tree is checked in several processes, and one of them may die."""
 
+import json
 import os
 import pickle
 import signal
@@ -76,11 +77,24 @@ def test_unusable_settings_that_only_a_worker_meets_are_reported(box, library, m
     )
     box.write({"z/.claude-plugin/plugin.json": '{"name": "z"}', "z/.mcp.json": "{"})
     box.write({"z/skills/last/SKILL.md": sample(hook, name="last")})
-    with monkeypatch.context() as alone:
-        alone.setattr(os, "sched_getaffinity", lambda _: {0})
-        expected = box.check()
-    assert any(finding["path"] == "z/.mcp.json" for finding in expected)
+    alone, in_worker = findings_alone_and_in_a_worker(box, monkeypatch)
+    assert any(finding["path"] == "z/.mcp.json" for finding in alone)
+    assert in_worker == alone
 
+
+def test_so_is_a_link_out_of_the_project_in_a_plugin_that_is_not_checked(box, library, monkeypatch):
+    plugins = [{"name": name, "source": f"./{name}"} for name in "yz"]
+    marketplace = {"name": "quay", "owner": {"name": "Pilots"}, "plugins": plugins}
+    box.write({".claude-plugin/marketplace.json": json.dumps(marketplace), "~/notes/a.md": "Private.\n"})
+    box.write({"y/commands": {"symlink": str(box.path("~/notes"))}})
+    box.write({"z/skills/last/SKILL.md": sample("allowed-tools: Skill(swell-report)", name="last")})
+    named = ["s0/SKILL.md", "s1/SKILL.md", "s2/SKILL.md", "s3/SKILL.md", "z/skills/last/SKILL.md"]
+    alone, in_worker = findings_alone_and_in_a_worker(box, monkeypatch, *named)
+    assert any(finding["path"] == "y/commands" for finding in alone)
+    assert in_worker == alone
+
+
+def findings_alone_and_in_a_worker(box, monkeypatch, *paths):
     def in_a_worker(work, items, _):
         process, pipe = parallel._start(lambda answer: pickle.dump(list(map(work, items)), answer))
         with pipe:
@@ -88,5 +102,24 @@ def test_unusable_settings_that_only_a_worker_meets_are_reported(box, library, m
         os.waitpid(process, 0)
         return results
 
+    with monkeypatch.context() as alone:
+        alone.setattr(os, "sched_getaffinity", lambda _: {0})
+        expected = box.check(*paths)
     monkeypatch.setattr(parallel, "_shared_out", in_a_worker)
-    assert box.check() == expected
+    return expected, box.check(*paths)
+
+
+def test_every_file_is_checked_where_no_more_processes_are_allowed(library, monkeypatch):
+    def refuse():
+        raise BlockingIOError
+
+    monkeypatch.setattr(os, "fork", refuse)
+    assert_every_file_is_checked(library)
+
+
+def test_every_file_is_checked_if_the_caller_ignores_ended_children(library):
+    before = signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    try:
+        assert_every_file_is_checked(library)
+    finally:
+        signal.signal(signal.SIGCHLD, before)

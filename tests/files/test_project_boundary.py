@@ -217,3 +217,23 @@ def test_a_worktree_may_link_to_its_main_checkout(box, monkeypatch, is_confirmed
     link(box, "~/tree/.claude/settings.local.json", ".claude/settings.local.json")
     monkeypatch.chdir(tree)
     assert [finding["rule"] for finding in box.cli("check", "--format", "json").json["findings"]] == rules
+
+
+def running_in_body(path):
+    return sample(body=f"Run `sh scripts/../{path}`.")
+
+
+def running_as_hook(path):
+    return sample(f"hooks:\n  Stop:\n    - hooks: [{{type: command, command: {path}}}]")
+
+
+@pytest.mark.parametrize("running", [running_in_body, running_as_hook])
+@pytest.mark.parametrize(
+    ("script", "is_private"), [("../home/keys.sh", True), ("tools/.env.sh", True), ("tools/keys.sh", False)]
+)
+def test_a_script_outside_the_project_is_neither_shown_nor_fixed(box, running, script, is_private):
+    saved = "#!/bin/sh # hunter2\r\necho ebbing\r\n"
+    box.write({script: saved, f"{X}/SKILL.md": running(script)})
+    shown = box.cli("check").out + box.cli("check", "--diff", "--unsafe-fixes").out
+    box.cli("check", "--fix", "--unsafe-fixes")
+    assert ("hunter2" not in shown, box.read(script) == saved) == (is_private, is_private)

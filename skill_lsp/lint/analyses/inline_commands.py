@@ -43,7 +43,7 @@ def accident_in(document: Document, token: Token) -> tuple[str, str] | None:
     text, start = document.text, token.span.start
     region = code_at(document, start)
     if region is None:
-        if text[start - 1].isalnum() and text[start] == "!":
+        if start > 0 and text[start - 1].isalnum() and text[start] == "!":
             return "A `!` right before a backtick starts inline shell", SPAN_REMEDY
         return None
     if region.span.start == start:

@@ -59,7 +59,7 @@ def path_after(text: str, variable: Span, folder: str) -> MentionedPath | None:
     """The one file or folder that is named after a variable which stands for `folder`."""
     name = r"""[^\s"'`;&|(),:#=]"""
     pattern = rf'"?[/\\]({name}{{1,500}}+)'
-    if text[variable.start - 1] == '"':
+    if text.endswith('"', 0, variable.start):
         pattern = rf'/((?:{name}| ){{1,500}}\.\w{{1,5}})(?=")|{pattern}'
     match = re.compile(pattern).match(text, variable.end)
     if not match or not match.lastindex:

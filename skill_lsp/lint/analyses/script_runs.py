@@ -143,7 +143,7 @@ def follows_change_of_folder(document: Document, offset: int) -> bool:
 
 
 def scripts_run_by(resource: Resource) -> list[tuple[ScriptRun, str]]:
-    """Each apparent run of a file that exists, with the file's path."""
+    """Each apparent run of a file that exists in the project, with the file's path."""
     package = resource.owner.skills[0].package
     return package.derived((scripts_run_by, resource.path), lambda: list(_resolved_runs(resource)))
 
@@ -179,5 +179,6 @@ def _resolved_runs(resource: Resource) -> Iterator[tuple[ScriptRun, str]]:
         else:
             folders = [project] if run.is_inline else [own, parent(resource.path), project]
             paths = [joined(folder, word.relative) for folder in dict.fromkeys(folders) if folder]
-        if path := next(filter(is_file, paths), None):
+        path = next(filter(is_file, paths), None)
+        if path and skill.env.disk.access.may_follow(own, path):
             yield run, path

@@ -1,6 +1,7 @@
 """A skill as it would be after some fixes, examined without being written."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from functools import cached_property
 
 from skill_lsp.document.source import Document
@@ -46,7 +47,8 @@ class Draft:
         self.document = documents[file.real]
         self.trials, self.steps = trials, steps
         if steps not in trials.reports:
-            trials.reports[steps] = examine(workspace, file, documents)
+            with self.forgetting_faults():
+                trials.reports[steps] = examine(workspace, file, documents)
         self.report = trials.reports[steps]
         # Where the edits since the base were made.
         self.edited: list[Location] = []
@@ -55,6 +57,13 @@ class Draft:
     @cached_property
     def package(self) -> Package:
         return Package(self.file.candidates, self.workspace.disk, self.documents)
+
+    def forgetting_faults(self) -> ExitStack:
+        """Unusable settings that only a draft makes an agent read must not be reported."""
+        stack = ExitStack()
+        for assignment in self.file.assignments:
+            stack.enter_context(assignment.skill_set.env.forgetting_faults())
+        return stack
 
     def as_base(self) -> "Draft":
         return Draft(self.workspace, self.file, self.documents, self.trials, self.steps)

@@ -75,7 +75,8 @@ def _was_expanded(before: Draft, location: Location, targets: set[str]) -> bool:
 def keeps_meaning(before: Draft, after: Draft) -> bool:
     known, key = before.trials.meanings, (before.steps, after.steps)
     if key not in known:
-        known[key] = _keeps_meaning(before, after)
+        with before.forgetting_faults():
+            known[key] = _keeps_meaning(before, after)
     return known[key]
 
 

@@ -64,3 +64,10 @@ def test_another_agent_may_have_comments(box):
     box.write({".gemini/skills/tide-table/SKILL.md": sample(), ".gemini/settings.json": config})
     assert box.check() == []
     assert box.listed("gemini")[0]["status"] == "disabled"
+
+
+@pytest.mark.parametrize("options", [[], ["--fix"]])
+def test_trying_a_fix_does_not_report_the_settings_of_another_agent(box, options):
+    box.write({".codex/skills/tide-table/SKILL.md": sample(description="Tides: " + "high and low " * 40)})
+    findings = box.write({SETTINGS: "{oops"}).check(*options)
+    assert [finding["rule"] for finding in findings] == ([] if options else ["invalid-yaml"])

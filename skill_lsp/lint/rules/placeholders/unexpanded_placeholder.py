@@ -99,7 +99,8 @@ def _uses(skill: Skill, form: str) -> Iterator[Span]:
         index = re.compile(r"(?<=\[)\d+\]").match(document.text, start + len(form))
         span = Span(start, index.end() if index else start + len(form))
         is_foreign = form.startswith("{") and is_in_other_language(document, start)
-        if not is_foreign and document.text[start - 1] != "\\" and not is_illustration(document, span):
+        is_escaped = document.text.endswith("\\", 0, start)
+        if not is_foreign and not is_escaped and not is_illustration(document, span):
             yield span
 
 

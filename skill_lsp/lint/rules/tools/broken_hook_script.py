@@ -1,9 +1,9 @@
 """A hook runs a script that is missing or cannot be run.
 
 A relative path starts from the folder that the hook runs in, which in Claude Code is the project's and not
-the skill's or the plugin's. A script that is run directly must be executable, in git too. What `unrunnable-
-script` finds, such as CRLF line ends, is reported in the script. A variable that works in the body may be
-empty in a hook. A command that changes folder or tests for its script first is left alone.
+the skill's or the plugin's. A script that is run directly must be executable, in git too. What
+`unrunnable-script` finds, such as CRLF line ends, is reported in the script. A variable that works in the
+body may be empty in a hook. A command that changes folder or tests for its script first is left alone.
 """
 
 import re
@@ -58,7 +58,7 @@ def _check(skill: Skill, field_value: FieldValue) -> Iterator[Problem]:
                 yield flaw.at(written, script).costing("alters", "fail to run this hook")
             continue
         path, is_shared = joined(folder, match[2]), skill.candidate.root.scope != "user"
-        if skill.env.disk.is_file(path):
+        if skill.env.disk.is_file(path) and skill.env.disk.access.may_follow(skill.candidate.folder, path):
             related = Related(skill.candidate.path, span, "The hook")
             for fault in faults_as_saved(
                 skill.package.read(path), interpreter, skill.env.disk, is_shared=is_shared
