@@ -51,4 +51,4 @@ def test_valid_shell(lint, body, target):
 
 
 def test_a_command_may_be_the_first_text_of_a_file_that_ends_in_a_letter(box):
-    assert box.write({".claude/commands/status.md": "!`git status`\n\nSum that up"}).spots() == []
+    assert box.write({".claude/commands/changes.md": "!`git status`\n\nSum that up"}).spots() == []
