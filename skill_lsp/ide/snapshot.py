@@ -218,7 +218,7 @@ class Snapshot:
         """Gives the files in which the skill has findings, or had them."""
         self.stale.discard(file.real)
         try:
-            with self.disk.reading_for(file.real):
+            with self.disk.reading_for(file.real, [file.path, *(one.path for one in file.candidates)]):
                 self.checker.record(file, compact(examine(self.workspace, file)))
         except Exception:
             # A bug that one skill triggers must not cost the others their diagnostics.

@@ -47,6 +47,8 @@ class TrackedDisk(Disk):
         self.askers = PathsByKey[str]()
         self.name_readers = PathsByKey[str]()
         self._reader: str | None = None
+        # The folders above the reader's own.
+        self._above_reader: set[str] = set()
         # Where each link led when it was first met, and the links to each such place.
         self._link_targets: dict[str, str] = {}
         self._links_to: dict[str, list[str]] = {}
@@ -54,12 +56,15 @@ class TrackedDisk(Disk):
         self._read_saved = lru_cache(_MAX_KEPT_DOCUMENTS)(lambda path, _stamp: Disk.read(self, path))
 
     @contextmanager
-    def reading_for(self, reader: str) -> Iterator[None]:
-        outer, self._reader = self._reader, reader
+    def reading_for(self, reader: str, paths: Iterable[str] = ()) -> Iterator[None]:
+        """`reader` is a skill's real path, and `paths` are those that lead to it."""
+        outer = self._reader, self._above_reader
+        self._reader = reader
+        self._above_reader = {step for path in {reader, *paths} for step in lineage(parent(parent(path)))}
         try:
             yield
         finally:
-            self._reader = outer
+            self._reader, self._above_reader = outer
 
     def reading_for_all(self) -> AbstractContextManager[None]:
         return self.reading_for(LAYOUT)
@@ -95,7 +100,8 @@ class TrackedDisk(Disk):
 
     def listing(self, folder: str) -> Listing:
         # Of a folder above it, a skill needs only its own path and the names that decide the layout.
-        if self._reader and not (own := parent(self._reader)).startswith(folder + "/"):
+        if self._reader and folder not in self._above_reader:
+            own = parent(self._reader)
             if parent(folder) == own and own in self._listings and not self._is_there(folder):
                 # Most skills lack the folders that agents look for, and nothing need be kept of those.
                 self.depend_on(own)

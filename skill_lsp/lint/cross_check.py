@@ -37,6 +37,8 @@ class CrossCheck:
         self._summaries: dict[str, Summary | None] = {}
         # The files that have changed since collisions were settled. None if all have to be arranged.
         self._changed: set[str] | None = None
+        # In a package, the files that have been forgotten since then. Most are inherited, and change nothing.
+        self._forgotten: set[str] = set()
         self._rivals: RivalIndex | None = None
         self.entries: dict[str, Entry] = {}
         self._has_all_in_order = False
@@ -61,7 +63,8 @@ class CrossCheck:
         self._summaries.pop(real, None)
         self._inheritances.forget(self._set, self._top, real)
         if self._is_package:
-            self._changed = None
+            self._forgotten.add(real)
+            self._has_all_in_order = False
         elif self._changed is not None:
             self._changed.add(real)
 
@@ -103,8 +106,11 @@ class CrossCheck:
     def settle_collisions(self) -> set[str]:
         """Gives the files whose problems changed."""
         changed, self._changed = self._changed, set()
-        if changed is None:
+        forgotten, self._forgotten = self._forgotten, set()
+        if changed is None or (forgotten and self._may_affect_package(forgotten)):
             return self._arrange_from_scratch()
+        if not changed:
+            return set()
         rivals = self.rivals()
         group = changed | self._rivals_of(changed)
         for real in changed:
@@ -116,6 +122,13 @@ class CrossCheck:
             entries = self._arranged(self._set.among(group))
             if not rivals.note_arranged(entries.values()):
                 return self._replace(group, entries)
+
+    def _may_affect_package(self, reals: set[str]) -> bool:
+        roots, inherited_roots = self._set.roots_with_files, self._set.inherited_roots
+        if any(files.among(reals) for root, files in roots.items() if root not in inherited_roots):
+            return True
+        keys = self._inheritances.of(self._set, self._top).rivals.keys_of(reals)
+        return any(real in self.entries for real in reals | self._linked_to(keys))
 
     def _rivals_of(self, reals: Iterable[str]) -> set[str]:
         rivals = self.rivals()

@@ -160,7 +160,7 @@ def test_diagnostics_equal_those_of_a_fresh_server(box, start, layout):
     assert fresh.findings()
 
 
-# The real server, which leaves a line in a file for each full index.
+# The real server, which leaves a line in a file for each full index, and for each skill that it examines.
 _COUNTING_SERVER = """
 from skill_lsp.cli.main import run
 from skill_lsp.ide.snapshot import Snapshot
@@ -169,17 +169,23 @@ def count_and_fill(snapshot, *arguments):
     with open("../indexes", "a") as log:
         log.write("full\\n" if snapshot.is_complete else "")
     return fill(snapshot, *arguments)
-Snapshot.fill = count_and_fill
+examine = Snapshot.examine
+def count_and_examine(snapshot, file):
+    with open("../examined", "a") as log:
+        log.write(f"{file.path}\\n" if snapshot.is_complete else "")
+    return examine(snapshot, file)
+Snapshot.fill, Snapshot.examine = count_and_fill, count_and_examine
 run()
 """
 
 
-@pytest.mark.parametrize("shelf", ["skills", ".claude/skills", "kit/skills"])
+@pytest.mark.parametrize("shelf", ["skills", ".claude/skills", "kit/skills", "linked"])
 def test_a_skill_comes_moves_and_goes_without_a_new_index(box, connect, shelf):
     first, second, third = (f"{shelf}/{name}/SKILL.md" for name in ("ship", "sail", "dock"))
     box.write({first: skill("ship"), "kit/.claude-plugin/plugin.json": _PLUGIN, ".agents/skills/.keep": ""})
-    # More than would be checked again at once.
-    box.write({f"{shelf}/{number}/SKILL.md": skill(f"n{number}", body=_BODIES[2]) for number in range(60)})
+    box.write({f"{shelf}/{number}/SKILL.md": skill(f"n{number}", body=_BODIES[2]) for number in range(10)})
+    if shelf == "linked":
+        box.write({".claude/skills": {"symlink": "../linked"}})
     wire = connect([sys.executable, "-c", _COUNTING_SERVER, "serve"]).initialize(rootUri=box.project.as_uri())
 
     def skills_after(*changed):
@@ -199,6 +205,7 @@ def test_a_skill_comes_moves_and_goes_without_a_new_index(box, connect, shelf):
     shutil.rmtree(box.path(third).parent)
     assert skills_after(third) == ["ship"]
     assert box.read("../indexes") == "full\n"
+    assert box.read("../examined").count("/7/SKILL.md") == 1
 
 
 def test_the_many_skills_that_name_a_new_one_are_checked_without_a_new_index(box, connect):
