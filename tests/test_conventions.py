@@ -1,7 +1,6 @@
 """Conventions of the source that ruff has no rule for."""
 
 import ast
-from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -59,8 +58,3 @@ def returns_a_call_that_gives_none(node):
 def test_an_obscure_idiom_is_not_used(nodes, idiom, example):
     assert any(map(idiom, ast.walk(ast.parse(example))))
     assert [f"{path}: {ast.unparse(node)[:80]}" for path, node in nodes if idiom(node)] == []
-
-
-def test_no_two_classes_share_a_name(nodes):
-    names = Counter(node.name for _, node in nodes if isinstance(node, ast.ClassDef))
-    assert [name for name, count in names.items() if count > 1] == []

@@ -48,7 +48,7 @@ class Listing(NamedTuple):
         return len(self.folders) + len(self.files) + len(self.dangling) > _LARGE_FOLDER
 
     def kind_of(self, name: str) -> Literal["file", "folder"] | None:
-        """In time that hardly grows with the folder."""
+        """By binary search, since a folder may be large."""
         if _is_among(name, self.folders):
             return "folder"
         return "file" if _is_among(name, self.files) else None
@@ -166,14 +166,14 @@ class Disk:
         return frozenset((*listing.folders, *listing.files, *listing.dangling))
 
     def names_near(self, folder: str, name: str) -> Collection[str]:
-        """Those that may have been meant by a name: in a large folder, only it in any letter case."""
+        """The names to search for a misspelt one: all, or in a large folder those that differ in case."""
         listing = self._whole_listing(folder)
         if listing.is_large:
             return self._derived_from(folder, listing, _by_lower_case).get(name.lower(), ())
         return self.names(folder)
 
     def kind_of(self, path: str) -> Literal["file", "folder"] | None:
-        """As its folder lists it. Unlike with `listing`, the server knows that no other name matters."""
+        """As its folder lists it. The result then depends on this one path, and not on the whole listing."""
         folder, _, name = path.rpartition("/")
         return self._whole_listing(folder).kind_of(name)
 

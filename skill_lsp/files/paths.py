@@ -155,8 +155,8 @@ def is_network_path(written: str) -> bool:
 
 
 def without_case(names: Sequence[str]) -> list[str]:
-    """The same for names that Windows or macOS takes for one."""
-    # A folder may have thousands, and no name has a slash.
+    """A key for each name, which is equal for names that Windows or macOS takes for one."""
+    # One call for all is quicker in a folder of thousands, and no name has a slash.
     return unicodedata.normalize("NFC", "/".join(names)).lower().split("/") if names else []
 
 

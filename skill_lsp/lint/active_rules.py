@@ -93,14 +93,14 @@ class ActiveRules:
 
     def for_file(self, document: Document) -> FileChecks:
         cued_rules = self._cued.found_in(document)
-        idle = [
+        with_nothing_to_check = [
             rule_id
             for rule_id in cued_rules
             if isinstance(check := definition_of(rule_id).check, SkillCheck)
             and check.starts_from
             and not document.derived(check.starts_from)
         ]
-        return self._of_file(cued_rules.difference(idle))
+        return self._of_file(cued_rules.difference(with_nothing_to_check))
 
     def check_values(self, skill: Skill) -> list[Reported]:
         problems = (

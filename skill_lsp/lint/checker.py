@@ -71,7 +71,10 @@ class Checker:
             self.unsettled.add(skill_set)
 
     def forget(self, real: str) -> list[Candidate]:
-        """Have a changed file read again where it is only a neighbour. Gives it as each skill set has it."""
+        """Drop a changed file's summary from the skill sets in which it is only a neighbour.
+
+        Returns its candidate in each skill set that has it.
+        """
         assigned = {one.skill_set for one in self.assignments(real)} if real in self.files else set()
         holders = {one: candidate for one in self.cross_checks if (candidate := one.candidate(real))}
         for skill_set in holders.keys() - assigned:
@@ -159,9 +162,9 @@ class Checker:
         file, comments = self.files[real], self.reports[real].suppressions
         findings = self._before_comments(real)
         if comments:
-            idle = list(unused(comments, findings, file.settings.levels)) if self.sees_all else []
+            needless = list(unused(comments, findings, file.settings.levels)) if self.sees_all else []
             findings = [finding for finding in findings if not is_silenced(finding, comments)]
-            findings += self._about_checking(file, idle)
+            findings += self._about_checking(file, needless)
         findings = self._of_selected_rules(without_minor_repeats(findings))
         if len(findings) > MAX_FINDINGS_PER_FILE:
             findings = self._most_severe(file, findings)

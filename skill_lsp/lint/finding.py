@@ -6,7 +6,7 @@ from skill_lsp.document.source import Document
 from skill_lsp.document.tokens import Token
 from skill_lsp.lint.registry import RULES, Reported, is_on
 from skill_lsp.lint.severity import SEVERITIES, Severity, severity_of
-from skill_lsp.lint.shares import Cause, Share, message_of, speaking, under_specification
+from skill_lsp.lint.shares import Cause, Share, merged_by_line, message_of, shares_to_report
 from skill_lsp.resolver.config import Config
 from skill_lsp.resolver.roles import Role, is_chosen
 from skill_lsp.resolver.workspace import Assignment
@@ -118,8 +118,8 @@ class FindingBuilder:
         """One for each cause."""
         groups = self._groups
         if len(groups) > 1:
-            groups = under_specification(groups, self._document.lines)
-        return [self._finding(cause.rule, speaking(shares)) for cause, shares in groups.items()]
+            groups = merged_by_line(groups, self._document.lines)
+        return [self._finding(cause.rule, shares_to_report(shares)) for cause, shares in groups.items()]
 
     def _levels_in(self, other_path: str | None) -> Mapping[str, str] | None:
         """The user's choice for each rule, or None if the file is excluded."""

@@ -19,7 +19,7 @@ from skill_lsp.text.faults import FaultKind, Problem
 from skill_lsp.text.records import NamedTuple
 
 # The patterns that a check searches with. Each of its findings must come from a match of one, because it is
-# not run on a file that has none of their cues. This only saves time: without it, it runs on every file.
+# not run on a file that has none of their cues. This only saves time: a check with no needs always runs.
 Needs = tuple[CuedPattern, ...]
 
 

@@ -1,4 +1,4 @@
-"""Each target's share in a finding: which shares have one cause, and the message that they make."""
+"""A share is one target's problem in a finding. This says which shares merge, and words their message."""
 
 from collections.abc import Hashable
 
@@ -33,8 +33,8 @@ class Cause(NamedTuple):
     text: str
 
 
-def under_specification(groups: dict[Cause, list[Share]], lines: LineIndex) -> dict[Cause, list[Share]]:
-    """What agents make of a line that the specification rules out has that cause, even in other words."""
+def merged_by_line(groups: dict[Cause, list[Share]], lines: LineIndex) -> dict[Cause, list[Share]]:
+    """Where the specification rejects a line, the agents' faults of that rule on it join that finding."""
     ruled_out = {
         _fault_on_line(cause, share.problem, lines): cause
         for cause, shares in groups.items()
@@ -61,7 +61,7 @@ def _fault_on_line(cause: Cause, problem: Problem, lines: LineIndex) -> Hashable
     return _NO_USABLE_VALUE if kind in _NO_USABLE_VALUE else cause.rule, place
 
 
-def speaking(shares: list[Share]) -> list[Share]:
+def shares_to_report(shares: list[Share]) -> list[Share]:
     """The most severe first. Minor shares count only if there are no others."""
     if len(shares) == 1:
         return shares
@@ -72,7 +72,7 @@ def speaking(shares: list[Share]) -> list[Share]:
 def message_of(shares: list[Share]) -> str:
     first = shares[0].problem
     if shares[0].severity != "info":
-        # Who copes with the fault is no help to someone who has to fix it.
+        # Naming the agents that cope with the fault does not help someone who has to fix it.
         shares = [share for share in shares if share.severity != "info"]
     clauses: dict[tuple[str, str], dict[str, None]] = {}
     is_alone = all(share.target is shares[0].target for share in shares)

@@ -28,7 +28,7 @@ def near_miss(word: str, known: Iterable[str]) -> str | None:
 
 
 def initial(word: str) -> str:
-    """A word and its near misses have the same."""
+    """The first letter, which a word shares with all of its near misses."""
     return _bare(word)[:1]
 
 

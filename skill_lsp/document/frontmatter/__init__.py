@@ -1,1 +1,1 @@
-"""Where the frontmatter is, and its keys while it is half typed."""
+"""Where the frontmatter is."""

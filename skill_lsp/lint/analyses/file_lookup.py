@@ -1,10 +1,11 @@
 """Looks for the files that a skill names, giving the same answer on disks that ignore case."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.paths import is_within, joined, name_of, parent, shown
+from skill_lsp.lint.analyses.mentioned_paths import links_where
 from skill_lsp.targets.discovery.package import Package
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.edits import Fix, Span
@@ -50,6 +51,11 @@ class FileLookup:
         if (folder, relative) not in self._absences:
             self._absences[folder, relative] = self._find_absence(folder, relative)
         return self._absences[folder, relative]
+
+    def absence_from_all(self, folders: Sequence[str], relative: str) -> MissingPath | None:
+        """The absence in the first folder, unless the path leads to something from any of them."""
+        missing = self.absence(folders[0], relative)
+        return missing if missing and all(self.absence(other, relative) for other in folders[1:]) else None
 
     def _find_absence(self, folder: str, relative: str) -> MissingPath | None:
         if "\\" in relative:
@@ -128,6 +134,19 @@ def _by_name(paths: list[str]) -> dict[str, list[str]]:
     for path in paths:
         by_name.setdefault(name_of(path).lower(), []).append(path)
     return by_name
+
+
+def broken_links(
+    document: Document, skill: Skill, folders: Sequence[str]
+) -> list[tuple[Span, str, MissingPath]]:
+    """The links that lead nowhere from any of the folders. The first is the document's own."""
+    files = FileLookup.of(skill)
+    links = links_where(document, lambda link: link.path and files.absence_from_all(folders, link.path))
+    return [
+        (span, link.path, files.with_namesake(missing, folders[0], link.path, skill.package))
+        for span, link in links
+        if (missing := files.absence(folders[0], link.path))
+    ]
 
 
 def missing_path_faults(

@@ -51,8 +51,13 @@ _RELATIVE_PATH = r"(?!\.\.)(?:[\w. -]++/)*+[\w.* -]*"
 _PROSE_LENGTH = 300
 
 
-def ordinary_failures(step: Step, written: str, skill: Skill, end: int, *, moves: bool) -> list[Failure]:
-    """`written` is the step, `end` is where its inline shell ends, and with `moves` that changes folder."""
+def ordinary_failures(
+    step: Step, written: str, skill: Skill, end: int, *, changes_files: bool
+) -> list[Failure]:
+    """`written` is the step's text, and `end` is where its inline shell ends in the skill.
+
+    `changes_files` means that the inline shell changes folder or makes files, so any file may be there.
+    """
     if not step.words:
         return [_FALSE] if written.startswith("[[") else []
     values = ["".join(part.text for part in word.parts) for word in step.words]
@@ -64,7 +69,7 @@ def ordinary_failures(step: Step, written: str, skill: Skill, end: int, *, moves
             failures.append(Failure(status, _NO_FILE))
         elif not failures and re.match(_QUIET, line):
             failures.append(_HIDDEN)
-    elif not moves:
+    elif not changes_files:
         missing = next((path for path in files if _may_be_missing(path, skill, end)), None)
         failures += [Failure(status, f"when {code(missing)} is missing")] if missing else []
     return failures

@@ -44,7 +44,10 @@ class _Progress:
 
     @property
     def is_tested(self) -> bool:
-        """The original findings are gone, from a file such as a manifest, whose fixes hold up no other's."""
+        """Whether trials can stop: the original findings are gone, and the file is no skill.
+
+        A skill goes on, since a later fix may free a name that another skill's fix is waiting for.
+        """
         return not self.draft.file.assignments and not any(self.current.values())
 
     @property
@@ -83,7 +86,7 @@ class Fixer:
         self._progress: dict[str, _Progress] = {}
         # What was fixed in the skills that were only tested, and whose texts have been let go.
         self._finished: dict[str, list[Finding]] = {}
-        # For each skill, those whose fixes would collide with it.
+        # For each skill, the skills whose fixes would collide with it, and wait for it to change.
         self._waiting: dict[str, dict[str, None]] = {}
 
     def fix(self, skills: Iterable[str], *, unsafe: bool, only_tests: bool = False) -> None:
@@ -222,7 +225,7 @@ def changes_to_write(checker: Checker, baselines: Baselines | None, *, unsafe: b
 def trials_alone(
     checker: Checker, baselines: Baselines | None, file: SkillFile, report: Report
 ) -> Trials | None:
-    """Those that `with_tested_fixes` will need for a skill, unless one of its fixes makes it collide."""
+    """Tries a skill's fixes as if it had no neighbours, so that `with_tested_fixes` can reuse the trials."""
     alone, trials = Checker(checker.workspace, checker.selected), dict[str, Trials]()
     alone.files[file.real], alone.reports[file.real] = file, report
     fixer = Fixer(alone, baselines, trials, allows_collisions=True)

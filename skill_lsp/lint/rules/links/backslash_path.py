@@ -36,10 +36,7 @@ def _check(subject: Subject) -> Iterator[Problem]:
         # A link, and a path after a variable, have their own rules.
         if re.search(r"(?:\]\((?:\.[/\\])?|[\w}][/\\]|\w)$", before):
             continue
-        missing, span = (
-            FileLookup(skill.env.disk).absence(skill.candidate.folder, path[0]),
-            Span(*path.span()),
-        )
+        missing, span = FileLookup.of(skill).absence(skill.candidate.folder, path[0]), Span(*path.span())
         if (
             missing
             and missing.meant

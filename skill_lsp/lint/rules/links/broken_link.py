@@ -8,10 +8,9 @@ symbolic link. If the skill has a file of that name elsewhere, the fix links to 
 
 from collections.abc import Iterator
 
-from skill_lsp.document.markdown.links import LocalPath
 from skill_lsp.files.paths import parent
-from skill_lsp.lint.analyses.file_lookup import FileLookup, MissingPath, missing_path_faults
-from skill_lsp.lint.analyses.mentioned_paths import APPARENT_LINK, links_where
+from skill_lsp.lint.analyses.file_lookup import FileLookup, broken_links, missing_path_faults
+from skill_lsp.lint.analyses.mentioned_paths import APPARENT_LINK
 from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
 from skill_lsp.lint.rule import FileCheck, Rule, Subject, register
 from skill_lsp.text.faults import Fault, Problem
@@ -24,22 +23,9 @@ _EXAMPLE = Example("standard", _SKILL, _SKILL | {"tide-table/harbours.md": "Nort
 def _check(subject: Subject) -> Iterator[Problem]:
     document, skill = subject.document, subject.skills[0]
     files, own = FileLookup.of(skill), skill.candidate.folder
-    absences: dict[str, MissingPath | None] = {"": None}
-
-    def absence_of(link: LocalPath) -> MissingPath | None:
-        if link.path not in absences:
-            missing = files.absence(own, link.path)
-            # The model works in the project's folder, so a path from there leads somewhere too.
-            if missing and skill.candidate.root.scope == "project":
-                missing = files.absence(skill.env.project, link.path) and missing
-            absences[link.path] = missing
-        return absences[link.path]
-
-    absent = [
-        (span, link.path, files.with_namesake(missing, own, link.path, skill.package))
-        for span, link in links_where(document, absence_of)
-        if (missing := absences[link.path])
-    ]
+    # The model works in the project's folder, so a path from there leads somewhere too.
+    folders = [own, skill.env.project] if skill.candidate.root.scope == "project" else [own]
+    absent = broken_links(document, skill, folders)
     real_folder = parent(skill.candidate.real)
     if real_folder != skill.env.disk.real(own):
         left_behind = {span: path for span, path, _ in absent if not files.absence(real_folder, path)}

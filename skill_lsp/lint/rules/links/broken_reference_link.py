@@ -8,16 +8,9 @@ or from the skill. Pages copied from a web site keep that site's links, and get 
 
 from collections.abc import Iterator
 
-from skill_lsp.document.markdown.links import LocalPath
 from skill_lsp.files.paths import joined, name_of, parent, shown
-from skill_lsp.lint.analyses.file_lookup import FileLookup, MissingPath, missing_path_faults
-from skill_lsp.lint.analyses.mentioned_paths import (
-    APPARENT_LINK,
-    apparent_links,
-    is_led_to,
-    links_where,
-    own_file,
-)
+from skill_lsp.lint.analyses.file_lookup import FileLookup, broken_links, missing_path_faults
+from skill_lsp.lint.analyses.mentioned_paths import APPARENT_LINK, apparent_links, is_led_to, own_file
 from skill_lsp.lint.example import EXAMPLE_PATH, Example, sample
 from skill_lsp.lint.rule import Resource, ResourceCheck, Rule, register
 from skill_lsp.text.edits import Span
@@ -37,25 +30,16 @@ _MAX_MISTAKES, _MAX_MISTAKES_IF_ALL_DEAD = 10, 4
 def _check(resource: Resource) -> Iterator[Problem]:
     document, skill = resource.document, resource.owner.skills[0]
     folder, own, files = parent(resource.path), skill.package.folder, FileLookup.of(skill)
-    absences: dict[str, MissingPath | None] = {"": None}
-
-    def absence_of(link: LocalPath) -> MissingPath | None:
-        if link.path not in absences:
-            missing = files.absence(folder, link.path)
-            is_missing = missing and all(files.absence(base, link.path) for base in (own, skill.env.project))
-            absences[link.path] = missing if is_missing else None
-        return absences[link.path]
-
-    absent = [
-        (span, link.path, files.with_namesake(missing, folder, link.path, skill.package))
-        for span, link in links_where(document, absence_of)
-        if (missing := absences[link.path])
-    ]
+    folders = [folder, own, skill.env.project]
+    absent = broken_links(document, skill, folders)
     if not absent or not own_file(skill, shown(resource.path, own)) or not is_led_to(resource):
         return
     linked_from = _link_in_skill(resource)
     unexplained = {path for _, path, missing in absent if not missing.meant}
-    has_live_link = any(path and not missing for path, missing in absences.items())
+    has_live_link = any(
+        link.path and not files.absence_from_all(folders, link.path)
+        for _, link in document.derived(apparent_links)
+    )
     is_web_page = unexplained and all(path.endswith(_WEB_PAGES) for path in unexplained)
     if is_web_page or len(unexplained) > (_MAX_MISTAKES if has_live_link else _MAX_MISTAKES_IF_ALL_DEAD):
         cause = f"The file has {counted(len(absent), 'link')} to pages that did not come with it"

@@ -25,7 +25,7 @@ def _check(skill: Skill) -> Iterator[Problem]:
     paths = list(variable_paths(skill))
     if not paths:
         return
-    document, files = skill.document, FileLookup(skill.env.disk)
+    document, files = skill.document, FileLookup.of(skill)
     absent = [
         (path, files.with_namesake(missing, path.folder, path.relative, skill.package))
         for path in paths

@@ -126,7 +126,7 @@ def _misspelt(skill: Skill, span: Span, cause: str, name: str) -> Problem:
     meant, uses = f"${{{name}}}", _uses(skill.document, span)
     problem = Fault(span, cause, did_you_mean(meant)).costing("alters", "leave it as it is")
     if folder := skill.target.body_folders(skill).get(name):
-        files = FileLookup(skill.env.disk)
+        files = FileLookup.of(skill)
         for use in uses:
             path = path_after(skill.document.text, use, folder)
             if path and (missing := files.absence(folder, path.relative)):

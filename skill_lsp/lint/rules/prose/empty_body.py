@@ -18,7 +18,7 @@ _BLANK = re.compile(r"\s*+\Z")
 
 def _check(subject: Subject) -> Iterator[Problem]:
     text, start = subject.document.text, subject.document.body.start
-    # A file with no frontmatter either has a finding for that.
+    # If the frontmatter is missing too, that is the finding.
     if not start or not _BLANK.match(text, start):
         return
     # Every target takes the dashes, and what is between them, for the body.

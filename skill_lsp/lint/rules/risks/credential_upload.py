@@ -111,8 +111,8 @@ def _in_steps(resource: Resource) -> Iterator[Span]:
     document = resource.document
     for credentials, sending in flows(document, _CREDENTIALS, _SENDS, is_secret=True):
         is_code = _REQUEST.regex.match(document.text, sending.start) is not None
-        is_idle = resource.kind == "script" and is_in_comment(document, credentials.start)
-        if not is_idle and not is_only_mentioned(resource, sending, is_code=is_code):
+        is_commented_out = resource.kind == "script" and is_in_comment(document, credentials.start)
+        if not is_commented_out and not is_only_mentioned(resource, sending, is_code=is_code):
             yield sending
 
 

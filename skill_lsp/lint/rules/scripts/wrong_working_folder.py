@@ -146,13 +146,13 @@ def _in_scripts(subject: Subject) -> Iterator[Fault]:
         # Given a path from the skill's folder, the model may go there first.
         is_from_skill = not run.word.base and joined(own, run.word.relative) == path
         starts = [folder for folder in (project_of(subject), own if is_from_skill else None) if folder]
-        faults = list(_opened_in_vain(subject.skills[0], path, starts))
+        faults = list(_not_found_when_run(subject.skills[0], path, starts))
         if faults and not follows_change_of_folder(subject.document, run.word.span.start):
             related = Related(subject.file.path, run.word.span, "It is run here")
             yield from (fault._replace(related=related) for fault in faults)
 
 
-def _opened_in_vain(skill: Skill, path: str, starts: list[str]) -> Iterator[Fault]:
+def _not_found_when_run(skill: Skill, path: str, starts: list[str]) -> Iterator[Fault]:
     """Relative paths in a script that lead to the skill's files, but from none of the folders in `starts`."""
     script, disk = skill.package.read(path), skill.env.disk
     for span in script.derived(_opened_paths):

@@ -40,7 +40,9 @@ def _fault_in(skill: Skill, token: Token) -> Fault | None:
     changes_files = re.search(r"\b(?:cd|pushd|mkdir|touch|tee)\b|> ?(?!/dev/null|&)", token.key) is not None
     for step in steps:
         written = step.span.of(token.key)
-        for status, when in ordinary_failures(step, written, skill, token.span.end, moves=changes_files):
+        for status, when in ordinary_failures(
+            step, written, skill, token.span.end, changes_files=changes_files
+        ):
             if skill.target.inline_shell().aborts(token.key, status):
                 end = token.key_span.start + steps[-1].span.end
                 fix = Fix.replacing(Span(end, end), " || true", "Add `|| true`")

@@ -18,6 +18,7 @@ from skill_lsp.targets.calling.inline_shell import Permission
 from skill_lsp.targets.skill import Skill
 from skill_lsp.text.edits import Edit, Fix, Span
 from skill_lsp.text.faults import Fault, Problem
+from skill_lsp.text.lines import line_ending
 from skill_lsp.text.wording import code, series
 
 _BODY = "The change: !`gh pr diff`"
@@ -55,7 +56,7 @@ def _allowing(skill: Skill, rules: list[str]) -> Fix | None:
     if skill.body.start > 0 or text.lstrip().startswith("---"):
         return None
     lines = ["---", *lines_of_list(_FIELD, rules), "---", ""]
-    return Fix(title, (Edit(Span(0, 0), ("\r\n" if "\r\n" in text else "\n").join(lines)),))
+    return Fix(title, (Edit(Span(0, 0), line_ending(text).join(lines)),))
 
 
 _CHECK = SkillCheck(_check, needs=(SHELL_START,), applies_to=runs_inline_shell)

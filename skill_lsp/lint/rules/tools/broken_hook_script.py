@@ -130,7 +130,7 @@ def _scripts(command: str) -> Iterator[tuple[str, str]]:
 
 def _flaw(skill: Skill, folder: str, start: str, relative: str, *, is_direct: bool) -> Flaw | None:
     """`start` is the variable that stands for the folder, as it is written."""
-    own, files = skill.candidate.folder, FileLookup(skill.env.disk)
+    own, files = skill.candidate.folder, FileLookup.of(skill)
     if missing := files.absence(folder, relative):
         if folder != own and files.absence(own, relative) is None:
             path = shown(joined(own, relative), folder)
