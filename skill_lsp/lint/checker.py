@@ -17,6 +17,7 @@ from skill_lsp.lint.severity import SEVERITIES
 from skill_lsp.lint.suppression import is_silenced, unused
 from skill_lsp.resolver.config import ConfigError
 from skill_lsp.resolver.inherited import InheritedSkillsCache
+from skill_lsp.resolver.roles import Role, is_chosen
 from skill_lsp.resolver.skill_set import SkillSet
 from skill_lsp.resolver.workspace import Assignment, SkillFile, Workspace
 from skill_lsp.targets.catalog.entry import Summary
@@ -24,6 +25,9 @@ from skill_lsp.targets.discovery.roots import Candidate
 from skill_lsp.targets.target import Target
 from skill_lsp.text.faults import FILE_START, FaultKind, Problem
 from skill_lsp.text.limits import MAX_FINDINGS_PER_FILE
+
+# Each has its skill set, why it checks the file, and its role.
+_AddedTargets = tuple[tuple[SkillSet, str, Role], ...]
 
 
 class Checker:
@@ -35,7 +39,9 @@ class Checker:
         self.selected = selected
         self.files: dict[str, SkillFile] = {}
         self.reports: dict[str, Report] = {}
-        self._assignments: dict[str, list[Assignment]] = {}
+        # For a skill in a library, the targets besides its own. Most skills have the same, and share them.
+        self._added: dict[str, _AddedTargets] = {}
+        self._distinct_added: dict[_AddedTargets, _AddedTargets] = {}
         # One for each skill set in which a file is checked.
         self.cross_checks: dict[SkillSet, CrossCheck] = {}
         self.unsettled: set[SkillSet] = set()
@@ -53,7 +59,9 @@ class Checker:
             for assignment in self.assignments(file.real):
                 self._note(file, assignment.skill_set, None, checks)
         self.files[file.real], self.reports[file.real] = file, report
-        assignments = self._assignments[file.real] = self.workspace.assignments_with(file, report.guesses)
+        assignments = self.workspace.assignments_with(file, report.guesses)
+        added = tuple([(one.skill_set, one.why, one.role) for one in assignments[len(file.assignments) :]])
+        self._added[file.real] = self._distinct_added.setdefault(added, added)
         for assignment, summary in zip(assignments, report.summaries, strict=True):
             self._note(file, assignment.skill_set, summary, checks)
 
@@ -84,9 +92,9 @@ class Checker:
 
     def remove(self, real: str) -> None:
         """Stop checking a file."""
-        for assignment in self._assignments.pop(real):
+        for assignment in self.assignments(real):
             self.note_moves(assignment.skill_set, [real])
-        del self.files[real], self.reports[real]
+        del self.files[real], self.reports[real], self._added[real]
 
     def note_moves(self, skill_set: SkillSet, reals: Iterable[str]) -> None:
         """These files have come, gone or moved in the skill set's roots."""
@@ -115,7 +123,8 @@ class Checker:
         if not failing:
             return set()
         # An agent that only judges a library will be run in other projects, with their settings.
-        chosen = {one.skill_set for several in self._assignments.values() for one in several if one.is_chosen}
+        chosen = {one.skill_set for file in self.files.values() for one in file.assignments}
+        chosen |= {one for added in set(self._added.values()) for one, _, role in added if is_chosen(role)}
         readers: dict[str, list[Target]] = {}
         for skill_set in filter(chosen.__contains__, failing):
             for path in sorted(skill_set.env.faults):
@@ -152,7 +161,13 @@ class Checker:
 
     def assignments(self, real: str) -> list[Assignment]:
         """The file's chosen targets, guessed ones included, and then those that also judge it."""
-        return self._assignments[real]
+        file, added = self.files[real], self._added[real]
+        if not (added and (published := file.in_library)):
+            return file.assignments
+        candidate = published.candidate
+        return file.assignments + [
+            Assignment(skill_set, candidate, why, role) for skill_set, why, role in added
+        ]
 
     def is_skill(self, real: str) -> bool:
         return real in self.reports and any(self.reports[real].summaries)
