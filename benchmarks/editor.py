@@ -15,7 +15,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
-from itertools import count, cycle, islice
+from itertools import chain, count, cycle, islice
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -104,9 +104,9 @@ class TimingClient:
         return settled - started
 
     def peak_megabytes(self) -> float:
-        """Ends the server."""
-        self._server.kill()
-        return os.wait4(self._server.pid, 0)[2].ru_maxrss / 1024
+        """`getrusage` would count this process too, as it was when it started the server."""
+        status = Path(f"/proc/{self._server.pid}/status").read_text()
+        return int(status.partition("VmHWM:")[2].split()[0]) / 1024
 
     def _await_diagnostics(self, version: int) -> None:
         reports = (m["params"] for m in self._messages() if m.get("method", "").endswith("Diagnostics"))
@@ -161,12 +161,15 @@ def _editing(project: Path, shelf: str, bodies: tuple[str, str], rounds: int) ->
         figures = _typing(client, usual, "while indexing", lambda done: done and client.is_indexed)
         client.await_index()
         figures["indexing while typing, s"] = time.perf_counter() - started
-        figures[f"first preview {among}, ms"] = 1000 * _seconds(client.preview)
         figures |= _typing(client, usual, among, lambda done: done == rounds)
         figures |= _typing(client, large, "in a 300 KB skill", lambda done: done == rounds)
         client.edit(_probe(usual))
         renames = (_seconds(lambda: client.ask_at("rename", 1, 7, newName="probed")) for _ in range(5))
         figures[f"rename {among}, ms"] = 1000 * min(renames)
+    with closing(TimingClient(project, shelf, _probe(usual))) as client:
+        client.await_index()
+        client.await_quiet()
+        figures[f"first preview {among}, ms"] = 1000 * _seconds(client.preview)
     return figures
 
 
@@ -202,14 +205,14 @@ def _probe(body: str, header_edit: int = 0, body_edit: int = 0) -> str:
 @contextmanager
 def _project(shelf: str, texts: list[str], skills: int, body: str) -> Iterator[Path]:
     """A scratch one, whose skills are in the folder `shelf`. One of them is called `probe`."""
-    named = {
-        f"skill-{number}": re.sub(r"(?m)^name:.*", f"name: skill-{number}", text, count=1)
+    named = (
+        (f"skill-{number}", re.sub(r"(?m)^name:.*", f"name: skill-{number}", text, count=1))
         for number, text in enumerate(islice(cycle(texts), skills - 1))
-    }
+    )
     with tempfile.TemporaryDirectory() as scratch:
         project = Path(scratch).resolve() / "project"
         (project / ".git").mkdir(parents=True)
-        for name, text in (named | {"probe": _probe(body)}).items():
+        for name, text in chain(named, [("probe", _probe(body))]):
             (project / shelf / name).mkdir(parents=True)
             (project / shelf / name / "SKILL.md").write_bytes(text.encode())
         yield project
