@@ -72,6 +72,12 @@ def test_the_first_lines_answer_the_question(box):
     ]
 
 
+@pytest.mark.parametrize(("body", "times"), [("List the tides.", 1), ("Now: !`uptime`", 2)])
+def test_the_totals_of_several_skills_are_repeated_only_after_details(box, body, times):
+    box.write({SKILL: sample(body=body), "moon-phase/SKILL.md": sample(name="moon-phase")})
+    assert box.cli("audit").out.count("Audited 2 skills") == times
+
+
 @pytest.mark.parametrize("form", ["text", "json"])
 def test_only_risk_fails_it_and_it_never_says_safe(box, form):
     box.write({SKILL: sample(name="Other Name", description="Use when: asked", body="See [it](gone.md).")})

@@ -87,7 +87,8 @@ def _blocks(result: Audit, here: str) -> Iterator[str]:
         rows = (f"  {printable(shown(path, here))}: {printable(reason)}" for path, reason in result.unread)
         yield "\n".join([paint("Not read", "bold"), *rows])
     # After a long report, the end is what is on the screen.
-    yield f"{paint(totals, 'bold')}\n{_CLOSING}" if len(result.skills) > 1 else _CLOSING
+    has_details = result.findings or result.unread or any(one.capabilities for one in result.skills)
+    yield f"{paint(totals, 'bold')}\n{_CLOSING}" if has_details and len(result.skills) > 1 else _CLOSING
 
 
 def _amounts(capabilities: list[Capability]) -> str:
