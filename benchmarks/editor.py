@@ -37,7 +37,7 @@ _OPENING = "Sail to $port on $day, in trip {}. Then $\n\n"
 class TimingClient:
     """A minimal client, so that the times are the server's."""
 
-    def __init__(self, project: Path, shelf: str, text: str) -> None:
+    def __init__(self, project: Path, skills_dir: str, text: str) -> None:
         environment = os.environ | dict.fromkeys(("HOME", "USERPROFILE"), str(project.parent))
         command = [sys.executable, "-m", "skill_lsp", "serve"]
         self._server = subprocess.Popen(
@@ -46,7 +46,7 @@ class TimingClient:
         self._ids = count(1)
         self.is_indexed = False
         self._last_diagnostics = 0.0
-        self.uri = (project / shelf / "probe/SKILL.md").as_uri()
+        self.uri = (project / skills_dir / "probe/SKILL.md").as_uri()
         self.request("initialize", {"rootUri": project.as_uri(), "capabilities": _CAPABILITIES})
         self._send(method="initialized", params={})
         opened = {"uri": self.uri, "languageId": "markdown", "version": 0, "text": text}
@@ -145,18 +145,20 @@ def measure_editor(folder: str | Path, skills: int = 5000, rounds: int = 100) ->
     usual = bodies[len(bodies) // 2]
     large = "".join(islice(cycle(bodies[len(bodies) // 2 :]), _LARGE_SKILL // len(usual) + 1))[:_LARGE_SKILL]
     figures = {}
-    for place, shelf in ("a library", _LIBRARY), ("an agent's root", _ROOT):
-        with _project(shelf, texts, skills, usual) as project:
-            own = _start_up(project, shelf, usual) | _editing(project, shelf, (usual, large), rounds)
-        with _project(shelf, texts, 5 * skills, usual) as project:
-            own |= _coming_and_going(project, shelf, usual)
+    for place, skills_dir in ("a library", _LIBRARY), ("an agent's root", _ROOT):
+        with _project(skills_dir, texts, skills, usual) as project:
+            own = _start_up(project, skills_dir, usual) | _editing(
+                project, skills_dir, (usual, large), rounds
+            )
+        with _project(skills_dir, texts, 5 * skills, usual) as project:
+            own |= _coming_and_going(project, skills_dir, usual)
         figures |= {f"In {place}: {name}": figure for name, figure in own.items()}
     return figures
 
 
-def _editing(project: Path, shelf: str, bodies: tuple[str, str], rounds: int) -> dict[str, float]:
-    (usual, large), among = bodies, _among(project / shelf)
-    with closing(TimingClient(project, shelf, _probe(usual))) as client:
+def _editing(project: Path, skills_dir: str, bodies: tuple[str, str], rounds: int) -> dict[str, float]:
+    (usual, large), among = bodies, _among(project / skills_dir)
+    with closing(TimingClient(project, skills_dir, _probe(usual))) as client:
         started = time.perf_counter()
         figures = _typing(client, usual, "while indexing", lambda done: done and client.is_indexed)
         client.await_index()
@@ -166,18 +168,18 @@ def _editing(project: Path, shelf: str, bodies: tuple[str, str], rounds: int) ->
         client.edit(_probe(usual))
         renames = (_seconds(lambda: client.ask_at("rename", 1, 7, newName="probed")) for _ in range(5))
         figures[f"rename {among}, ms"] = 1000 * min(renames)
-    with closing(TimingClient(project, shelf, _probe(usual))) as client:
+    with closing(TimingClient(project, skills_dir, _probe(usual))) as client:
         client.await_index()
         client.await_quiet()
         figures[f"first preview {among}, ms"] = 1000 * _seconds(client.preview)
     return figures
 
 
-def _coming_and_going(project: Path, shelf: str, body: str) -> dict[str, float]:
+def _coming_and_going(project: Path, skills_dir: str, body: str) -> dict[str, float]:
     """The new skill takes the open one's name, so that both get diagnostics."""
-    among, folder = _among(project / shelf), project / shelf / "newcomer"
+    among, folder = _among(project / skills_dir), project / skills_dir / "newcomer"
     started = time.perf_counter()
-    with closing(TimingClient(project, shelf, _probe(body))) as client:
+    with closing(TimingClient(project, skills_dir, _probe(body))) as client:
         client.await_index()
         figures = {f"a full index {among}, s": time.perf_counter() - started}
         client.await_quiet()
@@ -194,8 +196,8 @@ def _coming_and_going(project: Path, shelf: str, body: str) -> dict[str, float]:
     return figures
 
 
-def _among(shelf: Path) -> str:
-    return f"among {len(os.listdir(shelf)):,} skills"
+def _among(skills_dir: Path) -> str:
+    return f"among {len(os.listdir(skills_dir)):,} skills"
 
 
 def _probe(body: str, header_edit: int = 0, body_edit: int = 0) -> str:
@@ -203,8 +205,8 @@ def _probe(body: str, header_edit: int = 0, body_edit: int = 0) -> str:
 
 
 @contextmanager
-def _project(shelf: str, texts: list[str], skills: int, body: str) -> Iterator[Path]:
-    """A scratch one, whose skills are in the folder `shelf`. One of them is called `probe`."""
+def _project(skills_dir: str, texts: list[str], skills: int, body: str) -> Iterator[Path]:
+    """A scratch one, whose skills are in the folder `skills_dir`. One of them is called `probe`."""
     named = (
         (f"skill-{number}", re.sub(r"(?m)^name:.*", f"name: skill-{number}", text, count=1))
         for number, text in enumerate(islice(cycle(texts), skills - 1))
@@ -213,21 +215,21 @@ def _project(shelf: str, texts: list[str], skills: int, body: str) -> Iterator[P
         project = Path(scratch).resolve() / "project"
         (project / ".git").mkdir(parents=True)
         for name, text in chain(named, [("probe", _probe(body))]):
-            (project / shelf / name).mkdir(parents=True)
-            (project / shelf / name / "SKILL.md").write_bytes(text.encode())
+            (project / skills_dir / name).mkdir(parents=True)
+            (project / skills_dir / name / "SKILL.md").write_bytes(text.encode())
         yield project
 
 
-def _start_up(project: Path, shelf: str, body: str) -> dict[str, float]:
+def _start_up(project: Path, skills_dir: str, body: str) -> dict[str, float]:
     def start(workspace: Path) -> float:
         started = time.perf_counter()
-        with closing(TimingClient(workspace, shelf, _probe(body))):
+        with closing(TimingClient(workspace, skills_dir, _probe(body))):
             return time.perf_counter() - started
 
     def bare() -> object:
         return subprocess.run([sys.executable, "-c", "import pygls.lsp.server"], check=True)
 
-    with _project(shelf, [], 1, body) as small:
+    with _project(skills_dir, [], 1, body) as small:
         runs = [(_seconds(bare), start(small), start(project)) for _ in range(_STARTS)]
     floor, alone, crowded = map(min, zip(*runs, strict=True))
     return {

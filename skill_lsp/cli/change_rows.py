@@ -1,10 +1,11 @@
 """Groups and shortens the changes that `diff` found, for people to read."""
 
 from collections.abc import Callable, Iterator
-from itertools import groupby, takewhile
+from itertools import groupby
 
 from skill_lsp.review.changes.change import SkillChange, TokenCost
 from skill_lsp.review.changes.diff import Diff
+from skill_lsp.text.common_ends import common_ends
 from skill_lsp.text.masking import masked
 from skill_lsp.text.records import NamedTuple
 
@@ -89,14 +90,9 @@ def _values(change: SkillChange) -> tuple[str | None, str | None]:
 
 
 def _around_difference(old: list[str], new: list[str]) -> Iterator[str]:
-    start = _shared_start(old, new)
-    end = _shared_start(old[start:][::-1], new[start:][::-1])
+    start, end = common_ends(old, new)
     start, end = max(start - _CONTEXT_WORDS, 0), max(end - _CONTEXT_WORDS, 0)
     for words in old, new:
         yield " ".join(
             filter(None, ["…" if start else "", *words[start : len(words) - end], "…" if end else ""])
         )
-
-
-def _shared_start(old: list[str], new: list[str]) -> int:
-    return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(old, new, strict=False))))

@@ -92,11 +92,11 @@ def answer_for_each_target(
         print("\n\n".join(f"{paint(', '.join(group), 'bold')}\n{text}" for text, group in agreeing.items()))
         if footer and any(catalog.listing().lines for catalog in catalogs):
             print(paint(wrapped(footer), "dim"))
-    warn_of_malformed_configs(project, targets)
+    _warn_of_malformed_configs(project, targets)
     return 0 if any(answer.resolved for answer in answers.values()) else 1
 
 
-def warn_of_malformed_configs(project: Project, targets: list[str]) -> None:
+def _warn_of_malformed_configs(project: Project, targets: list[str]) -> None:
     faults = {path: fault for target in targets for path, fault in project.catalog(target).env.faults.items()}
     for path, fault in faults.items():
         print_error(f"`{path}`: {fault.cause}, so its settings were not applied.")

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from skill_lsp.document.source import Document
-from skill_lsp.ide.common_ends import common_ends
 from skill_lsp.ide.snapshot import Snapshot
 from skill_lsp.lint.finding import Finding
 from skill_lsp.lint.fixes.choices import choices_for
 from skill_lsp.lint.fixes.fixer import Fixer
 from skill_lsp.lint.fixes.ignore_comment import suppressing_fix
+from skill_lsp.text.common_ends import common_ends
 from skill_lsp.text.edits import Edit, Fix, Span
 from skill_lsp.text.records import NamedTuple
 

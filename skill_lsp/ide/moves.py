@@ -1,7 +1,7 @@
 """Brings the layout up to date when skills come, go or move, without walking the whole workspace again.
 
 Only the paths that changed are walked. Whatever else rests on listings, such as a target's roots or a
-plugin's problems, is worked out again and compared. If it differs, it takes a new snapshot.
+plugin's problems, is worked out again and compared. If it differs, a new snapshot is needed.
 """
 
 from collections.abc import Collection, Iterable, Sequence
@@ -17,7 +17,7 @@ from skill_lsp.text.records import NamedTuple
 
 
 class NeedsNewSnapshot(Exception):
-    """More has changed than can be followed. What was being updated is of no more use."""
+    """More has changed than can be followed. The half-updated snapshot must be discarded."""
 
 
 class Moves(NamedTuple):
@@ -35,7 +35,7 @@ class Moves(NamedTuple):
 def places_of(entries: Iterable[str], layout: Layout, folders: Sequence[str]) -> list[str]:
     """The outermost paths to walk again, for entries that have come or gone in their folders.
 
-    It takes a new snapshot if one may be more than skills and their files: a config, a subagent or a root.
+    Raises NeedsNewSnapshot if one may hold a config, a subagent or a root, and not only skills.
     """
     places: list[str] = []
     paths = {parent(entry) if name_of(entry).lower() == LOWER_SKILL_FILE else entry for entry in entries}
@@ -111,7 +111,7 @@ def follow(places: Sequence[str], workspace: Workspace, disk: TrackedDisk, folde
 
 
 def _names_of(candidates: Collection[Candidate], workspace: Workspace) -> set[str]:
-    """Those under which other skills may have looked for these."""
+    """The names under which other skills may have looked for these candidates."""
     names = {SKILL_FILE} if candidates else set()
     for candidate in candidates:
         names |= {name_of(candidate.folder), *workspace.neighbours.names_of(candidate)}
@@ -119,7 +119,7 @@ def _names_of(candidates: Collection[Candidate], workspace: Workspace) -> set[st
 
 
 def _paths_now_in(places: Iterable[str], disk: TrackedDisk) -> set[str]:
-    """Those that a skill lacks, and has looked for in the folders beside its own."""
+    """The relative paths that skills have looked for in sibling folders, and that a place now has."""
     found = set()
     for place in places:
         if names := disk.names(place):

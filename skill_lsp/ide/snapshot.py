@@ -71,7 +71,7 @@ class Snapshot:
         self._reporters: dict[str, set[str]] = {}
         self._reported_by: dict[str, set[str]] = {}
         # By file, the findings that belong to no skill, such as those in a config.
-        self._findings_of_no_skill: dict[str, list[Finding]] = {}
+        self._unowned_findings: dict[str, list[Finding]] = {}
 
     def fill(self, on_progress: Callable[[int, int], None] = lambda done, total: None) -> "Snapshot":
         with self.disk.reading_for(LAYOUT):
@@ -111,19 +111,19 @@ class Snapshot:
         return {real for skill in skills for real in self.examine(self.checker.files[skill])}
 
     def settle(self, max_sets: int | None = None) -> set[str]:
-        """Run the rules across files, and give the files whose findings that may have changed."""
+        """Run the rules across files, and give the files whose findings may have changed."""
         with self.disk.reading_for(LAYOUT):
             skills = self.checker.settle(list(self.checker.unsettled)[:max_sets])
-            before, after = self._findings_of_no_skill, dict[str, list[Finding]]()
-            for finding in self._find_findings_of_no_skill():
+            before, after = self._unowned_findings, dict[str, list[Finding]]()
+            for finding in self._find_unowned_findings():
                 after.setdefault(self.disk.real(finding.path), []).append(finding)
-        self._findings_of_no_skill = after
+        self._unowned_findings = after
         return skills | {real for real in {*before, *after} if before.get(real) != after.get(real)}
 
     @property
     def files(self) -> set[str]:
         """All that may have findings."""
-        return {*self.checker.files, *self._reporters, *self._findings_of_no_skill}
+        return {*self.checker.files, *self._reporters, *self._unowned_findings}
 
     @property
     def skills(self) -> dict[str, SkillFile]:
@@ -140,7 +140,7 @@ class Snapshot:
             self.checker.is_skill(real)
             or (real in self.checker.files and bool(self.checker.files[real].readers))
             or name_of(path) in CONFIG_FILES
-            or real in self._findings_of_no_skill
+            or real in self._unowned_findings
             or any(
                 reader != LAYOUT for reader in chain(self.disk.readers.of(real), self.disk.askers.of(real))
             )
@@ -163,7 +163,7 @@ class Snapshot:
                     finding = self._faded_only_if_unused(skill, finding)
                     own[finding] = None
                     reporters.setdefault(finding, skill)
-        for finding in self._findings_of_no_skill.get(real, ()):
+        for finding in self._unowned_findings.get(real, ()):
             context = self.workspace.layout.at(parent(finding.path))
             by_baseline.setdefault(context.baseline_path, {})[finding] = None
         return {
@@ -244,7 +244,7 @@ class Snapshot:
             self._reporters.setdefault(real, set()).add(skill)
         return {skill, *before, *after}
 
-    def _find_findings_of_no_skill(self) -> Iterator[Finding]:
+    def _find_unowned_findings(self) -> Iterator[Finding]:
         for finding in self.checker.findings_on_other_files():
             # Opened now, so that a change to the baseline is noticed, and an error in it reported.
             self.baselines.at(self.workspace.layout.at(parent(finding.path)).baseline_path)

@@ -19,9 +19,9 @@ from skill_lsp.files.paths import (
     resolved,
     without_case,
 )
-from skill_lsp.ide.common_ends import common_ends
 from skill_lsp.resolver.paths_by_key import PathsByKey
 from skill_lsp.targets.discovery.roots import SKILL_FILE, SKILL_SUFFIXES
+from skill_lsp.text.common_ends import common_ends
 from skill_lsp.text.limits import MAX_FILE_BYTES
 
 # Stands in for a skill as the reader of files that decide which skills there are and how they rank.
@@ -45,6 +45,7 @@ class TrackedDisk(Disk):
         self.readers = PathsByKey[str]()
         # Those that have only asked whether it is there.
         self.askers = PathsByKey[str]()
+        # By name, the skills that called `depend_on_name` with it.
         self.name_readers = PathsByKey[str]()
         self._reader: str | None = None
         # The folders above the reader's own.
@@ -114,7 +115,7 @@ class TrackedDisk(Disk):
         return self._listings[parent(path)].has(name_of(path)) or os.path.lexists(path)
 
     def derived(self, folder: str, compute: Callable[[Listing], T]) -> T:
-        """What is worked out for one skill's own folders is not worth its memory."""
+        """Results for a skill's own small folders are not cached, to save memory."""
         if self._reader and is_within(folder, parent(self._reader)):
             listing = self.listing(folder)
             if len(listing.files) + len(listing.folders) <= _SMALL_FOLDER:
@@ -263,7 +264,7 @@ class TrackedDisk(Disk):
 
 
 def _traits_of(listing: Listing) -> tuple[object, ...]:
-    """What can matter to all that is in a folder. One without subfolders is not taken for a skill's."""
+    """Facts about a folder that affect everything in it, so that it is walked again if one changes."""
     return listing.error, bool(listing.folders), listing.is_large
 
 

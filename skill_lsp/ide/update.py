@@ -12,7 +12,7 @@ from skill_lsp.resolver.workspace import SkillFile
 from skill_lsp.targets.discovery.roots import Candidate
 
 # More work than this would be felt while typing, so it waits for a pause or for a new snapshot.
-_MAX_ENTRIES_AT_ONCE = 500
+_MAX_CATALOG_SIZE_AT_ONCE = 500
 _MAX_SKILLS_AT_ONCE = 50
 # In a large workspace, a new snapshot takes so long that this share of the skills is worth a short wait.
 _MAX_SHARE_AT_ONCE = 0.01
@@ -21,7 +21,7 @@ _MAX_SHARE_AT_ONCE = 0.01
 def update(
     snapshot: Snapshot, texts: Mapping[str, str | None], edited: Collection[str], events: Collection[str]
 ) -> set[str] | None:
-    """The files that changed, and those whose findings may have. None if it takes a new snapshot."""
+    """The files that changed, and those whose findings may have. None if a new snapshot is needed."""
     try:
         return _Update(snapshot).run(texts, edited, events)
     except NeedsNewSnapshot:
@@ -52,10 +52,10 @@ class _Update:
         changed = {path for path in edited if self._overlay(path, texts.get(path))}
         # A folder counts as changed only if its list of names has.
         changed.update(path for path in events if not os.path.isdir(path))
-        places, other_entries = self._sort_entries(self._find_entries(events, opened_or_closed))
+        places, other_entries = self._split_entries(self._find_entries(events, opened_or_closed))
         if places:
-            self._take_moves(places)
-        self._take_changes(
+            self._apply_moves(places)
+        self._apply_changes(
             _outside(changed | other_entries, places), _outside(map(parent, other_entries), places)
         )
         for path in opened_or_closed.union(all_within(snapshot.opened, places)):
@@ -72,7 +72,7 @@ class _Update:
         return (before.text, before.data, before.unreadable) != (after.text, after.data, after.unreadable)
 
     def _find_entries(self, events: Collection[str], opened_or_closed: set[str]) -> dict[str, bool]:
-        """On disk or as a buffer, each with whether it is only a skill's other file."""
+        """The entries, on disk or as a buffer. The value is true for a plain file that is no skill."""
         if not (events or opened_or_closed):
             return {}
         saved_or_not = self._snapshot.note_never_saved()
@@ -85,7 +85,7 @@ class _Update:
             self._dependent.update(self._disk.name_readers.of(name_of(entry).lower()))
         return entries
 
-    def _sort_entries(self, entries: dict[str, bool]) -> tuple[list[str], set[str]]:
+    def _split_entries(self, entries: dict[str, bool]) -> tuple[list[str], set[str]]:
         """The places in which skills may have come or gone, and the entries that cannot mean that."""
         moved = {
             entry for entry, is_resource in entries.items() if not is_resource and self._is_relevant(entry)
@@ -93,9 +93,8 @@ class _Update:
         if not moved:
             return [], set(entries)
         _require(self._snapshot.is_complete)
-        return places_of(
-            moved, self._snapshot.workspace.layout, self._snapshot.folders
-        ), entries.keys() - moved
+        places = places_of(moved, self._snapshot.workspace.layout, self._snapshot.folders)
+        return places, entries.keys() - moved
 
     def _is_relevant(self, entry: str) -> bool:
         """In a folder that is only a parent of the workspace, such as the home folder, few names matter."""
@@ -107,7 +106,7 @@ class _Update:
         below = [path for path in (*snapshot.folders, *snapshot.opened) if is_within(path, folder)]
         return not below or any(is_within(path, entry) for path in below)
 
-    def _take_moves(self, places: list[str]) -> None:
+    def _apply_moves(self, places: list[str]) -> None:
         snapshot, checker = self._snapshot, self._checker
         # What is checked only because it is open is not found by a walk.
         outside = [checker.files[real].path for real in snapshot.outside_workspace]
@@ -131,7 +130,7 @@ class _Update:
         self._dependent = (self._dependent | moves.dependent) - moves.reals
         self._forget_summaries(self._dependent)
 
-    def _take_changes(self, files: set[str], folders: set[str]) -> None:
+    def _apply_changes(self, files: set[str], folders: set[str]) -> None:
         """These files have changed, come or gone, and so these folders have other names in them."""
         disk = self._disk
         readers = {real: set(disk.readers.of(real)) for real in map(disk.real, files | folders)}
@@ -180,10 +179,8 @@ class _Update:
             snapshot.stale |= stale
         for real in now:
             self._result |= snapshot.examine(checker.files[real])
-        if (
-            sum(checker.cross_checks[skill_set].size for skill_set in checker.unsettled)
-            <= _MAX_ENTRIES_AT_ONCE
-        ):
+        unsettled = sum(checker.cross_checks[skill_set].size for skill_set in checker.unsettled)
+        if unsettled <= _MAX_CATALOG_SIZE_AT_ONCE:
             self._result |= snapshot.settle()
             return
         with self._disk.reading_for(LAYOUT):

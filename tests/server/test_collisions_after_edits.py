@@ -83,7 +83,7 @@ def _compare_after_each_edit(box, target, layout):
 
 @pytest.fixture(autouse=True)
 def every_catalog_counts_as_large(monkeypatch):
-    monkeypatch.setattr(updates, "_MAX_ENTRIES_AT_ONCE", 0)
+    monkeypatch.setattr(updates, "_MAX_CATALOG_SIZE_AT_ONCE", 0)
 
 
 @pytest.mark.parametrize("target", TARGETS.values(), ids=TARGETS)

@@ -69,20 +69,22 @@ def run(options: argparse.Namespace) -> int:
     disk.make_room()
     fixed, failed = 0, False
     baselines = _open_baselines(checker, options)
-    hiding = None if options.no_baseline else baselines
+    active_baselines = None if options.no_baseline else baselines
     if options.diff or options.fix:
         # Some of the agents' settings are read only in this phase, and they can have fixes too.
         checker.settle()
     if options.diff:
         from skill_lsp.cli.apply_fixes import show_fixes
 
-        return show_fixes(checker, hiding, unsafe=options.unsafe_fixes, as_json_text=options.format == "json")
+        return show_fixes(
+            checker, active_baselines, unsafe=options.unsafe_fixes, as_json_text=options.format == "json"
+        )
     if options.fix:
         from skill_lsp.cli.apply_fixes import write_fixes
 
         # A fix is made in the file as it is now, and the result is read back.
         disk.stop_caching()
-        changed, failed = write_fixes(checker, hiding, unsafe=options.unsafe_fixes)
+        changed, failed = write_fixes(checker, active_baselines, unsafe=options.unsafe_fixes)
         fixed = len(changed)
         if any(file.readers for file in changed):
             # A manifest or a setting decides which skills there are.
@@ -92,7 +94,7 @@ def run(options: argparse.Namespace) -> int:
     if any(finding.fix for finding in findings):
         from skill_lsp.lint.fixes.fixer import with_tested_fixes
 
-        findings = with_tested_fixes(checker, hiding, findings, trials)
+        findings = with_tested_fixes(checker, active_baselines, findings, trials)
     shown = [finding for finding in findings if finding.severity != "info"] if options.quiet else findings
     skills = [real for real in checker.files if checker.is_skill(real)]
     reasons = Counter(
@@ -127,10 +129,10 @@ def _examine_all(options: argparse.Namespace, disk: CachingDisk) -> tuple[Checke
     manifests = workspace.manifests_for(paths, files)
     for error in checker.config_errors():
         raise bad_config(error)
-    hiding = None if options.no_baseline else Baselines(disk, options.baseline)
+    active_baselines = None if options.no_baseline else Baselines(disk, options.baseline)
     tries_fixes = not (options.fix or options.diff or options.write_baseline)
     trials = examine_all(
-        checker, disk, [*files, *manifests], map_on_all_cores, hiding, tries_fixes=tries_fixes
+        checker, disk, [*files, *manifests], map_on_all_cores, active_baselines, tries_fixes=tries_fixes
     )
     is_empty = not manifests and not any(map(checker.is_skill, checker.files))
     if is_empty and not options.allow_empty and not any(map(workspace.is_excluded, paths)):

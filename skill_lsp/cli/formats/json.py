@@ -22,6 +22,7 @@ def render(outcome: Outcome) -> Iterator[str]:
             for reason, files in outcome.reasons.items()
         ],
     }
+    # Each piece is held back until it is known whether a comma or the closing brackets follow it.
     text = as_json(report | {"findings": []}, indent=None).removesuffix("]}")
     findings = starmap(finding_json, outcome.with_paths())
     while batch := list(islice(findings, _FINDINGS_AT_ONCE)):

@@ -115,9 +115,11 @@ def _files(text: str, line: Span, pattern: CuedPattern) -> Iterator[_Found]:
 
 
 def _is_for_people(script: Document, offset: int) -> bool:
-    if is_in_comment(script, offset) or re.search(_ONLY_PRINTED, text_before(script.text, offset)):
+    if is_in_comment(script, offset):
+        return True
+    if re.search(_ONLY_PRINTED, text_before(script.text, offset)):
         # What `echo` prints may go on to another program.
-        return is_in_comment(script, offset) or not re.compile(r"[^\n]{0,300}[|;]").match(script.text, offset)
+        return not re.compile(r"[^\n]{0,300}[|;]").match(script.text, offset)
     docstrings = script.derived(_docstrings)
     index = bisect_right(docstrings, offset, key=lambda span: span.start)
     return index > 0 and docstrings[index - 1].holds(offset)

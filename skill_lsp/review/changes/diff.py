@@ -88,7 +88,7 @@ class _Comparison:
             if is_same:
                 unedited.add(real)
         unaffected = self._arrange_packages(unedited, mapper)
-        changes = list(self._of_hooks())
+        changes = list(self._changes_to_hooks())
         for old, new in paired_skills(self._before, self._after):
             if new and new.real in unaffected:
                 continue
@@ -123,7 +123,7 @@ class _Comparison:
         old, new = (side.load(real) if side in sides else None for side in (self._before, self._after))
         return old, new, is_same
 
-    def _of_hooks(self) -> Iterator[SkillChange]:
+    def _changes_to_hooks(self) -> Iterator[SkillChange]:
         """Those of plugins and of the project, which belong to no one skill."""
         for folder in {self._top, *self._before.plugin_folders, *self._after.plugin_folders}:
             old, new = (

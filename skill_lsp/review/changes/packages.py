@@ -1,6 +1,6 @@
 """Finds the packages of a monorepo that a change does not reach.
 
-To arrange a package means listing all the skills that it inherits, which is too much to do for each.
+Arranging a package means listing all the skills that it inherits, which is too slow to do for every one.
 """
 
 from skill_lsp.files.revision_disk import RevisionDisk
@@ -24,8 +24,8 @@ def unaffected_packages(before: Side, after: Side, earlier: RevisionDisk) -> dic
             continue
         inheritance = old.target, old.inherited_roots
         if inheritance not in inherits_the_same:
-            inherits_the_same[inheritance] = _of_inherited(before, old) == _of_inherited(after, new)
-        if inherits_the_same[inheritance] and _of_own(before, old) == _of_own(after, new):
+            inherits_the_same[inheritance] = _inherited_outcome(before, old) == _inherited_outcome(after, new)
+        if inherits_the_same[inheritance] and _own_outcome(before, old) == _own_outcome(after, new):
             unaffected[old] = new
     # A package's settings can switch an inherited skill off, which makes room in the listing for its own.
     settings = before.layout.agent_configs.paths | after.layout.agent_configs.paths
@@ -36,11 +36,11 @@ def _key(package: SkillSet) -> _Key:
     return package.target, tuple(package.roots)
 
 
-def _of_own(side: Side, package: SkillSet) -> object:
+def _own_outcome(side: Side, package: SkillSet) -> object:
     return _outcome(side.catalog(package, package.own_candidates.values()))
 
 
-def _of_inherited(side: Side, package: SkillSet) -> object:
+def _inherited_outcome(side: Side, package: SkillSet) -> object:
     return _outcome(side.catalog(package, package.inherited_set(package.env).candidates.values()))
 
 
