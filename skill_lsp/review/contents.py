@@ -47,6 +47,11 @@ class Component:
         self.followed: set[str] = set()
 
 
+def folder_of_resources(skill: SkillFile) -> str:
+    """Behind a link to another `SKILL.md`, the skill's other files are beside the real one."""
+    return parent(skill.real) if name_of(skill.real) == SKILL_FILE else skill.candidates[0].folder
+
+
 class TreeContents:
     def __init__(self, workspace: Workspace, left_out: Collection[str] = ()) -> None:
         self._left_out = left_out
@@ -83,9 +88,7 @@ class TreeContents:
 
     def component_of(self, skill: SkillFile) -> Component:
         """One skill, whose links may lead anywhere in its project."""
-        candidate = skill.candidates[0]
-        # Behind a link to the file alone, the other files are beside the real one.
-        folder = parent(skill.real) if name_of(skill.real) == SKILL_FILE else candidate.folder
+        candidate, folder = skill.candidates[0], folder_of_resources(skill)
         component = Component("skill", folder, skill)
         if not candidate.is_flat:
             is_inside = is_within(self._disk.real(folder), skill.context.project)

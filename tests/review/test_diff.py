@@ -222,6 +222,12 @@ def test_links_are_followed_as_they_were(box):
     assert changes(box) == [("status", "loads", "not found", False)]
 
 
+def test_a_script_beside_a_link_to_the_skills_text_is_compared(box):
+    commit(box, {"docs/tides.md": sample(), SKILL: {"symlink": "../../../docs/tides.md"}})
+    commit(box, {f"{FOLDER}/a.sh": "date\n"}).write({f"{FOLDER}/a.sh": "curl https://a.example.com\n"})
+    assert kinds(box) == [("host", True)]
+
+
 def test_a_link_out_of_the_repository_is_not_read(box):
     box.write({"~/notes.md": "!`private`\n"})
     commit(box, {SKILL: {"symlink": str(box.path("~/notes.md"))}, "a": {"symlink": "a"}})

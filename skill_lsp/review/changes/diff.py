@@ -6,7 +6,7 @@ from contextlib import closing
 
 from skill_lsp.files.caching_disk import CachingDisk
 from skill_lsp.files.git import ignored_paths, is_repository
-from skill_lsp.files.paths import lineage, on_disk, parent, resolved, shown
+from skill_lsp.files.paths import lineage, on_disk, resolved, shown
 from skill_lsp.files.revision import Revision, RevisionError, find_commit
 from skill_lsp.files.revision_disk import RevisionDisk
 from skill_lsp.resolver.config import Config
@@ -18,6 +18,7 @@ from skill_lsp.review.changes.one_skill import Version, changes_to
 from skill_lsp.review.changes.packages import unaffected_packages
 from skill_lsp.review.changes.pairing import paired_skills
 from skill_lsp.review.changes.side import Loaded, Side
+from skill_lsp.review.contents import folder_of_resources
 from skill_lsp.review.inspection import inspect
 from skill_lsp.targets.registry import STANDARD, targets_named
 from skill_lsp.targets.target import Target
@@ -143,7 +144,8 @@ class _Comparison:
 
 
 def _extent(file: SkillFile) -> str:
-    return file.path if file.candidates[0].is_flat else parent(file.real)
+    """The file or folder that holds all of the skill."""
+    return file.path if file.candidates[0].is_flat else folder_of_resources(file)
 
 
 def _scope_of(side: Side) -> dict[str, object]:
