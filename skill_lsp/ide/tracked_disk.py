@@ -26,7 +26,7 @@ from skill_lsp.text.limits import MAX_FILE_BYTES
 
 # Stands in for a skill as the reader of files that decide which skills there are and how they rank.
 LAYOUT = ""
-SETTINGS_SUFFIXES = (".yaml", ".yml", ".json", ".toml", ".git", ".gitignore")
+SETTINGS_SUFFIXES = (".yaml", ".yml", ".json", ".toml", ".git", ".gitignore", ".ignore", ".fdignore")
 _LAYOUT_SUFFIXES = (*SKILL_SUFFIXES, *SETTINGS_SUFFIXES)
 _MAX_KEPT_DOCUMENTS = 400
 _SMALL_FOLDER = 10

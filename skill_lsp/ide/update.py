@@ -78,9 +78,10 @@ class _Update:
         saved_or_not = self._snapshot.note_never_saved()
         # An editor may open a new file before it reports it.
         unknown = [path for path in opened_or_closed if not self._snapshot.is_checked(path)]
-        entries = self._disk.list_again([*events, *unknown], saved_or_not)
+        # Stamped before they are listed, so that polling still finds what changes in between.
         for path in events:
             self._disk.restamp(path)
+        entries = self._disk.list_again([*events, *unknown], saved_or_not)
         for entry in entries:
             self._dependent.update(self._disk.name_readers.of(name_of(entry).lower()))
         return entries
@@ -125,6 +126,9 @@ class _Update:
         for real in moves.reals:
             checker.forget(real)
         for file in moves.files:
+            # If no other skill has this baseline, a change to it would go unnoticed.
+            with self._disk.reading_for(LAYOUT):
+                snapshot.baselines.at(file.context.baseline_path)
             self._result |= snapshot.examine(file)
         _require(all(checker.cross_checks[skill_set].has_any_of(checker.files) for skill_set in old_sets))
         self._dependent = (self._dependent | moves.dependent) - moves.reals

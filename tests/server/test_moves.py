@@ -224,3 +224,52 @@ def test_the_many_skills_that_name_a_new_one_are_checked_without_a_new_index(box
     wire.change(uri, skill("luna"), 2)
     wire.until(lambda: count_unknown() == len(callers))
     assert box.read("../indexes") == "full\n"
+
+
+@pytest.mark.parametrize("name", [".ignore", ".fdignore"])
+def test_an_agents_ignore_file_comes_and_goes(editor, name):
+    ship = ".pi/skills/ship/SKILL.md"
+    editor.open(ship, skill("ship"))
+    assert editor.indexed().rules(ship) == []
+    editor.write({f".pi/skills/{name}": "ship\n"})
+    assert checked(editor.box)
+    editor.indexed().until(editor.findings, checked(editor.box))
+    editor.delete(f".pi/skills/{name}")
+    editor.indexed().until(editor.findings, [])
+
+
+def test_the_baseline_of_a_projects_first_skill_is_followed(box, start):
+    baseline, ship = "skill-lsp-baseline.json", "skills/ship/SKILL.md"
+    box.write({baseline: '{"version": 1, "findings": []}', "skills/README.txt": "", "skills/old/a.txt": ""})
+    editor = start().indexed().write({ship: skill("ship", body="See [a](gone.md).")})
+    editor.until(lambda: editor.rules(ship), ["broken-link"])
+    box.cli("check", "--write-baseline")
+    editor.report([baseline])
+    editor.until(lambda: editor.rules(ship), [])
+
+
+# The real server. A skill arrives just after it has listed the folder for an earlier one.
+_OVERTAKEN_SERVER = """
+import os
+from skill_lsp.cli.main import run
+from skill_lsp.ide.tracked_disk import TrackedDisk
+list_again = TrackedDisk.list_again
+def list_and_add(disk, *arguments):
+    entries = list_again(disk, *arguments)
+    if entries and os.path.isdir("../late"):
+        os.rename("../late", "skills/late")
+    return entries
+TrackedDisk.list_again = list_and_add
+run()
+"""
+
+
+def test_polling_finds_a_skill_that_arrives_during_an_update(box, connect):
+    box.write({"skills/ship/SKILL.md": skill("ship"), "../late/SKILL.md": skill("late", body="[a](gone.md)")})
+    wire = connect([sys.executable, "-c", _OVERTAKEN_SERVER, "serve"]).initialize(
+        rootUri=box.project.as_uri()
+    )
+    wire.request("workspace/symbol", {"query": ""})
+    box.write({"../sail/SKILL.md": skill("sail")}).path("../sail").rename(box.path("skills/sail"))
+    late = box.path("skills/late/SKILL.md").as_uri()
+    wire.until(lambda: late in [sent["uri"] for sent in wire.sent("textDocument/publishDiagnostics")])
