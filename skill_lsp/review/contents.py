@@ -47,11 +47,6 @@ class Component:
         self.followed: set[str] = set()
 
 
-def folder_of_resources(skill: SkillFile) -> str:
-    """Behind a link to another `SKILL.md`, the skill's other files are beside the real one."""
-    return parent(skill.real) if name_of(skill.real) == SKILL_FILE else skill.candidates[0].folder
-
-
 class TreeContents:
     def __init__(self, workspace: Workspace, left_out: Collection[str] = ()) -> None:
         self._left_out = left_out
@@ -88,14 +83,28 @@ class TreeContents:
 
     def component_of(self, skill: SkillFile) -> Component:
         """One skill, whose links may lead anywhere in its project."""
-        candidate, folder = skill.candidates[0], folder_of_resources(skill)
-        component = Component("skill", folder, skill)
-        if not candidate.is_flat:
+        folders = self.folders_of(skill)
+        component = Component("skill", folders[0], skill)
+        if skill.candidates[0].is_flat:
+            return component
+        for folder in folders:
             is_inside = is_within(self._disk.real(folder), skill.context.project)
             components = self._walk(folder, skill.context.project if is_inside else folder)
             own = next((one for one in components if one.skill and one.folder == folder), components[0])
-            component.files, component.links_out, component.unread = own.files, own.links_out, own.unread
+            known = set(map(self._disk.real, component.files))
+            component.files += [path for path in own.files if self._disk.real(path) not in known]
+            component.links_out += own.links_out
+            component.unread += own.unread
         return component
+
+    def folders_of(self, skill: SkillFile) -> list[str]:
+        """Where its other files are: beside the real `SKILL.md`, and beside each link to that file alone."""
+        first = parent(skill.real) if name_of(skill.real) == SKILL_FILE else skill.candidates[0].folder
+        folders = {self._disk.real(first): first}
+        for candidate in skill.candidates:
+            if not candidate.is_flat:
+                folders.setdefault(self._disk.real(candidate.folder), candidate.folder)
+        return list(folders.values())
 
     def hooks_alone(self, folder: str) -> Component:
         """The hooks of a plugin or a project, with those of its files that they name."""

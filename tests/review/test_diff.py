@@ -222,10 +222,21 @@ def test_links_are_followed_as_they_were(box):
     assert changes(box) == [("status", "loads", "not found", False)]
 
 
-def test_a_script_beside_a_link_to_the_skills_text_is_compared(box):
-    commit(box, {"docs/tides.md": sample(), SKILL: {"symlink": "../../../docs/tides.md"}})
+@pytest.mark.parametrize("text", ["docs/tides.md", LOOSE])
+def test_a_script_beside_a_link_to_the_skills_text_is_compared(box, text):
+    commit(box, {text: sample(), SKILL: {"symlink": f"../../../{text}"}})
     commit(box, {f"{FOLDER}/a.sh": "date\n"}).write({f"{FOLDER}/a.sh": "curl https://a.example.com\n"})
     assert kinds(box) == [("host", True)]
+
+
+def test_a_script_that_is_linked_beside_the_skills_text_counts_once(box):
+    links = {
+        f"{FOLDER}/{name}": {"symlink": f"../../../skills/tide-table/{name}"} for name in ("SKILL.md", "lib")
+    }
+    commit(box, {LOOSE: sample(), "skills/tide-table/lib/a.sh": "date\n"} | links)
+    assert changes(box.write({"skills/tide-table/lib/b.sh": "date\n"})) == [
+        ("script", None, "lib/b.sh", True)
+    ]
 
 
 def test_a_link_out_of_the_repository_is_not_read(box):

@@ -11,14 +11,12 @@ from skill_lsp.files.revision import Revision, RevisionError, find_commit
 from skill_lsp.files.revision_disk import RevisionDisk
 from skill_lsp.resolver.config import Config
 from skill_lsp.resolver.mapper import Mapper
-from skill_lsp.resolver.workspace import SkillFile
 from skill_lsp.review.changes import abilities
 from skill_lsp.review.changes.change import SkillChange, merged
 from skill_lsp.review.changes.one_skill import Version, changes_to
 from skill_lsp.review.changes.packages import unaffected_packages
 from skill_lsp.review.changes.pairing import paired_skills
 from skill_lsp.review.changes.side import Loaded, Side
-from skill_lsp.review.contents import folder_of_resources
 from skill_lsp.review.inspection import inspect
 from skill_lsp.targets.registry import STANDARD, targets_named
 from skill_lsp.targets.target import Target
@@ -117,7 +115,7 @@ class _Comparison:
         """Both sides in turn, while the file is still parsed, and whether the skill's files are the same."""
         self._working.make_room()
         sides = [side for side in (self._before, self._after) if real in side.files]
-        is_same = len(sides) == 2 and self._earlier.is_unchanged(_extent(self._after.files[real]))
+        is_same = len(sides) == 2 and all(map(self._earlier.is_unchanged, _extent(self._after, real)))
         if not is_same:
             for side in sides:
                 side.details(real)
@@ -143,9 +141,10 @@ class _Comparison:
             yield from merged(name, folder, ((difference, ids) for difference in found))
 
 
-def _extent(file: SkillFile) -> str:
-    """The file or folder that holds all of the skill."""
-    return file.path if file.candidates[0].is_flat else folder_of_resources(file)
+def _extent(side: Side, real: str) -> list[str]:
+    """The file or the folders that hold all of the skill."""
+    file = side.files[real]
+    return [file.path] if file.candidates[0].is_flat else side.contents.folders_of(file)
 
 
 def _scope_of(side: Side) -> dict[str, object]:
