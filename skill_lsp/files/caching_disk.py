@@ -1,6 +1,6 @@
 """A disk for work that takes the files as they are at one moment, and so need not read any of them twice."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -29,6 +29,7 @@ class CachingDisk(Disk):
         self._room = _MAX_CHARACTERS
         # Those that are kept for a while although there is no room.
         self._extra: dict[str, Document] | None = None
+        self._ignored: dict[str, Collection[str]] = {}
         # None once caching has stopped.
         self._links: dict[str, str] | None = {}
 
@@ -45,6 +46,11 @@ class CachingDisk(Disk):
         if path not in self._links:
             self._links[path] = super()._resolve(path)
         return self._links[path]
+
+    def ignored_in(self, top: str) -> Collection[str]:
+        if top not in self._ignored:
+            self._ignored[top] = super().ignored_in(top)
+        return self._ignored[top]
 
     def read(self, path: str) -> Document:
         document = self._documents.get(path) or (self._extra or {}).get(path)

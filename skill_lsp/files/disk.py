@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from skill_lsp.document.source import Document
 from skill_lsp.files.access import Access
+from skill_lsp.files.git import ignored_paths
 from skill_lsp.files.paths import home_folder, is_junction, is_link, is_within, parent, resolved
 from skill_lsp.text.faults import FILE_START, FaultKind
 from skill_lsp.text.limits import MAX_FILE_BYTES
@@ -185,6 +186,10 @@ class Disk:
 
     def is_executable(self, path: str) -> bool:
         return os.access(path, os.X_OK)
+
+    def ignored_in(self, top: str) -> Collection[str]:
+        """All that git ignores in a repository, or in a tree that has only ignore files."""
+        return ignored_paths(top, top)
 
     def depend_on(self, path: str) -> None:
         """Record that a result depends on a path that is not read through here. The server watches it."""

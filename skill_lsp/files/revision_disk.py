@@ -48,6 +48,9 @@ class RevisionDisk(Disk):
                 return True
         return False
 
+    def ignored_in(self, top: str) -> Collection[str]:
+        return self._working.ignored_in(top)
+
     def real(self, path: str) -> str:
         return self._reals.get(path) or self._real(path, _MAX_LINKS)
 

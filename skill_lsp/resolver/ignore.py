@@ -1,6 +1,7 @@
 """What git ignores, for a walk that may cross several repositories."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 
 from skill_lsp.files.disk import Disk
 from skill_lsp.files.git import EXCLUDES, ignored_paths, is_repository
@@ -67,10 +68,12 @@ class GitIgnores:
 
     def _ask(self, top: str) -> Collection[str]:
         if top not in self._answers:
-            within = self._common if is_within(self._common, top) else top
-            try:
-                self._answers[top] = ignored_paths(top, within, must_answer=within != top)
-            except OSError:
-                # Git fails if it is asked about a path deep in an ignored folder.
-                self._answers[top] = ignored_paths(top, top)
+            self._answers[top] = self._ask_afresh(top)
         return self._answers[top]
+
+    def _ask_afresh(self, top: str) -> Collection[str]:
+        if self._common != top and is_within(self._common, top):
+            # Git fails if it is asked about a path deep in an ignored folder.
+            with suppress(OSError):
+                return ignored_paths(top, self._common, must_answer=True)
+        return self._disk.ignored_in(top)

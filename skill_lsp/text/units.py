@@ -20,8 +20,8 @@ _EMOJI_SEQUENCE = f".(?:[{_MODIFIERS}]|{_JOINER}[\u2600-\u2bff\U0001f000-\U0001f
 _NOT_ASCII = r"[^\0-\x7f]"
 
 TOKEN_METHOD = (
-    "Token counts are estimates: 0.4 for each word, plus 0.12 for each letter and 0.8 for each digit, "
-    "symbol or CJK character."
+    "Token counts are estimates: 0.4 for each word, plus 0.12 for each letter (0.22 if it is not "
+    "ASCII) and 0.8 for each digit, symbol or CJK character."
 )
 # Each character by its first byte in UTF-8. a: an ASCII letter. b: one of two bytes, such as an accented,
 # Greek or Cyrillic letter. c: any other. A space stands for a later byte.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 
 from skill_lsp.files.caching_disk import CachingDisk
-from skill_lsp.files.git import ignored_paths, is_repository
+from skill_lsp.files.git import is_repository
 from skill_lsp.files.paths import lineage, on_disk, resolved, shown
 from skill_lsp.files.revision import Revision, RevisionError, find_commit
 from skill_lsp.files.revision_disk import RevisionDisk
@@ -65,8 +65,8 @@ class _Comparison:
             f"The submodule `{shown(path, top)}` lacks the commit to compare with, so it was left out."
             for path in revision.missing_submodules
         ]
-        ignored, working = ignored_paths(top, top), CachingDisk()
-        self._working = working
+        working = self._working = CachingDisk()
+        ignored = working.ignored_in(top)
         self._earlier = RevisionDisk(revision, working, ignored)
         sides = [Side(disk, top, targets, ignored) for disk in (self._earlier, working)]
         for config in sides[1].layout.configs:

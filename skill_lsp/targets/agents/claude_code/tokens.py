@@ -69,5 +69,9 @@ def _inline_shell(text: str, body: Span) -> Iterator[Token]:
         is_command = span.string[max(span.start() - 1, 0) : span.start()] in ("!", "`")
         return span[0] if is_command else f"`{' ' * (len(span[0]) - 2)}`"
 
-    masked = " " * body.start + re.sub(r"`[^`\n]++`", blanked, body.of(text))
+    lines = body.of(text).split("\n")
+    # A code span matters only on a line where a command may start.
+    masked = " " * body.start + "\n".join(
+        [re.sub(r"`[^`\n]++`", blanked, line) if "!`" in line else line for line in lines]
+    )
     yield from (token for token in scan(masked, body, r"!(?<!\S!)`(?P<shell>[^`]++)`") if token.key.strip())
