@@ -117,11 +117,11 @@ def _without_shebang(script: Document) -> Fault | None:
         return None
     start = int(text.startswith(BOM))
     if late := re.compile(r"(?m)^[ \t]*#!/[^\r\n]*").search(text, start, 1000):
-        cause = "The shebang is not at the very start, so the script is run as shell commands"
+        cause = "The shebang is not at the very start, which makes the script run as shell commands"
         is_blank = not text[start : late.start()].strip()
         fix = Fix.replacing(Span(start, text.index("#!", late.start())), "", "Move the shebang to the start")
         return Fault(Span(*late.span()), cause, "Move it there.", fix=fix if is_blank else None)
-    cause = "The script is run directly and has no shebang, so it is run as shell commands"
+    cause = "The script is run directly and has no shebang, which makes it run as shell commands"
     if suffix not in _INTERPRETERS:
         return Fault(FILE_START, cause, "Add one, or name the interpreter in the command.")
     line = f"#!/usr/bin/env {_INTERPRETERS[suffix]}"
