@@ -33,9 +33,7 @@ def add_with_excuses(
 
 
 def _inline_shell(skill: Skill) -> list[Token]:
-    if not SHELL_START.may_match(skill.document.haystack):
-        return []
-    return [token for token in skill.tokens if token.kind == "shell"]
+    return skill.inline_commands if SHELL_START.may_match(skill.document.haystack) else []
 
 
 def _is_page_of_another(skill: Skill) -> bool:

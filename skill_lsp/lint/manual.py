@@ -10,8 +10,9 @@ from skill_lsp.targets.registry import TARGETS
 
 
 def summary_of(rule_id: str) -> str:
-    summary = definition_of(rule_id).manual.partition("\n")[0]
-    return f"{summary} (opt-in)" if definition_of(rule_id).is_opt_in else summary
+    rule = definition_of(rule_id)
+    summary = rule.manual.partition("\n")[0]
+    return f"{summary} (opt-in)" if rule.is_opt_in else summary
 
 
 def description_of(rule_id: str) -> str:

@@ -24,9 +24,7 @@ def runs_inline_shell(target: Target) -> bool:
 
 def commands_within_limits(skill: Skill) -> list[Token]:
     """The inline commands that rules may parse. `limit-exceeded` reports the others."""
-    commands = [
-        token for token in skill.tokens if token.kind == "shell" and len(token.key) <= MAX_COMMAND_LENGTH
-    ]
+    commands = [token for token in skill.inline_commands if len(token.key) <= MAX_COMMAND_LENGTH]
     lengths = list(accumulate(len(token.key) for token in commands[:MAX_INLINE_COMMANDS]))
     return commands[: bisect_right(lengths, MAX_INLINE_SHELL_LENGTH)]
 

@@ -44,10 +44,9 @@ def load_for_all(file: SkillFile, document: Document) -> list[Skill]:
 def actions_of_skill(skills: list[Skill]) -> Iterator[Action]:
     for skill in skills:
         document, target = skill.document, skill.target
-        for token in skill.tokens:
-            if token.kind == "shell":
-                command = token.key.strip().replace("\r\n", "\n")
-                yield Action("shell", command, document, token.span, target.id, command)
+        for token in skill.inline_commands:
+            command = token.key.strip().replace("\r\n", "\n")
+            yield Action("shell", command, document, token.span, target.id, command)
         header = skill.header or document.frontmatter
         if header and target in field_readers()["hooks"]:
             yield from _as_actions(declared.declared_hooks(header), document, target.id)

@@ -70,6 +70,10 @@ class ParsedSkill:
     def tokens(self) -> list[Token]:
         return self._find_tokens(self)
 
+    @property
+    def inline_commands(self) -> list[Token]:
+        return [token for token in self.tokens if token.kind == "shell"]
+
     def span(self, *path: str | int) -> Span:
         """Where the value is written, or the start of the file if it is not."""
         pair = self.header and self.header.find(path)

@@ -13,6 +13,7 @@ from itertools import islice
 
 from skill_lsp.document.search import count_of, matches, occurrences, present, text_before
 from skill_lsp.files.paths import joined, name_of, shown
+from skill_lsp.lint.analyses.inline_commands import runs_inline_shell
 from skill_lsp.lint.analyses.intent import (
     MAX_CANDIDATES,
     code_at,
@@ -114,7 +115,7 @@ def _shell_in_reference(resource: Resource) -> Iterator[Fault]:
     document, owner = resource.document, resource.owner
     command = next(iter(matches(document, _INLINE_SHELL)), None)
     if command is None or not any(
-        skill.is_chosen and skill.target.prompt.default_shell for skill in owner.skills
+        skill.is_chosen and runs_inline_shell(skill.target) for skill in owner.skills
     ):
         return
     if is_about_skills(owner.document) or present(document, ("allowed-tools", "SKILL.md")):

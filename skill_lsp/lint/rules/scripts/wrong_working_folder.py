@@ -51,7 +51,7 @@ _IN_ANY_PROJECT = r"(?i)readme|package|pyproject|requirements|changelog|(?:skill
 def _check(subject: Subject) -> Iterator[Problem]:
     faults = [*_at_top_of_plugin(subject), *_in_scripts(subject)]
     if SHELL_START.may_match(subject.document.haystack):
-        runners = (skill for skill in subject.skills if any(token.kind == "shell" for token in skill.tokens))
+        runners = (skill for skill in subject.skills if skill.inline_commands)
         if skill := next(runners, None):
             for token in commands_within_limits(skill):
                 faults += _in_inline_shell(skill, token)
@@ -107,7 +107,7 @@ def _at_top_of_plugin(subject: Subject) -> Iterator[Fault]:
             or disk.exists(joined(skill.candidate.folder, relative))
         ):
             continue
-        is_inline = any(token.kind == "shell" and token.span.holds(span.start) for token in skill.tokens)
+        is_inline = any(token.span.holds(span.start) for token in skill.inline_commands)
         is_there = disk.is_file(path := joined(top, relative))
         if (
             is_there

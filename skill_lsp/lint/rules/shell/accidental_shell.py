@@ -28,7 +28,7 @@ _EXAMPLE = Example(
 
 def _check(skill: Skill) -> Iterator[Problem]:
     document = skill.document
-    commands = [token for token in skill.tokens if token.kind == "shell"]
+    commands = skill.inline_commands
     for token in commands[:MAX_CANDIDATES]:
         if fault := accident_in(document, token):
             yield Fault(token.span, fault[0], fault[1]).costing("alters", f"run {code(token.key.strip())}")

@@ -10,6 +10,7 @@ from itertools import islice
 
 from skill_lsp.document.search import overlapping_matches, text_before
 from skill_lsp.document.source import Document
+from skill_lsp.lint.analyses.inline_commands import runs_inline_shell
 from skill_lsp.lint.analyses.intent import MAX_CANDIDATES, SHELL_LANGUAGES, code_at
 from skill_lsp.lint.example import Example, sample
 from skill_lsp.lint.rule import Rule, SkillCheck, register
@@ -49,12 +50,12 @@ def _check(skill: Skill) -> Iterator[Problem]:
     cost = target.cost_of_unsupported("not run this command", is_asked_for=skill.is_asked_for)
     if cost is None:
         return
-    running = {token.span.start for token in skill.tokens if token.kind == "shell"}
+    running = {token.span.start for token in skill.inline_commands}
     for match in document.derived(_apparent_commands):
         span = Span(*match.span())
         if span.start in running or not _is_meant(document, span):
             continue
-        if target.prompt.default_shell is None:
+        if not runs_inline_shell(target):
             yield Fault(span, "Inline shell is not in every agent", "Tell the model to run it.").costing(
                 *cost
             )

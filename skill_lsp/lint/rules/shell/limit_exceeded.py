@@ -23,8 +23,8 @@ _EXAMPLE = Example(
 def _check(skill: Skill) -> Iterator[Problem]:
     """The limits on inline shell. Each other limit is reported by the code that reads the file."""
     parsed = {token.span for token in commands_within_limits(skill)}
-    for token in skill.tokens:
-        if token.kind != "shell" or token.span in parsed:
+    for token in skill.inline_commands:
+        if token.span in parsed:
             continue
         if len(token.key) > MAX_COMMAND_LENGTH:
             cause = f"This command is longer than {MAX_COMMAND_LENGTH:,} characters, and is not parsed"

@@ -63,7 +63,7 @@ class ClaudeCodeDelegation:
 
     def tools_wanted(self, skill: ParsedSkill) -> list[Item]:
         """Inline shell runs before the fork starts, and needs its rules whatever tools the fork has."""
-        has_shell = any(token.kind == "shell" for token in skill.tokens)
+        has_shell = bool(skill.inline_commands)
         rules = skill.items("allowed-tools")
         return [
             rule for rule in rules if not (has_shell and rule.text.startswith(("Bash", "Read(", "Edit(")))
